@@ -1,0 +1,23 @@
+# What the project builds against. The optimizer needs only Python and SPIRV-Headers.
+
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+find_package(Threads REQUIRED)
+
+find_path(SPVKILN_SPIRV_HEADERS spirv/unified1/spirv.core.grammar.json
+          HINTS ENV VULKAN_SDK PATH_SUFFIXES include REQUIRED)
+
+# SPIRV-Tools, for the bridge and the benchmark's peer. Its CMake package differs from one
+# distribution to the next, and its C API does not.
+set(tools_hints HINTS ${SPVKILN_TOOLS_PREFIX} ${CMAKE_PREFIX_PATH} ENV VULKAN_SDK NO_CMAKE_PATH)
+find_path(SPVKILN_TOOLS_INCLUDE spirv-tools/libspirv.h ${tools_hints} PATH_SUFFIXES include)
+find_library(SPVKILN_TOOLS_LIBRARY NAMES SPIRV-Tools-shared SPIRV-Tools NAMES_PER_DIR
+             ${tools_hints} PATH_SUFFIXES lib)
+find_library(SPVKILN_TOOLS_OPT_LIBRARY SPIRV-Tools-opt ${tools_hints} PATH_SUFFIXES lib)
+
+if(SPVKILN_VULKAN)
+  find_package(Vulkan)
+endif()
+
+# A prefix's libraries need its own libstdc++, and only the old kind of run path reaches the
+# libraries that a library loads.
+add_link_options(LINKER:--disable-new-dtags)
