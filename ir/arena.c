@@ -1,0 +1,69 @@
+#include "ir/arena.h"
+
+#include <stdlib.h>
+
+#include "ir/context.h"
+
+/* A small shader fits the first chunk; later ones double, up to a cap that bounds the slack. */
+enum {
+    FIRST_CHUNK_SIZE = 48 * 1024,
+    LARGEST_CHUNK_SIZE = 4 * 1024 * 1024
+};
+
+struct ArenaChunk {
+    ArenaChunk *previous;
+    size_t size;
+    char bytes[];
+};
+
+void arena_add_chunk(Arena *arena, size_t size)
+{
+    size_t usual = arena->chunks ? arena->chunks->size * 2 : FIRST_CHUNK_SIZE;
+    if (usual > LARGEST_CHUNK_SIZE)
+        usual = LARGEST_CHUNK_SIZE;
+    if (size < usual)
+        size = usual;
+    ArenaChunk *chunk = malloc(sizeof *chunk + size);
+    if (!chunk)
+        context_fail(arena->context, FAILURE_MEMORY, "out of memory");
+    *chunk = (ArenaChunk){arena->chunks, size};
+    arena->chunks = chunk;
+    arena->cursor = chunk->bytes;
+    arena->left = size;
+}
+
+static void free_chunks(ArenaChunk *chunk)
+{
+    while (chunk) {
+        ArenaChunk *previous = chunk->previous;
+        free(chunk);
+        chunk = previous;
+    }
+}
+
+void arena_reset(Arena *arena)
+{
+    ArenaChunk *newest = arena->chunks;
+    if (!newest)
+        return;
+    free_chunks(newest->previous);
+    newest->previous = NULL;
+    arena->cursor = newest->bytes;
+    arena->left = newest->size;
+}
+
+void arena_destroy(Arena *arena)
+{
+    free_chunks(arena->chunks);
+    *arena = (Arena){.context = arena->context};
+}
+
+void *vec_grow(Arena *arena, const void *items, uint32_t *capacity, size_t item_size)
+{
+    uint32_t old = *capacity;
+    if (old > UINT32_MAX / 2)
+        context_fail(arena->context, FAILURE_MEMORY, "out of memory");
+    *capacity = old ? old * 2 : 2;
+    void *grown = arena_alloc_uninitialized(arena, *capacity * item_size);
+    return old ? memcpy(grown, items, old * item_size) : grown;
+}

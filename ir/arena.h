@@ -1,0 +1,72 @@
+/* Bump allocation, and arrays that grow inside an arena. Nothing is freed singly. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+typedef struct Context Context;
+typedef struct ArenaChunk ArenaChunk;
+
+typedef struct Arena {
+    char *cursor;
+    size_t left;
+    ArenaChunk *chunks;
+    Context *context; /* unwinds when memory runs out, so no allocation returns NULL */
+} Arena;
+
+void arena_add_chunk(Arena *arena, size_t size);
+void arena_reset(Arena *arena); /* forgets every allocation and keeps the newest chunk */
+void arena_destroy(Arena *arena);
+
+static inline void *arena_alloc_uninitialized(Arena *arena, size_t size)
+{
+    size = (size + 7) & ~(size_t)7;
+    if (size >= arena->left)
+        arena_add_chunk(arena, size);
+    void *memory = arena->cursor;
+    arena->cursor += size;
+    arena->left -= size;
+    return memory;
+}
+
+static inline void *arena_alloc(Arena *arena, size_t size)
+{
+    return memset(arena_alloc_uninitialized(arena, size), 0, size);
+}
+
+/* Zeroed objects. */
+#define NEW(arena, T) ((T *)arena_alloc(arena, sizeof(T)))
+#define NEW_ARRAY(arena, T, count) ((T *)arena_alloc(arena, sizeof(T) * (size_t)(count)))
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* A growing array; all zeros is the empty one. */
+#define VEC(T) \
+    struct { \
+        T *items; \
+        uint32_t count, capacity; \
+    }
+
+void *vec_grow(Arena *arena, const void *items, uint32_t *capacity, size_t item_size);
+
+#define VEC_PUSH(arena, vec, item) \
+    do { \
+        if ((vec).count == (vec).capacity) \
+            (vec).items = vec_grow(arena, (vec).items, &(vec).capacity, sizeof *(vec).items); \
+        (vec).items[(vec).count] = (item); \
+        (vec).count++; \
+    } while (0)
+
+#define VEC_POP(vec) ((vec).items[--(vec).count])
+#define VEC_LAST(vec) ((vec).items[(vec).count - 1])
+
+/* Visits a VEC(T *), which must not grow meanwhile. */
+#define EACH(T, name, vec) \
+    for (T **name##_at = (vec).items, *name; \
+         name##_at && name##_at < (vec).items + (vec).count && (name = *name##_at, true); \
+         name##_at++)
+
+typedef VEC(uint32_t) WordList;
+typedef VEC(const char *) TextList;

@@ -1,0 +1,20 @@
+/* Who calls whom, and which globals an entry point reaches. These take stamps. The lists live in
+ * the scratch arena. */
+#pragma once
+
+#include "ir/ir.h"
+
+/* Every function, each after those that it calls. Recursion fails as bad input. */
+FunctionList functions_callees_first(Module *module);
+/* `root` and all that it calls, in the same order. */
+FunctionList call_tree(Function *root);
+/* The global variables that the call tree names, in order of first use. */
+InstList call_tree_globals(Function *root);
+
+bool function_is_entry_point(const Function *function);
+bool function_is_exported(const Function *function);
+
+/* Whether interfaces list such a variable: inputs and outputs, and from SPIR-V 1.4 all. */
+bool variable_needs_interface(const Module *module, const Inst *variable);
+/* Adds to each interface the variables that it uses and lacks; drops deleted and repeated ones. */
+void module_update_interfaces(Module *module);

@@ -1,0 +1,87 @@
+/* The control-flow graph: the one way to edit edges, and the facts derived from them. Each edit
+ * keeps the phis in step and drops the facts; cfg_require brings them back. */
+#pragma once
+
+#include "ir/ir.h"
+
+/* --- Facts (cfg_facts.c) --- */
+
+/* Computes function->order and dom_order, and each block's dominator and construct. After an edit
+ * the old facts stay readable until the next call. Linear but for a logarithm; it ends on any
+ * graph, though the facts only mean something once the verifier has passed it. */
+void cfg_require(Function *function);
+
+static inline bool block_dominates(const Block *a, const Block *b) /* both reachable */
+{
+    return b->dom_index - a->dom_index < a->dom_size;
+}
+
+Block *common_dominator(Block *a, Block *b);
+
+/* Whether `block` is the header or lies in its construct. */
+static inline bool construct_contains(const Block *header, const Block *block)
+{
+    return block->order >= header->order && block->order < header->merge->order;
+}
+
+static inline Block *block_succ(const Block *block, uint32_t i)
+{
+    assert(i < block->succs.count);
+    return block->succs.items[i].block;
+}
+
+static inline Block *block_pred(const Block *block, uint32_t i)
+{
+    assert(i < block->preds.count);
+    return block->preds.items[i].block;
+}
+
+static inline bool block_is_loop(const Block *block)
+{
+    return block->continue_target;
+}
+
+static inline uint32_t block_control(const Block *header)
+{
+    return header->control_count ? header->control[0] : 0;
+}
+
+/* The first instruction that is neither a phi nor a variable. */
+Inst *block_body(const Block *block);
+
+/* A switch's literals follow its selector, in one or two words each; case i goes to succs[i + 1].
+ */
+uint64_t switch_case_value(const Inst *op_switch, uint32_t i);
+
+/* --- Edits (cfg_edit.c) --- */
+
+Block *block_create(Function *function, Block *after); /* NULL: last */
+void block_move_after(Block *block, Block *after);     /* also from another function */
+/* Deletes a block, its edges and its instructions, whose users must be gone or be deleted next. */
+void block_delete(Block *block);
+
+/* Appends a successor. Returns its place among the predecessors of `to`, where the phis get
+ * OpUndef for the caller to replace. */
+uint32_t cfg_add_edge(Block *from, Block *to);
+uint32_t cfg_redirect(Block *from, uint32_t succ, Block *to); /* returns as cfg_add_edge does */
+void cfg_remove_terminator(Block *block);                     /* with its edges; not the merge */
+/* Makes the terminator an OpBranch to one of its targets. A selection merge stays. */
+void cfg_keep_successor(Block *block, uint32_t succ);
+void cfg_swap_successors(Block *block); /* of a conditional branch, with their weights */
+/* Makes `header` a selection, a loop or, with two NULLs, a plain block. */
+void cfg_set_merge(Block *header, Block *merge, Block *continue_target);
+
+/* Moves `inst` and all after it to a new block, which is returned and takes over the edges and a
+ * selection merge. The old block is left without a terminator. */
+Block *cfg_split_before(Inst *inst);
+/* Moves the only successor, which has no other predecessor, into `block`. */
+void cfg_join_successor(Block *block);
+/* Sends the edges into `block` for which chosen(from, data) holds through a new block. */
+Block *cfg_gather_preds(Block *block, bool (*chosen)(const Block *, const void *),
+                        const void *data);
+
+/* Deletes what no branch reaches. Merge and continue targets stay as the stubs that SPIR-V asks
+ * for. Returns whether anything changed. */
+bool cfg_remove_unreachable(Function *function);
+/* Makes the structured order the output order. Unreachable code must have been removed. */
+void cfg_sort_blocks(Function *function);

@@ -1,0 +1,15 @@
+/* One instruction for each distinct type and constant. */
+#pragma once
+
+#include "ir/ir.h"
+
+/* Finds or adds the global with these parts. `stride` is a type's ArrayStride, or 0. */
+Inst *intern(Module *module, SpvOp opcode, Inst *type, const Arg *args, uint32_t count,
+             uint32_t stride);
+/* Enters an existing global, unless an equal one is there: that one is then returned. */
+Inst *intern_inst(Module *module, Inst *inst);
+bool opcode_is_interned(SpvOp opcode);
+
+/* Call after editing types or constants, or replacing what they refer to. It merges those that
+ * have become equal, in every instruction's type too, and renews the types' summaries. */
+void module_reintern(Module *module);

@@ -1,0 +1,360 @@
+/* The instruction graph: a module, its functions, their blocks, and instructions that point at
+ * their operands. Anyone reads these fields; only ir/ writes the links.
+ *
+ * An instruction's operands are its words after the result type and id, except that
+ * - branch targets are the block's `succs`, and a merge instruction is fields of its block;
+ * - a phi has one operand for each of the block's `preds`, in the same order;
+ * - the closing string of OpString, OpSource and their like is `text`.
+ * Names, decorations, lines, scopes and debug values are not in the instruction stream. They hang
+ * on instructions and keep nothing alive, so they cannot change what a pass does to the code. */
+#pragma once
+
+#include <assert.h>
+
+#include "ir/context.h"
+#include "ir/spirv.h"
+
+typedef struct Annotation Annotation;
+typedef struct Block Block;
+typedef struct Function Function;
+typedef struct Inst Inst;
+typedef struct Location Location;
+typedef struct Member Member;
+typedef struct Module Module;
+typedef struct Operand Operand;
+
+typedef VEC(Inst *) InstList;
+typedef VEC(Block *) BlockList;
+typedef VEC(Function *) FunctionList;
+
+/* An id or one literal word. An id is also a link in its definition's list of uses. */
+struct Operand {
+    Inst *def; /* NULL for a literal */
+    Inst *user;
+    union {
+        Operand *next_use;
+        uint32_t literal;
+    };
+    Operand **link; /* what points at this use; NULL for a literal or a weak use */
+};
+
+enum InstFlag {
+    /* Decorations without operands that passes test often. */
+    INST_RELAXED_PRECISION = 1 << 0,
+    INST_NO_CONTRACTION = 1 << 1,
+    INST_NON_UNIFORM = 1 << 2,
+    INST_NO_SIGNED_WRAP = 1 << 3,
+    INST_NO_UNSIGNED_WRAP = 1 << 4,
+    STRUCT_BLOCK = 1 << 5,
+    STRUCT_BUFFER_BLOCK = 1 << 6,
+    INST_DECORATION_FLAGS = (1 << 7) - 1,
+
+    /* The writer emits the members' offsets, matrix strides and majorness. */
+    STRUCT_EXPLICIT_LAYOUT = 1 << 7,
+    /* The writer emits the members' offsets alone, for transform feedback. */
+    STRUCT_XFB_OFFSETS = 1 << 8,
+
+    /* A global that is written even if nothing refers to it. All that the reader makes are;
+     * types and constants that passes make are not. */
+    INST_PINNED = 1 << 9,
+    INST_INTERNED = 1 << 10,        /* shared, so never edited in place */
+    INST_WEAK = 1 << 11,            /* its operands are in no use list: see inst_resolve */
+    INST_AFTER_FUNCTIONS = 1 << 12, /* a non-semantic global that may refer to functions */
+    INST_ROOM_TO_GROW = 1 << 13,    /* operands are allocated up to the next power of two */
+    INST_DEAD = 1 << 14,
+};
+
+typedef uint32_t Stamp;
+
+struct Inst {
+    uint16_t opcode;
+    uint16_t flags;
+    uint32_t operand_count;
+    Inst *type; /* not a use; may be assigned */
+    Operand *operands;
+    Operand *uses;
+    Inst *prev, *next;
+    Block *block;   /* NULL for globals, functions and parameters */
+    uint32_t index; /* unique in the module and the same in every run: for hashes and ties */
+    Stamp stamp;
+    union { /* the current walk's own data, valid while `stamp` is that walk's */
+        void *pointer;
+        uint32_t number;
+    } note;
+    const Annotation *annotations;
+    const Location *location;
+    union {
+        Inst *debug_records;   /* in a block: see debug_info.h */
+        Member *members;       /* OpTypeStruct */
+        uint32_t array_stride; /* array and pointer types; 0 for none */
+        const char *text;      /* strings, sources and imports */
+        Function *function;    /* OpFunction and OpFunctionParameter */
+        Inst *replacement;     /* dead instructions */
+    };
+    uint32_t word; /* offset in the input; 0 if a pass made it */
+    union {
+        struct {
+            uint16_t depth;
+            uint16_t contents; /* TypeContents */
+        };                     /* types */
+        uint32_t ext_set;      /* OpExtInstImport: an ExtSet */
+    };
+};
+
+/* One end of a control-flow edge. The other end is block->preds (or succs) at `twin`. Two edges
+ * may join the same blocks, as switch cases do; each phi then has one value on both. */
+typedef struct Edge {
+    Block *block;
+    uint32_t twin;
+} Edge;
+
+typedef VEC(Edge) EdgeList;
+
+struct Block {
+    Inst label;
+    Function *function;
+    Block *prev, *next;     /* the output order, in which definitions come before their uses */
+    Inst *first, *last;     /* `last` is the terminator */
+    EdgeList succs;         /* true then false; default then cases */
+    EdgeList preds;         /* in no order */
+    Block *merge;           /* set on headers */
+    Block *continue_target; /* set on loop headers */
+    Block *merge_of, *continue_of; /* the header that names this block so */
+    const uint32_t *control;       /* selection or loop control, then its parameters */
+    uint32_t control_count;        /* 0 stands for None */
+    Inst *trailing_records;        /* debug records that wait for the next instruction */
+
+    /* Valid after cfg_require (cfg.h). */
+    uint32_t order;   /* position in function->order, or BLOCK_UNORDERED */
+    bool reachable;   /* by branches; a block may be ordered only as a merge or continue target */
+    bool in_continue; /* inside the continue construct of `loop` */
+    Block
+        *construct; /* the innermost header whose construct holds it; a header is outside its own */
+    Block *loop;    /* the same among loop headers */
+    uint32_t nesting;                        /* the number of constructs that hold it */
+    uint32_t dom_depth, dom_index, dom_size; /* reachable blocks: place in the dominator tree */
+    Block *idom, *dom_jump;
+};
+
+#define BLOCK_UNORDERED UINT32_MAX
+
+struct Function {
+    Inst def; /* OpFunction: control, function type. Its uses are the calls. */
+    Module *module;
+    Function *prev, *next;
+    InstList params;
+    Block *first, *last; /* the entry block starts with the variables; NULL for an import */
+    uint32_t block_count;
+    InstList modes; /* OpExecutionMode and OpExecutionModeId, less their first operand */
+
+    bool cfg_valid;
+    BlockList order;     /* structured order: forward edges go forward, constructs are contiguous */
+    BlockList dom_order; /* reachable blocks in dominator preorder; forward edges go forward */
+};
+
+typedef struct EntryPoint {
+    SpvExecutionModel model;
+    Function *function;
+    const char *name;
+    InstList interface; /* weak: the writer follows replacements and leaves out deleted variables */
+} EntryPoint;
+
+typedef struct InternTable {
+    Inst **slots;
+    uint32_t count, capacity;
+} InternTable;
+
+#define SPIRV_VERSION(major, minor) ((uint32_t)(major) << 16 | (uint32_t)(minor) << 8)
+
+struct Module {
+    Context *context;
+    Arena *arena, *scratch; /* the context's */
+    const uint32_t *input;  /* the words that were read, which names and strings point into */
+    uint32_t version, generator;
+    WordList capabilities;
+    TextList extensions;
+    InstList imports;
+    SpvAddressingModel addressing_model;
+    SpvMemoryModel memory_model;
+    VEC(EntryPoint *) entry_points;
+    InstList sources;                 /* OpString, the OpSource family and OpModuleProcessed */
+    Inst *first_global, *last_global; /* in any order: the writer puts operands first */
+    Function *first_function, *last_function;
+    bool has_debug_records;
+    InternTable interned;
+    uint32_t inst_count; /* ever made */
+    Stamp last_stamp;
+};
+
+/* The body may delete the current element, but not the next one. */
+#define EACH_LINKED(T, name, start, field) \
+    for (T *name = (start), *name##_next; name && (name##_next = name->field, true); \
+         name = name##_next)
+#define EACH_FUNCTION(name, module) EACH_LINKED(Function, name, (module)->first_function, next)
+#define EACH_GLOBAL(name, module) EACH_LINKED(Inst, name, (module)->first_global, next)
+#define EACH_BLOCK(name, function) EACH_LINKED(Block, name, (function)->first, next)
+#define EACH_INST(name, block) EACH_LINKED(Inst, name, (block)->first, next)
+#define EACH_USE(name, inst) EACH_LINKED(Operand, name, (inst)->uses, next_use)
+#define EACH_PHI(name, block) \
+    for (Inst *name = (block)->first, *name##_next; \
+         name && name->opcode == SpvOpPhi && (name##_next = name->next, true); name = name##_next)
+#define EACH_OPERAND(name, inst) \
+    for (Operand *name = (inst)->operands; name != (inst)->operands + (inst)->operand_count; name++)
+
+/* An operand to be. ARGS(ID(pointer), LIT(3)) expands to an array and its length. */
+typedef struct Arg {
+    Inst *def;
+    uint32_t literal;
+} Arg;
+
+#define ID(inst) ((Arg){(inst), 0})
+#define LIT(word) ((Arg){NULL, (word)})
+#define ARGS(...) (Arg[]){__VA_ARGS__}, (uint32_t)(sizeof((Arg[]){__VA_ARGS__}) / sizeof(Arg))
+
+/* --- Instructions (inst.c) --- */
+
+static inline Inst *inst_arg(const Inst *inst, uint32_t i)
+{
+    assert(i < inst->operand_count);
+    return inst->operands[i].def;
+}
+
+static inline uint32_t inst_literal(const Inst *inst, uint32_t i)
+{
+    assert(i < inst->operand_count && !inst->operands[i].def);
+    return inst->operands[i].literal;
+}
+
+static inline Arg operand_as_arg(const Operand *operand)
+{
+    return operand->def ? ID(operand->def) : LIT(operand->literal);
+}
+
+static inline uint32_t use_index(const Operand *use)
+{
+    return (uint32_t)(use - use->user->operands);
+}
+
+static inline bool inst_has_one_use(const Inst *inst)
+{
+    return inst->uses && !inst->uses->next_use;
+}
+
+static inline bool inst_is_dead(const Inst *inst)
+{
+    return inst->flags & INST_DEAD;
+}
+
+/* Makes `operand`, which holds no use, a use of `def`. */
+static inline void operand_link(Operand *operand, Inst *def)
+{
+    operand->def = def;
+    operand->next_use = def->uses;
+    operand->link = &def->uses;
+    if (def->uses)
+        def->uses->link = &operand->next_use;
+    def->uses = operand;
+}
+
+/* A new instruction that is in no list yet. Its operands start as the literal 0. */
+Inst *inst_create(Module *module, SpvOp opcode, Inst *type, uint32_t operand_count);
+Inst *inst_create_with(Module *module, SpvOp opcode, Inst *type, const Arg *args, uint32_t count);
+void inst_init(Module *module, Inst *inst, SpvOp opcode); /* for one inside a block or function */
+
+void operand_set(Operand *operand, Arg arg);
+void inst_set_arg(Inst *inst, uint32_t i, Inst *def);
+void inst_add_operand(Module *module, Inst *inst, Arg arg);
+void inst_remove_operand(Inst *inst, uint32_t i); /* the later ones move down */
+void inst_truncate(Inst *inst, uint32_t operand_count);
+/* Gives an instruction another opcode and operands; it keeps its type, uses and decorations. */
+void inst_rewrite(Module *module, Inst *inst, SpvOp opcode, const Arg *args, uint32_t count);
+
+/* Puts an instruction into a block, before `before` or else last, taking it from where it was. */
+void inst_insert(Block *block, Inst *before, Inst *inst);
+void inst_replace_uses(Inst *inst, Inst *replacement);
+/* Deletes an instruction or a global. Its users must be gone, or be deleted next. */
+void inst_delete(Module *module, Inst *inst);
+/* Moves the uses, weak ones too, to `replacement` and deletes `inst`. */
+void inst_replace(Module *module, Inst *inst, Inst *replacement);
+/* What a weak reference means now: the instruction, what replaced it, or NULL if it is gone. */
+Inst *inst_resolve(Inst *inst);
+
+static inline bool inst_is_ext(const Inst *inst)
+{
+    return inst->opcode == SpvOpExtInst || inst->opcode == SpvOpExtInstWithForwardRefsKHR;
+}
+
+/* A walk takes a stamp and notes what it likes on instructions; the next walk's notes replace
+ * them. The writer, the verifier, cloning and the call graph take stamps; edits and cfg.h do not.
+ */
+static inline Stamp stamp_new(Module *module)
+{
+    return ++module->last_stamp;
+}
+
+static inline void *note_get(const Inst *inst, Stamp stamp)
+{
+    return inst->stamp == stamp ? inst->note.pointer : NULL;
+}
+
+static inline void note_set(Inst *inst, Stamp stamp, void *pointer)
+{
+    inst->stamp = stamp;
+    inst->note.pointer = pointer;
+}
+
+/* --- Modules and functions (module.c) --- */
+
+Module *module_create(Context *context, uint32_t version);
+void module_add_global(Module *module, Inst *inst);
+bool module_has_capability(const Module *module, SpvCapability capability);
+void module_add_capability(Module *module, SpvCapability capability);
+bool module_has_extension(const Module *module, const char *name);
+void module_add_extension(Module *module, const char *name);
+Inst *module_import(Module *module, const char *name); /* finds or adds the OpExtInstImport */
+EntryPoint *module_add_entry_point(Module *module, SpvExecutionModel model, Function *function,
+                                   const char *name);
+/* A variable of any storage class but Function. `initializer` may be NULL. */
+Inst *module_add_variable(Module *module, SpvStorageClass storage, Inst *pointee,
+                          Inst *initializer);
+
+/* A function with the parameters of `function_type` and no block yet. */
+Function *function_create(Module *module, Inst *function_type);
+void function_delete(Function *function); /* its calls must be gone, or be deleted next */
+Inst *function_add_param(Function *function, Inst *type); /* then call function_update_type */
+/* Makes the function's type agree with def.type and its parameters' types. */
+void function_update_type(Function *function);
+Inst *function_add_variable(Function *function, Inst *pointee, Inst *initializer);
+Inst *function_find_mode(const Function *function, SpvExecutionMode mode);
+
+static inline Function *call_target(const Inst *call)
+{
+    return inst_arg(call, 0)->function;
+}
+
+static inline SpvStorageClass variable_storage(const Inst *variable)
+{
+    return (SpvStorageClass)inst_literal(variable, 0);
+}
+
+static inline Inst *variable_initializer(const Inst *variable)
+{
+    return variable->operand_count > 1 ? inst_arg(variable, 1) : NULL;
+}
+
+static inline bool inst_is_access_chain(const Inst *inst)
+{
+    return inst->opcode == SpvOpAccessChain || inst->opcode == SpvOpInBoundsAccessChain;
+}
+
+/* The variable, parameter or other origin behind access chains and copies of a pointer. */
+Inst *pointer_root(Inst *pointer);
+
+/* --- Messages (diagnostic.c) --- */
+
+/* "'name' (%7)", "%7" or, for what a pass made, the opcode's name. */
+const char *inst_describe(Module *module, const Inst *inst);
+/* Fails with "word 52 (%7 = OpLoad): " and the text. */
+PRINTF_LIKE(4)
+_Noreturn void inst_fail(Module *module, Failure failure, const Inst *inst, const char *format,
+                         ...);

@@ -1,0 +1,31 @@
+/* Khronos' enumerants, plus the newer ones that we name, so that older headers build us too. */
+#pragma once
+
+#include <spirv/unified1/GLSL.std.450.h>
+#include <spirv/unified1/spirv.h>
+
+#define SpvOpTypeUntypedPointerKHR 4417
+#define SpvOpUntypedVariableKHR 4418
+#define SpvOpUntypedAccessChainKHR 4419
+#define SpvOpUntypedInBoundsAccessChainKHR 4420
+#define SpvOpUntypedPtrAccessChainKHR 4423
+#define SpvOpUntypedInBoundsPtrAccessChainKHR 4424
+#define SpvOpUntypedArrayLengthKHR 4425
+#define SpvOpFmaKHR 4427
+#define SpvOpExtInstWithForwardRefsKHR 4433
+#define SpvOpTypeCooperativeMatrixKHR 4456
+#define SpvOpCooperativeMatrixLoadKHR 4457
+#define SpvOpCooperativeMatrixStoreKHR 4458
+#define SpvOpCooperativeMatrixMulAddKHR 4459
+#define SpvOpCooperativeMatrixLengthKHR 4460
+#define SpvOpConstantCompositeReplicateEXT 4461
+#define SpvOpSpecConstantCompositeReplicateEXT 4462
+#define SpvOpCompositeConstructReplicateEXT 4463
+#define SpvOpGroupNonUniformQuadAllKHR 5110
+#define SpvOpGroupNonUniformQuadAnyKHR 5111
+#define SpvOpAbortKHR 5121
+#define SpvOpMemberDecorateIdEXT 5127
+
+#define SpvCapabilityFloatControls2 6029
+#define SpvExecutionModeMaximallyReconvergesKHR 6023
+#define SpvExecutionModeFPFastMathDefault 6028

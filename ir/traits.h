@@ -1,0 +1,51 @@
+/* What instructions do besides giving a result. The grammar does not say, so this is our own
+ * table; an opcode that it lacks is taken to do everything. */
+#pragma once
+
+#include "ir/grammar.h"
+#include "ir/ir.h"
+
+typedef enum Trait {
+    TRAIT_LISTED = 1 << 0,
+    TRAIT_READS = 1 << 1,       /* the result depends on memory or other state that changes */
+    TRAIT_WRITES = 1 << 2,      /* has an effect, so it stays even if its result is unused */
+    TRAIT_CONVERGENT = 1 << 3,  /* depends on which invocations execute it together */
+    TRAIT_DERIVATIVE = 1 << 4,  /* convergent only in that it needs the whole quad */
+    TRAIT_GUARDED = 1 << 5,     /* costly or undefined for some operands: never speculated */
+    TRAIT_COMMUTATIVE = 1 << 6, /* in its two operands */
+    TRAIT_LANEWISE = 1 << 7,    /* lane i of the result needs only lane i of vector operands */
+    TRAIT_TERMINATOR = 1 << 8,
+    TRAIT_ENDS_INVOCATION = 1 << 9,
+    TRAIT_BUFFERS_ONLY =
+        1 << 10, /* what it reads or writes is an image, which a buffer may alias */
+
+    TRAITS_UNKNOWN = TRAIT_READS | TRAIT_WRITES | TRAIT_CONVERGENT | TRAIT_GUARDED,
+} Trait;
+
+#define TRAIT_TABLE_SIZE 6144
+extern const uint16_t opcode_trait_table[TRAIT_TABLE_SIZE];
+
+static inline uint32_t opcode_traits(uint32_t opcode)
+{
+    uint32_t traits = opcode < TRAIT_TABLE_SIZE ? opcode_trait_table[opcode] : 0;
+    return traits ? traits : TRAITS_UNKNOWN;
+}
+
+uint32_t ext_inst_traits(const Inst *inst);
+
+/* Volatile loads aside: those are a property of the memory. */
+static inline uint32_t inst_traits(const Inst *inst)
+{
+    return inst->opcode == SpvOpExtInst ? ext_inst_traits(inst) : opcode_traits(inst->opcode);
+}
+
+static inline ExtSet inst_ext_set(const Inst *inst)
+{
+    return inst_is_ext(inst) ? (ExtSet)inst_arg(inst, 0)->ext_set : EXT_NONE;
+}
+
+/* The instruction's number in GLSL.std.450, or GLSLstd450Bad. Its arguments start at operand 2. */
+static inline enum GLSLstd450 inst_glsl_op(const Inst *inst)
+{
+    return inst_ext_set(inst) == EXT_GLSL ? (enum GLSLstd450)inst_literal(inst, 1) : GLSLstd450Bad;
+}

@@ -1,0 +1,120 @@
+/* Types. All but structs are interned, ArrayStride included, so equal types are one pointer. A
+ * type is a DAG that may unfold exponentially: walk it with a memo, or ask `contents`. */
+#pragma once
+
+#include "ir/ir.h"
+
+/* Deep enough for the specification's 255 nested structs, each inside an array. */
+#define MAX_TYPE_DEPTH 512
+
+typedef enum MatrixOrder {
+    MATRIX_UNSPECIFIED,
+    MATRIX_COLUMN_MAJOR,
+    MATRIX_ROW_MAJOR
+} MatrixOrder;
+
+struct Member {
+    const Annotation *annotations;
+    uint32_t offset, matrix_stride; /* a stride of 0 is none */
+    bool has_offset;
+    MatrixOrder order;
+};
+
+/* What a type is or holds by value, as bits of Inst.contents. */
+typedef enum TypeContents {
+    CONTAINS_BOOL = 1 << 0,
+    CONTAINS_INT8 = 1 << 1,
+    CONTAINS_INT16 = 1 << 2,
+    CONTAINS_FLOAT16 = 1 << 3,
+    CONTAINS_ENCODED_FLOAT = 1 << 4, /* not IEEE 754 binary: bfloat16, 8-bit floats */
+    CONTAINS_MATRIX = 1 << 5,
+    CONTAINS_ARRAY = 1 << 6,
+    CONTAINS_RUNTIME_ARRAY = 1 << 7,
+    CONTAINS_SPEC_ARRAY = 1 << 8, /* its length is a specialization constant */
+    CONTAINS_LOGICAL_POINTER = 1 << 9,
+    CONTAINS_PHYSICAL_POINTER = 1 << 10,
+    CONTAINS_HANDLE = 1 << 11, /* image, sampler or acceleration structure */
+    CONTAINS_OTHER = 1 << 12,  /* ray queries, cooperative matrices and all else */
+} TypeContents;
+
+Inst *type_void(Module *module);
+Inst *type_bool(Module *module);
+Inst *type_int(Module *module, uint32_t width, bool is_signed);
+Inst *type_u32(Module *module);
+Inst *type_float(Module *module, uint32_t width);
+Inst *type_vector(Module *module, Inst *component, uint32_t count); /* of 1: the component */
+Inst *type_matrix(Module *module, Inst *column, uint32_t count);
+Inst *type_array(Module *module, Inst *element, Inst *length, uint32_t stride); /* NULL: runtime */
+Inst *type_pointer(Module *module, SpvStorageClass storage, Inst *pointee);
+Inst *type_pointer_with_stride(Module *module, SpvStorageClass storage, Inst *pointee,
+                               uint32_t stride);
+Inst *type_function(Module *module, Inst *result, Inst *const *params, uint32_t count);
+Inst *type_struct(Module *module, Inst *const *members, uint32_t count); /* always a new one */
+/* A new struct with the flags, names, decorations and layout of `model`, and these member types. */
+Inst *type_struct_like(Module *module, const Inst *model, Inst *const *members);
+/* Derives depth and contents from the operands, which must have theirs. */
+void type_summarize(Module *module, Inst *type);
+
+bool inst_is_type(const Inst *inst);
+
+static inline bool type_is_scalar(const Inst *type)
+{
+    return type->opcode == SpvOpTypeBool || type->opcode == SpvOpTypeInt ||
+           type->opcode == SpvOpTypeFloat;
+}
+
+static inline bool type_is_array(const Inst *type)
+{
+    return type->opcode == SpvOpTypeArray || type->opcode == SpvOpTypeRuntimeArray;
+}
+
+static inline bool type_is_aggregate(const Inst *type)
+{
+    return type->opcode == SpvOpTypeStruct || type_is_array(type);
+}
+
+static inline bool type_is_pointer(const Inst *type)
+{
+    return type && (type->opcode == SpvOpTypePointer || type->opcode == SpvOpTypeUntypedPointerKHR);
+}
+
+static inline SpvStorageClass type_storage(const Inst *pointer)
+{
+    return (SpvStorageClass)inst_literal(pointer, 0);
+}
+
+static inline Inst *type_pointee(const Inst *pointer) /* NULL for an untyped pointer */
+{
+    return pointer->opcode == SpvOpTypePointer ? inst_arg(pointer, 1) : NULL;
+}
+
+static inline Inst *type_scalar(Inst *type) /* a vector's component, or the type itself */
+{
+    return type->opcode == SpvOpTypeVector ? inst_arg(type, 0) : type;
+}
+
+static inline uint32_t type_lanes(const Inst *type) /* a vector's size, or 1 */
+{
+    return type->opcode == SpvOpTypeVector ? inst_literal(type, 1) : 1;
+}
+
+static inline uint32_t type_width(const Inst *number)
+{
+    return inst_literal(number, 0);
+}
+
+static inline bool type_is_signed(const Inst *scalar)
+{
+    return scalar->opcode == SpvOpTypeInt && inst_literal(scalar, 1);
+}
+
+/* The members, elements, columns or components; 0 if that is not known or it has none. */
+uint32_t type_element_count(const Inst *type);
+Inst *type_element(const Inst *type, uint32_t index); /* NULL if it has no such part */
+/* The part that an access chain's index selects; NULL if it selects none. */
+Inst *type_element_at(const Inst *type, const Inst *index);
+Inst *type_without_arrays(Inst *type);
+
+/* 8- and 16-bit types without their arithmetic capability are only loaded, stored and converted:
+ * no constant, undef, phi, local variable or composite operation may have them. */
+bool type_is_storage_only(const Module *module, const Inst *type);

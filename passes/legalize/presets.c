@@ -1,0 +1,3 @@
+#include "passes/pass.h"
+
+const PassGroup preset_passes = {"Legalization presets", NULL, 0};

@@ -1,0 +1,89 @@
+/* What a pass is given, and the table from which flags, --help and the docs come. */
+#pragma once
+
+#include "ir/ir.h"
+
+/* Flags that apply wherever they stand. All zeros is the default. */
+typedef struct Options {
+    bool strict_float;
+    bool preserve_bindings, preserve_interface, preserve_spec_constants;
+    bool has_fixed_sample_mask;
+    uint32_t fixed_sample_mask;
+    bool emit_vertex_point_size;
+    bool disable_workgroup_init;
+    bool relax_block_layout, uniform_buffer_standard_layout, scalar_block_layout;
+    const char *const *external_textures; /* the arguments of each --external-texture= */
+    uint32_t external_texture_count;
+    const uint32_t *next_stage; /* the module of --next-stage= */
+    size_t next_stage_word_count;
+} Options;
+
+typedef struct Binding {
+    uint32_t set, binding;
+} Binding;
+
+/* Slots first to first + count - 1 of the size buffer hold the byte sizes of a binding's buffers.
+ */
+typedef struct SizeSlot {
+    Binding buffer;
+    uint32_t first, count;
+} SizeSlot;
+
+typedef struct ExternalTexture {
+    Binding plane0, plane1, params;
+} ExternalTexture;
+
+/* What the host must know and cannot see by comparing the modules. It lives in the main arena. */
+typedef struct Report {
+    bool needs_storage_buffer_sizes;
+    Binding size_buffer;
+    VEC(SizeSlot) size_slots;
+    VEC(ExternalTexture) external_textures;
+    bool canonical_ids; /* --canonicalize-ids ran: write with `id_order` */
+    InstList id_order;
+} Report;
+
+typedef struct Pass Pass;
+
+/* A pass may assume what the verifier establishes, and must leave that true. It refuses with
+ * FAILURE_REFUSED. The scratch arena is reset after it. */
+typedef struct PassRun {
+    Module *module;
+    const Options *options;
+    Report *report;
+    const Pass *pass;
+    const char *argument; /* what follows "=", or NULL */
+} PassRun;
+
+typedef enum PassProperty {
+    PASS_OPTIONAL =
+        1 << 0, /* only improves: skipped, with a warning, on words outside the grammar */
+    PASS_REPAIRS = 1 << 1,           /* takes input that Khronos' validator rejects */
+    PASS_ADDS_BINDINGS = 1 << 2,     /* or moves them: the host must change with it */
+    PASS_CHANGES_INTERFACE = 1 << 3, /* freezes specialization constants or removes outputs */
+    PASS_NEEDS_ARGUMENT = 1 << 4,
+} PassProperty;
+
+struct Pass {
+    const char *flag;     /* "--fork-explicit-layout" */
+    const char *argument; /* its syntax, for --help; NULL if it takes none */
+    const char *help;     /* one line */
+    void (*run)(const PassRun *run);
+    bool (*accepts)(const char *argument); /* asked when the flag is added, if it has an argument */
+    /* A preset has no `run`. It gives the flags that it stands for, arguments included. */
+    TextList (*expand)(const PassRun *run);
+    uint32_t properties;
+    uint32_t variant; /* tells apart the flags that share a `run` */
+};
+
+typedef struct PassGroup {
+    const char *title;
+    const Pass *passes;
+    uint32_t count;
+} PassGroup;
+
+extern const PassGroup *const pass_groups[];
+extern const uint32_t pass_group_count;
+
+/* Finds the pass of "--flag" or "--flag=argument"; NULL if there is none. */
+const Pass *pass_find(const char *flag, const char **argument);

@@ -1,0 +1,3 @@
+#include "passes/pass.h"
+
+const PassGroup specialize_passes = {"Specialization constants", NULL, 0};
