@@ -13,6 +13,7 @@ include(GNUInstallDirs)
 include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Core.cmake)
+include(cmake/Bridge.cmake)
 
 if(Vulkan_FOUND AND EXISTS ${PROJECT_SOURCE_DIR}/vk_runner/CMakeLists.txt)
   add_subdirectory(vk_runner)

@@ -1,0 +1,23 @@
+# The shared module that wraps SPIRV-Tools. Without it, binaries and hex lists still work.
+
+set(bridge_name spvkiln-spirv-tools)
+file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_property(SOURCE validate/load_bridge.c PROPERTY COMPILE_DEFINITIONS
+             SPVKILN_BRIDGE_FILE="lib${bridge_name}.so" SPVKILN_BIN_TO_LIB="${bin_to_lib}")
+
+if(NOT SPVKILN_TOOLS_INCLUDE OR NOT SPVKILN_TOOLS_LIBRARY)
+  message(STATUS "spvkiln: no SPIRV-Tools, so no assembly text and no --validate")
+  return()
+endif()
+
+add_library(spvkiln_bridge MODULE validate/bridge/bridge.c)
+set_target_properties(spvkiln_bridge PROPERTIES OUTPUT_NAME ${bridge_name}
+                      INSTALL_RPATH "$ORIGIN" INSTALL_RPATH_USE_LINK_PATH ON)
+target_include_directories(spvkiln_bridge SYSTEM PRIVATE ${SPVKILN_TOOLS_INCLUDE})
+target_link_libraries(spvkiln_bridge PRIVATE ${SPVKILN_TOOLS_LIBRARY})
+target_link_options(spvkiln_bridge PRIVATE
+                    LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+if(SPVKILN_TOOLS_LIBRARY MATCHES "\\.a$")
+  target_link_libraries(spvkiln_bridge PRIVATE stdc++ m)
+endif()
+add_dependencies(spvkiln_core spvkiln_bridge)
