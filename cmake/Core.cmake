@@ -12,7 +12,7 @@ add_custom_command(
   VERBATIM)
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
-     ir/*.c spv_io/*.c validate/*.c passes/*.c plugin/library/*.c)
+     ir/*.c spv_io/*.c validate/*.c passes/*.c plugin/library/*.c plugin/files/*.c)
 list(FILTER core_sources EXCLUDE REGEX "/validate/bridge/[^/]*$")
 if(EXISTS ${PROJECT_SOURCE_DIR}/ir/generate_grammar.py)
   list(APPEND core_sources ${grammar_tables})

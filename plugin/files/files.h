@@ -1,0 +1,38 @@
+/* Files, for the commands and the layer. A function that returns false leaves the cause in errno. */
+#ifndef PLUGIN_FILES_FILES_H
+#define PLUGIN_FILES_FILES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Reused from one read to the next; start it at zero and free `data` at the end. */
+typedef struct {
+    char *data; /* a zero byte follows the contents */
+    size_t size;
+    size_t capacity;
+} Bytes;
+
+/* Refuses a file of more than 1 GiB. */
+bool load_file(const char *path, Bytes *contents);
+bool load_stream(int descriptor, Bytes *contents);
+
+bool write_stream(int descriptor, const void *data, size_t size);
+
+/* The file at `path` is replaced whole or not at all. A device or a pipe is written in place. */
+bool replace_file(const char *path, const void *data, size_t size);
+
+/* Makes the folders that lead to `path`. */
+bool make_parent_folders(const char *path);
+
+/* Calls `visit` for each .spv and .spvasm file under `folder`, in no set order, until it returns
+ * false. A link to a file counts; a link to a folder is not followed, and the folder `skipped`,
+ * which may be NULL, is not entered. `relative` is the part of `path` below `folder`. */
+typedef bool ModuleVisitor(void *context, const char *path, const char *relative);
+bool list_modules(const char *folder, const char *skipped, ModuleVisitor *visit, void *context);
+
+/* Steps through a list file (-Oconfig, @response): ends the next line with a zero, trims it and
+ * returns it; NULL at the end. Skips a byte-order mark, blank lines and lines that start with #.
+ * `*number` counts lines from 0. */
+char *next_list_line(char **cursor, unsigned *number);
+
+#endif

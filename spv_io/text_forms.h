@@ -1,0 +1,36 @@
+/* The forms in which tools save SPIR-V, and what users hand over in its place by mistake. */
+#ifndef SPV_IO_TEXT_FORMS_H
+#define SPV_IO_TEXT_FORMS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+    const char *at;
+    const char *end;
+} Text;
+
+typedef enum {
+    FORM_BINARY,
+    FORM_ASSEMBLY,
+    FORM_HEX_LIST, /* of glslang -x or --vn, glslc -mfmt=num or c, or our own C array */
+    FORM_EMPTY,
+    FORM_UTF16,
+    FORM_GLSL,
+    FORM_HLSL,
+    FORM_DXIL,
+    FORM_UNKNOWN,
+} Form;
+
+/* Tells the form of a file's contents, and drops a byte-order mark from them. */
+Form tell_form(Text *file);
+
+/* The rest of the line "; KEY: ..." in the comments that open assembly text; empty if none. */
+Text assembly_header(Text assembly, const char *key);
+
+/* Reads a hex list into `words`, which has room for one word to every three bytes of text.
+ * Returns 0, or the line of the first thing that is not a word. */
+size_t parse_hex_list(Text list, uint32_t *words, size_t *count);
+
+#endif
