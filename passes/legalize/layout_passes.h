@@ -1,0 +1,27 @@
+/* The passes that change types, layout and pointers. Each file says what its pass does. */
+#pragma once
+
+#include "passes/pass.h"
+
+void fork_explicit_layout(const PassRun *run);
+bool fork_explicit_layout_accepts(const char *argument);
+void fix_builtin_types(const PassRun *run);
+void wrap_cbuffer_elements(const PassRun *run);
+bool wrap_cbuffer_elements_accepts(const char *argument);
+void wrap_arrays_in_structs(const PassRun *run);
+void pad_array_elements(const PassRun *run);
+void promote_initializers(const PassRun *run);
+void inline_pointer_lets(const PassRun *run);
+void simplify_pointers(const PassRun *run);
+
+void fix_storage_class(Module *module);
+void fix_func_call_param(const PassRun *run);
+void eliminate_dead_members(const PassRun *run);
+
+/* Bits of Pass.variant. */
+enum {
+    SPLIT_DESCRIPTOR_ARRAYS = 1 << 0,
+    SPLIT_DESCRIPTOR_STRUCTS = 1 << 1,
+};
+
+void split_descriptors(Module *module, uint32_t kinds);
