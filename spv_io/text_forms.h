@@ -1,6 +1,5 @@
 /* The forms in which tools save SPIR-V, and what users hand over in its place by mistake. */
-#ifndef SPV_IO_TEXT_FORMS_H
-#define SPV_IO_TEXT_FORMS_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -32,5 +31,3 @@ Text assembly_header(Text assembly, const char *key);
 /* Reads a hex list into `words`, which has room for one word to every three bytes of text.
  * Returns 0, or the line of the first thing that is not a word. */
 size_t parse_hex_list(Text list, uint32_t *words, size_t *count);
-
-#endif

@@ -1,6 +1,5 @@
 /* Files, for the commands and the layer. A function that returns false leaves the cause in errno. */
-#ifndef PLUGIN_FILES_FILES_H
-#define PLUGIN_FILES_FILES_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -34,5 +33,3 @@ bool list_modules(const char *folder, const char *skipped, ModuleVisitor *visit,
  * returns it; NULL at the end. Skips a byte-order mark, blank lines and lines that start with #.
  * `*number` counts lines from 0. */
 char *next_list_line(char **cursor, unsigned *number);
-
-#endif

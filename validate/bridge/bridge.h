@@ -1,7 +1,6 @@
 /* What spvkiln asks of SPIRV-Tools: to assemble, disassemble and validate. Linking it would triple
  * the cost of starting a process, so it lives in a shared module that exports this one table. */
-#ifndef VALIDATE_BRIDGE_BRIDGE_H
-#define VALIDATE_BRIDGE_BRIDGE_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -36,5 +35,3 @@ typedef struct {
 } Bridge;
 
 #define BRIDGE_SYMBOL "spvkiln_bridge_v1"
-
-#endif
