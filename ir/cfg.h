@@ -46,6 +46,10 @@ static inline uint32_t block_control(const Block *header)
     return header->control_count ? header->control[0] : 0;
 }
 
+/* Inside the continue construct of any enclosing loop, where every path must reach the back edge.
+ */
+bool block_in_any_continue(const Block *block);
+
 /* The first instruction that is neither a phi nor a variable. */
 Inst *block_body(const Block *block);
 
@@ -59,6 +63,7 @@ Block *block_create(Function *function, Block *after); /* NULL: last */
 void block_move_after(Block *block, Block *after);     /* also from another function */
 /* Deletes a block, its edges and its instructions, whose users must be gone or be deleted next. */
 void block_delete(Block *block);
+void block_clear(Block *block); /* the same, but the empty block and the edges into it stay */
 
 /* Appends a successor. Returns its place among the predecessors of `to`, where the phis get
  * OpUndef for the caller to replace. */

@@ -31,6 +31,9 @@ static inline Block *clone_lookup_block(const Cloner *cloner, Block *original)
 
 /* A copy with the same operands, decorations and location, in no block yet. */
 Inst *clone_inst(Module *module, const Inst *original);
+/* The same with mapped operands, and mapped itself. Not for a phi. */
+Inst *clone_mapped(const Cloner *cloner, Inst *original);
+Inst *clone_records(const Cloner *cloner, Inst *records);
 
 /* Copies blocks, given with definitions before uses, to stand after `after` (NULL: last). Edges
  * that leave the set are copied too, with their phi values; those that enter it are not. */

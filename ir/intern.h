@@ -9,6 +9,9 @@ Inst *intern(Module *module, SpvOp opcode, Inst *type, const Arg *args, uint32_t
 /* Enters an existing global, unless an equal one is there: that one is then returned. */
 Inst *intern_inst(Module *module, Inst *inst);
 bool opcode_is_interned(SpvOp opcode);
+bool inst_can_be_interned(const Inst *inst);
+/* Replaces a global by its equal, which takes over its name. */
+void intern_merge(Module *module, Inst *duplicate, Inst *kept);
 
 /* Call after editing types or constants, or replacing what they refer to. It merges those that
  * have become equal, in every instruction's type too, and renews the types' summaries. */

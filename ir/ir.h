@@ -279,6 +279,17 @@ void inst_replace(Module *module, Inst *inst, Inst *replacement);
 /* What a weak reference means now: the instruction, what replaced it, or NULL if it is gone. */
 Inst *inst_resolve(Inst *inst);
 
+static inline bool inst_is_variable(const Inst *inst)
+{
+    return inst->opcode == SpvOpVariable || inst->opcode == SpvOpUntypedVariableKHR;
+}
+
+/* Phis and variables stand before all else in their block. */
+static inline bool inst_opens_block(const Inst *inst)
+{
+    return inst->opcode == SpvOpPhi || inst_is_variable(inst);
+}
+
 static inline bool inst_is_ext(const Inst *inst)
 {
     return inst->opcode == SpvOpExtInst || inst->opcode == SpvOpExtInstWithForwardRefsKHR;

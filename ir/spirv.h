@@ -23,7 +23,9 @@
 #define SpvOpCompositeConstructReplicateEXT 4463
 #define SpvOpGroupNonUniformQuadAllKHR 5110
 #define SpvOpGroupNonUniformQuadAnyKHR 5111
+#define SpvOpTypeNodePayloadArrayAMDX 5076
 #define SpvOpAbortKHR 5121
+#define SpvOpTypeVectorIdEXT 5288
 #define SpvOpMemberDecorateIdEXT 5127
 
 #define SpvCapabilityFloatControls2 6029

@@ -1,0 +1,167 @@
+#include "ir/annotation.h"
+
+const Annotation *annotation_find(const Annotation *list, uint32_t decoration)
+{
+    while (list && list->decoration != decoration)
+        list = list->next;
+    return list;
+}
+
+bool annotation_value(const Annotation *list, SpvDecoration decoration, uint32_t *value)
+{
+    const Annotation *found = annotation_find(list, decoration);
+    if (!found || !found->word_count)
+        return false;
+    *value = found->words[0];
+    return true;
+}
+
+void annotation_add(Module *module, const Annotation **list, const Annotation *model)
+{
+    Annotation *added = arena_alloc_uninitialized(module->arena, sizeof *added);
+    *added = *model;
+    added->next = *list;
+    *list = added;
+}
+
+void annotation_set(Module *module, const Annotation **list, SpvDecoration decoration,
+                    const uint32_t *words, uint32_t word_count)
+{
+    uint32_t *copy = NEW_ARRAY(module->arena, uint32_t, word_count);
+    for (uint32_t i = 0; i < word_count; i++)
+        copy[i] = words[i];
+    annotation_remove(module, list, decoration);
+    annotation_add(module, list,
+                   &(Annotation){NULL, decoration, SpvOpDecorate, (uint16_t)word_count, {copy}});
+}
+
+void annotation_remove(Module *module, const Annotation **list, uint32_t decoration)
+{
+    /* The list may be shared, so the part before each removed entry is copied. */
+    for (const Annotation *found; (found = annotation_find(*list, decoration));) {
+        while (*list != found) {
+            Annotation *copy = NEW(module->arena, Annotation);
+            *copy = **list;
+            *list = copy;
+            list = &copy->next;
+        }
+        *list = found->next;
+    }
+}
+
+const char *annotation_name(const Annotation *list)
+{
+    const Annotation *found = annotation_find(list, ANNOTATION_NAME);
+    return found ? (const char *)found->words : NULL;
+}
+
+void annotation_set_name(Module *module, const Annotation **list, const char *name)
+{
+    enum {
+        LONGEST_NAME = (0xFFFF - 4) * 4 /* what fits in an OpMemberName */
+    };
+    annotation_remove(module, list, ANNOTATION_NAME);
+    if (!name)
+        return;
+    size_t length = strlen(name);
+    if (length > LONGEST_NAME)
+        length = LONGEST_NAME;
+    uint16_t word_count = (uint16_t)(length / 4 + 1);
+    uint32_t *words = memcpy(NEW_ARRAY(module->arena, uint32_t, word_count), name, length);
+    annotation_add(module, list,
+                   &(Annotation){NULL, ANNOTATION_NAME, SpvOpName, word_count, {words}});
+}
+
+uint16_t decoration_flag(uint32_t decoration)
+{
+    switch (decoration) {
+    case SpvDecorationRelaxedPrecision:
+        return INST_RELAXED_PRECISION;
+    case SpvDecorationNoContraction:
+        return INST_NO_CONTRACTION;
+    case SpvDecorationNonUniform:
+        return INST_NON_UNIFORM;
+    case SpvDecorationNoSignedWrap:
+        return INST_NO_SIGNED_WRAP;
+    case SpvDecorationNoUnsignedWrap:
+        return INST_NO_UNSIGNED_WRAP;
+    case SpvDecorationBlock:
+        return STRUCT_BLOCK;
+    case SpvDecorationBufferBlock:
+        return STRUCT_BUFFER_BLOCK;
+    default:
+        return 0;
+    }
+}
+
+SpvDecoration flag_decoration(uint16_t flag)
+{
+    static const SpvDecoration in_flag_order[] = {
+        SpvDecorationRelaxedPrecision, SpvDecorationNoContraction,  SpvDecorationNonUniform,
+        SpvDecorationNoSignedWrap,     SpvDecorationNoUnsignedWrap, SpvDecorationBlock,
+        SpvDecorationBufferBlock,
+    };
+    assert(flag & INST_DECORATION_FLAGS);
+    uint32_t bit = 0;
+    while (bit + 1 < COUNT_OF(in_flag_order) && !(flag >> bit & 1))
+        bit++;
+    return in_flag_order[bit];
+}
+
+bool has_decoration(const Inst *inst, SpvDecoration decoration)
+{
+    return (inst->flags & decoration_flag(decoration)) ||
+           annotation_find(inst->annotations, decoration);
+}
+
+void decorate(Module *module, Inst *inst, SpvDecoration decoration)
+{
+    inst->flags |= decoration_flag(decoration);
+    if (!has_decoration(inst, decoration))
+        annotation_set(module, &inst->annotations, decoration, NULL, 0);
+}
+
+void decorate_with(Module *module, Inst *inst, SpvDecoration decoration, uint32_t value)
+{
+    annotation_set(module, &inst->annotations, decoration, &value, 1);
+}
+
+void undecorate(Module *module, Inst *inst, SpvDecoration decoration)
+{
+    inst->flags &= (uint16_t)~decoration_flag(decoration);
+    annotation_remove(module, &inst->annotations, decoration);
+}
+
+void copy_annotations(Inst *to, const Inst *from)
+{
+    to->flags =
+        (uint16_t)((to->flags & ~INST_DECORATION_FLAGS) | (from->flags & INST_DECORATION_FLAGS));
+    to->annotations = from->annotations;
+}
+
+static const Annotation *skip_names(const Annotation *list)
+{
+    while (list && list->decoration == ANNOTATION_NAME)
+        list = list->next;
+    return list;
+}
+
+bool annotation_has_decorations(const Annotation *list)
+{
+    return skip_names(list);
+}
+
+bool same_decorations(const Annotation *a, const Annotation *b)
+{
+    for (a = skip_names(a), b = skip_names(b); a != b;
+         a = skip_names(a->next), b = skip_names(b->next)) {
+        if (!a || !b || a->decoration != b->decoration || a->opcode != b->opcode ||
+            a->word_count != b->word_count)
+            return false;
+        if (a->opcode == SpvOpDecorateId
+                ? a->ids != b->ids
+                : memcmp(a->words, b->words, (size_t)a->word_count * 4) != 0)
+            return false;
+    }
+    return true;
+}

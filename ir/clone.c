@@ -1,0 +1,133 @@
+#include "ir/clone.h"
+
+#include "ir/annotation.h"
+#include "ir/cfg.h"
+#include "ir/debug_info.h"
+
+static Inst *clone_shell(Module *module, const Inst *original, uint32_t operand_count)
+{
+    Inst *copy = inst_create(module, original->opcode, original->type, operand_count);
+    copy->flags = original->flags & (INST_DECORATION_FLAGS | INST_WEAK);
+    copy->annotations = original->annotations;
+    copy->location = original->location;
+    copy->word = original->word;
+    return copy;
+}
+
+Inst *clone_inst(Module *module, const Inst *original)
+{
+    Inst *copy = clone_shell(module, original, original->operand_count);
+    for (uint32_t i = 0; i < original->operand_count; i++)
+        operand_set(&copy->operands[i], operand_as_arg(&original->operands[i]));
+    return copy;
+}
+
+Inst *clone_mapped(const Cloner *cloner, Inst *original)
+{
+    Inst *copy = clone_shell(cloner->module, original, original->operand_count);
+    for (uint32_t i = 0; i < original->operand_count; i++) {
+        const Operand *operand = &original->operands[i];
+        if (operand->def)
+            operand_link(&copy->operands[i], clone_lookup(cloner, operand->def));
+        else
+            copy->operands[i].literal = operand->literal;
+    }
+    clone_map(cloner, original, copy);
+    return copy;
+}
+
+Inst *clone_records(const Cloner *cloner, Inst *records)
+{
+    Inst *copies = NULL;
+    for (Inst *record = record_first(records); record; record = record_next(records, record)) {
+        Inst *copy = clone_inst(cloner->module, record);
+        EACH_OPERAND(operand, copy) {
+            Inst *live = inst_resolve(operand->def);
+            if (live)
+                operand->def = clone_lookup(cloner, live);
+        }
+        copies = records_append(copies, copy);
+    }
+    return copies;
+}
+
+static void clone_edges(const Cloner *cloner, Block *block)
+{
+    Block *copy = clone_lookup_block(cloner, block);
+    for (uint32_t i = 0; i < block->succs.count; i++)
+        cfg_add_edge(copy, clone_lookup_block(cloner, block_succ(block, i)));
+    if (block->merge && clone_lookup_block(cloner, block->merge) != block->merge) {
+        cfg_set_merge(copy, clone_lookup_block(cloner, block->merge),
+                      block_is_loop(block) ? clone_lookup_block(cloner, block->continue_target)
+                                           : NULL);
+        copy->control = block->control;
+        copy->control_count = block->control_count;
+    }
+}
+
+/* Phis get their operands later, when all the values exist. */
+static void clone_insts(const Cloner *cloner, Block *block)
+{
+    Block *copy = clone_lookup_block(cloner, block);
+    EACH_INST(inst, block) {
+        if (inst->opcode != SpvOpPhi) {
+            Inst *records = clone_records(cloner, inst->debug_records);
+            inst_insert(copy, NULL, clone_mapped(cloner, inst));
+            copy->last->debug_records = records;
+        } else if (inst->stamp != cloner->stamp) {
+            inst_insert(copy, NULL, clone_shell(cloner->module, inst, copy->preds.count));
+            clone_map(cloner, inst, copy->last);
+        }
+    }
+}
+
+static void clone_phi_values(const Cloner *cloner, Block *block)
+{
+    Block *copy = clone_lookup_block(cloner, block);
+    for (uint32_t i = 0; i < block->succs.count; i++) {
+        Edge edge = block->succs.items[i];
+        Edge copied = copy->succs.items[i];
+        EACH_PHI(phi, edge.block) {
+            Inst *target = edge.block == copied.block ? phi : clone_lookup(cloner, phi);
+            if (target->block == copied.block)
+                inst_set_arg(target, copied.twin, clone_lookup(cloner, inst_arg(phi, edge.twin)));
+        }
+    }
+}
+
+void clone_blocks(const Cloner *cloner, const BlockList *blocks, Function *into, Block *after)
+{
+    EACH(Block, block, *blocks) {
+        after = block_create(into, after);
+        after->label.location = block->label.location;
+        clone_map(cloner, &block->label, &after->label);
+    }
+    EACH(Block, block, *blocks)
+        clone_edges(cloner, block);
+    EACH(Block, block, *blocks)
+        clone_insts(cloner, block);
+    EACH(Block, block, *blocks)
+        clone_phi_values(cloner, block);
+}
+
+Function *clone_function(const Cloner *cloner, Function *original)
+{
+    Module *module = cloner->module;
+    Function *copy = function_create(module, inst_arg(&original->def, 1));
+    copy->def.operands[0].literal = inst_literal(&original->def, 0);
+    copy->def.location = original->def.location;
+    copy_annotations(&copy->def, &original->def);
+    undecorate(module, &copy->def, SpvDecorationLinkageAttributes);
+    clone_map(cloner, &original->def, &copy->def);
+    for (uint32_t i = 0; i < original->params.count; i++) {
+        Inst *param = original->params.items[i];
+        copy_annotations(copy->params.items[i], param);
+        if (param->stamp != cloner->stamp)
+            clone_map(cloner, param, copy->params.items[i]);
+    }
+    BlockList blocks = {0};
+    EACH_BLOCK(block, original)
+        VEC_PUSH(module->scratch, blocks, block);
+    clone_blocks(cloner, &blocks, copy, NULL);
+    return copy;
+}

@@ -1,0 +1,124 @@
+#include "ir/constant.h"
+
+#include "ir/intern.h"
+#include "ir/type.h"
+
+static uint64_t low_bits(uint32_t width)
+{
+    return width >= 64 ? UINT64_MAX : ((uint64_t)1 << width) - 1;
+}
+
+static bool is_negative(const Inst *type, uint64_t bits)
+{
+    return type_is_signed(type) && bits > low_bits(type_width(type)) >> 1;
+}
+
+Inst *const_scalar(Module *module, Inst *type, uint64_t bits)
+{
+    if (type->opcode == SpvOpTypeBool)
+        return intern(module, bits ? SpvOpConstantTrue : SpvOpConstantFalse, type, NULL, 0, 0);
+    uint32_t width = type_width(type);
+    bits &= low_bits(width);
+    if (is_negative(type, bits)) /* a narrow literal is sign-extended to fill its word */
+        bits |= ~low_bits(width);
+    Arg words[] = {LIT((uint32_t)bits), LIT((uint32_t)(bits >> 32))};
+    return intern(module, SpvOpConstant, type, words, width > 32 ? 2 : 1, 0);
+}
+
+Inst *const_bool(Module *module, bool value)
+{
+    return const_scalar(module, type_bool(module), value);
+}
+
+Inst *const_u32(Module *module, uint32_t value)
+{
+    return const_scalar(module, type_u32(module), value);
+}
+
+Inst *const_f32(Module *module, float value)
+{
+    uint32_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    return const_scalar(module, type_float(module, 32), bits);
+}
+
+Inst *const_splat(Module *module, Inst *type, uint64_t bits)
+{
+    Inst *scalar = const_scalar(module, type_scalar(type), bits);
+    if (type->opcode != SpvOpTypeVector)
+        return scalar;
+    Inst **lanes = NEW_ARRAY(module->scratch, Inst *, type_lanes(type));
+    for (uint32_t i = 0; i < type_lanes(type); i++)
+        lanes[i] = scalar;
+    return const_composite(module, type, lanes, type_lanes(type));
+}
+
+Inst *const_zero(Module *module, Inst *type)
+{
+    if (type_is_scalar(type))
+        return const_scalar(module, type, 0);
+    return intern(module, SpvOpConstantNull, type, NULL, 0, 0);
+}
+
+Inst *const_undef(Module *module, Inst *type)
+{
+    return intern(module, SpvOpUndef, type, NULL, 0, 0);
+}
+
+Inst *const_composite(Module *module, Inst *type, Inst *const *parts, uint32_t count)
+{
+    Arg *args = NEW_ARRAY(module->scratch, Arg, count);
+    bool specialized = false;
+    for (uint32_t i = 0; i < count; i++) {
+        args[i] = ID(parts[i]);
+        specialized |= inst_is_spec_constant(parts[i]);
+    }
+    if (!specialized)
+        return intern(module, SpvOpConstantComposite, type, args, count, 0);
+    Inst *composite = inst_create_with(module, SpvOpSpecConstantComposite, type, args, count);
+    module_add_global(module, composite);
+    return composite;
+}
+
+uint64_t const_bits(const Inst *scalar)
+{
+    if (scalar->opcode != SpvOpConstant && scalar->opcode != SpvOpSpecConstant)
+        return scalar->opcode == SpvOpConstantTrue || scalar->opcode == SpvOpSpecConstantTrue;
+    uint64_t high = scalar->operand_count > 1 ? inst_literal(scalar, 1) : 0;
+    return (high << 32 | inst_literal(scalar, 0)) & low_bits(type_width(scalar->type));
+}
+
+bool const_as_index(const Inst *inst, uint32_t *index)
+{
+    if ((inst->opcode != SpvOpConstant && inst->opcode != SpvOpConstantNull) ||
+        inst->type->opcode != SpvOpTypeInt)
+        return false;
+    uint64_t bits = const_bits(inst);
+    if (bits > UINT32_MAX || is_negative(inst->type, bits))
+        return false;
+    *index = (uint32_t)bits;
+    return true;
+}
+
+Inst *const_element(Module *module, Inst *composite, uint32_t index)
+{
+    switch (composite->opcode) {
+    case SpvOpConstantComposite:
+    case SpvOpSpecConstantComposite:
+        if (composite->type->contents & CONTAINS_OTHER && !type_is_aggregate(composite->type))
+            return NULL; /* a cooperative matrix lists one value for all its parts */
+        return index < composite->operand_count ? inst_arg(composite, index) : NULL;
+    case SpvOpConstantCompositeReplicateEXT:
+        return inst_arg(composite, 0);
+    case SpvOpConstantNull:
+    case SpvOpUndef: {
+        Inst *type = type_element(composite->type, index);
+        if (!type)
+            return NULL;
+        return composite->opcode == SpvOpUndef ? const_undef(module, type)
+                                               : const_zero(module, type);
+    }
+    default:
+        return NULL;
+    }
+}

@@ -1,0 +1,187 @@
+#include "ir/intern.h"
+
+#include "ir/annotation.h"
+#include "ir/grammar.h"
+#include "ir/map.h"
+#include "ir/type.h"
+
+enum {
+    FIRST_CAPACITY = 128
+};
+
+bool opcode_is_interned(SpvOp opcode)
+{
+    switch ((uint32_t)opcode) {
+    case SpvOpUndef:
+    case SpvOpConstantTrue:
+    case SpvOpConstantFalse:
+    case SpvOpConstant:
+    case SpvOpConstantComposite:
+    case SpvOpConstantCompositeReplicateEXT:
+    case SpvOpConstantNull:
+        return true;
+    case SpvOpTypeStruct:
+    case SpvOpTypeOpaque:
+        return false;
+    default:
+        return grammar_opcode(opcode) && (grammar_opcode(opcode)->flags & OPCODE_DECLARES_TYPE);
+    }
+}
+
+static uint64_t hash_head(uint32_t opcode, const Inst *type, uint32_t stride)
+{
+    return hash_mix(opcode, (uint64_t)(type ? type->index : 0) << 32 | stride);
+}
+
+static uint64_t hash_arg(uint64_t hash, Arg arg)
+{
+    return hash_mix(hash, arg.def ? arg.def->index : arg.literal);
+}
+
+static uint32_t hash_inst(const Inst *inst)
+{
+    uint64_t hash = hash_head(inst->opcode, inst->type, inst->array_stride);
+    EACH_OPERAND(operand, inst)
+        hash = hash_arg(hash, operand_as_arg(operand));
+    return hash_finish(hash);
+}
+
+static bool same_head(const Inst *inst, uint32_t opcode, const Inst *type, uint32_t count,
+                      uint32_t stride)
+{
+    return inst->opcode == opcode && inst->type == type && inst->operand_count == count &&
+           !inst_is_dead(inst) && inst->array_stride == stride;
+}
+
+static bool operand_is(const Operand *operand, Arg arg)
+{
+    return operand->def == arg.def && (arg.def || operand->literal == arg.literal);
+}
+
+static void make_room(Module *module)
+{
+    InternTable *table = &module->interned;
+    if (table->count < table->capacity / 2)
+        return;
+    InternTable old = *table;
+    table->capacity = old.capacity ? old.capacity * 4 : FIRST_CAPACITY;
+    table->slots = NEW_ARRAY(module->arena, Inst *, table->capacity);
+    for (uint32_t i = 0; i < old.capacity; i++) {
+        if (!old.slots[i] || inst_is_dead(old.slots[i]))
+            continue;
+        uint32_t at = hash_inst(old.slots[i]);
+        while (table->slots[at & (table->capacity - 1)])
+            at++;
+        table->slots[at & (table->capacity - 1)] = old.slots[i];
+    }
+}
+
+static Inst *enter(Module *module, Inst **slot, Inst *inst)
+{
+    inst->flags |= INST_INTERNED;
+    module->interned.count++;
+    return *slot = inst;
+}
+
+Inst *intern(Module *module, SpvOp opcode, Inst *type, const Arg *args, uint32_t count,
+             uint32_t stride)
+{
+    make_room(module);
+    uint64_t hash = hash_head(opcode, type, stride);
+    for (uint32_t i = 0; i < count; i++)
+        hash = hash_arg(hash, args[i]);
+    for (uint32_t at = hash_finish(hash);; at++) {
+        Inst **slot = &module->interned.slots[at & (module->interned.capacity - 1)];
+        if (!*slot) {
+            Inst *inst = inst_create_with(module, opcode, type, args, count);
+            inst->array_stride = stride;
+            if (!type)
+                type_summarize(module, inst);
+            module_add_global(module, inst);
+            return enter(module, slot, inst);
+        }
+        if (!same_head(*slot, opcode, type, count, stride))
+            continue;
+        uint32_t i = 0;
+        while (i < count && operand_is(&(*slot)->operands[i], args[i]))
+            i++;
+        if (i == count)
+            return *slot;
+    }
+}
+
+Inst *intern_inst(Module *module, Inst *inst)
+{
+    make_room(module);
+    uint32_t count = inst->operand_count;
+    for (uint32_t at = hash_inst(inst);; at++) {
+        Inst **slot = &module->interned.slots[at & (module->interned.capacity - 1)];
+        if (!*slot)
+            return enter(module, slot, inst);
+        if (!same_head(*slot, inst->opcode, inst->type, count, inst->array_stride))
+            continue;
+        uint32_t i = 0;
+        while (i < count && operand_is(&(*slot)->operands[i], operand_as_arg(&inst->operands[i])))
+            i++;
+        if (i == count)
+            return *slot;
+    }
+}
+
+/* A decoration gives a constant, an array or a pointer an identity. Other types must be unique. */
+bool inst_can_be_interned(const Inst *inst)
+{
+    if (!opcode_is_interned(inst->opcode))
+        return false;
+    bool decorated =
+        (inst->flags & INST_DECORATION_FLAGS) || annotation_has_decorations(inst->annotations);
+    return !decorated || !(inst->type || type_is_array(inst) || type_is_pointer(inst));
+}
+
+void intern_merge(Module *module, Inst *duplicate, Inst *kept)
+{
+    kept->flags |= duplicate->flags & INST_PINNED;
+    if (!kept->annotations && !annotation_has_decorations(duplicate->annotations))
+        kept->annotations = duplicate->annotations;
+    inst_replace(module, duplicate, kept);
+}
+
+/* One round over the globals. It takes another when a merge or a summary reaches an earlier one. */
+static bool reintern_globals(Module *module)
+{
+    InternTable *table = &module->interned;
+    if (table->slots)
+        memset(table->slots, 0, table->capacity * sizeof(Inst *));
+    table->count = 0;
+    bool changed = false;
+    EACH_GLOBAL(inst, module) {
+        inst->type = inst_resolve(inst->type);
+        inst->flags &= (uint16_t)~INST_INTERNED;
+        if (inst_is_type(inst)) {
+            uint16_t contents = inst->contents;
+            type_summarize(module, inst);
+            changed |= contents != inst->contents;
+        }
+        Inst *kept = inst_can_be_interned(inst) ? intern_inst(module, inst) : inst;
+        if (kept != inst) {
+            intern_merge(module, inst, kept);
+            changed = true;
+        }
+    }
+    return changed;
+}
+
+void module_reintern(Module *module)
+{
+    while (reintern_globals(module)) {
+    }
+    EACH_FUNCTION(function, module) {
+        function->def.type = inst_resolve(function->def.type);
+        EACH(Inst, param, function->params)
+            param->type = inst_resolve(param->type);
+        EACH_BLOCK(block, function) {
+            EACH_INST(inst, block)
+                inst->type = inst_resolve(inst->type);
+        }
+    }
+}

@@ -1,0 +1,109 @@
+/* Types, constants, variables and debug information, each after what it refers to. The search has
+ * its own stack, since the input decides how long a chain of constants is. */
+#include "ir/type.h"
+#include "spv_io/writer_state.h"
+
+Inst *weak_operand(Writer *w, const Inst *user, Inst *def)
+{
+    Inst *live = inst_resolve(def);
+    /* A variable that became a local one is gone too, as far as a global can tell. */
+    if (live && (!live->block || !(user->flags & INST_PINNED)))
+        return live;
+    Inst *import = inst_arg(user, 0);
+    Inst *none = map_get(&w->debug_nones, import);
+    if (!none) {
+        none = inst_create(w->module, SpvOpExtInst, user->type, 2);
+        none->flags = INST_WEAK;
+        inst_set_arg(none, 0, import);
+        none->operands[1].literal = DEBUG_INFO_NONE;
+        map_put(&w->debug_nones, import, none);
+    }
+    return none;
+}
+
+static bool is_global(const Inst *inst)
+{
+    return !inst->block && inst->opcode != SpvOpFunction && inst->opcode != SpvOpFunctionParameter;
+}
+
+/* A pointer to a struct that holds pointers may be part of a cycle. */
+static bool needs_forward_declaration(const Writer *w, const Inst *inst)
+{
+    const Inst *pointee = inst->opcode == SpvOpTypePointer ? type_pointee(inst) : NULL;
+    if (!pointee || pointee->opcode != SpvOpTypeStruct || pointee->stamp == w->written)
+        return false;
+    if (type_storage(inst) == SpvStorageClassPhysicalStorageBuffer)
+        return pointee->contents & CONTAINS_PHYSICAL_POINTER;
+    return (pointee->contents & CONTAINS_LOGICAL_POINTER) &&
+           module_has_capability(w->module, SpvCapabilityAddresses);
+}
+
+static void open_global(Writer *w, Inst *inst)
+{
+    number(w, inst);
+    inst->stamp = w->open;
+    if (needs_forward_declaration(w, inst)) {
+        uint32_t *out = begin_inst(w, SECTION_GLOBALS, SpvOpTypeForwardPointer, 2);
+        out[0] = inst->note.number;
+        out[1] = type_storage(inst);
+        VEC_PUSH(w->module->scratch, w->forward_pointers, inst);
+    } else {
+        VEC_PUSH(w->module->scratch, w->open_globals, ((OpenGlobal){inst, 0}));
+    }
+}
+
+/* The next global that must be written before this one. Debug instructions keep their order, and
+ * with it the forward references that they came with. */
+static Inst *next_prerequisite(Writer *w, OpenGlobal *open)
+{
+    Inst *inst = open->inst;
+    if (inst->type && inst->type->stamp < w->open)
+        return inst->type;
+    while (open->next_operand < inst->operand_count) {
+        Inst *def = inst->operands[open->next_operand++].def;
+        if (def && (inst->flags & INST_WEAK))
+            def = weak_operand(w, inst, def);
+        if (!def || def->stamp >= w->open || !is_global(def))
+            continue;
+        if (!(inst_is_ext(def) && (def->flags & inst->flags & INST_PINNED) &&
+              def->index > inst->index && def->word))
+            return def;
+        number(w, def);
+    }
+    return NULL;
+}
+
+static void write_global(Writer *w, Inst *inst)
+{
+    if (inst->location || w->global_location.file)
+        write_line(w, SECTION_GLOBALS, &w->global_location, inst->location);
+    write_inst(w, SECTION_GLOBALS, inst);
+    if (!inst->type)
+        write_type_layout(w, inst);
+}
+
+static void write_open_globals(Writer *w)
+{
+    while (w->open_globals.count || w->forward_pointers.count) {
+        if (!w->open_globals.count)
+            VEC_PUSH(w->module->scratch, w->open_globals,
+                     ((OpenGlobal){VEC_POP(w->forward_pointers), 0}));
+        Inst *first = next_prerequisite(w, &VEC_LAST(w->open_globals));
+        if (first)
+            open_global(w, first);
+        else
+            write_global(w, VEC_POP(w->open_globals).inst);
+    }
+}
+
+uint32_t require_unwritten(Writer *w, Inst *inst)
+{
+    assert(!inst_is_dead(inst));
+    if (!is_global(inst) || inst->stamp == w->open || w->writing_globals)
+        return number(w, inst);
+    w->writing_globals = true;
+    open_global(w, inst);
+    write_open_globals(w);
+    w->writing_globals = false;
+    return inst->note.number;
+}
