@@ -1,0 +1,64 @@
+/* What the verifier's files share. Each check takes an instruction whose id operands are known to
+ * be values, unless it says otherwise, and returns only if the instruction passes. */
+#pragma once
+
+#include "ir/map.h"
+#include "ir/type.h"
+#include "validate/verify.h"
+
+typedef struct Verifier {
+    Module *module;
+    bool shader;
+    Stamp defined; /* on what the current function has defined so far */
+    Map matching;  /* pairs of aggregate types that are known to match logically */
+} Verifier;
+
+#define REQUIRE(v, inst, condition, ...) \
+    ((condition) ? (void)0 : inst_fail((v)->module, FAILURE_INPUT, inst, __VA_ARGS__))
+
+static inline Inst *operand_type(const Inst *inst, uint32_t i)
+{
+    return inst_arg(inst, i)->type;
+}
+
+static inline bool inst_is_value(const Inst *inst)
+{
+    return inst->type && inst->type->opcode != SpvOpTypeVoid && inst->opcode != SpvOpFunction;
+}
+
+/* A composite of one scalar type whose size only the driver may know. */
+static inline bool type_is_cooperative(const Inst *type)
+{
+    return type->opcode == SpvOpTypeCooperativeMatrixKHR ||
+           type->opcode == SpvOpTypeCooperativeMatrixNV || type->opcode == SpvOpTypeVectorIdEXT;
+}
+
+/* verify_globals.c. These take any operands. */
+void verify_globals(Verifier *v);
+void verify_variable(Verifier *v, const Inst *variable);
+
+/* verify_inst.c. This one takes any operands. */
+void verify_inst(Verifier *v, const Inst *inst);
+/* Equal, or pointers that differ only as verify.h allows. */
+bool types_agree(const Inst *a, const Inst *b);
+
+/* verify_signature.c */
+void verify_signature(Verifier *v, const Inst *inst);
+void verify_glsl_signature(Verifier *v, const Inst *inst);
+
+/* verify_composite.c */
+void verify_construct(Verifier *v, const Inst *inst);
+void verify_replicate(Verifier *v, const Inst *inst);
+void verify_extract(Verifier *v, const Inst *inst);
+void verify_insert(Verifier *v, const Inst *inst);
+void verify_shuffle(Verifier *v, const Inst *inst);
+void verify_access_chain(Verifier *v, const Inst *inst, uint32_t first_index);
+void verify_matrix_arithmetic(Verifier *v, const Inst *inst);
+bool types_match_logically(Verifier *v, const Inst *a, const Inst *b);
+
+/* verify_structure.c */
+void verify_structure(Verifier *v, Function *function);
+
+/* verify_debug.c. These take any operands. */
+void verify_debug_inst(Verifier *v, const Inst *inst);
+void verify_debug_info(Verifier *v);

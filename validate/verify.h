@@ -1,0 +1,32 @@
+/* The check that always runs. It is not a validator: it establishes what passes rely on, in linear
+ * time, and lets through the illegal forms that legalization repairs. */
+#pragma once
+
+#include "ir/ir.h"
+
+#define MAX_CONSTRUCT_NESTING 2048
+#define MAX_CALL_DEPTH 65535
+#define MAX_STRUCT_MEMBERS 16383
+#define MAX_VECTOR_LANES 16
+
+/* Fails with FAILURE_INPUT or FAILURE_LIMIT, or with FAILURE_UNKNOWN_WORDS where an extension
+ * allows a scalar or vector that passes cannot hold. It takes stamps and uses the scratch arena.
+ *
+ * Beyond what the reader establishes:
+ * - types and constants are well formed, with integers of 8, 16, 32 or 64 bits;
+ * - an operand is a value, global or of the same function, wherever the core specification wants
+ *   one; non-semantic instructions and unlisted extension opcodes may name anything;
+ * - operand and result types fit their instruction, and literal and struct indices are in range;
+ * - a definition comes before its uses in block order, phis apart, and dominates the reachable
+ *   ones; a block comes after its dominator; nothing branches to the entry block;
+ * - with the Shader capability, every edge from an ordered block keeps the rules of nesting, and
+ *   each ordered loop has one back-edge block, which alone leaves its continue construct;
+ * - calls are acyclic; a shader's entry points have a body, take and return nothing and are not
+ *   called.
+ *
+ * What passes must still expect, because front ends emit it before legalization:
+ * - a pointer's type may give the wrong storage class in a chain, copy, phi, select, store, call or
+ *   return;
+ * - a store or a pointer argument may mix aggregates that only match logically.
+ * Cooperative matrices and vectors pass wherever a vector of their component type would. */
+void verify_module(Module *module);

@@ -1,0 +1,255 @@
+/* One instruction in a function: which operands must be values, and the types of those that move
+ * values about. Arithmetic is a table in verify_signature.c. */
+#include "ir/cfg.h"
+#include "ir/traits.h"
+#include "validate/verifier.h"
+
+#define FIRST_EXTENSION_OPCODE 4096
+
+bool types_agree(const Inst *a, const Inst *b)
+{
+    while (a != b && a->opcode == SpvOpTypePointer && b->opcode == SpvOpTypePointer &&
+           type_storage(a) != SpvStorageClassPhysicalStorageBuffer &&
+           type_storage(b) != SpvStorageClassPhysicalStorageBuffer) {
+        a = type_pointee(a);
+        b = type_pointee(b);
+    }
+    return a == b;
+}
+
+static void verify_values(Verifier *v, const Inst *inst, uint32_t first)
+{
+    for (uint32_t i = first; i < inst->operand_count; i++) {
+        const Inst *def = inst->operands[i].def;
+        REQUIRE(v, inst, !def || inst_is_value(def), "%s is not a value",
+                inst_describe(v->module, def));
+    }
+}
+
+/* NULL for an untyped pointer. */
+static const Inst *pointee_of(Verifier *v, const Inst *inst, uint32_t operand)
+{
+    const Inst *type = operand_type(inst, operand);
+    REQUIRE(v, inst, type_is_pointer(type), "%s is not a pointer",
+            inst_describe(v->module, inst_arg(inst, operand)));
+    return type_pointee(type);
+}
+
+static void verify_load(Verifier *v, const Inst *load)
+{
+    const Inst *pointee = pointee_of(v, load, 0);
+    REQUIRE(v, load, !pointee || types_agree(pointee, load->type),
+            "its type differs from what the pointer points to");
+}
+
+static void verify_store(Verifier *v, const Inst *store)
+{
+    const Inst *pointee = pointee_of(v, store, 0);
+    const Inst *type = operand_type(store, 1);
+    REQUIRE(v, store,
+            !pointee || types_agree(pointee, type) || types_match_logically(v, pointee, type),
+            "the value's type differs from what the pointer points to");
+}
+
+static void verify_copy_memory(Verifier *v, const Inst *copy)
+{
+    const Inst *target = pointee_of(v, copy, 0);
+    const Inst *source = pointee_of(v, copy, 1);
+    REQUIRE(v, copy, (target || source) && (!target || !source || target == source),
+            "the pointers point to different types");
+    REQUIRE(v, copy, (target ? target : source)->opcode != SpvOpTypeVoid, "it copies void");
+}
+
+static void verify_array_length(Verifier *v, const Inst *inst)
+{
+    const Inst *block = pointee_of(v, inst, 0);
+    uint32_t member = inst_literal(inst, 1);
+    REQUIRE(v, inst, inst->type->opcode == SpvOpTypeInt, "its type is not an integer");
+    REQUIRE(v, inst,
+            block && block->opcode == SpvOpTypeStruct && member < block->operand_count &&
+                inst_arg(block, member)->opcode == SpvOpTypeRuntimeArray,
+            "the member is not a struct's runtime array");
+}
+
+static void verify_select(Verifier *v, const Inst *select)
+{
+    Inst *condition = operand_type(select, 0);
+    bool cooperative = type_is_cooperative(condition);
+    const Inst *scalar = cooperative ? inst_arg(condition, 0) : type_scalar(condition);
+    REQUIRE(v, select,
+            scalar->opcode == SpvOpTypeBool &&
+                (scalar == condition || type_lanes(condition) == type_lanes(select->type) ||
+                 cooperative || type_is_cooperative(select->type)),
+            "the condition is not one boolean, or one for each component");
+    REQUIRE(v, select,
+            types_agree(operand_type(select, 1), select->type) &&
+                types_agree(operand_type(select, 2), select->type),
+            "an alternative's type differs from the result's");
+}
+
+static void verify_phi(Verifier *v, const Inst *phi)
+{
+    REQUIRE(v, phi, phi->operand_count == phi->block->preds.count,
+            "its values do not match the block's predecessors");
+    EACH_OPERAND(operand, phi)
+        REQUIRE(v, phi, types_agree(operand->def->type, phi->type), "the type of %s differs",
+                inst_describe(v->module, operand->def));
+}
+
+static bool argument_fits(Verifier *v, const Inst *argument, const Inst *param)
+{
+    return types_agree(argument, param) ||
+           (type_pointee(argument) && type_pointee(param) &&
+            types_match_logically(v, type_pointee(argument), type_pointee(param)));
+}
+
+static void verify_call(Verifier *v, const Inst *call)
+{
+    const Function *callee = call_target(call);
+    verify_values(v, call, 1);
+    REQUIRE(v, call, call->type == callee->def.type, "its type differs from the function's result");
+    REQUIRE(v, call, call->operand_count - 1 == callee->params.count,
+            "passes %u arguments to a function that takes %u", call->operand_count - 1,
+            callee->params.count);
+    for (uint32_t i = 1; i < call->operand_count; i++)
+        REQUIRE(v, call, argument_fits(v, operand_type(call, i), callee->params.items[i - 1]->type),
+                "the type of argument %u differs from the parameter's", i - 1);
+}
+
+static void verify_return(Verifier *v, const Inst *inst)
+{
+    const Inst *type = inst->block->function->def.type;
+    REQUIRE(v, inst,
+            inst->operand_count ? types_agree(operand_type(inst, 0), type)
+                                : type->opcode == SpvOpTypeVoid,
+            "it does not return a value of the function's result type");
+}
+
+static void verify_ext_inst(Verifier *v, const Inst *inst)
+{
+    ExtSet set = inst_ext_set(inst);
+    if (set != EXT_GLSL && set != EXT_TRINARY_MINMAX) {
+        verify_debug_inst(v, inst);
+        return;
+    }
+    REQUIRE(v, inst, inst->opcode == SpvOpExtInst, "the set allows no forward references");
+    verify_values(v, inst, 2);
+    verify_glsl_signature(v, inst);
+}
+
+static void verify_operation(Verifier *v, const Inst *inst)
+{
+    switch (inst->opcode) {
+    case SpvOpLoad:
+        verify_load(v, inst);
+        break;
+    case SpvOpStore:
+        verify_store(v, inst);
+        break;
+    case SpvOpCopyMemory:
+        verify_copy_memory(v, inst);
+        break;
+    case SpvOpAccessChain:
+    case SpvOpInBoundsAccessChain:
+        verify_access_chain(v, inst, 1);
+        break;
+    case SpvOpPtrAccessChain:
+    case SpvOpInBoundsPtrAccessChain:
+        verify_access_chain(v, inst, 2);
+        break;
+    case SpvOpArrayLength:
+        verify_array_length(v, inst);
+        break;
+    case SpvOpVectorShuffle:
+        verify_shuffle(v, inst);
+        break;
+    case SpvOpCompositeConstruct:
+        verify_construct(v, inst);
+        break;
+    case SpvOpCompositeConstructReplicateEXT:
+        verify_replicate(v, inst);
+        break;
+    case SpvOpCompositeExtract:
+        verify_extract(v, inst);
+        break;
+    case SpvOpCompositeInsert:
+        verify_insert(v, inst);
+        break;
+    case SpvOpCopyObject:
+        REQUIRE(v, inst, types_agree(operand_type(inst, 0), inst->type),
+                "its type differs from the operand's");
+        break;
+    case SpvOpCopyLogical:
+        REQUIRE(v, inst, types_match_logically(v, operand_type(inst, 0), inst->type),
+                "its type does not match the operand's logically");
+        break;
+    case SpvOpTranspose:
+    case SpvOpMatrixTimesScalar:
+    case SpvOpVectorTimesMatrix:
+    case SpvOpMatrixTimesVector:
+    case SpvOpMatrixTimesMatrix:
+    case SpvOpOuterProduct:
+        verify_matrix_arithmetic(v, inst);
+        break;
+    case SpvOpSelect:
+        verify_select(v, inst);
+        break;
+    case SpvOpPhi:
+        verify_phi(v, inst);
+        break;
+    case SpvOpReturn:
+    case SpvOpReturnValue:
+        verify_return(v, inst);
+        break;
+    default:
+        verify_signature(v, inst);
+    }
+}
+
+/* How many operands at the front may be types or functions. */
+static uint32_t leading_non_values(const Inst *inst)
+{
+    switch (inst->opcode) {
+    case SpvOpUntypedAccessChainKHR:
+    case SpvOpUntypedInBoundsAccessChainKHR:
+    case SpvOpUntypedPtrAccessChainKHR:
+    case SpvOpUntypedInBoundsPtrAccessChainKHR:
+    case SpvOpUntypedArrayLengthKHR:
+    case SpvOpCooperativeMatrixLengthKHR:
+    case SpvOpCooperativeMatrixLengthNV:
+    case SpvOpAbortKHR:
+        return 1;
+    default:
+        return opcode_traits(inst->opcode) & TRAIT_LISTED ? 0 : inst->operand_count;
+    }
+}
+
+static bool names_kernel(uint32_t opcode)
+{
+    return (opcode >= SpvOpEnqueueKernel &&
+            opcode <= SpvOpGetKernelPreferredWorkGroupSizeMultiple) ||
+           opcode == SpvOpGetKernelLocalSizeForSubgroupCount ||
+           opcode == SpvOpGetKernelMaxNumSubgroups;
+}
+
+void verify_inst(Verifier *v, const Inst *inst)
+{
+    uint32_t opcode = inst->opcode;
+    const Inst *type = inst->type;
+    REQUIRE(v, inst, !type || !inst_is_dead(type), "its type was deleted");
+    if (opcode == SpvOpFunctionCall) {
+        verify_call(v, inst);
+    } else if (inst_is_ext(inst)) {
+        verify_ext_inst(v, inst);
+    } else if (opcode == SpvOpVariable || opcode == SpvOpUntypedVariableKHR) {
+        verify_variable(v, inst);
+    } else if (v->shader || !names_kernel(opcode)) {
+        bool core = opcode < FIRST_EXTENSION_OPCODE;
+        REQUIRE(v, inst,
+                !type || !core ||
+                    (type->opcode != SpvOpTypeVoid && type->opcode != SpvOpTypeFunction),
+                "its type is not a type of data");
+        verify_values(v, inst, core ? 0 : leading_non_values(inst));
+        verify_operation(v, inst);
+    }
+}

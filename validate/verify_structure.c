@@ -1,0 +1,141 @@
+/* Structured control flow. The structured order lays each construct out as one run of blocks, on
+ * any graph. If every edge then stays in its construct, enters another at the header or is one of
+ * the exits that SPIR-V allows, the graph is reducible and those runs are its true constructs.
+ *
+ * Blocks outside the order are reached neither by branches nor as merge or continue targets.
+ * SPIR-V asks nothing of their edges. */
+#include "ir/cfg.h"
+#include "validate/verifier.h"
+
+/* What a block's terminator is inside of. Unlike the block's own facts, this counts a header in. */
+typedef struct Scope {
+    const Block *construct, *loop;
+    const Block *breakable; /* the innermost loop or switch */
+} Scope;
+
+static bool is_ordered(const Block *block)
+{
+    return block && block->order != BLOCK_UNORDERED;
+}
+
+static bool is_breakable(const Block *block)
+{
+    return block_is_loop(block) || block->last->opcode == SpvOpSwitch;
+}
+
+/* Headers come first in the order, so each can note its breakable construct for those inside. */
+static Scope enter_block(Block *block)
+{
+    Block *breakable = block->construct ? block->construct->label.note.pointer : NULL;
+    if (!block->merge)
+        return (Scope){block->construct, block->loop, breakable};
+    block->label.note.pointer = is_breakable(block) ? block : breakable;
+    return (Scope){block, block_is_loop(block) ? block : block->loop, block->label.note.pointer};
+}
+
+static void verify_terminator(Verifier *v, const Block *block)
+{
+    uint32_t opcode = block->last->opcode;
+    if (block_is_loop(block))
+        REQUIRE(v, block->last, opcode == SpvOpBranch || opcode == SpvOpBranchConditional,
+                "it cannot end a loop's header");
+    else if (block->merge)
+        REQUIRE(v, block->last, opcode == SpvOpSwitch || opcode == SpvOpBranchConditional,
+                "it cannot end a selection's header");
+    else
+        REQUIRE(v, block->last, opcode != SpvOpSwitch || !is_ordered(block),
+                "the switch has no merge block");
+}
+
+static bool in_continue_of(const Block *loop, const Block *block)
+{
+    return loop && block->order >= loop->continue_target->order;
+}
+
+static void verify_back_edge(Verifier *v, const Block *header)
+{
+    const Block *latch = NULL;
+    for (uint32_t i = 0; i < header->preds.count; i++) {
+        const Block *pred = block_pred(header, i);
+        if (!is_ordered(pred) || pred->order < header->order)
+            continue;
+        REQUIRE(v, &header->label, !latch || latch == pred, "the loop has two back edges");
+        latch = pred;
+    }
+    REQUIRE(v, &header->label, latch, "the loop has no back edge");
+}
+
+static void verify_header(Verifier *v, const Block *header)
+{
+    const Block *merge = header->merge;
+    const Block *target = header->continue_target;
+    if (header->nesting >= MAX_CONSTRUCT_NESTING)
+        inst_fail(v->module, FAILURE_LIMIT, &header->label,
+                  "the nesting of control flow passes the limit of %d", MAX_CONSTRUCT_NESTING);
+    REQUIRE(v, &header->label,
+            is_ordered(merge) && merge->order > header->order &&
+                merge->construct == header->construct &&
+                in_continue_of(header->loop, merge) == in_continue_of(header->loop, header) &&
+                (!is_ordered(merge->continue_of) || merge->continue_of == merge),
+            "its merge block %s does not close its construct",
+            inst_describe(v->module, &merge->label));
+    if (!target)
+        return;
+    REQUIRE(v, &header->label,
+            target == header || (is_ordered(target) && target->construct == header),
+            "its continue target %s is not directly inside the loop",
+            inst_describe(v->module, &target->label));
+    verify_back_edge(v, header);
+}
+
+static bool branches_to(const Block *block, const Block *target)
+{
+    for (uint32_t i = 0; i < block->succs.count && i < 2; i++) {
+        if (block_succ(block, i) == target)
+            return true;
+    }
+    return false;
+}
+
+static bool edge_is_structured(const Block *from, const Block *to, const Scope *scope)
+{
+    const Block *loop = scope->loop;
+    bool continuing = in_continue_of(loop, from);
+    if (to->order <= from->order)
+        return to == loop && scope->construct == loop && continuing;
+    if (loop && to == loop->merge)
+        return !continuing || branches_to(from, loop);
+    if (loop && to == loop->continue_target)
+        return true;
+    if (scope->construct && to == scope->construct->merge)
+        return true;
+    if (scope->breakable && to == scope->breakable->merge)
+        return true;
+    return to->construct == scope->construct && !is_ordered(to->merge_of) &&
+           in_continue_of(loop, to) == continuing;
+}
+
+static void verify_edges(Verifier *v, Block *block)
+{
+    Scope scope = enter_block(block);
+    for (uint32_t i = 0; i < block->succs.count; i++) {
+        const Block *to = block_succ(block, i);
+        REQUIRE(v, block->last, edge_is_structured(block, to, &scope),
+                "the branch to %s breaks the nesting of control flow",
+                inst_describe(v->module, &to->label));
+    }
+    REQUIRE(v, block->last, block->succs.count || !in_continue_of(scope.loop, block),
+            "it leaves a continue construct");
+}
+
+void verify_structure(Verifier *v, Function *function)
+{
+    EACH_BLOCK(block, function)
+        verify_terminator(v, block);
+    EACH(Block, block, function->order) {
+        block->label.stamp = 0; /* its note is no longer another walk's */
+        if (block->merge)
+            verify_header(v, block);
+        verify_edges(v, block);
+    }
+}
