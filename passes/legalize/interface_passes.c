@@ -1,3 +1,23 @@
-#include "passes/pass.h"
+#include "passes/legalize/interface_passes.h"
 
-const PassGroup interface_passes = {"Legalization of interfaces and variables", NULL, 0};
+static const Pass passes[] = {
+    {"--canonicalize-entry-point-io", NULL,
+     "Move each entry point's inputs and outputs into a wrapper; flatten structs",
+     .run = canonicalize_entry_point_io},
+    {"--zero-init-workgroup-memory", NULL, "Clear Workgroup memory as each entry point starts",
+     .run = zero_init_workgroup_memory},
+    {"--module-vars-to-params", NULL, "Pass Private, Workgroup and handle variables as parameters",
+     .run = module_vars_to_params},
+    {"--pack-workgroup-vars", NULL, "Gather each entry point's Workgroup variables in one struct",
+     .run = pack_workgroup_vars},
+    {"--array-length-from-uniform", "SET:BINDING",
+     "Compute buffer lengths from a uniform block of sizes (default 0:30)",
+     .run = array_length_from_uniform, .accepts = accepts_size_buffer,
+     .properties = PASS_ADDS_BINDINGS},
+    {"--lower-external-textures", "SET:BINDING[,PLANE1,PARAMS]",
+     "Read that texture as two-plane YUV video", .run = lower_external_textures,
+     .accepts = accepts_external_texture, .properties = PASS_ADDS_BINDINGS | PASS_NEEDS_ARGUMENT},
+};
+
+const PassGroup interface_passes = {"Legalization of interfaces and variables", passes,
+                                    COUNT_OF(passes)};
