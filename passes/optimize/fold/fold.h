@@ -6,16 +6,19 @@
 
 typedef struct Folder {
     Module *module;
-    Builder builder;     /* fold_inst puts it before the instruction */
-    uint32_t fp_allowed; /* what the options and the module's execution modes permit of floats */
+    /* What the options and the execution modes permit of 16-, 32- and 64-bit floats, and the most
+     * that an FPFastMathMode decoration can: see float_mode.h. */
+    uint8_t fp_default[3], fp_limit[3];
 } Folder;
 
+/* Reads the entry points' modes and outputs, so do it once for a module. */
 void folder_init(Folder *folder, Module *module, bool strict_float);
 
 /* Returns NULL if no rule applies; `inst` if a rule rewrote it in place, keeping its value; or else
  * a value of the same type that dominates it and may replace it. A rule may put new instructions
  * directly before `inst`. The caller folds those and a rewritten `inst` again, so each rule must
- * shrink or canonicalize. It deletes nothing: the caller does, and carries NonUniform over. */
+ * shrink or canonicalize. It deletes nothing: the caller does, and carries NonUniform over.
+ * Many rules ask whether an operand has other users, so dead code left standing hides them. */
 Inst *fold_inst(Folder *folder, Inst *inst);
 
 /* The constant that `inst` would give if operand i were values[i], or NULL if that is unknown or

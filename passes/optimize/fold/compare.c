@@ -1,0 +1,116 @@
+/* Comparisons. Every rule here is exact for NaNs too: x != x is how shaders look for one. */
+#include "passes/optimize/fold/relation.h"
+#include "passes/optimize/fold/rules.h"
+
+static Inst *truth(Folder *f, const Inst *inst, bool value)
+{
+    return const_splat(f->module, inst->type, value);
+}
+
+/* The result, if the comparison holds for all of these outcomes or for none. */
+static Inst *decide(Folder *f, const Inst *compare, uint32_t outcomes)
+{
+    uint32_t holds = comparison_of(compare->opcode).holds & outcomes;
+    return holds == outcomes || !holds ? truth(f, compare, holds) : NULL;
+}
+
+/* x < x => false; for floats, only what a NaN would not change. */
+static Inst *compare_with_itself(Folder *f, Inst *compare)
+{
+    if (inst_arg(compare, 0) != inst_arg(compare, 1))
+        return NULL;
+    return decide(f, compare,
+                  comparison_outcomes(comparison_of(compare->opcode)) & ~RELATION_UNEQUAL);
+}
+
+/* Bounds in which unsigned order is signed order: the sign bit is flipped. */
+static Bounds in_signed_order(Bounds bounds, uint32_t width)
+{
+    uint64_t sign = sign_bit(width);
+    if ((bounds.least ^ bounds.most) & sign)
+        return (Bounds){low_bits(width), 0, low_bits(width)};
+    return (Bounds){low_bits(width), bounds.least ^ sign, bounds.most ^ sign};
+}
+
+/* x < c => true or false, if the bounds of x decide it. */
+static Inst *compare_bounds(Folder *f, Inst *compare)
+{
+    if (!inst_is_constant(inst_arg(compare, 1)))
+        return NULL;
+    Bounds x = integer_bounds(inst_arg(compare, 0)), y = integer_bounds(inst_arg(compare, 1));
+    bool bits_differ = y.least == y.most && (y.most & ~x.possible);
+    if (comparison_of(compare->opcode).ordering == ORDERING_SIGNED) {
+        x = in_signed_order(x, lane_width(inst_arg(compare, 0)->type));
+        y = in_signed_order(y, lane_width(inst_arg(compare, 0)->type));
+    }
+    uint32_t outcomes = x.least < y.most ? RELATION_LESS : 0;
+    if (x.most > y.least)
+        outcomes |= RELATION_GREATER;
+    if (x.least <= y.most && y.least <= x.most && !bits_differ)
+        outcomes |= RELATION_EQUAL;
+    return decide(f, compare, outcomes);
+}
+
+/* x + a == b => x == b - a, x ^ a == b => x == b ^ a, and x - y == 0 => x == y, if x + a dies. */
+static Inst *solve_equation(Folder *f, Inst *compare)
+{
+    const Inst *left = inst_arg(compare, 0);
+    Inst *right = inst_arg(compare, 1);
+    SpvOp inverse = left->opcode == SpvOpIAdd         ? SpvOpISub
+                    : left->opcode == SpvOpISub       ? SpvOpIAdd
+                    : left->opcode == SpvOpBitwiseXor ? SpvOpBitwiseXor
+                                                      : SpvOpNop;
+    if (inverse == SpvOpNop || comparison_of(compare->opcode).ordering != ORDERING_EITHER ||
+        !inst_is_constant(right) || !is_used_only_by(left, compare) ||
+        ((left->flags | compare->flags) & INST_RELAXED_PRECISION))
+        return NULL;
+    Inst *solution = left->opcode != SpvOpIAdd && is_integer(right, 0)
+                         ? inst_arg(left, 1)
+                         : evaluate_constants(f, inverse, left->type, right, inst_arg(left, 1));
+    return solution ? rewrite2(f, compare, compare->opcode, inst_arg(left, 0), solution) : NULL;
+}
+
+/* -x < c => x > -c, and -x < -y => x > y. */
+static Inst *compare_negation(Folder *f, Inst *compare)
+{
+    const Inst *left = match_operand(compare, 0, SpvOpFNegate);
+    Inst *right = inst_arg(compare, 1);
+    if (!left)
+        return NULL;
+    right = match_operand(compare, 1, SpvOpFNegate)
+                ? inst_arg(right, 0)
+                : evaluate_constants(f, SpvOpFNegate, right->type, right, NULL);
+    SpvOp swapped = comparison_opcode(comparison_swapped(comparison_of(compare->opcode)));
+    return right ? rewrite2(f, compare, swapped, inst_arg(left, 0), right) : NULL;
+}
+
+Inst *fold_comparison(Folder *f, Inst *compare)
+{
+    if (comparison_of(compare->opcode).ordering == ORDERING_FLOAT)
+        return FIRST_RULE(f, compare, compare_with_itself, compare_negation);
+    return FIRST_RULE(f, compare, compare_with_itself, compare_bounds, solve_equation);
+}
+
+/* x < y || x == y => x <= y, and any other two comparisons of the same operands. */
+Inst *fold_joined_comparisons(Folder *f, Inst *join)
+{
+    const Inst *left = inst_arg(join, 0), *right = inst_arg(join, 1);
+    Comparison a = comparison_of(left->opcode), b = comparison_of(right->opcode);
+    if (!a.holds || !b.holds || !may_absorb(join, left) || !may_absorb(join, right))
+        return NULL;
+    Inst *x = inst_arg(left, 0), *y = inst_arg(left, 1);
+    if (inst_arg(right, 0) == y && inst_arg(right, 1) == x)
+        b = comparison_swapped(b);
+    else if (inst_arg(right, 0) != x || inst_arg(right, 1) != y)
+        return NULL;
+    if (a.ordering == ORDERING_EITHER)
+        a.ordering = b.ordering;
+    if ((b.ordering != a.ordering && b.ordering != ORDERING_EITHER) || left->annotations ||
+        right->annotations)
+        return NULL;
+    a.holds = join->opcode == SpvOpLogicalAnd ? a.holds & b.holds : a.holds | b.holds;
+    if (a.holds == 0 || a.holds == comparison_outcomes(a))
+        return truth(f, join, a.holds);
+    SpvOp opcode = comparison_opcode(a);
+    return opcode == SpvOpNop ? NULL : rewrite2(f, join, opcode, x, y);
+}

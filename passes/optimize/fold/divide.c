@@ -1,0 +1,74 @@
+/* Integer division and remainders by a constant. A dividend may have wrapped, so only bounds let a
+ * rule look into it. Division by zero is undefined and stays. */
+#include "passes/optimize/fold/rules.h"
+
+static bool divides(const Inst *inst)
+{
+    return inst->opcode == SpvOpUDiv || inst->opcode == SpvOpSDiv;
+}
+
+/* The largest dividend for which signed and unsigned division agree. */
+static uint64_t largest_dividend(const Inst *inst)
+{
+    bool is_signed = inst->opcode != SpvOpUDiv && inst->opcode != SpvOpUMod;
+    return low_bits(lane_width(inst->type) - is_signed);
+}
+
+/* (x * a) / d => x * (a / d), and (x * a) % d => 0, if d divides a and x * a cannot wrap. */
+static Inst *divide_product(Folder *f, Inst *inst, uint64_t divisor)
+{
+    const Inst *product = match_operand(inst, 0, SpvOpIMul);
+    uint64_t factor;
+    if (!product || !match_splat(inst_arg(product, 1), &factor) || factor == 0 ||
+        factor % divisor ||
+        integer_bounds(inst_arg(product, 0)).most > largest_dividend(inst) / factor)
+        return NULL;
+    if (!divides(inst))
+        return integer_like(f, inst, 0);
+    return rewrite2(f, inst, SpvOpIMul, inst_arg(product, 0),
+                    integer_like(f, inst, factor / divisor));
+}
+
+/* (x / a) / d => x / (a * d), and (x % a) % d => x % d if d divides a. */
+static Inst *divide_twice(Folder *f, Inst *inst, uint64_t divisor)
+{
+    const Inst *inner = match_operand(inst, 0, inst->opcode);
+    uint64_t first;
+    if (!inner || !match_splat(inst_arg(inner, 1), &first) || first == 0 ||
+        first > largest_dividend(inst))
+        return NULL;
+    if (divides(inst) ? first > largest_dividend(inst) / divisor : first % divisor != 0)
+        return NULL;
+    Inst *merged = integer_like(f, inst, divides(inst) ? first * divisor : divisor);
+    return rewrite2(f, inst, inst->opcode, inst_arg(inner, 0), merged);
+}
+
+/* x / 1 => x and x % 1 => 0; x / d => 0 and x % d => x if x < d; x % 2^k => 0 if its bits say so.
+ */
+static Inst *divide_within_bounds(Folder *f, Inst *inst, uint64_t divisor)
+{
+    Inst *x = inst_arg(inst, 0);
+    if (divisor == 1)
+        return divides(inst) ? same_bits(f, inst, x) : integer_like(f, inst, 0);
+    Bounds bounds = integer_bounds(x);
+    if (bounds.most < divisor)
+        return divides(inst) ? integer_like(f, inst, 0) : same_bits(f, inst, x);
+    if (!divides(inst) && is_power_of_two(divisor) && !(bounds.possible & (divisor - 1)))
+        return integer_like(f, inst, 0);
+    return NULL;
+}
+
+Inst *fold_divide(Folder *f, Inst *inst)
+{
+    uint64_t divisor;
+    if (!match_splat(inst_arg(inst, 1), &divisor) || divisor == 0)
+        return NULL;
+    if (inst->opcode == SpvOpSDiv && is_integer(inst_arg(inst, 1), -1))
+        return rewrite1(f, inst, SpvOpSNegate, inst_arg(inst, 0));
+    if (divisor > largest_dividend(inst))
+        return NULL;
+    Inst *result = divide_within_bounds(f, inst, divisor);
+    if (!result)
+        result = divide_twice(f, inst, divisor);
+    return result ? result : divide_product(f, inst, divisor);
+}

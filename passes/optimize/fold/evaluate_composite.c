@@ -1,0 +1,113 @@
+/* Evaluates the instructions that only move values: composite operations and OpSelect. */
+#include "ir/constant.h"
+#include "ir/type.h"
+#include "passes/optimize/fold/rules.h"
+
+static Inst *extract(Module *module, const Inst *inst, Inst *value)
+{
+    for (uint32_t i = 1; value && i < inst->operand_count; i++)
+        value = const_element(module, value, inst_literal(inst, i));
+    return value;
+}
+
+/* Copies one level of `whole` for each index, so it takes small levels only. */
+static Inst *insert(Module *module, Inst *whole, Inst *part, const Arg *path, uint32_t length)
+{
+    if (length == 0)
+        return part;
+    uint32_t count = type_element_count(whole->type), index = path->literal;
+    if (count > MAX_LANES || index >= count)
+        return NULL;
+    Inst *parts[MAX_LANES];
+    for (uint32_t i = 0; i < count; i++)
+        if (!(parts[i] = const_element(module, whole, i)))
+            return NULL;
+    parts[index] = insert(module, parts[index], part, path + 1, length - 1);
+    return parts[index] ? const_composite(module, whole->type, parts, count) : NULL;
+}
+
+static Inst *insert_at_literals(Module *module, const Inst *inst, Inst *const *values)
+{
+    Arg path[MAX_PATH];
+    uint32_t length = inst->operand_count - 2;
+    if (length > MAX_PATH)
+        return NULL;
+    for (uint32_t i = 0; i < length; i++)
+        path[i] = LIT(inst_literal(inst, i + 2));
+    return insert(module, values[1], values[0], path, length);
+}
+
+static Inst *construct(Module *module, const Inst *inst, Inst *const *values)
+{
+    if (inst->type->opcode != SpvOpTypeVector) {
+        if (inst->type->contents & ~PLAIN_CONTENTS)
+            return NULL;
+        return const_composite(module, inst->type, values, inst->operand_count);
+    }
+    uint64_t lanes[MAX_LANES];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < inst->operand_count; i++)
+        for (uint32_t lane = 0; lane < type_lanes(values[i]->type); lane++)
+            if (count == MAX_LANES || !lane_bits(values[i], lane, &lanes[count++]))
+                return NULL;
+    return count == type_lanes(inst->type) ? value_constant(module, inst->type, lanes) : NULL;
+}
+
+static Inst *shuffle(Module *module, const Inst *inst, Inst *const *values)
+{
+    uint64_t lanes[MAX_LANES] = {0};
+    uint32_t split = type_lanes(values[0]->type);
+    for (uint32_t i = 0; i < type_lanes(inst->type); i++) {
+        uint32_t pick = inst_literal(inst, i + 2);
+        if (pick != UNDEFINED_LANE &&
+            !lane_bits(values[pick >= split], pick < split ? pick : pick - split, &lanes[i]))
+            return NULL;
+    }
+    return value_constant(module, inst->type, lanes);
+}
+
+static Inst *select_value(Module *module, const Inst *inst, Inst *const *values)
+{
+    uint64_t lanes[MAX_LANES], condition;
+    if (match_splat(values[0], &condition))
+        return values[condition ? 1 : 2];
+    if (!type_is_numeric(inst->type))
+        return NULL;
+    for (uint32_t i = 0; i < type_lanes(inst->type); i++)
+        if (!lane_bits(values[0], i, &condition) ||
+            !lane_bits(values[condition ? 1 : 2], i, &lanes[i]))
+            return NULL;
+    return value_constant(module, inst->type, lanes);
+}
+
+Inst *evaluate_composite(Folder *f, const Inst *inst, Inst *const *values)
+{
+    Module *module = f->module;
+    uint32_t index;
+    if (inst->type->opcode == SpvOpTypeVector && !type_is_numeric(inst->type))
+        return NULL;
+    switch (inst->opcode) {
+    case SpvOpCopyObject:
+        return values[0];
+    case SpvOpCompositeExtract:
+        return extract(module, inst, values[0]);
+    case SpvOpCompositeInsert:
+        return insert_at_literals(module, inst, values);
+    case SpvOpCompositeConstruct:
+        return construct(module, inst, values);
+    case SpvOpVectorShuffle:
+        return type_is_numeric(inst->type) ? shuffle(module, inst, values) : NULL;
+    case SpvOpVectorExtractDynamic:
+        if (!const_as_index(values[1], &index) || index >= type_element_count(values[0]->type))
+            return NULL;
+        return const_element(module, values[0], index);
+    case SpvOpVectorInsertDynamic:
+        if (!const_as_index(values[2], &index))
+            return NULL;
+        return insert(module, values[0], values[1], &LIT(index), 1);
+    case SpvOpSelect:
+        return select_value(module, inst, values);
+    default:
+        return NULL;
+    }
+}

@@ -1,0 +1,141 @@
+/* Derives float permissions. A function may serve several entry points, so the module gets what
+ * all of them grant. */
+#include "passes/optimize/fold/float_mode.h"
+
+#include "ir/annotation.h"
+#include "ir/constant.h"
+#include "ir/type.h"
+
+enum {
+    /* FPFastMathMode bits that older headers lack. */
+    FAST_MATH_ALLOW_REASSOC = 0x20000,
+    FAST_MATH_ALLOW_TRANSFORM = 0x40000,
+
+    FP_EXACT = FP_NEAREST | FP_UNFLUSHED,
+    FP_REORDER = FP_RECIPROCAL | FP_REASSOCIATE | FP_APPROXIMATE,
+};
+
+static uint32_t width_slot(uint32_t width)
+{
+    return width <= 16 ? 0 : width == 32 ? 1 : 2;
+}
+
+static uint32_t fast_math_permissions(uint32_t mode)
+{
+    if (mode & SpvFPFastMathModeFastMask)
+        return FP_ALL;
+    uint32_t granted = FP_EXACT;
+    if (mode & SpvFPFastMathModeNotNaNMask)
+        granted |= FP_NO_NAN;
+    if (mode & SpvFPFastMathModeNotInfMask)
+        granted |= FP_NO_INF;
+    if (mode & SpvFPFastMathModeNSZMask)
+        granted |= FP_NO_SIGNED_ZERO;
+    if (mode & SpvFPFastMathModeAllowRecipMask)
+        granted |= FP_RECIPROCAL;
+    if ((mode & FAST_MATH_ALLOW_REASSOC) && (mode & FAST_MATH_ALLOW_TRANSFORM))
+        granted |= FP_REASSOCIATE | FP_APPROXIMATE;
+    return granted;
+}
+
+static void forbid(Folder *f, uint32_t width, uint32_t permissions)
+{
+    f->fp_limit[width_slot(width)] &= ~permissions;
+    f->fp_default[width_slot(width)] &= ~permissions;
+}
+
+static void forbid_all_widths(Folder *f, uint32_t permissions)
+{
+    for (uint32_t width = 16; width <= 64; width *= 2)
+        forbid(f, width, permissions);
+}
+
+static void apply_fast_math_default(Folder *f, const Inst *type, const Inst *mask)
+{
+    uint32_t bits = 0;
+    if (!type || !mask || type->opcode != SpvOpTypeFloat)
+        return;
+    if (!const_as_index(mask, &bits))
+        bits = 0;
+    f->fp_default[width_slot(type_width(type))] &= fast_math_permissions(bits);
+}
+
+static void apply_mode(Folder *f, const Inst *mode)
+{
+    switch (inst_literal(mode, 0)) {
+    case SpvExecutionModeSignedZeroInfNanPreserve:
+        forbid(f, inst_literal(mode, 1), FP_FAST);
+        break;
+    case SpvExecutionModeDenormFlushToZero:
+        forbid(f, inst_literal(mode, 1), FP_UNFLUSHED | FP_REORDER);
+        break;
+    case SpvExecutionModeRoundingModeRTZ:
+        forbid(f, inst_literal(mode, 1), FP_NEAREST | FP_REORDER);
+        break;
+    case SpvExecutionModeFPFastMathDefault:
+        apply_fast_math_default(f, inst_arg(mode, 1), inst_arg(mode, 2));
+        break;
+    default:
+        break;
+    }
+}
+
+static bool is_invariant_output(const Inst *variable)
+{
+    if (variable->opcode != SpvOpVariable || variable_storage(variable) != SpvStorageClassOutput)
+        return false;
+    const Inst *type = type_without_arrays(type_pointee(variable->type));
+    for (uint32_t i = 0; type->opcode == SpvOpTypeStruct && i < type->operand_count; i++)
+        if (annotation_find(type->members[i].annotations, SpvDecorationInvariant))
+            return true;
+    return has_decoration(variable, SpvDecorationInvariant);
+}
+
+static void apply_entry_point(Folder *f, const EntryPoint *entry)
+{
+    EACH(Inst, mode, entry->function->modes)
+        apply_mode(f, mode);
+    /* Two shaders must compute such an output alike, whatever else each does with its inputs. */
+    EACH(Inst, listed, entry->interface) {
+        const Inst *variable = inst_resolve(listed);
+        if (variable && is_invariant_output(variable))
+            forbid_all_widths(f, FP_REORDER);
+    }
+}
+
+void folder_init(Folder *folder, Module *module, bool strict_float)
+{
+    *folder = (Folder){module, {FP_ALL, FP_ALL, FP_ALL}, {FP_ALL, FP_ALL, FP_ALL}};
+    /* OpenCL has IEEE arithmetic, and a library's modes are those of an unknown entry point. */
+    if (strict_float || module_has_capability(module, SpvCapabilityKernel) ||
+        module_has_capability(module, SpvCapabilityLinkage))
+        forbid_all_widths(folder, FP_ALL & ~FP_EXACT);
+    EACH(EntryPoint, entry, module->entry_points)
+        apply_entry_point(folder, entry);
+}
+
+static uint32_t float_width(const Inst *type)
+{
+    while (type && (type->opcode == SpvOpTypeMatrix || type->opcode == SpvOpTypeVector))
+        type = inst_arg(type, 0);
+    return type && type->opcode == SpvOpTypeFloat ? type_width(type) : 0;
+}
+
+uint32_t fp_permissions(const Folder *f, const Inst *inst)
+{
+    uint32_t width = float_width(inst->type);
+    const Inst *last = inst->operand_count ? inst_arg(inst, inst->operand_count - 1) : NULL;
+    if (!width && last)
+        width = float_width(last->type);
+    uint32_t slot = width_slot(width ? width : 32);
+
+    uint32_t granted = f->fp_default[slot];
+    if (inst->annotations) {
+        uint32_t mode;
+        if (decoration_value(inst, SpvDecorationFPFastMathMode, &mode))
+            granted = f->fp_limit[slot] & fast_math_permissions(mode);
+        if (decoration_value(inst, SpvDecorationFPRoundingMode, &mode))
+            granted &= FP_UNFLUSHED;
+    }
+    return inst->flags & INST_NO_CONTRACTION ? granted & FP_EXACT : granted;
+}

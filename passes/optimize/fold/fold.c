@@ -1,0 +1,222 @@
+/* Sends an instruction to the evaluator if its operands are constants, and else to the rules for
+ * its opcode. It runs on every instruction, so an opcode without rules costs one switch. */
+#include "passes/optimize/fold/relation.h"
+#include "passes/optimize/fold/rules.h"
+
+/* For opcodes that are only evaluated. */
+static Inst *no_rule(Folder *f, Inst *inst)
+{
+    (void)f;
+    (void)inst;
+    return NULL;
+}
+
+/* Instructions that take values of any type apart, or put them together. */
+static Rule *movement_rules(SpvOp opcode)
+{
+    switch ((uint32_t)opcode) {
+    case SpvOpCompositeExtract:
+        return fold_extract;
+    case SpvOpCompositeInsert:
+        return fold_insert;
+    case SpvOpCompositeConstruct:
+        return fold_construct;
+    case SpvOpVectorShuffle:
+        return fold_vector_lanes;
+    case SpvOpVectorExtractDynamic:
+        return fold_extract_dynamic;
+    case SpvOpVectorInsertDynamic:
+        return fold_insert_dynamic;
+    case SpvOpCopyObject:
+        return fold_copy_object;
+    case SpvOpCopyLogical:
+        return fold_copy_logical;
+    case SpvOpSelect:
+        return fold_select;
+    default:
+        return NULL;
+    }
+}
+
+static Rule *image_rules(SpvOp opcode)
+{
+    if (opcode == SpvOpImage)
+        return fold_image;
+    bool takes_offset =
+        (opcode >= SpvOpImageSampleImplicitLod && opcode <= SpvOpImageDrefGather) ||
+        (opcode >= SpvOpImageSparseSampleImplicitLod && opcode <= SpvOpImageSparseDrefGather);
+    return takes_offset ? fold_image_operands : NULL;
+}
+
+static Rule *arithmetic_rules(SpvOp opcode)
+{
+    switch (opcode) {
+    case SpvOpSNegate:
+        return fold_integer_negate;
+    case SpvOpIAdd:
+    case SpvOpISub:
+        return fold_integer_sum;
+    case SpvOpIMul:
+        return fold_integer_multiply;
+    case SpvOpUDiv:
+    case SpvOpUMod:
+    case SpvOpSDiv:
+    case SpvOpSRem:
+    case SpvOpSMod:
+        return fold_divide;
+    case SpvOpNot:
+        return fold_not;
+    case SpvOpBitwiseAnd:
+    case SpvOpBitwiseOr:
+    case SpvOpBitwiseXor:
+        return fold_bitwise;
+    case SpvOpShiftLeftLogical:
+    case SpvOpShiftRightLogical:
+    case SpvOpShiftRightArithmetic:
+        return fold_shift;
+    case SpvOpBitFieldInsert:
+    case SpvOpBitFieldSExtract:
+    case SpvOpBitFieldUExtract:
+        return fold_bit_field;
+    case SpvOpLogicalNot:
+        return fold_logical_not;
+    case SpvOpLogicalAnd:
+    case SpvOpLogicalOr:
+        return fold_logical;
+    case SpvOpLogicalEqual:
+    case SpvOpLogicalNotEqual:
+        return fold_logical_equal;
+    case SpvOpAny:
+    case SpvOpAll:
+        return fold_any_all;
+    case SpvOpFNegate:
+        return fold_float_negate;
+    case SpvOpFAdd:
+    case SpvOpFSub:
+        return fold_float_sum;
+    case SpvOpFMul:
+    case SpvOpVectorTimesScalar:
+        return fold_float_multiply;
+    case SpvOpFDiv:
+        return fold_float_divide;
+    case SpvOpDot:
+        return fold_dot;
+    case SpvOpTranspose:
+        return fold_transpose;
+    case SpvOpMatrixTimesScalar:
+    case SpvOpVectorTimesMatrix:
+    case SpvOpMatrixTimesVector:
+    case SpvOpMatrixTimesMatrix:
+        return fold_matrix_product;
+    case SpvOpBitcast:
+        return fold_bitcast;
+    case SpvOpConvertFToU:
+    case SpvOpConvertFToS:
+    case SpvOpConvertSToF:
+    case SpvOpConvertUToF:
+    case SpvOpUConvert:
+    case SpvOpSConvert:
+    case SpvOpFConvert:
+    case SpvOpQuantizeToF16:
+        return fold_conversion;
+    case SpvOpExtInst:
+        return fold_glsl;
+    case SpvOpFRem:
+    case SpvOpFMod:
+    case SpvOpOuterProduct:
+    case SpvOpIsNan:
+    case SpvOpIsInf:
+    case SpvOpBitReverse:
+    case SpvOpBitCount:
+        return no_rule;
+    default:
+        return opcode >= SpvOpIEqual && opcode <= SpvOpFUnordGreaterThanEqual ? fold_comparison
+                                                                              : NULL;
+    }
+}
+
+bool opcode_moves_values(SpvOp opcode)
+{
+    return movement_rules(opcode);
+}
+
+bool opcode_has_rules(SpvOp opcode)
+{
+    return movement_rules(opcode) || arithmetic_rules(opcode);
+}
+
+/* Cooperative matrices, pointers and 8-bit floats go through the same opcodes. */
+static bool is_ordinary(const Folder *f, Inst *type)
+{
+    if (!type)
+        return false;
+    if (type->opcode == SpvOpTypeMatrix)
+        type = inst_arg(type, 0);
+    return type_is_numeric(type) && !is_storage_only(f, type);
+}
+
+static Inst *evaluate_arguments(Folder *f, const Inst *inst)
+{
+    Inst *values[2 + MAX_ARGUMENTS];
+    if (inst->operand_count > COUNT_OF(values))
+        return NULL;
+    for (uint32_t i = 0; i < inst->operand_count; i++)
+        values[i] = inst_arg(inst, i);
+    return fold_evaluate(f, inst, values);
+}
+
+/* c + x => x + c, and c < x => x > c. */
+static Inst *move_constant_right(Inst *inst)
+{
+    if (inst->operand_count != 2 || !inst_is_constant(inst_arg(inst, 0)))
+        return NULL;
+    Comparison comparison = comparison_of(inst->opcode);
+    if (comparison.holds)
+        inst->opcode = comparison_opcode(comparison_swapped(comparison));
+    else if (!(opcode_traits(inst->opcode) & TRAIT_COMMUTATIVE))
+        return NULL;
+    Inst *constant = inst_arg(inst, 0);
+    inst_set_arg(inst, 0, inst_arg(inst, 1));
+    inst_set_arg(inst, 1, constant);
+    return inst;
+}
+
+static Inst *fold_arithmetic(Folder *f, Inst *inst, Rule *rules)
+{
+    uint32_t first = first_argument(inst), constants = 0;
+    bool meets_select = false, meets_bitcast = false;
+    if ((first && inst_glsl_op(inst) == GLSLstd450Bad) || !is_ordinary(f, inst->type))
+        return NULL;
+    for (uint32_t i = first; i < inst->operand_count; i++) {
+        const Inst *argument = inst_arg(inst, i);
+        if (!argument || (argument->type != inst->type && !is_ordinary(f, argument->type)))
+            return NULL;
+        constants += inst_is_constant(argument);
+        meets_select |= argument->opcode == SpvOpSelect;
+        meets_bitcast |= argument->opcode == SpvOpBitcast;
+    }
+    uint32_t unknowns = inst->operand_count - first - constants;
+    if (unknowns == 0)
+        return evaluate_arguments(f, inst);
+
+    Inst *swapped = constants ? move_constant_right(inst) : NULL;
+    Inst *result = rules(f, inst);
+    if (!result && meets_select && unknowns == 1)
+        result = fold_into_select(f, inst);
+    if (!result && meets_bitcast)
+        result = fold_sign_casts(f, inst);
+    return result ? result : swapped;
+}
+
+Inst *fold_inst(Folder *folder, Inst *inst)
+{
+    Rule *rules = movement_rules(inst->opcode);
+    if (rules) {
+        bool stays = inst->opcode != SpvOpCopyObject && inst->opcode != SpvOpCopyLogical &&
+                     is_storage_only(folder, inst->type);
+        return stays ? NULL : rules(folder, inst);
+    }
+    if ((rules = arithmetic_rules(inst->opcode)))
+        return fold_arithmetic(folder, inst, rules);
+    return (rules = image_rules(inst->opcode)) ? rules(folder, inst) : NULL;
+}

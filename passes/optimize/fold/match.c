@@ -1,0 +1,151 @@
+/* Reading constant operands, and making a rule's result. */
+#include "ir/annotation.h"
+#include "passes/optimize/fold/rules.h"
+
+bool is_used_only_by(const Inst *value, const Inst *user)
+{
+    uint32_t seen = 0;
+    for (const Operand *use = value->uses; use; use = use->next_use)
+        if (use->user != user || ++seen > MAX_LANES)
+            return false;
+    return true;
+}
+
+const Inst *constant_part(const Inst *constant, uint32_t index)
+{
+    if (constant->opcode == SpvOpConstantComposite)
+        return inst_arg(constant, index);
+    if (constant->opcode == SpvOpConstantCompositeReplicateEXT)
+        return inst_arg(constant, 0);
+    return constant;
+}
+
+bool lane_bits(const Inst *constant, uint32_t lane, uint64_t *bits)
+{
+    if (lane >= type_lanes(constant->type) || !type_is_scalar(type_scalar(constant->type)))
+        return false;
+    const Inst *part = constant_part(constant, lane);
+    *bits = 0;
+    if (part->opcode == SpvOpConstantNull || is_undef(part))
+        return true;
+    if (!inst_is_constant(part))
+        return false;
+    *bits = const_bits(part);
+    return true;
+}
+
+bool splat_bits(const Inst *constant, uint64_t *bits)
+{
+    if (constant->opcode == SpvOpConstant) {
+        *bits = const_bits(constant);
+        return true;
+    }
+    if (!type_is_numeric(constant->type) || !lane_bits(constant, 0, bits))
+        return false;
+    uint64_t other;
+    for (uint32_t lane = 1; lane < type_lanes(constant->type); lane++)
+        if (!lane_bits(constant, lane, &other) || other != *bits)
+            return false;
+    return true;
+}
+
+bool has_glsl(const Folder *f)
+{
+    EACH(Inst, import, f->module->imports)
+        if (import->ext_set == EXT_GLSL)
+            return true;
+    return false;
+}
+
+bool match_float(const Inst *value, double *number)
+{
+    uint64_t bits;
+    if (!match_splat(value, &bits) || !type_has_lanes_of(value->type, SpvOpTypeFloat))
+        return false;
+    *number = float_value(bits, lane_width(value->type));
+    return true;
+}
+
+bool is_float(const Inst *value, double number)
+{
+    double found;
+    return match_float(value, &found) && found == number;
+}
+
+Inst *splat_scalar(Folder *f, Inst *vector)
+{
+    uint64_t bits;
+    if (vector->type->opcode != SpvOpTypeVector)
+        return NULL;
+    if (match_splat(vector, &bits))
+        return const_scalar(f->module, type_scalar(vector->type), bits);
+    if (vector->opcode == SpvOpCompositeConstructReplicateEXT)
+        return inst_arg(vector, 0);
+    if (vector->opcode != SpvOpCompositeConstruct ||
+        vector->operand_count != type_lanes(vector->type))
+        return NULL;
+    EACH_OPERAND(operand, vector)
+        if (operand->def != inst_arg(vector, 0))
+            return NULL;
+    return inst_arg(vector, 0);
+}
+
+static Inst *without_wrap_flags(Inst *inst)
+{
+    inst->flags &= ~(INST_NO_SIGNED_WRAP | INST_NO_UNSIGNED_WRAP);
+    return inst;
+}
+
+Inst *rewrite(Folder *f, Inst *inst, SpvOp opcode, const Arg *args, uint32_t count)
+{
+    inst_rewrite(f->module, inst, opcode, args, count);
+    return without_wrap_flags(inst);
+}
+
+Inst *rewrite1(Folder *f, Inst *inst, SpvOp opcode, Inst *x)
+{
+    return rewrite(f, inst, opcode, ARGS(ID(x)));
+}
+
+Inst *rewrite2(Folder *f, Inst *inst, SpvOp opcode, Inst *x, Inst *y)
+{
+    return rewrite(f, inst, opcode, ARGS(ID(x), ID(y)));
+}
+
+Inst *rewrite_glsl(Folder *f, Inst *inst, enum GLSLstd450 op, const Arg *args, uint32_t count)
+{
+    Arg all[2 + MAX_ARGUMENTS] = {ID(module_import(f->module, "GLSL.std.450")), LIT(op)};
+    memcpy(all + 2, args, count * sizeof *args);
+    return rewrite(f, inst, SpvOpExtInst, all, count + 2);
+}
+
+Inst *rewrite_operand(Inst *inst, uint32_t i, Inst *value)
+{
+    inst_set_arg(inst, i, value);
+    return without_wrap_flags(inst);
+}
+
+Inst *same_bits(Folder *f, Inst *inst, Inst *value)
+{
+    return value->type == inst->type ? value : rewrite1(f, inst, SpvOpBitcast, value);
+}
+
+Inst *emit(Folder *f, Inst *inst, SpvOp opcode, Inst *type, const Arg *args, uint32_t count)
+{
+    Builder builder = builder_before(inst);
+    Inst *made = build(&builder, opcode, type, args, count);
+    if (type_scalar(type) != type_scalar(inst->type))
+        return made;
+    made->flags |= inst->flags & (INST_RELAXED_PRECISION | INST_NO_CONTRACTION);
+    uint32_t mode;
+    if (decoration_value(inst, SpvDecorationFPFastMathMode, &mode))
+        decorate_with(f->module, made, SpvDecorationFPFastMathMode, mode);
+    return made;
+}
+
+Inst *float_like(Folder *f, const Inst *model, double number)
+{
+    uint64_t bits = 0;
+    float_round(number, lane_width(model->type), &bits);
+    return const_splat(f->module, model->type, bits);
+}

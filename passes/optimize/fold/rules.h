@@ -1,0 +1,190 @@
+/* What the rule families share: matching operands, making results, and their entry points.
+ *
+ * A rule returns as fold_inst does. Rules see commutative operations and comparisons with any
+ * constant on the right. Integer operands may differ in signedness from the result. */
+#pragma once
+
+#include "ir/constant.h"
+#include "ir/traits.h"
+#include "ir/type.h"
+#include "passes/optimize/fold/evaluate.h"
+
+#define MAX_PATH 8 /* indices of a composite instruction that rules follow */
+#define UNDEFINED_LANE UINT32_MAX
+
+/* What a type may hold if there are to be constants of it. */
+#define PLAIN_CONTENTS \
+    (CONTAINS_BOOL | CONTAINS_INT8 | CONTAINS_INT16 | CONTAINS_FLOAT16 | CONTAINS_MATRIX | \
+     CONTAINS_ARRAY)
+
+typedef Inst *Rule(Folder *f, Inst *inst);
+
+static inline Inst *first_rule(Folder *f, Inst *inst, Rule *const *rules, size_t count)
+{
+    Inst *result = NULL;
+#pragma GCC unroll 16 /* so that the rules are called directly, and inlined */
+    for (size_t i = 0; i < count; i++)
+        if ((result = rules[i](f, inst)))
+            break;
+    return result;
+}
+
+/* The result of the first of these rules that applies. */
+#define FIRST_RULE(f, inst, ...) \
+    first_rule(f, inst, (Rule *const[]){__VA_ARGS__}, COUNT_OF(((Rule *const[]){__VA_ARGS__})))
+
+/* --- Types --- */
+
+static inline uint32_t lane_width(Inst *type)
+{
+    const Inst *scalar = type_scalar(type);
+    return scalar->opcode == SpvOpTypeBool ? 1 : type_width(scalar);
+}
+
+static inline bool type_has_lanes_of(Inst *type, SpvOp scalar_opcode)
+{
+    return type_scalar(type)->opcode == scalar_opcode;
+}
+
+/* A scalar or short vector of booleans, integers or IEEE floats. */
+static inline bool type_is_numeric(Inst *type)
+{
+    return type_is_scalar(type_scalar(type)) && type_lanes(type) <= MAX_LANES &&
+           !(type->contents & CONTAINS_ENCODED_FLOAT) && lane_width(type) <= 64;
+}
+
+static inline bool is_storage_only(const Folder *f, const Inst *type)
+{
+    return (type->contents & (CONTAINS_INT8 | CONTAINS_INT16 | CONTAINS_FLOAT16)) &&
+           type_is_storage_only(f->module, type);
+}
+
+/* --- Matching (match.c) --- */
+
+static inline uint32_t first_argument(const Inst *inst)
+{
+    return inst->opcode == SpvOpExtInst ? 2 : 0;
+}
+
+static inline Inst *glsl_arg(const Inst *inst, uint32_t i)
+{
+    return inst_arg(inst, i + 2);
+}
+
+static inline bool is_undef(const Inst *value)
+{
+    return value->opcode == SpvOpUndef;
+}
+
+/* Whether `inst` may take over the work of `inner`: RelaxedPrecision must not spread to it. */
+static inline bool may_absorb(const Inst *inst, const Inst *inner)
+{
+    return !(inst->flags & ~inner->flags & INST_RELAXED_PRECISION);
+}
+
+/* Operand i, if it has this opcode and may be absorbed. */
+static inline Inst *match_operand(const Inst *inst, uint32_t i, SpvOp opcode)
+{
+    Inst *operand = inst_arg(inst, i);
+    return operand->opcode == opcode && may_absorb(inst, operand) ? operand : NULL;
+}
+
+static inline Inst *match_glsl_operand(const Inst *inst, uint32_t i, enum GLSLstd450 op)
+{
+    Inst *operand = match_operand(inst, i, SpvOpExtInst);
+    return operand && inst_glsl_op(operand) == op ? operand : NULL;
+}
+
+/* Whether `value` dies if `user` stops using it. */
+bool is_used_only_by(const Inst *value, const Inst *user);
+/* A part of a composite constant; a null or undefined constant stands for its own parts. */
+const Inst *constant_part(const Inst *constant, uint32_t index);
+/* A lane of a constant scalar or vector. An undefined lane reads as zero. */
+bool lane_bits(const Inst *constant, uint32_t lane, uint64_t *bits);
+bool splat_bits(const Inst *constant, uint64_t *bits);
+
+/* A constant scalar, or a constant vector of equal lanes. */
+static inline bool match_splat(const Inst *value, uint64_t *bits)
+{
+    return inst_is_constant(value) && splat_bits(value, bits);
+}
+
+/* Whether every lane is this integer, cut to the width: -1 is all ones, or true. */
+static inline bool is_integer(const Inst *value, int64_t number)
+{
+    uint64_t bits;
+    return match_splat(value, &bits) &&
+           bits == ((uint64_t)number & low_bits(lane_width(value->type)));
+}
+
+bool has_glsl(const Folder *f); /* whether the module imports GLSL.std.450 */
+bool match_float(const Inst *value, double *number);
+bool is_float(const Inst *value, double number); /* 0 matches either zero */
+/* The scalar that a constructed or constant vector has in every lane, or NULL. */
+Inst *splat_scalar(Folder *f, Inst *vector);
+
+/* --- Results (match.c) --- */
+
+/* These rewrite `inst` in place and return it. It loses its no-wrap decorations. */
+Inst *rewrite(Folder *f, Inst *inst, SpvOp opcode, const Arg *args, uint32_t count);
+Inst *rewrite1(Folder *f, Inst *inst, SpvOp opcode, Inst *x);
+Inst *rewrite2(Folder *f, Inst *inst, SpvOp opcode, Inst *x, Inst *y);
+Inst *rewrite_glsl(Folder *f, Inst *inst, enum GLSLstd450 op, const Arg *args, uint32_t count);
+Inst *rewrite_operand(Inst *inst, uint32_t i, Inst *value);
+/* `value` as the result of `inst`: itself, or a bit cast if their signedness differs. */
+Inst *same_bits(Folder *f, Inst *inst, Inst *value);
+/* A new instruction before `inst`, with its precision and float decorations. */
+Inst *emit(Folder *f, Inst *inst, SpvOp opcode, Inst *type, const Arg *args, uint32_t count);
+
+static inline Inst *integer_like(Folder *f, const Inst *model, uint64_t bits)
+{
+    return const_splat(f->module, model->type, bits & low_bits(lane_width(model->type)));
+}
+
+Inst *float_like(Folder *f, const Inst *model, double number); /* a normal number or zero */
+
+/* --- What is known of an integer (bounds.c) --- */
+
+/* Facts that hold in every lane, taking it as unsigned. */
+typedef struct Bounds {
+    uint64_t possible; /* the bits that may be set */
+    uint64_t least, most;
+} Bounds;
+
+Bounds integer_bounds(const Inst *value);
+
+/* --- Identities that families share (algebra.c) --- */
+
+/* The and, or and not of bits or of booleans. */
+typedef struct Lattice {
+    SpvOp meet, join, complement;
+} Lattice;
+
+Inst *fold_lattice(Folder *f, Inst *inst, const Lattice *lattice);
+/* (x * z) + (y * z) => (x + y) * z, with `inner` for *, if both products die. The caller knows that
+ * `inner` distributes over `inst`. */
+Inst *factor_out(Folder *f, Inst *inst, SpvOp inner);
+
+/* --- Dispatch (fold.c) --- */
+
+bool opcode_has_rules(SpvOp opcode);
+bool opcode_moves_values(SpvOp opcode);
+
+/* --- Families --- */
+
+Rule fold_extract, fold_extract_dynamic;                                 /* extract.c */
+Rule fold_construct, fold_insert, fold_insert_dynamic, fold_copy_object; /* aggregate.c */
+Rule fold_copy_logical;                                                  /* aggregate.c */
+Rule fold_vector_lanes;                                                  /* lanes.c */
+Rule fold_integer_negate, fold_integer_sum, fold_integer_multiply;       /* integer.c */
+Rule fold_divide;                                                        /* divide.c */
+Rule fold_not, fold_bitwise, fold_shift, fold_bit_field;                 /* bitwise.c */
+Rule fold_comparison, fold_joined_comparisons;                           /* compare.c */
+Rule fold_logical_not, fold_logical, fold_logical_equal, fold_any_all;   /* logic.c */
+Rule fold_select, fold_into_select;                                      /* select.c */
+Rule fold_float_negate, fold_float_sum, fold_float_multiply;             /* float.c */
+Rule fold_float_divide;                                                  /* float.c */
+Rule fold_dot, fold_transpose, fold_matrix_product;                      /* matrix.c */
+Rule fold_bitcast, fold_conversion, fold_sign_casts;                     /* convert.c */
+Rule fold_glsl;                                                          /* glsl.c */
+Rule fold_image_operands, fold_image;                                    /* image.c */
