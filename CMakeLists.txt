@@ -14,6 +14,7 @@ include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Core.cmake)
 include(cmake/Bridge.cmake)
+add_subdirectory(plugin)
 
 if(Vulkan_FOUND AND EXISTS ${PROJECT_SOURCE_DIR}/vk_runner/CMakeLists.txt)
   add_subdirectory(vk_runner)

@@ -36,13 +36,16 @@ static void skip_c_comments(Text *text)
         skip_past(text, starts_with(*text, "//") ? "\n" : "*/");
 }
 
+static bool starts_with_opcode(Text text)
+{
+    return starts_with(text, "Op") && length_of(text) > 2 && text.at[2] >= 'A' && text.at[2] <= 'Z';
+}
+
 static bool is_assembly(Text text)
 {
     for (skip_spaces(&text); starts_with(text, ";"); skip_spaces(&text))
         skip_past(&text, "\n");
-    bool opcode = starts_with(text, "Op") && length_of(text) > 2 && text.at[2] >= 'A' &&
-                  text.at[2] <= 'Z';
-    return opcode || starts_with(text, "%") || starts_with(text, "!");
+    return starts_with_opcode(text) || starts_with(text, "%") || starts_with(text, "!");
 }
 
 /* Moves to the first word of a list: the magic number, at the start or after the first brace. */
@@ -163,4 +166,30 @@ size_t parse_hex_list(Text list, uint32_t *words, size_t *count)
     /* A second module would otherwise be dropped in silence. */
     const char *more = find(text, "0x07230203");
     return more ? line_at(list, more) : 0;
+}
+
+static void skip_assembly_token(Text *text)
+{
+    bool in_string = false;
+    do {
+        if (*text->at == '"')
+            in_string = !in_string;
+        else if (*text->at == '\\' && length_of(*text) > 1)
+            text->at++;
+        text->at++;
+    } while (text->at < text->end && (in_string || !strchr(" \t\r\n;", *text->at)));
+}
+
+size_t assembly_line(Text assembly, size_t instruction)
+{
+    Text text = assembly;
+    for (skip_spaces(&text); text.at < text.end; skip_spaces(&text)) {
+        if (starts_with_opcode(text) && --instruction == 0)
+            break;
+        if (*text.at == ';')
+            skip_past(&text, "\n");
+        else
+            skip_assembly_token(&text);
+    }
+    return line_at(assembly, text.at);
 }

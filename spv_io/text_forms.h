@@ -31,3 +31,6 @@ Text assembly_header(Text assembly, const char *key);
 /* Reads a hex list into `words`, which has room for one word to every three bytes of text.
  * Returns 0, or the line of the first thing that is not a word. */
 size_t parse_hex_list(Text list, uint32_t *words, size_t *count);
+
+/* The line on which the nth instruction of assembly text stands, counting both from 1. */
+size_t assembly_line(Text assembly, size_t instruction);

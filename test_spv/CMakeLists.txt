@@ -2,18 +2,34 @@
 # tests and its C shims. A folder with a CMakeLists.txt describes itself.
 
 find_package(GTest REQUIRED)
+find_program(SPVKILN_GLSLANG NAMES glslang glslangValidator NAMES_PER_DIR HINTS ENV VULKAN_SDK
+             PATH_SUFFIXES bin REQUIRED)
+foreach(tool IN ITEMS as dis opt val)
+  string(TOUPPER SPVKILN_SPIRV_${tool} variable)
+  find_program(${variable} spirv-${tool} HINTS ${SPVKILN_TOOLS_INCLUDE}/../bin NO_CMAKE_PATH REQUIRED)
+endforeach()
+
+# The tests load the bridge, so they must start with the libstdc++ that it needs.
+cmake_path(GET SPVKILN_TOOLS_LIBRARY PARENT_PATH tools_library_dir)
+list(APPEND CMAKE_BUILD_RPATH ${tools_library_dir})
+
 add_custom_target(tests)
 
+# spvkiln_add_test(NAME LIBRARY...), from the folder itself or from here.
 function(spvkiln_add_test name)
-  file(GLOB sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/${name}/*.c
-       ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/${name}/*.cpp)
+  set(folder ${CMAKE_CURRENT_SOURCE_DIR})
+  if(folder STREQUAL CMAKE_CURRENT_FUNCTION_LIST_DIR)
+    string(APPEND folder /${name})
+  endif()
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c ${folder}/*.cpp)
   add_executable(test-${name} ${sources})
-  target_link_libraries(test-${name} PRIVATE ${ARGN} spvkiln_core GTest::gtest_main)
-  add_test(NAME ${name} COMMAND test-${name})
+  target_link_libraries(test-${name} PRIVATE ${ARGN} spvkiln_test_support GTest::gtest_main)
+  add_test(NAME ${name} COMMAND test-${name} --gtest_output=json:${PROJECT_BINARY_DIR}/results/)
   add_dependencies(tests test-${name})
 endfunction()
 
-file(GLOB test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.cpp)
+file(GLOB test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.cpp
+     */CMakeLists.txt)
 list(TRANSFORM test_sources REPLACE "/.*" "" OUTPUT_VARIABLE test_folders)
 list(REMOVE_DUPLICATES test_folders)
 foreach(folder IN LISTS test_folders)

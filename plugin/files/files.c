@@ -102,35 +102,45 @@ static int create_temporary(const char *path, char temporary[PATH_MAX])
     return descriptor;
 }
 
-static bool write_and_rename(const char *path, const struct stat *old, const void *data, size_t size)
+bool begin_replacement(Replacement *replacement, const char *path)
 {
-    char temporary[PATH_MAX];
-    int descriptor = create_temporary(path, temporary);
-    if (descriptor < 0)
-        return false;
-    if (old)
-        fchmod(descriptor, old->st_mode & 0777); /* Some file systems have no modes to keep. */
-    if (finish(descriptor, write_stream(descriptor, data, size)) && rename(temporary, path) == 0)
+    if (strlen(path) >= PATH_MAX)
+        return fail_with(ENAMETOOLONG);
+    struct stat old;
+    bool exists = lstat(path, &old) == 0;
+    bool is_followed = exists && S_ISLNK(old.st_mode) && realpath(path, replacement->path) &&
+                       stat(replacement->path, &old) == 0;
+    if (!is_followed)
+        memcpy(replacement->path, path, strlen(path) + 1);
+
+    if (exists && !S_ISREG(old.st_mode)) {
+        replacement->temporary[0] = '\0';
+        replacement->descriptor = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    } else {
+        replacement->descriptor = create_temporary(replacement->path, replacement->temporary);
+        if (exists && replacement->descriptor >= 0)
+            fchmod(replacement->descriptor, old.st_mode & 0777); /* where there are modes */
+    }
+    return replacement->descriptor >= 0;
+}
+
+bool end_replacement(Replacement *replacement, bool ok)
+{
+    ok = finish(replacement->descriptor, ok);
+    if (!replacement->temporary[0])
+        return ok;
+    if (ok && rename(replacement->temporary, replacement->path) == 0)
         return true;
     int cause = errno;
-    unlink(temporary);
+    unlink(replacement->temporary);
     return fail_with(cause);
 }
 
 bool replace_file(const char *path, const void *data, size_t size)
 {
-    struct stat old;
-    if (lstat(path, &old) != 0)
-        return write_and_rename(path, NULL, data, size);
-
-    char target[PATH_MAX];
-    if (S_ISLNK(old.st_mode) && realpath(path, target) && stat(target, &old) == 0)
-        path = target;
-    if (S_ISREG(old.st_mode))
-        return write_and_rename(path, &old, data, size);
-
-    int descriptor = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
-    return descriptor >= 0 && finish(descriptor, write_stream(descriptor, data, size));
+    Replacement file;
+    return begin_replacement(&file, path) &&
+           end_replacement(&file, write_stream(file.descriptor, data, size));
 }
 
 bool make_parent_folders(const char *path)
@@ -147,7 +157,7 @@ bool make_parent_folders(const char *path)
     return true;
 }
 
-static bool is_module_name(const char *name)
+bool is_module_name(const char *name)
 {
     const char *extension = strrchr(name, '.');
     return extension && (strcmp(extension, ".spv") == 0 || strcmp(extension, ".spvasm") == 0);
@@ -201,4 +211,21 @@ char *next_list_line(char **cursor, unsigned *number)
             return line;
     }
     return NULL;
+}
+
+char *next_list_word(char **cursor)
+{
+    char *word = *cursor + strspn(*cursor, " \t");
+    if (!*word || *word == '#')
+        return NULL;
+    char *from = word, *to = word;
+    for (char quote = 0; *from && (quote || !strchr(" \t", *from)); from++) {
+        if (quote ? *from == quote : *from == '"' || *from == '\'')
+            quote = (char)(quote ? 0 : *from);
+        else
+            *to++ = *from;
+    }
+    *cursor = from + (*from != '\0');
+    *to = '\0';
+    return word;
 }

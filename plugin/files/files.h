@@ -1,6 +1,7 @@
 /* Files, for the commands and the layer. A function that returns false leaves the cause in errno. */
 #pragma once
 
+#include <limits.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -20,8 +21,19 @@ bool write_stream(int descriptor, const void *data, size_t size);
 /* The file at `path` is replaced whole or not at all. A device or a pipe is written in place. */
 bool replace_file(const char *path, const void *data, size_t size);
 
+/* The same in steps: write to `descriptor`, then end with whether all went well. */
+typedef struct {
+    int descriptor;
+    char path[PATH_MAX];
+    char temporary[PATH_MAX]; /* "" when writing in place */
+} Replacement;
+bool begin_replacement(Replacement *replacement, const char *path);
+bool end_replacement(Replacement *replacement, bool ok);
+
 /* Makes the folders that lead to `path`. */
 bool make_parent_folders(const char *path);
+
+bool is_module_name(const char *name); /* *.spv or *.spvasm */
 
 /* Calls `visit` for each .spv and .spvasm file under `folder`, in no set order, until it returns
  * false. A link to a file counts; a link to a folder is not followed, and the folder `skipped`,
@@ -33,3 +45,6 @@ bool list_modules(const char *folder, const char *skipped, ModuleVisitor *visit,
  * returns it; NULL at the end. Skips a byte-order mark, blank lines and lines that start with #.
  * `*number` counts lines from 0. */
 char *next_list_line(char **cursor, unsigned *number);
+
+/* Steps through a line's words as a shell would: quotes group them, and # starts a comment. */
+char *next_list_word(char **cursor);

@@ -1,0 +1,255 @@
+/* Threads take modules in order, and what each has to say is announced in that same order, so
+ * messages and the report do not depend on -j. Outcomes wait their turn in a ring of fixed size:
+ * memory grows only by the list of paths. */
+#include "plugin/cli/batch.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "plugin/cli/output.h"
+#include "plugin/cli/work_list.h"
+#include "spv_io/json.h"
+
+enum {
+    RING_SIZE = 4096
+};
+
+typedef struct Outcome {
+    bool is_ready, is_cooked;
+    Sizes sizes;
+    char *messages, *log, *report; /* NULL for none */
+} Outcome;
+
+typedef struct Batch {
+    const Command *command;
+    WorkList work;
+    FILE *report;
+    bool shows_progress;
+
+    pthread_mutex_t lock; /* over all that follows */
+    pthread_cond_t ring_has_room;
+    size_t taken, announced, failed;
+    Sizes total;
+    double progress_time;
+    Outcome *ring;
+} Batch;
+
+static double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static char *copy_if_any(const char *text)
+{
+    return text && *text ? strdup(text) : NULL;
+}
+
+static bool add_error(Outcome *outcome, const char *what, const char *cause)
+{
+    char *earlier = outcome->messages;
+    if (asprintf(&outcome->messages, "%serror: %s: %s\n", earlier ? earlier : "", what, cause) < 0)
+        outcome->messages = NULL;
+    free(earlier);
+    return false;
+}
+
+static bool save(const Command *command, const spvkiln_result *result, const char *path,
+                 Outcome *outcome)
+{
+    Output output = format_output(command, result, path);
+    bool ok = output.data ||
+              add_error(outcome, "cannot format", output.owned ? output.owned : "out of memory");
+    if (ok && !replace_file(path, output.data, output.size)) {
+        ok = errno == ENOENT && make_parent_folders(path) &&
+             replace_file(path, output.data, output.size);
+        if (!ok)
+            add_error(outcome, "cannot write its output", strerror(errno));
+    }
+    free(output.owned);
+    return ok;
+}
+
+static Outcome cook(const Command *command, const WorkItem *item, Bytes *contents)
+{
+    Outcome outcome = {.is_ready = true};
+    if (!load_file(item->input, contents)) {
+        add_error(&outcome, "cannot read", strerror(errno));
+        return outcome;
+    }
+    spvkiln_result *result = spvkiln_run_bytes(command->pipeline, contents->data, contents->size);
+    outcome.messages = copy_if_any(spvkiln_result_messages(result));
+    outcome.log = copy_if_any(spvkiln_result_log(result));
+    bool ok = spvkiln_result_status(result) == 0;
+    if (ok && command->report) {
+        outcome.report = copy_if_any(spvkiln_result_report(result));
+        ok = outcome.report || add_error(&outcome, "cannot report", "out of memory");
+    }
+    outcome.is_cooked = ok && save(command, result, item->output, &outcome);
+    if (outcome.is_cooked)
+        outcome.sizes = sizes_of(result);
+    spvkiln_result_destroy(result);
+    return outcome;
+}
+
+static void report_module(FILE *out, const WorkItem *item, const Outcome *outcome)
+{
+    fputs("{\"input\": ", out);
+    json_write_string(out, item->input);
+    fputs(", \"output\": ", out);
+    json_write_string(out, item->output);
+    fprintf(out, ", \"ok\": %s, \"messages\": ", outcome->is_cooked ? "true" : "false");
+    json_write_string(out, outcome->messages ? outcome->messages : "");
+    fprintf(out, ", \"report\": %s}", outcome->is_cooked ? outcome->report : "null");
+}
+
+static void erase_progress(const Batch *batch)
+{
+    if (batch->shows_progress)
+        fputs("\r\033[K", stderr);
+}
+
+static void show_progress(Batch *batch)
+{
+    if (!batch->shows_progress || seconds_now() - batch->progress_time < 0.1)
+        return;
+    batch->progress_time = seconds_now();
+    erase_progress(batch);
+    fprintf(stderr, "spvkiln: %zu of %zu", batch->announced, batch->work.count);
+    fflush(stderr);
+}
+
+static void announce(Batch *batch, Outcome *outcome)
+{
+    const WorkItem *item = &batch->work.items[batch->announced];
+    if (outcome->log || outcome->messages || batch->command->stats)
+        erase_progress(batch);
+    if (outcome->log)
+        fputs(outcome->log, stderr);
+    if (outcome->messages)
+        print_messages(item->input, outcome->messages);
+    if (outcome->is_cooked && batch->command->stats)
+        print_sizes(item->input, outcome->sizes);
+    if (batch->report) {
+        fputs(batch->announced ? ",\n" : "{\"modules\": [\n", batch->report);
+        report_module(batch->report, item, outcome);
+    }
+    batch->announced++;
+    batch->failed += !outcome->is_cooked;
+    batch->total.bytes_before += outcome->sizes.bytes_before;
+    batch->total.bytes_after += outcome->sizes.bytes_after;
+    batch->total.instructions_before += outcome->sizes.instructions_before;
+    batch->total.instructions_after += outcome->sizes.instructions_after;
+    free(outcome->messages);
+    free(outcome->log);
+    free(outcome->report);
+    outcome->is_ready = false;
+}
+
+static void *work(void *data)
+{
+    Batch *batch = data;
+    Bytes contents = {0};
+    pthread_mutex_lock(&batch->lock);
+    while (batch->taken < batch->work.count) {
+        if (batch->taken - batch->announced == RING_SIZE) {
+            pthread_cond_wait(&batch->ring_has_room, &batch->lock);
+            continue;
+        }
+        size_t mine = batch->taken++;
+        pthread_mutex_unlock(&batch->lock);
+        Outcome outcome = cook(batch->command, &batch->work.items[mine], &contents);
+        pthread_mutex_lock(&batch->lock);
+
+        batch->ring[mine % RING_SIZE] = outcome;
+        while (batch->ring[batch->announced % RING_SIZE].is_ready)
+            announce(batch, &batch->ring[batch->announced % RING_SIZE]);
+        show_progress(batch);
+        pthread_cond_broadcast(&batch->ring_has_room);
+    }
+    pthread_mutex_unlock(&batch->lock);
+    free(contents.data);
+    return NULL;
+}
+
+static size_t thread_count(const Batch *batch)
+{
+    cpu_set_t cores;
+    size_t count = batch->command->jobs;
+    if (count == 0)
+        count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
+    return count < batch->work.count ? count : batch->work.count;
+}
+
+/* Threads that cannot be had only make the batch slower. */
+static void work_in_parallel(Batch *batch)
+{
+    size_t wanted = thread_count(batch), started = 0;
+    pthread_t *helpers = malloc(wanted * sizeof *helpers);
+    while (helpers && started + 1 < wanted && !pthread_create(&helpers[started], NULL, work, batch))
+        started++;
+    work(batch);
+    while (started)
+        pthread_join(helpers[--started], NULL);
+    free(helpers);
+}
+
+static bool work_with_report(Batch *batch, const char *path)
+{
+    Replacement file;
+    if (!open_output(&file, path))
+        return false;
+    batch->report = fdopen(dup(file.descriptor), "w");
+    if (!batch->report)
+        return close_output(&file, path, false);
+    work_in_parallel(batch);
+    fprintf(batch->report, "\n], \"cooked\": %zu, \"failed\": %zu}\n",
+            batch->announced - batch->failed, batch->failed);
+    bool is_whole = !ferror(batch->report);
+    return close_output(&file, path, fclose(batch->report) == 0 && is_whole);
+}
+
+static void print_summary(const Batch *batch, double seconds)
+{
+    char summary[128];
+    snprintf(summary, sizeof summary, "spvkiln: %zu cooked, %zu failed, in %.2f s",
+             batch->announced - batch->failed, batch->failed, seconds);
+    erase_progress(batch);
+    print_sizes(summary, batch->total);
+}
+
+/* Made first, so that a folder which cannot be made is one error and the report may go in it. */
+static bool make_out_dir(const char *folder)
+{
+    char inside[PATH_MAX + 2];
+    snprintf(inside, sizeof inside, "%s/", folder);
+    return make_parent_folders(inside) || complain(folder, "cannot make: %s", strerror(errno));
+}
+
+bool cook_batch(const Command *command)
+{
+    double start = seconds_now();
+    Batch batch = {.command = command,
+                   .shows_progress = isatty(STDERR_FILENO),
+                   .lock = PTHREAD_MUTEX_INITIALIZER,
+                   .ring_has_room = PTHREAD_COND_INITIALIZER,
+                   .ring = calloc(RING_SIZE, sizeof(Outcome))};
+    bool ok = batch.ring ? list_work(command, &batch.work) && make_out_dir(command->out_dir)
+                         : complain(NULL, "out of memory");
+    if (ok && command->report)
+        ok = work_with_report(&batch, command->report);
+    else if (ok)
+        work_in_parallel(&batch);
+    if (batch.announced)
+        print_summary(&batch, seconds_now() - start);
+    work_list_destroy(&batch.work);
+    free(batch.ring);
+    return ok && batch.failed == 0;
+}

@@ -1,0 +1,120 @@
+/* A module keeps its path below the folder that was named. One named itself keeps its path too,
+ * unless that is absolute or climbs with "..": then only its name, so nothing leaves --out-dir. */
+#include "plugin/cli/work_list.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "plugin/cli/output.h"
+
+typedef struct Lister {
+    const Command *command;
+    WorkList *list;
+} Lister;
+
+/* Drops "./" and doubled slashes, so that one file has one spelling. */
+static void tidy_path(char *path)
+{
+    char *to = path;
+    for (const char *from = path; *from;) {
+        size_t length = strcspn(from, "/");
+        length += from[length] == '/';
+        if (*from != '/' && strncmp(from, "./", 2) != 0)
+            to = (char *)memmove(to, from, length) + length;
+        from += length;
+    }
+    *to = '\0';
+}
+
+static bool add_module(void *data, const char *path, const char *relative)
+{
+    const Command *command = ((Lister *)data)->command;
+    WorkList *list = ((Lister *)data)->list;
+    if (list->count == list->capacity) {
+        size_t capacity = 2 * list->capacity + 64;
+        WorkItem *items = realloc(list->items, capacity * sizeof *items);
+        if (!items)
+            return false;
+        *list = (WorkList){items, list->count, capacity};
+    }
+    bool is_module = is_module_name(relative);
+    int stem = (int)(is_module ? strrchr(relative, '.') - relative : (long)strlen(relative));
+    bool keeps_name = !is_module && command->format <= FORMAT_BINARY;
+    char *both;
+    if (asprintf(&both, "%s%c%s/%.*s%s", path, '\0', command->out_dir, stem, relative,
+                 keeps_name ? "" : format_extension(command->format)) < 0)
+        return false;
+    char *output = both + strlen(path) + 1;
+    tidy_path(output + strlen(command->out_dir) + 1);
+    list->items[list->count++] = (WorkItem){both, output};
+    return true;
+}
+
+static bool add_path(Lister *lister, const char *path)
+{
+    struct stat status;
+    if (strcmp(path, "-") == 0)
+        return complain(NULL, "--out-dir cannot read standard input");
+    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+        return list_modules(path, lister->command->out_dir, add_module, lister) ||
+               complain(path, "cannot list: %s", strerror(errno));
+    bool escapes = path[0] == '/' || strncmp(path, "../", 3) == 0 || strstr(path, "/../");
+    return add_module(lister, path, escapes ? basename(path) : path) ||
+           complain(path, "out of memory");
+}
+
+/* One path a line, in quotes or not. */
+static bool add_response_file(Lister *lister, const char *path)
+{
+    Bytes contents = {0};
+    bool ok = load_file(path, &contents) || complain(path, "cannot read: %s", strerror(errno));
+    if (ok && strlen(contents.data) != contents.size)
+        ok = complain(path, "this is not UTF-8 text");
+    char *cursor = contents.data;
+    unsigned number = 0;
+    for (char *line; ok && (line = next_list_line(&cursor, &number));) {
+        char *last = strchr(line, '\0') - 1;
+        if (last > line && *line == '"' && *last == '"') {
+            *last = '\0';
+            line++;
+        }
+        ok = add_path(lister, line);
+    }
+    free(contents.data);
+    return ok;
+}
+
+static int compare_items(const void *left, const void *right)
+{
+    const WorkItem *a = left, *b = right;
+    int order = strcmp(a->output, b->output);
+    return order ? order : strcmp(a->input, b->input);
+}
+
+bool list_work(const Command *command, WorkList *list)
+{
+    Lister lister = {command, list};
+    for (int i = 0; i < command->input_count; i++) {
+        const char *input = command->inputs[i];
+        if (!(input[0] == '@' ? add_response_file(&lister, input + 1) : add_path(&lister, input)))
+            return false;
+    }
+    if (list->count == 0)
+        return complain(NULL, "found no .spv or .spvasm file");
+    qsort(list->items, list->count, sizeof *list->items, compare_items);
+    for (const WorkItem *item = list->items + 1; item < list->items + list->count; item++)
+        if (strcmp(item[-1].output, item->output) == 0)
+            return complain(item->output, "both '%s' and '%s' would be written here",
+                            item[-1].input, item->input);
+    return true;
+}
+
+void work_list_destroy(WorkList *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        free(list->items[i].input);
+    free(list->items);
+}

@@ -1,0 +1,18 @@
+/* The modules of a batch, and where each goes. */
+#pragma once
+
+#include "plugin/cli/command.h"
+
+typedef struct WorkItem {
+    char *input;        /* owns both */
+    const char *output; /* with the output folder in front */
+} WorkItem;
+
+typedef struct WorkList {
+    WorkItem *items; /* sorted by output */
+    size_t count, capacity;
+} WorkList;
+
+/* Expands folders and @lists. Says why if it returns false, as for two inputs with one output. */
+bool list_work(const Command *command, WorkList *list);
+void work_list_destroy(WorkList *list);

@@ -1,0 +1,10 @@
+/* Flags that name a file. The file is read when the flag is added, so that runs stay hermetic. */
+#pragma once
+
+#include "plugin/library/pipeline.h"
+
+/* Adds the flags of an -Oconfig file. */
+void add_config_file(spvkiln_pipeline *pipeline, const char *path);
+
+/* Gives the options the module of --next-stage. */
+void load_next_stage(spvkiln_pipeline *pipeline, const char *path);

@@ -1,0 +1,177 @@
+#include "plugin/library/input.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "ir/spirv.h"
+#include "plugin/library/tools.h"
+#include "spv_io/reader.h"
+#include "spv_io/text_forms.h"
+
+static uint32_t *allocate_words(Context *context, size_t count)
+{
+    uint32_t *words = malloc(count * sizeof *words);
+    if (!words)
+        context_fail(context, FAILURE_MEMORY, "out of memory");
+    return words;
+}
+
+static size_t next_instruction(Words words, size_t at)
+{
+    return at + (words.items[at] >> SpvWordCountShift);
+}
+
+size_t count_instructions(Words words, size_t end)
+{
+    size_t count = 0;
+    for (size_t at = HEADER_WORDS; at < end && next_instruction(words, at) > at; count++)
+        at = next_instruction(words, at);
+    return count;
+}
+
+/* The last instruction may itself end in zeros, so only a walk tells where padding starts. */
+static void drop_padding(Words *words)
+{
+    size_t used = words->count;
+    while (used > HEADER_WORDS && words->items[used - 1] == 0)
+        used--;
+    if (used == words->count)
+        return;
+    size_t at = HEADER_WORDS;
+    while (at < used && next_instruction(*words, at) > at)
+        at = next_instruction(*words, at);
+    if (at >= used && at < words->count)
+        words->count = at;
+}
+
+static void require_header(Context *context, size_t size)
+{
+    if (size == 0)
+        context_fail(context, FAILURE_INPUT, "the input is empty");
+    if (size < HEADER_WORDS * sizeof(uint32_t))
+        context_fail(context, FAILURE_INPUT, "byte %zu: truncated inside the header", size);
+}
+
+void decode_binary(Context *context, const void *bytes, size_t size, Words *out)
+{
+    require_header(context, size);
+    size_t count = size / sizeof(uint32_t);
+    if (count > MAX_MODULE_WORDS)
+        context_fail(context, FAILURE_LIMIT, "the module has %zu words; the limit is %u", count,
+                     MAX_MODULE_WORDS);
+    for (size_t at = count * sizeof(uint32_t); at < size; at++)
+        if (((const char *)bytes)[at])
+            context_fail(context, FAILURE_INPUT, "byte %zu: truncated inside word %zu", size, count);
+
+    *out = (Words){allocate_words(context, count), count};
+    memcpy(out->items, bytes, count * sizeof(uint32_t));
+    if (out->items[0] == __builtin_bswap32(SpvMagicNumber))
+        for (size_t i = 0; i < count; i++)
+            out->items[i] = __builtin_bswap32(out->items[i]);
+    drop_padding(out);
+}
+
+static void decode_hex_list(Context *context, Text text, Words *out)
+{
+    out->items = allocate_words(context, (size_t)(text.end - text.at) / 3);
+    size_t bad_line = parse_hex_list(text, out->items, &out->count);
+    if (bad_line)
+        context_fail(context, FAILURE_INPUT,
+                     "line %zu: expected only the hexadecimal words of one module", bad_line);
+    require_header(context, out->count * sizeof(uint32_t));
+    drop_padding(out);
+}
+
+static const char *header_text(Context *context, Text assembly, const char *key)
+{
+    Text value = assembly_header(assembly, key);
+    return context_format(context, "%.*s", (int)(value.end - value.at), value.at);
+}
+
+/* Drivers choose workarounds by the generator, which the assembler replaces with itself. The text
+ * names it as "Khronos Glslang Reference Front End; 11", and only the disassembler knows whose
+ * number that is, so each is tried. */
+static void restore_generator(Context *context, Text assembly, uint32_t *generator)
+{
+    const char *wanted = header_text(context, assembly, "Generator");
+    const char *version = strrchr(wanted, ';');
+    if (!version)
+        return;
+    uint32_t header[HEADER_WORDS] = {SpvMagicNumber, SPIRV_VERSION(1, 0), 0, 1, 0};
+    bool is_numbered = strncmp(wanted, "Unknown(", strlen("Unknown(")) == 0;
+    uint32_t first = is_numbered ? (uint32_t)strtoul(strchr(wanted, '(') + 1, NULL, 10) : 0;
+    for (uint32_t tool = first;; tool++) {
+        header[HEADER_GENERATOR] = tool << 16 | (uint16_t)strtoul(version + 1, NULL, 10);
+        const char *text = tools_disassemble(context, header, HEADER_WORDS);
+        const char *name = header_text(context, (Text){text, strchr(text, '\0')}, "Generator");
+        if (is_numbered || strcmp(name, wanted) == 0) {
+            *generator = header[HEADER_GENERATOR];
+            return;
+        }
+        if (strchr(name, '(') == name + strlen("Unknown"))
+            return;
+    }
+}
+
+static void decode_assembly(Context *context, Text text, const char *env, Words *out)
+{
+    const char *version = header_text(context, text, "Version");
+    if (strlen(version) == 3 && version[0] == '1' && version[1] == '.')
+        env = context_format(context, "spv%s", version);
+    *out = tools_assemble(context, env ? env : NEWEST_ENV, text);
+    restore_generator(context, text, &out->items[HEADER_GENERATOR]);
+}
+
+static const char *what_it_is(Form form)
+{
+    switch (form) {
+    case FORM_EMPTY:
+        return "the input is empty";
+    case FORM_UTF16:
+        return "this is UTF-16 text; save it as UTF-8, or write the binary without a shell's '>'";
+    case FORM_GLSL:
+        return "this is GLSL source, not SPIR-V; compile it first, as with glslang -V";
+    case FORM_HLSL:
+        return "this is HLSL source, not SPIR-V; compile it first, as with dxc -spirv";
+    case FORM_DXIL:
+        return "this is DXIL or DXBC, not SPIR-V; give dxc the flag -spirv";
+    default:
+        return "byte 0: not SPIR-V: no magic number, assembly or list of hexadecimal words";
+    }
+}
+
+void decode_input(Context *context, const void *bytes, size_t size, const char *env, Words *out)
+{
+    if (size == 0)
+        require_header(context, size);
+    Text text = {bytes, (const char *)bytes + size};
+    Form form = tell_form(&text);
+    if (form == FORM_BINARY)
+        decode_binary(context, bytes, size, out);
+    else if (form == FORM_ASSEMBLY)
+        decode_assembly(context, text, env, out);
+    else if (form == FORM_HEX_LIST)
+        decode_hex_list(context, text, out);
+    else
+        context_fail(context, FAILURE_INPUT, "%s", what_it_is(form));
+}
+
+void locate_error_in_text(Context *context, const void *bytes, size_t size, Words words)
+{
+    static const char prefix[] = "word ";
+    const char *place = strstr(context->error, prefix);
+    Text text = {bytes, (const char *)bytes + size};
+    if (!place || tell_form(&text) != FORM_ASSEMBLY)
+        return;
+    size_t word = strtoul(place + strlen(prefix), NULL, 10);
+    if (word < HEADER_WORDS || word >= words.count)
+        return;
+    char line[32];
+    size_t length = (size_t)snprintf(line, sizeof line, "line %zu, ",
+                                     assembly_line(text, count_instructions(words, word + 1)));
+    char *at = context->error + (place - context->error);
+    if (strlen(context->error) + length < sizeof context->error) {
+        memmove(at + length, at, strlen(at) + 1);
+        memcpy(at, line, length);
+    }
+}

@@ -1,0 +1,103 @@
+/* Pipelines: flags become steps and options, and a refused flag leaves no trace. */
+#include "plugin/library/pipeline.h"
+
+#include <stdlib.h>
+
+#include "plugin/library/flag_files.h"
+#include "plugin/library/options.h"
+
+/* The specification's universal limit. */
+#define DEFAULT_MAX_ID_BOUND 0x3FFFFF
+
+spvkiln_pipeline *spvkiln_pipeline_create(void)
+{
+    spvkiln_pipeline *pipeline = malloc(sizeof *pipeline);
+    if (pipeline) {
+        context_init(&pipeline->context);
+        pipeline->plan = (Plan){.max_id_bound = DEFAULT_MAX_ID_BOUND};
+    }
+    return pipeline;
+}
+
+void spvkiln_pipeline_destroy(spvkiln_pipeline *pipeline)
+{
+    if (pipeline)
+        context_destroy(&pipeline->context);
+    free(pipeline);
+}
+
+static void check_arity(Context *context, const char *name, const char *syntax, bool is_needed,
+                        const char *argument)
+{
+    if (argument && !syntax)
+        context_fail(context, FAILURE_REFUSED, "%s takes no argument", name);
+    if (!argument && is_needed)
+        context_fail(context, FAILURE_REFUSED, "%s needs an argument: %s", name, syntax);
+}
+
+static _Noreturn void refuse_argument(Context *context, const char *name, const char *syntax,
+                                      const char *argument)
+{
+    context_fail(context, FAILURE_REFUSED, "%s takes %s, not '%s'", name, syntax, argument);
+}
+
+static void add_step(spvkiln_pipeline *pipeline, const Pass *pass, const char *argument)
+{
+    Context *context = &pipeline->context;
+    check_arity(context, pass->flag, pass->argument, pass->properties & PASS_NEEDS_ARGUMENT,
+                argument);
+    if (argument && pass->accepts && !pass->accepts(argument))
+        refuse_argument(context, pass->flag, pass->argument, argument);
+    if (flag_is(pass->flag, "--next-stage"))
+        load_next_stage(pipeline, argument);
+    VEC_PUSH(&context->arena, pipeline->plan.steps, ((Step){pass, argument}));
+}
+
+void pipeline_add(spvkiln_pipeline *pipeline, const char *flag)
+{
+    Context *context = &pipeline->context;
+    const char *argument;
+    const Pass *pass = pass_find(flag, &argument);
+    if (pass) {
+        add_step(pipeline, pass, argument);
+        return;
+    }
+    const OptionFlag *option = option_find(flag);
+    if (!option)
+        refuse_unknown_flag(context, flag);
+    check_arity(context, option->flag, option->argument, option->argument, argument);
+    if (!option->apply(pipeline, argument, option->detail))
+        refuse_argument(context, option->flag, option->argument, argument);
+}
+
+typedef struct Addition {
+    spvkiln_pipeline *pipeline;
+    const char *flag;
+} Addition;
+
+static void add_copy(void *data)
+{
+    const Addition *addition = data;
+    size_t size = strlen(addition->flag) + 1;
+    char *copy = arena_alloc(&addition->pipeline->context.arena, size);
+    pipeline_add(addition->pipeline, memcpy(copy, addition->flag, size));
+}
+
+int spvkiln_pipeline_add_flag(spvkiln_pipeline *pipeline, const char *flag)
+{
+    if (!pipeline)
+        return 1;
+    Plan before = pipeline->plan;
+    if (context_try(&pipeline->context, add_copy, &(Addition){pipeline, flag ? flag : ""})) {
+        pipeline->plan = before;
+        return 1;
+    }
+    return 0;
+}
+
+const char *spvkiln_pipeline_error(const spvkiln_pipeline *pipeline)
+{
+    if (!pipeline)
+        return "out of memory";
+    return pipeline->context.failure ? pipeline->context.error : "";
+}

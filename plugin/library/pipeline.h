@@ -1,0 +1,36 @@
+/* What a pipeline's flags have asked for. */
+#pragma once
+
+#include <spvkiln/spvkiln.h>
+
+#include "passes/pass.h"
+
+typedef struct Step {
+    const Pass *pass;
+    const char *argument; /* or NULL */
+} Step;
+
+typedef struct TargetEnv {
+    const char *name;
+    uint32_t newest_version;
+} TargetEnv;
+
+/* It only ever grows, so a copy taken before a flag is added undoes that flag. */
+typedef struct Plan {
+    VEC(Step) steps;
+    Options options;
+    TextList external_textures;
+    const TargetEnv *target_env; /* or NULL */
+    unsigned relaxed_rules;      /* the validator's: see bridge.h */
+    uint32_t max_id_bound;
+    bool validate, validate_after_all;
+    bool print_ir, print_all, time_report;
+} Plan;
+
+struct spvkiln_pipeline {
+    Context context; /* holds the flags' text and the latest refusal */
+    Plan plan;
+};
+
+/* Adds a flag, or fails with FAILURE_REFUSED. `flag` lives as long as the pipeline. */
+void pipeline_add(spvkiln_pipeline *pipeline, const char *flag);

@@ -1,0 +1,140 @@
+/* The report, as JSON. It is worked out from the input and the output when it is asked for, so
+ * that other runs pay nothing and no pass has to say which bindings it touched. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "ir/annotation.h"
+#include "plugin/library/result.h"
+#include "spv_io/escape.h"
+#include "spv_io/reader.h"
+
+typedef VEC(Binding) BindingList;
+
+typedef struct Census {
+    Context *context;
+    const spvkiln_result *result;
+    BindingList before, after; /* sorted */
+} Census;
+
+static int compare_bindings(const void *left, const void *right)
+{
+    const Binding *a = left, *b = right;
+    if (a->set != b->set)
+        return a->set < b->set ? -1 : 1;
+    return (a->binding > b->binding) - (a->binding < b->binding);
+}
+
+static BindingList bindings_of(Context *context, Words words)
+{
+    BindingList list = {0};
+    Module *module = read_module(context, words.items, words.count);
+    EACH_GLOBAL(global, module) {
+        Binding place = {0};
+        decoration_value(global, SpvDecorationDescriptorSet, &place.set);
+        if (decoration_value(global, SpvDecorationBinding, &place.binding))
+            VEC_PUSH(&context->arena, list, place);
+    }
+    if (list.count)
+        qsort(list.items, list.count, sizeof(Binding), compare_bindings);
+    return list;
+}
+
+static void take_census(void *data)
+{
+    Census *census = data;
+    census->before = bindings_of(census->context, census->result->input);
+    census->after = bindings_of(census->context, census->result->output);
+}
+
+static void write_binding(FILE *out, const char *before, Binding place)
+{
+    fprintf(out, "%s{\"set\": %u, \"binding\": %u}", before, place.set, place.binding);
+}
+
+static void write_difference(FILE *out, const char *key, BindingList list, BindingList without)
+{
+    const char *separator = "";
+    fprintf(out, "  \"%s\": [", key);
+    for (uint32_t i = 0, j = 0; i < list.count; i++) {
+        const Binding *place = &list.items[i];
+        while (j < without.count && compare_bindings(&without.items[j], place) < 0)
+            j++;
+        bool is_alias = i > 0 && compare_bindings(place - 1, place) == 0;
+        if (!is_alias && (j == without.count || compare_bindings(&without.items[j], place) > 0)) {
+            write_binding(out, separator, *place);
+            separator = ", ";
+        }
+    }
+    fputs("],\n", out);
+}
+
+static void write_size(FILE *out, const char *key, Words words)
+{
+    fprintf(out, "  \"%s\": {\"bytes\": %zu, \"instructions\": %zu},\n", key,
+            words.count * sizeof(uint32_t), count_instructions(words, words.count));
+}
+
+static void write_size_buffer(FILE *out, const Report *report)
+{
+    bool is_needed = report->needs_storage_buffer_sizes;
+    fprintf(out, "  \"needs_storage_buffer_sizes\": %s,\n", is_needed ? "true" : "false");
+    fputs("  \"size_buffer\": ", out);
+    if (is_needed)
+        write_binding(out, "", report->size_buffer);
+    else
+        fputs("null", out);
+    fputs(",\n  \"size_slots\": [", out);
+    for (uint32_t i = 0; i < report->size_slots.count; i++) {
+        const SizeSlot *slot = &report->size_slots.items[i];
+        fprintf(out, "%s{\"set\": %u, \"binding\": %u, \"slot\": %u, \"count\": %u}", i ? ", " : "",
+                slot->buffer.set, slot->buffer.binding, slot->first, slot->count);
+    }
+    fputs("],\n", out);
+}
+
+static void write_external_textures(FILE *out, const Report *report)
+{
+    fputs("  \"external_textures\": [", out);
+    for (uint32_t i = 0; i < report->external_textures.count; i++) {
+        const ExternalTexture *texture = &report->external_textures.items[i];
+        write_binding(out, i ? ", {\"plane0\": " : "{\"plane0\": ", texture->plane0);
+        write_binding(out, ", \"plane1\": ", texture->plane1);
+        write_binding(out, ", \"params\": ", texture->params);
+        fputc('}', out);
+    }
+    fputs("]\n", out);
+}
+
+static void format_report(spvkiln_result *result, const Census *census)
+{
+    size_t size;
+    FILE *out = open_memstream(&result->report_json, &size);
+    if (!out)
+        return;
+    fputs("{\n", out);
+    write_size(out, "before", result->input);
+    write_size(out, "after", result->output);
+    write_difference(out, "bindings_added", census->after, census->before);
+    write_difference(out, "bindings_removed", census->before, census->after);
+    write_size_buffer(out, &result->report);
+    write_external_textures(out, &result->report);
+    fputs("}\n", out);
+    finish_text(out, &result->report_json);
+}
+
+const char *spvkiln_result_report(spvkiln_result *result)
+{
+    if (spvkiln_result_status(result) != 0)
+        return NULL;
+    if (!result->report_json) {
+        Context context;
+        context_init(&context);
+        Census census = {.context = &context, .result = result};
+        /* A module that we cannot read was passed through, and kept its bindings. */
+        Failure failure = context_try(&context, take_census, &census);
+        if (failure == FAILURE_NONE || failure == FAILURE_UNKNOWN_WORDS)
+            format_report(result, &census);
+        context_destroy(&context);
+    }
+    return result->report_json;
+}

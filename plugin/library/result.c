@@ -1,0 +1,158 @@
+/* Runs, as the public API offers them: every failure ends here, and frees the context. */
+#include "plugin/library/result.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "plugin/library/run.h"
+#include "spv_io/escape.h"
+
+typedef struct Job {
+    Run run;
+    const void *bytes;
+    size_t size;
+    bool is_file;
+    spvkiln_result *result;
+} Job;
+
+static void *heap_copy(Context *context, const void *data, size_t size)
+{
+    if (size == 0)
+        return NULL;
+    void *copy = malloc(size);
+    if (!copy)
+        context_fail(context, FAILURE_MEMORY, "out of memory");
+    return memcpy(copy, data, size);
+}
+
+#define KEEP_VEC(context, to, from) \
+    ((to).items = heap_copy(context, (from).items, (from).count * sizeof *(from).items), \
+     (to).count = (from).count)
+
+static void do_job(void *data)
+{
+    Job *job = data;
+    Run *run = &job->run;
+    spvkiln_result *result = job->result;
+    const TargetEnv *env = run->plan->target_env;
+    if (job->is_file)
+        decode_input(run->context, job->bytes, job->size, env ? env->name : NULL, &result->input);
+    else
+        decode_binary(run->context, job->bytes, job->size, &result->input);
+
+    run->input = result->input;
+    run_plan(run);
+
+    result->report.needs_storage_buffer_sizes = run->report.needs_storage_buffer_sizes;
+    result->report.size_buffer = run->report.size_buffer;
+    KEEP_VEC(run->context, result->report.size_slots, run->report.size_slots);
+    KEEP_VEC(run->context, result->report.external_textures, run->report.external_textures);
+    KEEP_VEC(run->context, result->output, run->output);
+}
+
+static void write_message(FILE *out, const char *kind, const char *text)
+{
+    fputs(kind, out);
+    write_on_one_line(out, text);
+    fputc('\n', out);
+}
+
+static bool keep_messages(spvkiln_result *result, const Context *context)
+{
+    if (!context->failure && context->warnings.count == 0)
+        return true;
+    size_t size;
+    FILE *out = open_memstream(&result->messages, &size);
+    if (!out)
+        return false;
+    for (uint32_t i = 0; i < context->warnings.count; i++)
+        write_message(out, "warning: ", context->warnings.items[i]);
+    if (context->failure)
+        write_message(out, "error: ", context->error);
+    return finish_text(out, &result->messages);
+}
+
+static bool keep_log(spvkiln_result *result, TextList log)
+{
+    if (log.count == 0)
+        return true;
+    size_t size = 1;
+    for (uint32_t i = 0; i < log.count; i++)
+        size += strlen(log.items[i]);
+    char *end = result->log = malloc(size);
+    for (uint32_t i = 0; end && i < log.count; i++)
+        end = stpcpy(end, log.items[i]);
+    return end != NULL;
+}
+
+static spvkiln_result *run_job(const spvkiln_pipeline *pipeline, const void *bytes, size_t size,
+                               bool is_file)
+{
+    spvkiln_result *result = pipeline ? malloc(sizeof *result) : NULL;
+    if (!result)
+        return NULL;
+    *result = (spvkiln_result){0};
+    Context context;
+    context_init(&context);
+    Job job = {{.plan = &pipeline->plan, .context = &context}, bytes, size, is_file, result};
+    if (context_try(&context, do_job, &job) && is_file && job.run.input.count)
+        locate_error_in_text(&context, bytes, size, result->input);
+    bool is_whole = keep_messages(result, &context) && keep_log(result, job.run.log);
+    context_destroy(&context);
+    if (is_whole)
+        return result;
+    spvkiln_result_destroy(result);
+    return NULL;
+}
+
+spvkiln_result *spvkiln_run(const spvkiln_pipeline *pipeline, const uint32_t *words,
+                            size_t word_count)
+{
+    return run_job(pipeline, words, words ? word_count * sizeof *words : 0, false);
+}
+
+spvkiln_result *spvkiln_run_bytes(const spvkiln_pipeline *pipeline, const void *bytes, size_t size)
+{
+    return run_job(pipeline, bytes, bytes ? size : 0, true);
+}
+
+void spvkiln_result_destroy(spvkiln_result *result)
+{
+    if (!result)
+        return;
+    free(result->input.items);
+    free(result->output.items);
+    free(result->report.size_slots.items);
+    free(result->report.external_textures.items);
+    free(result->messages);
+    free(result->log);
+    free(result->report_json);
+    free(result);
+}
+
+int spvkiln_result_status(const spvkiln_result *result)
+{
+    return spvkiln_result_words(result) ? 0 : 1;
+}
+
+const uint32_t *spvkiln_result_words(const spvkiln_result *result)
+{
+    return result ? result->output.items : NULL;
+}
+
+size_t spvkiln_result_word_count(const spvkiln_result *result)
+{
+    return result ? result->output.count : 0;
+}
+
+const char *spvkiln_result_messages(const spvkiln_result *result)
+{
+    if (!result)
+        return "error: out of memory\n";
+    return result->messages ? result->messages : "";
+}
+
+const char *spvkiln_result_log(const spvkiln_result *result)
+{
+    return result && result->log ? result->log : "";
+}

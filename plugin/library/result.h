@@ -1,0 +1,19 @@
+/* What a run leaves behind. It holds nothing of the run's context, which can be large. */
+#pragma once
+
+#include <spvkiln/spvkiln.h>
+
+#include "passes/pass.h"
+#include "plugin/library/input.h"
+
+struct spvkiln_result {
+    Words input;  /* as decode_input gave it */
+    Words output; /* empty after a failure */
+    Report report;
+    char *messages, *log, *report_json; /* NULL for none */
+};
+
+static inline const Report *result_report(const spvkiln_result *result)
+{
+    return &result->report;
+}

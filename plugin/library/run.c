@@ -1,0 +1,214 @@
+#include "plugin/library/run.h"
+
+#include <time.h>
+
+#include "plugin/library/tools.h"
+#include "spv_io/printer.h"
+#include "spv_io/reader.h"
+#include "spv_io/writer.h"
+#include "validate/verify.h"
+
+static void log_text(Run *run, const char *text)
+{
+    VEC_PUSH(&run->context->arena, run->log, text);
+}
+
+static double microseconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
+}
+
+static void begin_stage(Run *run)
+{
+    if (run->plan->time_report)
+        run->stage_start = microseconds_now();
+}
+
+static void end_stage(Run *run, const char *name)
+{
+    arena_reset(&run->context->scratch);
+    if (run->plan->time_report)
+        log_text(run, context_format(run->context, "%12.1f us  %s\n",
+                                     microseconds_now() - run->stage_start, name));
+}
+
+static WordList write_output(Run *run)
+{
+    return run->report.canonical_ids ? write_module_numbered(run->module, &run->report.id_order)
+                                     : write_module(run->module);
+}
+
+static Words words_of(WordList list)
+{
+    return (Words){list.items, list.count};
+}
+
+static void log_assembly(Run *run, const char *when, const char *flag)
+{
+    WordList words = write_output(run);
+    log_text(run, context_format(run->context, "; IR %s %s\n", when, flag));
+    log_text(run, tools_disassemble(run->context, words.items, words.count));
+}
+
+const char *objection_to(const Run *run, Words words)
+{
+    const Plan *plan = run->plan;
+    const char *env = plan->target_env ? plan->target_env->name : NEWEST_ENV;
+    return tools_validate(run->context, env, plan->relaxed_rules, words.items, words.count);
+}
+
+static void require_valid(const Run *run, const char *what, Words words, const char *objection)
+{
+    if (!objection)
+        return;
+    const char *repair = find_repair(run->plan, words);
+    /* The advice comes first, since a long objection is cut short. */
+    if (repair)
+        context_fail(run->context, FAILURE_INPUT, "the %s is invalid, which %s repairs: %s", what,
+                     repair, objection);
+    context_fail(run->context, FAILURE_INPUT, "the %s is invalid: %s", what, objection);
+}
+
+static uint32_t count_steps_with(const Plan *plan, PassProperty property)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < plan->steps.count; i++)
+        count += (plan->steps.items[i].pass->properties & property) != 0;
+    return count;
+}
+
+static void validate_input(Run *run)
+{
+    bool awaits_repair = count_steps_with(run->plan, PASS_REPAIRS) > 0;
+    if (awaits_repair && !run->plan->validate_after_all)
+        return;
+    const char *objection = objection_to(run, run->input);
+    run->is_valid = !objection;
+    if (!awaits_repair)
+        require_valid(run, "input", run->input, objection);
+}
+
+/* A module that awaits repair is not this pass's fault. */
+static void validate_after_step(Run *run)
+{
+    verify_module(run->module);
+    const char *objection = objection_to(run, words_of(write_output(run)));
+    if (objection && run->is_valid)
+        context_fail(run->context, FAILURE_INPUT, "this pass broke the module: %s", objection);
+    run->is_valid = !objection;
+}
+
+/* Recurses only as deep as the pass table nests its presets. */
+static void run_step(Run *run, Step step)
+{
+    const Pass *pass = step.pass;
+    PassRun pass_run = {run->module, &run->plan->options, &run->report, pass, step.argument};
+    run->step = step;
+    if (pass->expand) {
+        TextList expansion = pass->expand(&pass_run);
+        /* A pass may reuse the scratch arena that the list was built in. */
+        Step *steps = NEW_ARRAY(&run->context->arena, Step, expansion.count);
+        for (uint32_t i = 0; i < expansion.count; i++) {
+            steps[i].pass = pass_find(expansion.items[i], &steps[i].argument);
+            if (!steps[i].pass)
+                context_fail(run->context, FAILURE_REFUSED, "no pass %s", expansion.items[i]);
+        }
+        for (uint32_t i = 0; i < expansion.count; i++)
+            run_step(run, steps[i]);
+        return;
+    }
+    if (run->plan->print_all)
+        log_assembly(run, "before", pass->flag);
+    begin_stage(run);
+    pass->run(&pass_run);
+    end_stage(run, pass->flag);
+    if (run->plan->validate_after_all)
+        validate_after_step(run);
+}
+
+static void run_steps(void *data)
+{
+    Run *run = data;
+    for (uint32_t i = 0; i < run->plan->steps.count; i++) {
+        run->preset = run->plan->steps.items[i];
+        run_step(run, run->preset);
+    }
+}
+
+static _Noreturn void blame_step(const Run *run)
+{
+    Context *context = run->context;
+    if (run->preset.pass == run->step.pass)
+        context_fail(context, context->failure, "%s: %s", run->step.pass->flag, context->error);
+    context_fail(context, context->failure, "%s, at %s: %s", run->preset.pass->flag,
+                 run->step.pass->flag, context->error);
+}
+
+static void read_input(void *data)
+{
+    Run *run = data;
+    begin_stage(run);
+    run->module = read_module(run->context, run->input.items, run->input.count);
+    end_stage(run, "read");
+}
+
+/* Words outside the grammar hide which operands are ids, so nothing can safely be changed. */
+static void pass_through(Run *run)
+{
+    Context *context = run->context;
+    if (context->failure != FAILURE_UNKNOWN_WORDS ||
+        count_steps_with(run->plan, PASS_OPTIONAL) < run->plan->steps.count)
+        context_fail(context, context->failure, "%s", context->error);
+    context_warn(context, "the module is left unchanged: %s", context->error);
+    run->output = (WordList){run->input.items, (uint32_t)run->input.count, 0};
+}
+
+static void transform(Run *run)
+{
+    const Plan *plan = run->plan;
+    begin_stage(run);
+    verify_module(run->module);
+    end_stage(run, "verify");
+
+    if (plan->validate || plan->validate_after_all)
+        validate_input(run);
+    if (context_try(run->context, run_steps, run))
+        blame_step(run);
+    if (plan->print_all)
+        log_assembly(run, "after", "the last pass");
+    if (plan->print_ir)
+        log_text(run, print_module(run->module));
+
+    begin_stage(run);
+    run->output = write_output(run);
+    end_stage(run, "write");
+    if (run->output.items[HEADER_BOUND] > plan->max_id_bound)
+        context_fail(run->context, FAILURE_LIMIT,
+                     "the output's id bound is %u; the limit is %u (--max-id-bound)",
+                     run->output.items[HEADER_BOUND], plan->max_id_bound);
+}
+
+static void check_version(const Run *run)
+{
+    const TargetEnv *env = run->plan->target_env;
+    uint32_t version = run->input.items[HEADER_VERSION];
+    if (env && version > env->newest_version)
+        context_fail(run->context, FAILURE_INPUT, "word 1: SPIR-V %u.%u is too new for %s",
+                     version >> 16, version >> 8 & 0xFF, env->name);
+}
+
+void run_plan(Run *run)
+{
+    bool is_read = context_try(run->context, read_input, run) == FAILURE_NONE;
+    if (!is_read)
+        pass_through(run);
+    check_version(run);
+    if (is_read)
+        transform(run);
+    if (run->plan->validate || run->plan->validate_after_all) {
+        Words output = words_of(run->output);
+        require_valid(run, "output", output, objection_to(run, output));
+    }
+}

@@ -1,0 +1,30 @@
+/* One module's way through a plan: read, verify, run the passes, write. */
+#pragma once
+
+#include "plugin/library/input.h"
+#include "plugin/library/pipeline.h"
+
+typedef struct Run {
+    const Plan *plan;
+    Context *context;
+    Words input;
+
+    /* These live in the context. */
+    WordList output;
+    Report report;
+    TextList log;
+
+    Module *module;
+    Step preset, step; /* what is running, for the message if it fails */
+    bool is_valid;     /* Khronos' validator accepted the module when last asked */
+    double stage_start;
+} Run;
+
+/* Fills in the output, the report and the log, or fails. */
+void run_plan(Run *run);
+
+/* What Khronos' validator says of `words` under the run's options; NULL if they are valid. */
+const char *objection_to(const Run *run, Words words);
+
+/* The flag of a pass after which `words` validate; NULL if there is none. */
+const char *find_repair(const Plan *plan, Words words);

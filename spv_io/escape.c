@@ -1,0 +1,23 @@
+#include "spv_io/escape.h"
+
+#include <stdlib.h>
+
+void write_on_one_line(FILE *out, const char *text)
+{
+    for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
+        if (*at < ' ' || *at == 0x7F)
+            fprintf(out, "\\x%02x", *at);
+        else
+            fputc(*at, out);
+    }
+}
+
+bool finish_text(FILE *out, char **text)
+{
+    bool is_whole = !ferror(out);
+    if (fclose(out) != 0 || !is_whole) {
+        free(*text);
+        *text = NULL;
+    }
+    return *text != NULL;
+}
