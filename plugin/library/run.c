@@ -3,7 +3,11 @@
 #include <time.h>
 
 #include "plugin/library/tools.h"
+#if __has_include("spv_io/printer.h")
 #include "spv_io/printer.h"
+#else
+#define print_module(module) ""
+#endif
 #include "spv_io/reader.h"
 #include "spv_io/writer.h"
 #include "validate/verify.h"

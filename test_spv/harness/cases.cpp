@@ -112,10 +112,11 @@ class Case : public testing::Test
 
     void expect(const Judgement &judgement, bool must_be_judged, const char *what)
     {
-        if (judgement.kind == Judgement::NO_DEVICE)
-            skipped = must_be_judged ? judgement.why : skipped;
-        else if (judgement.kind != Judgement::NOT_JUDGED || must_be_judged)
-            EXPECT_TRUE(judgement.kind == Judgement::AGREES) << what << ": " << judgement.why;
+        if (judgement.kind == Judgement::NO_DEVICE && must_be_judged)
+            skipped = judgement.why;
+        if (judgement.kind == Judgement::DISAGREES ||
+            (judgement.kind == Judgement::NOT_JUDGED && must_be_judged))
+            ADD_FAILURE() << what << ": " << judgement.why;
     }
 
     void check_results(const Strings &flags, const Words &output, const Expectations &run)
