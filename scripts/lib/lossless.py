@@ -1,7 +1,7 @@
 """Whether two modules are the same but for numbering and duplicates.
 
-It reads spirv-dis's text, so it shares nothing with our reader. Each id is named by a hash of its
-definition, refined a few times so that loops settle; a module is then a set of facts.
+It reads spirv-dis's text, so it shares nothing with our reader. An id in code is named by its
+position, and a global by a hash of its definition to a fixed depth. A module is then a set of facts.
 """
 
 import re
@@ -13,8 +13,9 @@ from lib.workspace import tool
 Instruction = list[str]  # the result id or "", the opcode, the operands
 
 TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|\S+', re.DOTALL)
-ROUNDS = 3
+ROUNDS = 8
 LINES = ("OpLine", "OpNoLine", "DebugLine", "DebugNoLine")
+FRAME = ("OpFunction", "OpFunctionParameter", "OpLabel", "OpFunctionEnd")
 SCOPES = ("DebugScope", "DebugNoScope")
 
 
@@ -58,30 +59,49 @@ def spell(inst: Instruction, names: dict[str, int]) -> str:
     return " ".join(words)
 
 
+def kind_of(inst: Instruction) -> str:
+    return inst[4] if inst[1] == "OpExtInst" else inst[1]
+
+
+def positions_of(instructions: list[Instruction]) -> Iterator[int]:
+    """Code counts up from 1, and local variables down, since debug records may stand among them.
+
+    Globals get 0, as does OpUndef, which means the same anywhere.
+    """
+    code = variables = 0
+    for inst in instructions:
+        if (not code and inst[1] != "OpFunction") or inst[1] == "OpUndef":
+            yield 0
+        elif inst[1] == "OpVariable":
+            yield (variables := variables - 1)
+        else:
+            yield (code := code + (kind_of(inst) not in LINES + SCOPES))
+
+
 def facts_of(binary: bytes) -> dict[tuple[object, ...], Instruction]:
-    """Each instruction, with its place in its function and the line and scope that it is under."""
+    """Each instruction, with its position and the line and scope that it is under."""
     instructions = list(without_groups(disassemble(binary)))
-    names: dict[str, int] = {}
-    facts: dict[tuple[object, ...], Instruction] = {}
+    placed = list(zip(instructions, positions_of(instructions), strict=True))
+    names = {inst[0]: position for inst, position in placed}
     for _ in range(ROUNDS):
-        facts = {}
-        function, position, line, scope = 0, 0, "", ""
-        for inst in instructions:
-            kind = inst[4] if inst[1] == "OpExtInst" else inst[1]
-            text = spell(inst, names)
-            if kind in LINES:
-                line = "" if "No" in kind else text
-            elif kind in SCOPES:
-                scope = "" if "No" in kind else text
-            else:
-                function += kind == "OpFunction"
-                position += function > 0
-                if kind in ("OpLabel", "OpFunctionEnd"):
-                    line = scope = ""
-                is_code = position and kind not in ("OpFunction", "OpFunctionParameter")
-                fact = (position, text, line if is_code else "", scope)
-                facts[fact] = inst
-                names[inst[0]] = hash(fact[:2]) if not position else position
+        names |= {inst[0]: hash(spell(inst, names)) for inst, at in placed if inst[0] and not at}
+
+    facts: dict[tuple[object, ...], Instruction] = {}
+    line = scope = ""
+    for inst, position in placed:
+        kind, text = kind_of(inst), spell(inst, names)
+        if kind in LINES:
+            line = "" if "No" in kind else text
+        elif kind in SCOPES:
+            scope = "" if "No" in kind else text
+        elif kind == "OpTypeForwardPointer":
+            continue  # It says only in which order the types stand.
+        elif not position or kind in FRAME:
+            facts[position, text] = inst
+        else:
+            facts[position, text, line, scope] = inst
+        if kind == "OpLabel":
+            line = scope = ""
     return facts
 
 
