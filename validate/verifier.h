@@ -39,8 +39,14 @@ void verify_variable(Verifier *v, const Inst *variable);
 
 /* verify_inst.c. This one takes any operands. */
 void verify_inst(Verifier *v, const Inst *inst);
-/* Equal, or pointers that differ only as verify.h allows. */
-bool types_agree(const Inst *a, const Inst *b);
+bool types_match_logically(Verifier *v, const Inst *a, const Inst *b);
+
+/* Equal, or different only as verify.h allows. */
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static inline bool types_agree(Verifier *v, const Inst *a, const Inst *b)
+{
+    return a == b || types_match_logically(v, a, b);
+}
 
 /* verify_signature.c */
 void verify_signature(Verifier *v, const Inst *inst);
@@ -54,7 +60,6 @@ void verify_insert(Verifier *v, const Inst *inst);
 void verify_shuffle(Verifier *v, const Inst *inst);
 void verify_access_chain(Verifier *v, const Inst *inst, uint32_t first_index);
 void verify_matrix_arithmetic(Verifier *v, const Inst *inst);
-bool types_match_logically(Verifier *v, const Inst *a, const Inst *b);
 
 /* verify_structure.c */
 void verify_structure(Verifier *v, Function *function);

@@ -2,6 +2,7 @@
  * one comparison tells that an operand is of this function and came earlier, and the dominator
  * tree's numbering answers dominance in constant time. */
 #include "ir/call_graph.h"
+#include "ir/capability.h"
 #include "ir/cfg.h"
 #include "validate/verifier.h"
 
@@ -107,7 +108,6 @@ static void verify_entry_point(Verifier *v, const EntryPoint *entry)
 {
     const Function *function = entry->function;
     const Inst *def = &function->def;
-    REQUIRE(v, def, function->first, "the entry point has no body");
     REQUIRE(v, def, def->type->opcode == SpvOpTypeVoid, "the entry point returns a value");
     REQUIRE(v, def, function->params.count == 0 || entry->model == SpvExecutionModelKernel,
             "the entry point takes parameters");
@@ -138,7 +138,7 @@ static void verify_calls(Verifier *v)
 void verify_module(Module *module)
 {
     Verifier v = {.module = module,
-                  .shader = module_has_capability(module, SpvCapabilityShader),
+                  .shader = module_is_shader(module),
                   .matching = {.arena = module->scratch}};
     verify_globals(&v);
     /* Before any body, so that a call may trust its callee's parameters. */

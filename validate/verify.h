@@ -21,12 +21,11 @@
  *   ones; a block comes after its dominator; nothing branches to the entry block;
  * - with the Shader capability, every edge from an ordered block keeps the rules of nesting, and
  *   each ordered loop has one back-edge block, which alone leaves its continue construct;
- * - calls are acyclic; a shader's entry points have a body, take and return nothing and are not
+ * - calls are acyclic; a shader's entry points take and return nothing and are not
  *   called.
  *
- * What passes must still expect, because front ends emit it before legalization:
- * - a pointer's type may give the wrong storage class in a chain, copy, phi, select, store, call or
- *   return;
- * - a store or a pointer argument may mix aggregates that only match logically.
+ * What passes must still expect, because front ends emit it before legalization: in a load, store,
+ * chain, copy, phi, select, call or return, two types may differ in the storage class of logical
+ * pointers and in the identity and layout of aggregates.
  * Cooperative matrices and vectors pass wherever a vector of their component type would. */
 void verify_module(Module *module);

@@ -8,7 +8,8 @@
 static const Inst *uniform_part(const Inst *type)
 {
     bool uniform = type->opcode == SpvOpTypeVector || type->opcode == SpvOpTypeMatrix ||
-                   type_is_array(type) || type_is_cooperative(type);
+                   type_is_array(type) || type_is_cooperative(type) ||
+                   type->opcode == SpvOpTypeNodePayloadArrayAMDX;
     return uniform ? inst_arg(type, 0) : NULL;
 }
 
@@ -16,6 +17,11 @@ static const Inst *uniform_part(const Inst *type)
 static bool is_tensor(const Inst *type)
 {
     return type->opcode == SpvOpTypeTensorARM;
+}
+
+static bool part_fits(Verifier *v, const Inst *a, const Inst *b)
+{
+    return a == b || ((a->contents & CONTAINS_LOGICAL_POINTER) && types_agree(v, a, b));
 }
 
 static void verify_vector_parts(Verifier *v, const Inst *inst)
@@ -54,7 +60,7 @@ void verify_construct(Verifier *v, const Inst *inst)
             "has %u parts, but its type has %u", inst->operand_count, type_element_count(type));
     const Inst *uniform = uniform_part(type);
     for (uint32_t i = 0; i < inst->operand_count; i++)
-        REQUIRE(v, inst, types_agree(operand_type(inst, i), uniform ? uniform : inst_arg(type, i)),
+        REQUIRE(v, inst, part_fits(v, operand_type(inst, i), uniform ? uniform : inst_arg(type, i)),
                 "part %u has the wrong type", i);
 }
 
@@ -91,7 +97,7 @@ static const Inst *follow_literals(Verifier *v, const Inst *inst, const Inst *ty
 void verify_extract(Verifier *v, const Inst *inst)
 {
     const Inst *part = follow_literals(v, inst, operand_type(inst, 0), 1);
-    REQUIRE(v, inst, !part || types_agree(part, inst->type),
+    REQUIRE(v, inst, !part || part_fits(v, part, inst->type),
             "its type differs from the selected part's");
 }
 
@@ -99,7 +105,7 @@ void verify_insert(Verifier *v, const Inst *inst)
 {
     REQUIRE(v, inst, operand_type(inst, 1) == inst->type, "its type differs from the composite's");
     const Inst *part = follow_literals(v, inst, inst->type, 2);
-    REQUIRE(v, inst, !part || types_agree(part, operand_type(inst, 0)),
+    REQUIRE(v, inst, !part || part_fits(v, part, operand_type(inst, 0)),
             "the object's type differs from the selected part's");
 }
 
@@ -137,7 +143,7 @@ void verify_access_chain(Verifier *v, const Inst *inst, uint32_t first_index)
         type = type->opcode == SpvOpTypeStruct ? type_element_at(type, index) : uniform_part(type);
         REQUIRE(v, inst, type, "index %u selects no part", i - first_index);
     }
-    REQUIRE(v, inst, types_agree(type, type_pointee(inst->type)),
+    REQUIRE(v, inst, types_agree(v, type, type_pointee(inst->type)),
             "its type does not point to the selected part's");
 }
 
@@ -197,27 +203,4 @@ void verify_matrix_arithmetic(Verifier *v, const Inst *inst)
     else
         fits = first == type && operand_type(inst, 1) == grid_of(v, inst, type, true).scalar;
     REQUIRE(v, inst, fits, "the sizes or component types of its operands and result do not fit");
-}
-
-static bool same_length(const Inst *a, const Inst *b)
-{
-    return a->opcode == SpvOpTypeRuntimeArray || inst_arg(a, 1) == inst_arg(b, 1) ||
-           (type_element_count(a) && type_element_count(a) == type_element_count(b));
-}
-
-bool types_match_logically(Verifier *v, const Inst *a, const Inst *b)
-{
-    if (a == b || map_get2(&v->matching, a, b->index))
-        return true;
-    if (a->opcode != b->opcode || !type_is_aggregate(a) || a->operand_count != b->operand_count)
-        return false;
-    if (type_is_array(a) && !same_length(a, b))
-        return false;
-    uint32_t parts = type_is_array(a) ? 1 : a->operand_count;
-    for (uint32_t i = 0; i < parts; i++) {
-        if (!types_match_logically(v, inst_arg(a, i), inst_arg(b, i)))
-            return false;
-    }
-    map_put2(&v->matching, a, b->index, v);
-    return true;
 }

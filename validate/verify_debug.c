@@ -1,7 +1,7 @@
 /* The debug instructions that inlining and promotion take apart and rebuild. The rest of debug
  * information is only carried along, so it may be anything. */
 #include "ir/debug_info.h"
-#include "ir/grammar.h"
+#include "ir/traits.h"
 #include "validate/verifier.h"
 
 /* Operand positions, counting the set and the instruction number. */
@@ -39,8 +39,18 @@ static void require_debug_operand(Verifier *v, const Inst *inst, uint32_t i, Deb
             inst_describe(v->module, def));
 }
 
+/* Stripping must be able to remove it. */
+static void verify_no_semantic_use(Verifier *v, const Inst *inst)
+{
+    EACH_USE(use, inst)
+        REQUIRE(v, use->user, inst_ext_set(use->user) == EXT_NON_SEMANTIC,
+                "uses %s, which is not semantic", inst_describe(v->module, inst));
+}
+
 void verify_debug_inst(Verifier *v, const Inst *inst)
 {
+    if (inst_ext_set(inst) != EXT_OTHER)
+        verify_no_semantic_use(v, inst);
     DebugOp op = inst_debug_op(inst);
     if (op == DEBUG_NOT_DEBUG)
         return;

@@ -105,6 +105,10 @@ static void verify_type(Verifier *v, const Inst *type)
         break;
     case SpvOpTypePointer:
         REQUIRE(v, type, inst_is_type(type_pointee(type)), "the pointee is not a type");
+        /* Only a pointer that was declared ahead has not counted its pointee's depth. */
+        REQUIRE(v, type,
+                !v->shader || type->depth > 1 || (type->contents & CONTAINS_PHYSICAL_POINTER),
+                "only a PhysicalStorageBuffer pointer may be declared ahead");
         break;
     case SpvOpTypeFunction:
         verify_function_type(v, type);

@@ -6,16 +6,38 @@
 
 #define FIRST_EXTENSION_OPCODE 4096
 
-bool types_agree(const Inst *a, const Inst *b)
+static bool same_length(const Inst *a, const Inst *b)
 {
-    while (a != b && a->opcode == SpvOpTypePointer && b->opcode == SpvOpTypePointer &&
-           type_storage(a) != SpvStorageClassPhysicalStorageBuffer &&
-           type_storage(b) != SpvStorageClassPhysicalStorageBuffer) {
-        a = type_pointee(a);
-        b = type_pointee(b);
-    }
-    return a == b;
+    return a->opcode == SpvOpTypeRuntimeArray || inst_arg(a, 1) == inst_arg(b, 1) ||
+           (type_element_count(a) && type_element_count(a) == type_element_count(b));
 }
+
+/* Physical pointers are left out: they can form cycles. */
+static bool is_logical_pointer(const Inst *type)
+{
+    return type->opcode == SpvOpTypePointer && (type->contents & CONTAINS_LOGICAL_POINTER);
+}
+
+/* NOLINTBEGIN(misc-no-recursion): types are at most MAX_TYPE_DEPTH deep. */
+bool types_match_logically(Verifier *v, const Inst *a, const Inst *b)
+{
+    if (is_logical_pointer(a) && is_logical_pointer(b))
+        return v->shader && types_agree(v, type_pointee(a), type_pointee(b));
+    if (a->opcode != b->opcode || !type_is_aggregate(a) || a->operand_count != b->operand_count)
+        return false;
+    if (type_is_array(a) && !same_length(a, b))
+        return false;
+    if (map_get2(&v->matching, a, b->index))
+        return true;
+    uint32_t parts = type_is_array(a) ? 1 : a->operand_count;
+    for (uint32_t i = 0; i < parts; i++) {
+        if (!types_agree(v, inst_arg(a, i), inst_arg(b, i)))
+            return false;
+    }
+    map_put2(&v->matching, a, b->index, v);
+    return true;
+}
+/* NOLINTEND(misc-no-recursion) */
 
 static void verify_values(Verifier *v, const Inst *inst, uint32_t first)
 {
@@ -38,7 +60,7 @@ static const Inst *pointee_of(Verifier *v, const Inst *inst, uint32_t operand)
 static void verify_load(Verifier *v, const Inst *load)
 {
     const Inst *pointee = pointee_of(v, load, 0);
-    REQUIRE(v, load, !pointee || types_agree(pointee, load->type),
+    REQUIRE(v, load, !pointee || types_agree(v, pointee, load->type),
             "its type differs from what the pointer points to");
 }
 
@@ -46,8 +68,7 @@ static void verify_store(Verifier *v, const Inst *store)
 {
     const Inst *pointee = pointee_of(v, store, 0);
     const Inst *type = operand_type(store, 1);
-    REQUIRE(v, store,
-            !pointee || types_agree(pointee, type) || types_match_logically(v, pointee, type),
+    REQUIRE(v, store, !pointee || types_agree(v, pointee, type),
             "the value's type differs from what the pointer points to");
 }
 
@@ -82,8 +103,8 @@ static void verify_select(Verifier *v, const Inst *select)
                  cooperative || type_is_cooperative(select->type)),
             "the condition is not one boolean, or one for each component");
     REQUIRE(v, select,
-            types_agree(operand_type(select, 1), select->type) &&
-                types_agree(operand_type(select, 2), select->type),
+            types_agree(v, operand_type(select, 1), select->type) &&
+                types_agree(v, operand_type(select, 2), select->type),
             "an alternative's type differs from the result's");
 }
 
@@ -92,15 +113,8 @@ static void verify_phi(Verifier *v, const Inst *phi)
     REQUIRE(v, phi, phi->operand_count == phi->block->preds.count,
             "its values do not match the block's predecessors");
     EACH_OPERAND(operand, phi)
-        REQUIRE(v, phi, types_agree(operand->def->type, phi->type), "the type of %s differs",
+        REQUIRE(v, phi, types_agree(v, operand->def->type, phi->type), "the type of %s differs",
                 inst_describe(v->module, operand->def));
-}
-
-static bool argument_fits(Verifier *v, const Inst *argument, const Inst *param)
-{
-    return types_agree(argument, param) ||
-           (type_pointee(argument) && type_pointee(param) &&
-            types_match_logically(v, type_pointee(argument), type_pointee(param)));
 }
 
 static void verify_call(Verifier *v, const Inst *call)
@@ -112,7 +126,7 @@ static void verify_call(Verifier *v, const Inst *call)
             "passes %u arguments to a function that takes %u", call->operand_count - 1,
             callee->params.count);
     for (uint32_t i = 1; i < call->operand_count; i++)
-        REQUIRE(v, call, argument_fits(v, operand_type(call, i), callee->params.items[i - 1]->type),
+        REQUIRE(v, call, types_agree(v, operand_type(call, i), callee->params.items[i - 1]->type),
                 "the type of argument %u differs from the parameter's", i - 1);
 }
 
@@ -120,7 +134,7 @@ static void verify_return(Verifier *v, const Inst *inst)
 {
     const Inst *type = inst->block->function->def.type;
     REQUIRE(v, inst,
-            inst->operand_count ? types_agree(operand_type(inst, 0), type)
+            inst->operand_count ? types_agree(v, operand_type(inst, 0), type)
                                 : type->opcode == SpvOpTypeVoid,
             "it does not return a value of the function's result type");
 }
@@ -176,11 +190,11 @@ static void verify_operation(Verifier *v, const Inst *inst)
         verify_insert(v, inst);
         break;
     case SpvOpCopyObject:
-        REQUIRE(v, inst, types_agree(operand_type(inst, 0), inst->type),
+        REQUIRE(v, inst, types_agree(v, operand_type(inst, 0), inst->type),
                 "its type differs from the operand's");
         break;
     case SpvOpCopyLogical:
-        REQUIRE(v, inst, types_match_logically(v, operand_type(inst, 0), inst->type),
+        REQUIRE(v, inst, types_agree(v, operand_type(inst, 0), inst->type),
                 "its type does not match the operand's logically");
         break;
     case SpvOpTranspose:

@@ -1,3 +1,181 @@
-#include "passes/pass.h"
+/* The flags for a module's declarations and annotations, and the passes that take a few lines. */
+#include "ir/annotation.h"
+#include "ir/call_graph.h"
+#include "passes/legalize/interface.h"
+#include "passes/module/module_passes.h"
 
-const PassGroup module_passes = {"Module clean-up", NULL, 0};
+static void run_strip_debug(const PassRun *run)
+{
+    strip_debug(run->module);
+}
+
+static void run_strip_nonsemantic(const PassRun *run)
+{
+    strip_nonsemantic(run->module);
+}
+
+static void run_compact_ids(const PassRun *run)
+{
+    run->report->canonical_ids = false;
+    run->report->id_order = (InstList){0};
+}
+
+static void run_canonicalize_ids(const PassRun *run)
+{
+    run->report->canonical_ids = true;
+    run->report->id_order = canonical_id_order(run->module);
+}
+
+static void run_remove_duplicates(const PassRun *run)
+{
+    remove_duplicates_with(run->module, true);
+}
+
+static void run_unify_const(const PassRun *run)
+{
+    unify_spec_constants(run->module);
+}
+
+/* Reading has spread the groups over their targets, so this stands for no pass at all. */
+static TextList expand_flatten_decorations(const PassRun *run)
+{
+    (void)run;
+    return (TextList){0};
+}
+
+static void run_trim_capabilities(const PassRun *run)
+{
+    trim_capabilities(run->module);
+}
+
+static void run_remove_dont_inline(const PassRun *run)
+{
+    EACH_FUNCTION(function, run->module)
+        function->def.operands[0].literal &= ~(uint32_t)SpvFunctionControlDontInlineMask;
+}
+
+/* An initializer writes an output, and a per-sample input sets the rate of shading. */
+static bool acts_without_use(const Inst *variable)
+{
+    uint32_t builtin = SpvBuiltInMax;
+    decoration_value(variable, SpvDecorationBuiltIn, &builtin);
+    if (variable_storage(variable) == SpvStorageClassOutput)
+        return variable_initializer(variable);
+    return builtin == SpvBuiltInSampleId || builtin == SpvBuiltInSamplePosition ||
+           has_decoration(variable, SpvDecorationSample);
+}
+
+static bool stays_listed(const PassRun *run, const Inst *variable)
+{
+    SpvStorageClass storage = variable_storage(variable);
+    if (storage == SpvStorageClassInput || storage == SpvStorageClassOutput)
+        return run->options->preserve_interface || acts_without_use(variable);
+    return run->options->preserve_bindings && has_decoration(variable, SpvDecorationBinding);
+}
+
+static void run_remove_unused_interface_variables(const PassRun *run)
+{
+    Module *module = run->module;
+    EACH(EntryPoint, entry, module->entry_points) {
+        InstList globals = call_tree_globals(entry->function);
+        Stamp used = stamp_new(module);
+        EACH(Inst, variable, globals)
+            variable->stamp = used;
+        InstList listed = entry->interface;
+        entry->interface.count = 0;
+        EACH(Inst, reference, listed) {
+            Inst *variable = inst_resolve(reference);
+            if (variable && inst_is_variable(variable) &&
+                (variable->stamp == used || stays_listed(run, variable)))
+                entry->interface.items[entry->interface.count++] = variable;
+        }
+    }
+    module_update_interfaces(module);
+}
+
+/* FROM:TO has the syntax of SET:BINDING. */
+static bool accepts_set_pair(const char *argument)
+{
+    Binding pair;
+    const char *rest = parse_binding(argument, &pair);
+    return rest && !*rest;
+}
+
+static void run_switch_descriptor_set(const PassRun *run)
+{
+    Binding pair = {0};
+    parse_binding(run->argument, &pair);
+    EACH_GLOBAL(inst, run->module) {
+        uint32_t set = 0;
+        if (decoration_value(inst, SpvDecorationDescriptorSet, &set) && set == pair.set)
+            decorate_with(run->module, inst, SpvDecorationDescriptorSet, pair.binding);
+    }
+}
+
+static void run_fix_ext_inst_opcodes(const PassRun *run)
+{
+    fix_ext_inst_opcodes(run->module);
+}
+
+static void run_spread_volatile_semantics(const PassRun *run)
+{
+    spread_volatile_semantics(run->module);
+}
+
+static const Pass passes[] = {
+    {.flag = "--strip-debug",
+     .help = "Remove names, source text, lines and debug information.",
+     .run = run_strip_debug},
+    {.flag = "--strip-nonsemantic",
+     .help = "Remove non-semantic instructions and HLSL's reflection decorations.",
+     .run = run_strip_nonsemantic},
+    {.flag = "--strip-reflect",
+     .help = "The older name of --strip-nonsemantic.",
+     .run = run_strip_nonsemantic},
+    {.flag = "--compact-ids",
+     .help = "Number the ids densely, as is done unless --canonicalize-ids is given.",
+     .run = run_compact_ids,
+     .properties = PASS_OPTIONAL},
+    {.flag = "--canonicalize-ids",
+     .help = "Derive ids from what they name, so that related shaders compress together.",
+     .run = run_canonicalize_ids,
+     .properties = PASS_OPTIONAL},
+    {.flag = "--remove-duplicates",
+     .help = "Merge equal structs, imports and decorations.",
+     .run = run_remove_duplicates,
+     .properties = PASS_OPTIONAL},
+    {.flag = "--unify-const",
+     .help = "Merge equal constants, and equal expressions of specialization constants.",
+     .run = run_unify_const,
+     .properties = PASS_OPTIONAL},
+    {.flag = "--flatten-decorations",
+     .help = "Replace decoration groups with plain decorations, as reading always does.",
+     .expand = expand_flatten_decorations},
+    {.flag = "--trim-capabilities",
+     .help = "Remove capabilities and extensions that the module does not need.",
+     .run = run_trim_capabilities,
+     .properties = PASS_OPTIONAL},
+    {.flag = "--remove-dont-inline",
+     .help = "Clear DontInline on every function.",
+     .run = run_remove_dont_inline},
+    {.flag = "--remove-unused-interface-variables",
+     .help = "List in each entry point only the variables that it uses.",
+     .run = run_remove_unused_interface_variables,
+     .properties = PASS_REPAIRS | PASS_CHANGES_INTERFACE},
+    {.flag = "--switch-descriptorset",
+     .argument = "FROM:TO",
+     .help = "Move the resources of one descriptor set to another.",
+     .run = run_switch_descriptor_set,
+     .accepts = accepts_set_pair,
+     .properties = PASS_NEEDS_ARGUMENT | PASS_ADDS_BINDINGS},
+    {.flag = "--fix-opextinst-opcodes",
+     .help = "Use OpExtInstWithForwardRefsKHR exactly where an instruction refers ahead.",
+     .run = run_fix_ext_inst_opcodes,
+     .properties = PASS_REPAIRS},
+    {.flag = "--spread-volatile-semantics",
+     .help = "Make reads volatile for the builtins that change during an invocation.",
+     .run = run_spread_volatile_semantics,
+     .properties = PASS_REPAIRS},
+};
+
+const PassGroup module_passes = {"Module clean-up", passes, COUNT_OF(passes)};

@@ -1,0 +1,86 @@
+/* --spread-volatile-semantics. Some builtins change while an invocation runs, and Vulkan wants
+ * every read of them volatile (VUID-StandaloneSpirv-VulkanMemoryModel-04678 and -04679): by a
+ * decoration on the variable or, under the Vulkan memory model, which forbids that, on each load.
+ * A volatile read is right in any stage, so a variable that stages share is treated whole. */
+#include "ir/annotation.h"
+#include "ir/type.h"
+#include "passes/module/module_passes.h"
+
+static bool is_subgroup_state(uint32_t builtin)
+{
+    return builtin == SpvBuiltInSMIDNV || builtin == SpvBuiltInWarpIDNV ||
+           builtin == SpvBuiltInSubgroupSize || builtin == SpvBuiltInSubgroupLocalInvocationId ||
+           (builtin >= SpvBuiltInSubgroupEqMask && builtin <= SpvBuiltInSubgroupLtMask);
+}
+
+static bool may_change(const Module *module, SpvExecutionModel model, uint32_t builtin)
+{
+    switch (model) {
+    case SpvExecutionModelFragment:
+        return builtin == SpvBuiltInHelperInvocation && module->version >= SPIRV_VERSION(1, 6);
+    case SpvExecutionModelIntersectionKHR:
+        return builtin == SpvBuiltInRayTmaxKHR || is_subgroup_state(builtin);
+    case SpvExecutionModelRayGenerationKHR:
+    case SpvExecutionModelClosestHitKHR:
+    case SpvExecutionModelMissKHR:
+    case SpvExecutionModelCallableKHR:
+        return is_subgroup_state(builtin);
+    default:
+        return false;
+    }
+}
+
+static void mark_load(Module *module, Inst *load)
+{
+    if (load->operand_count == 1)
+        inst_add_operand(module, load, LIT(0));
+    load->operands[1].literal |= SpvMemoryAccessVolatileMask;
+}
+
+/* The pointer that a use of a pointer makes of it, if any. */
+static Inst *derived_pointer(const Operand *use)
+{
+    Inst *user = use->user;
+    if (user->opcode == SpvOpFunctionCall)
+        return call_target(user)->params.items[use_index(use) - 1];
+    return type_is_pointer(user->type) ? user : NULL;
+}
+
+static void mark_loads(Module *module, Inst *variable, Stamp seen)
+{
+    InstList pointers = {0};
+    VEC_PUSH(module->scratch, pointers, variable);
+    while (pointers.count) {
+        Inst *pointer = VEC_POP(pointers);
+        if (pointer->stamp == seen)
+            continue;
+        pointer->stamp = seen;
+        InstList loads = {0}; /* a new operand moves the uses */
+        EACH_USE(use, pointer) {
+            if (use->user->opcode == SpvOpLoad)
+                VEC_PUSH(module->scratch, loads, use->user);
+            else if (derived_pointer(use))
+                VEC_PUSH(module->scratch, pointers, derived_pointer(use));
+        }
+        EACH(Inst, load, loads)
+            mark_load(module, load);
+    }
+}
+
+void spread_volatile_semantics(Module *module)
+{
+    Stamp seen = stamp_new(module);
+    EACH(EntryPoint, entry, module->entry_points) {
+        EACH(Inst, reference, entry->interface) {
+            Inst *variable = inst_resolve(reference);
+            uint32_t builtin = 0;
+            if (!variable || !decoration_value(variable, SpvDecorationBuiltIn, &builtin) ||
+                !may_change(module, entry->model, builtin))
+                continue;
+            if (module->memory_model == SpvMemoryModelVulkan)
+                mark_loads(module, variable, seen);
+            else
+                decorate(module, variable, SpvDecorationVolatile);
+        }
+    }
+}

@@ -1,0 +1,277 @@
+/* Prints what passes see and assembly hides: struct flags, layout that the writer will leave out,
+ * and edges. Printing takes no stamp and computes no facts, so it changes nothing. */
+#include "spv_io/printer.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "ir/annotation.h"
+#include "ir/cfg.h"
+#include "ir/constant.h"
+#include "ir/debug_info.h"
+#include "ir/traits.h"
+#include "ir/type.h"
+#include "spv_io/json.h"
+
+static void print_id(FILE *out, Inst *inst)
+{
+    const Inst *live = inst_resolve(inst);
+    if (live)
+        fprintf(out, " %%%u", live->index);
+    else
+        fputs(" (deleted)", out);
+}
+
+static void print_text(FILE *out, const char *text)
+{
+    fputc(' ', out);
+    json_write_string(out, text);
+}
+
+static void print_enumerant(FILE *out, uint8_t kind, uint32_t value)
+{
+    const GrammarEntry *entry = kind ? grammar_find(kind, value) : NULL;
+    if (entry)
+        fprintf(out, " %s", grammar_name(entry));
+    else
+        fprintf(out, " %u", value);
+}
+
+static void print_annotations(FILE *out, const Annotation *list)
+{
+    for (; list; list = list->next) {
+        if (list->opcode == SpvOpName) {
+            print_text(out, (const char *)list->words);
+            continue;
+        }
+        print_enumerant(out, grammar_kind("Decoration"), list->decoration);
+        uint8_t kind = list->decoration == SpvDecorationBuiltIn ? grammar_kind("BuiltIn") : 0;
+        if (list->opcode == SpvOpDecorateId) {
+            EACH_OPERAND(operand, list->ids)
+                print_id(out, operand->def);
+        }
+        for (uint32_t i = 0; i < list->word_count; i++)
+            print_enumerant(out, kind, list->words[i]);
+    }
+}
+
+static void print_attributes(FILE *out, const Inst *inst)
+{
+    uint32_t shown = INST_DECORATION_FLAGS | STRUCT_EXPLICIT_LAYOUT | STRUCT_XFB_OFFSETS;
+    uint32_t stride = type_is_array(inst) || type_is_pointer(inst) ? inst->array_stride : 0;
+    uint32_t line = inst->location && inst->location->file ? inst->location->line : 0;
+    if (!(inst->flags & shown) && !inst->annotations && !stride && !line)
+        return;
+    fputs(" ;", out);
+    for (uint32_t flags = inst->flags & INST_DECORATION_FLAGS; flags; flags &= flags - 1)
+        print_enumerant(out, grammar_kind("Decoration"), flag_decoration((uint16_t)flags));
+    if (inst->flags & STRUCT_EXPLICIT_LAYOUT)
+        fputs(" ExplicitLayout", out);
+    if (inst->flags & STRUCT_XFB_OFFSETS)
+        fputs(" XfbOffsets", out);
+    if (stride)
+        fprintf(out, " ArrayStride %u", stride);
+    print_annotations(out, inst->annotations);
+    if (line)
+        fprintf(out, " line %u", line);
+}
+
+/* The kind of enumerant that a literal operand is, where that needs no decoding; else 0. */
+static uint8_t literal_kind(const Inst *inst, uint32_t i)
+{
+    if (inst_is_ext(inst))
+        return i == 1 ? grammar_kind(inst_arg(inst, 0)->text) : 0;
+    const OperandSpec *specs = grammar_operands(grammar_opcode(inst->opcode));
+    if (inst->opcode == SpvOpExecutionMode || inst->opcode == SpvOpExecutionModeId)
+        specs++;
+    for (uint32_t before = 0; before < i; before++) {
+        if (specs[before].operand_class == OPERAND_END ||
+            specs[before].operand_class > OPERAND_ENUM)
+            return 0;
+    }
+    return specs[i].operand_class == OPERAND_ENUM ? specs[i].kind : 0;
+}
+
+static void print_number(FILE *out, const Inst *constant)
+{
+    const Inst *type = constant->type;
+    uint64_t bits = const_bits(constant);
+    uint64_t sign = (uint64_t)1 << (type_width(type) - 1);
+    union {
+        uint32_t word;
+        float value;
+    } single = {(uint32_t)bits};
+    if (type->opcode == SpvOpTypeFloat && type_width(type) == 32)
+        fprintf(out, " %.9g", (double)single.value);
+    else if (type->opcode == SpvOpTypeFloat)
+        fprintf(out, " 0x%" PRIx64, bits);
+    else if (type_is_signed(type) && (bits & sign))
+        fprintf(out, " -%" PRIu64, 2 * sign - bits);
+    else
+        fprintf(out, " %" PRIu64, bits);
+}
+
+static void print_operands(FILE *out, const Inst *inst)
+{
+    if (inst->opcode == SpvOpConstant || inst->opcode == SpvOpSpecConstant) {
+        print_number(out, inst);
+        return;
+    }
+    EACH_OPERAND(operand, inst) {
+        uint32_t i = use_index(operand);
+        if (operand->def)
+            print_id(out, operand->def);
+        else if (inst->opcode == SpvOpSpecConstantOp && i == 0)
+            fprintf(out, " %s", opcode_name(operand->literal));
+        else
+            print_enumerant(out, literal_kind(inst, i), operand->literal);
+    }
+}
+
+static void print_edges(FILE *out, const char *title, const EdgeList *edges)
+{
+    if (edges->count)
+        fputs(title, out);
+    for (uint32_t i = 0; i < edges->count; i++)
+        print_id(out, &edges->items[i].block->label);
+}
+
+static void print_label_links(FILE *out, const Block *block)
+{
+    print_edges(out, " from", &block->preds);
+    if (block->merge)
+        fprintf(out, " merge %%%u", block->merge->label.index);
+    if (block->continue_target)
+        fprintf(out, " continue %%%u", block->continue_target->label.index);
+}
+
+static void print_inst(FILE *out, int indent, const Inst *inst)
+{
+    fprintf(out, "%*s", indent, "");
+    if (grammar_opcode(inst->opcode)->flags & OPCODE_HAS_RESULT)
+        fprintf(out, "%%%u = ", inst->index);
+    fputs(opcode_name(inst->opcode), out);
+    if (inst->type)
+        print_id(out, inst->type);
+    print_operands(out, inst);
+    if (inst->opcode == SpvOpExtInstImport || inst->opcode == SpvOpString)
+        print_text(out, inst->text);
+    else if (inst->opcode == SpvOpLabel)
+        print_label_links(out, inst->block);
+    else if (inst->block && inst == inst->block->last)
+        print_edges(out, " to", &inst->block->succs);
+    print_attributes(out, inst);
+    fputc('\n', out);
+}
+
+static void print_members(FILE *out, const Inst *type)
+{
+    for (uint32_t i = 0; i < type->operand_count; i++) {
+        const Member *member = &type->members[i];
+        if (!member->annotations && !member->has_offset && !member->matrix_stride && !member->order)
+            continue;
+        fprintf(out, "    member %u ;", i);
+        if (member->has_offset)
+            fprintf(out, " Offset %u", member->offset);
+        if (member->matrix_stride)
+            fprintf(out, " MatrixStride %u", member->matrix_stride);
+        if (member->order != MATRIX_UNSPECIFIED)
+            fputs(member->order == MATRIX_ROW_MAJOR ? " RowMajor" : " ColMajor", out);
+        print_annotations(out, member->annotations);
+        fputc('\n', out);
+    }
+}
+
+static void print_function(FILE *out, const Function *function)
+{
+    fputc('\n', out);
+    print_inst(out, 0, &function->def);
+    EACH(Inst, mode, function->modes)
+        print_inst(out, 2, mode);
+    EACH(Inst, param, function->params)
+        print_inst(out, 2, param);
+    EACH_BLOCK(block, function) {
+        print_inst(out, 2, &block->label);
+        EACH_INST(inst, block) {
+            Inst *records = inst->debug_records;
+            for (Inst *record = record_first(records); record;
+                 record = record_next(records, record))
+                print_inst(out, 6, record);
+            print_inst(out, 4, inst);
+        }
+    }
+}
+
+static void print_entry_point(FILE *out, const EntryPoint *entry)
+{
+    fputs("OpEntryPoint", out);
+    print_enumerant(out, grammar_kind("ExecutionModel"), entry->model);
+    print_id(out, &entry->function->def);
+    print_text(out, entry->name);
+    EACH(Inst, variable, entry->interface) {
+        if (inst_resolve(variable))
+            print_id(out, variable);
+    }
+    fputc('\n', out);
+}
+
+static void print_preamble(FILE *out, const Module *module)
+{
+    fprintf(out, "; SPIR-V %u.%u\n", module->version >> 16, module->version >> 8 & 0xFF);
+    for (uint32_t i = 0; i < module->capabilities.count; i++) {
+        fputs("OpCapability", out);
+        print_enumerant(out, grammar_kind("Capability"), module->capabilities.items[i]);
+        fputc('\n', out);
+    }
+    EACH(const char, name, module->extensions) {
+        fputs("OpExtension", out);
+        print_text(out, name);
+        fputc('\n', out);
+    }
+    EACH(Inst, import, module->imports) {
+        if (!inst_is_dead(import))
+            print_inst(out, 0, import);
+    }
+    EACH(EntryPoint, entry, module->entry_points)
+        print_entry_point(out, entry);
+    EACH(Inst, source, module->sources) {
+        if (source->opcode == SpvOpString && !inst_is_dead(source))
+            print_inst(out, 0, source);
+    }
+}
+
+typedef struct Printout {
+    Arena *arena;
+    char *buffer; /* the stream's, which must be freed even if the arena has no room */
+    size_t size;
+    char *text;
+} Printout;
+
+static void keep_printout(void *data)
+{
+    Printout *p = data;
+    p->text = memcpy(arena_alloc(p->arena, p->size + 1), p->buffer, p->size);
+}
+
+char *print_module(Module *module)
+{
+    Printout printout = {.arena = module->arena};
+    FILE *out = open_memstream(&printout.buffer, &printout.size);
+    if (!out)
+        context_fail(module->context, FAILURE_MEMORY, "out of memory");
+    print_preamble(out, module);
+    EACH_GLOBAL(inst, module) {
+        print_inst(out, 0, inst);
+        if (inst->opcode == SpvOpTypeStruct)
+            print_members(out, inst);
+    }
+    EACH_FUNCTION(function, module)
+        print_function(out, function);
+    bool whole = !ferror(out);
+    if (fclose(out) == 0 && whole && printout.buffer)
+        context_try(module->context, keep_printout, &printout);
+    free(printout.buffer);
+    if (!printout.text)
+        context_fail(module->context, FAILURE_MEMORY, "out of memory");
+    return printout.text;
+}
