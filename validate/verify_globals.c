@@ -224,7 +224,8 @@ void verify_variable(Verifier *v, const Inst *variable)
         return;
     }
     const Inst *pointee = type_pointee(type);
-    REQUIRE(v, variable, pointee && is_data_type(pointee), "its type does not point to data");
+    REQUIRE(v, variable, pointee && pointee->opcode != SpvOpTypeFunction,
+            "its type does not point to data");
     const Inst *initializer = variable_initializer(variable);
     if (!initializer)
         return;

@@ -76,7 +76,7 @@ static void verify_copy_memory(Verifier *v, const Inst *copy)
 {
     const Inst *target = pointee_of(v, copy, 0);
     const Inst *source = pointee_of(v, copy, 1);
-    REQUIRE(v, copy, (target || source) && (!target || !source || target == source),
+    REQUIRE(v, copy, (target || source) && (!target || !source || types_agree(v, target, source)),
             "the pointers point to different types");
     REQUIRE(v, copy, (target ? target : source)->opcode != SpvOpTypeVoid, "it copies void");
 }
