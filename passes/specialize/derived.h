@@ -1,0 +1,11 @@
+/* Turns what is computed from frozen specialization constants into plain constants. */
+#pragma once
+
+#include "passes/pass.h"
+
+/* Gives `global` the opcode and operands of a constant. It keeps its uses, name and decorations. */
+void become_constant(Module *module, Inst *global, const Inst *constant);
+
+/* Folds OpSpecConstantOp and OpSpecConstantComposite, and merges the constants and array types that
+ * have become equal. Refuses if an array's new length does not suit the way it is used. */
+void fold_derived_constants(const PassRun *run);
