@@ -1,0 +1,169 @@
+#include "test_spv/fuzz/properties.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "plugin/files/files.h"
+#include "plugin/library/result.h"
+#include "spv_io/reader.h"
+#include "test_spv/fuzz/mutator.h"
+#include "validate/load_bridge.h"
+#include "validate/verify.h"
+
+static char flag_line[1024];
+static char fault[2048];
+
+static void append_flag(const char *flag, const char *argument)
+{
+    size_t used = strlen(flag_line);
+    snprintf(flag_line + used, sizeof flag_line - used, "%s%s%s%s", used ? " " : "", flag,
+             argument ? "=" : "", argument ? argument : "");
+}
+
+static void append_pass(uint64_t *random)
+{
+    static const char *const arguments[] = {"0:0", "0:1", "1:0", "3:7", "0=2", "1=0", "4"};
+    const PassGroup *group = pass_groups[random_below(random, pass_group_count)];
+    if (!group->count)
+        return;
+    const Pass *pass = &group->passes[random_below(random, group->count)];
+    const char *argument = arguments[random_below(random, COUNT_OF(arguments))];
+    if (pass->accepts && pass->accepts(argument))
+        append_flag(pass->flag, argument);
+    else if (!(pass->properties & PASS_NEEDS_ARGUMENT))
+        append_flag(pass->flag, NULL);
+}
+
+const char *flags_for_seed(uint32_t seed)
+{
+    static const char *const options[] = {"--strict-float", "--preserve-bindings",
+                                          "--preserve-interface", "--emit-vertex-point-size",
+                                          "--fixed-sample-mask=5"};
+    uint64_t random = seed;
+    flag_line[0] = '\0';
+    for (uint32_t left = seed ? 1 + random_below(&random, 3) : 0; left; left--) {
+        if (random_below(&random, 4) == 0 && pass_find("-O", &(const char *){NULL}))
+            append_flag("-O", NULL);
+        else
+            append_pass(&random);
+    }
+    if (seed && random_below(&random, 4) == 0)
+        append_flag(options[random_below(&random, COUNT_OF(options))], NULL);
+    return flag_line;
+}
+
+static spvkiln_result *run_flags(const void *bytes, size_t size, const char *flags)
+{
+    char line[sizeof flag_line];
+    snprintf(line, sizeof line, "%s", flags);
+    spvkiln_pipeline *pipeline = spvkiln_pipeline_create();
+    char *cursor = line;
+    for (const char *flag; (flag = next_list_word(&cursor));) {
+        if (spvkiln_pipeline_add_flag(pipeline, flag) != 0) {
+            fprintf(stderr, "%s\n", spvkiln_pipeline_error(pipeline));
+            abort();
+        }
+    }
+    spvkiln_result *result = spvkiln_run_bytes(pipeline, bytes, size);
+    spvkiln_pipeline_destroy(pipeline);
+    return result;
+}
+
+static const char *report(const char *what, const char *detail)
+{
+    snprintf(fault, sizeof fault, "%s: %s", what, detail);
+    return fault;
+}
+
+static const char *judge_outcome(spvkiln_result *result)
+{
+    const char *messages = spvkiln_result_messages(result);
+    if (spvkiln_result_status(result) == 0)
+        return spvkiln_result_words(result) && spvkiln_result_report(result)
+                   ? NULL
+                   : report("success without an output", messages);
+    if (strstr(messages, "out of memory"))
+        return report("no budget stopped it", messages);
+    return strstr(messages, "error: ") ? NULL : report("a failure without a cause", messages);
+}
+
+const char *find_unclear_outcome(const void *bytes, size_t size, const char *flags)
+{
+    spvkiln_result *result = run_flags(bytes, size, flags);
+    const char *found = judge_outcome(result);
+    spvkiln_result_destroy(result);
+    return found;
+}
+
+/* By the rules of the oldest Vulkan that takes the module's version. The caller frees the reply. */
+static BridgeReply validate(Words module)
+{
+    static const char *const envs[] = {"vulkan1.0",       "vulkan1.1", "vulkan1.1", "vulkan1.1",
+                                       "vulkan1.1spv1.4", "vulkan1.2", "vulkan1.3"};
+    const char *env = envs[(module.items[HEADER_VERSION] >> 8 & 0xFF) % COUNT_OF(envs)];
+    return load_bridge()->validate(env, 0, module.items, module.count);
+}
+
+static bool is_valid(Words module)
+{
+    BridgeReply reply = validate(module);
+    free(reply.data);
+    return reply.ok;
+}
+
+typedef struct Admission {
+    Context context;
+    Words module;
+} Admission;
+
+static void admit(void *data)
+{
+    Admission *a = data;
+    verify_module(read_module(&a->context, a->module.items, a->module.count));
+}
+
+/* What the specification forbids and the validator overlooks: see docs/limits.md. */
+static bool is_documented_refusal(const char *error)
+{
+    static const char *const causes[] = {
+        "leads to recursion",
+    };
+    for (size_t i = 0; i < COUNT_OF(causes); i++) {
+        if (strstr(error, causes[i]))
+            return true;
+    }
+    return false;
+}
+
+/* A pass's refusal and a limit are documented; calling a valid module malformed is not. */
+static const char *judge_refusal(Words input)
+{
+    Admission a = {.module = input};
+    context_init(&a.context);
+    bool wrong = context_try(&a.context, admit, &a) == FAILURE_INPUT &&
+                 !is_documented_refusal(a.context.error) && is_valid(input);
+    const char *found = wrong ? report("a valid module is refused", a.context.error) : NULL;
+    context_destroy(&a.context);
+    return found;
+}
+
+static const char *judge_output(Words input, Words output)
+{
+    BridgeReply reply = validate(output);
+    bool wrong = !reply.ok && is_valid(input);
+    const char *found = wrong ? report("a valid module comes out invalid", reply.data) : NULL;
+    free(reply.data);
+    return found;
+}
+
+const char *find_fault(const uint32_t *words, size_t count, const char *flags)
+{
+    spvkiln_result *result = run_flags(words, count * sizeof *words, flags);
+    const char *found = judge_outcome(result);
+    if (!found && count > HEADER_WORDS && words[0] == SpvMagicNumber) {
+        Words input = {(uint32_t *)words, count};
+        found = result->output.items ? judge_output(input, result->output) : judge_refusal(input);
+    }
+    spvkiln_result_destroy(result);
+    return found;
+}
