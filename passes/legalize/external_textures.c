@@ -67,18 +67,10 @@ static Inst *image_type_of(const Inst *variable)
 
 static bool is_plain_2d_float(Module *module, const Inst *image)
 {
-    enum {
-        COMPONENT,
-        DIM,
-        DEPTH,
-        ARRAYED,
-        MULTISAMPLED,
-        SAMPLED
-    };
     return image->opcode == SpvOpTypeImage &&
-           inst_arg(image, COMPONENT) == type_float(module, 32) &&
-           inst_literal(image, DIM) == SpvDim2D && !inst_literal(image, ARRAYED) &&
-           !inst_literal(image, MULTISAMPLED) && inst_literal(image, SAMPLED) == 1;
+           inst_arg(image, IMAGE_COMPONENT) == type_float(module, 32) &&
+           inst_literal(image, IMAGE_DIM) == SpvDim2D && !inst_literal(image, IMAGE_ARRAYED) &&
+           !inst_literal(image, IMAGE_MULTISAMPLED) && inst_literal(image, IMAGE_SAMPLED) == 1;
 }
 
 /* A sampler may share the binding: that is how HLSL spells a combined one. */

@@ -7,9 +7,6 @@
 #include "ir/grammar.h"
 #include "ir/type.h"
 
-/* Far above any device's limit, and small enough that sums and products cannot overflow. */
-#define MAX_LOCATIONS 4096
-
 Inst *variable_data_type(const Inst *variable)
 {
     if (variable->opcode == SpvOpVariable)
@@ -165,6 +162,14 @@ Inst *add_resource(Module *module, SpvStorageClass storage, Inst *type, Binding 
     decorate_with(module, variable, SpvDecorationBinding, binding.binding);
     inst_set_name(module, variable, name);
     return variable;
+}
+
+void unpin_type_of(const Inst *pointer)
+{
+    pointer->type->flags &= (uint16_t)~INST_PINNED;
+    Inst *type = type_pointee(pointer->type);
+    for (; type && type_is_aggregate(type); type = type_is_array(type) ? inst_arg(type, 0) : NULL)
+        type->flags &= (uint16_t)~INST_PINNED;
 }
 
 Inst *build_to_u32(Builder *b, Inst *integer)

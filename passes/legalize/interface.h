@@ -4,7 +4,20 @@
 #include "ir/builder.h"
 #include "passes/pass.h"
 
+/* Far above any device's limit, and small enough that sums and products cannot overflow. */
+#define MAX_LOCATIONS 4096
+
 #define WHOLE_VARIABLE UINT32_MAX
+
+/* The operands of OpTypeImage. */
+enum {
+    IMAGE_COMPONENT,
+    IMAGE_DIM,
+    IMAGE_DEPTH,
+    IMAGE_ARRAYED,
+    IMAGE_MULTISAMPLED,
+    IMAGE_SAMPLED
+};
 
 /* A builtin is a variable, or a member of the block in one. */
 typedef struct Builtin {
@@ -40,6 +53,9 @@ static inline bool same_binding(Binding a, Binding b)
 {
     return a.set == b.set && a.binding == b.binding;
 }
+
+/* Lets a pointer's type, and the aggregate behind it, go unwritten if nothing else uses them. */
+void unpin_type_of(const Inst *pointer);
 
 /* An integer of any width and sign as a 32-bit unsigned one. */
 Inst *build_to_u32(Builder *b, Inst *integer);

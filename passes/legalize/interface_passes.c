@@ -13,10 +13,14 @@ static const Pass passes[] = {
     {"--array-length-from-uniform", "SET:BINDING",
      "Compute buffer lengths from a uniform block of sizes (default 0:30)",
      .run = array_length_from_uniform, .accepts = accepts_size_buffer,
-     .properties = PASS_ADDS_BINDINGS},
+     .properties = PASS_ADDS_BINDINGS | PASS_REPAIRS},
     {"--lower-external-textures", "SET:BINDING[,PLANE1,PARAMS]",
      "Read that texture as two-plane YUV video", .run = lower_external_textures,
      .accepts = accepts_external_texture, .properties = PASS_ADDS_BINDINGS | PASS_NEEDS_ARGUMENT},
+    {"--graphics-robust-access", NULL, "Clamp every index to its array, matrix, vector or image",
+     .run = graphics_robust_access},
+    {"--next-stage", "FILE", "Remove the outputs that the stage in FILE never reads",
+     .run = remove_unread_outputs, .properties = PASS_CHANGES_INTERFACE | PASS_NEEDS_ARGUMENT},
 };
 
 const PassGroup interface_passes = {"Legalization of interfaces and variables", passes,

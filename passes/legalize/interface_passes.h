@@ -9,6 +9,8 @@ void module_vars_to_params(const PassRun *run);
 void pack_workgroup_vars(const PassRun *run);
 void array_length_from_uniform(const PassRun *run);
 void lower_external_textures(const PassRun *run);
+void graphics_robust_access(const PassRun *run);
+void remove_unread_outputs(const PassRun *run);
 
 bool accepts_size_buffer(const char *argument);
 bool accepts_external_texture(const char *argument);

@@ -67,8 +67,18 @@ static void inherit_from_member(Module *module, Inst *variable, const Inst *reco
         else
             annotation_add(module, &variable->annotations, a);
     }
-    if (member->has_offset && (record->flags & STRUCT_XFB_OFFSETS))
+    if (member_is_captured(record, index) && has_decoration(variable, SpvDecorationXfbBuffer))
         decorate_with(module, variable, SpvDecorationOffset, member->offset);
+}
+
+/* The validator asks this of a variable, but not of a struct's member. */
+static bool needs_flat(const Inst *variable)
+{
+    const Inst *scalar = type_scalar(type_without_arrays(type_pointee(variable->type)));
+    return variable_storage(variable) == SpvStorageClassInput &&
+           !has_decoration(variable, SpvDecorationPerVertexKHR) &&
+           (scalar->opcode == SpvOpTypeInt ||
+            (scalar->opcode == SpvOpTypeFloat && type_width(scalar) == 64));
 }
 
 static const char *member_name(const Split *s, uint32_t member)
@@ -104,8 +114,11 @@ static void add_member_variables(const Split *s)
         decorate_with(module, variable, SpvDecorationLocation, location);
         location += locations;
         inst_set_name(module, variable, member_name(s, i));
-        EACH(EntryPoint, entry, port->entries)
+        EACH(EntryPoint, entry, port->entries) {
             VEC_PUSH(module->arena, entry->interface, variable);
+            if (entry->model == SpvExecutionModelFragment && needs_flat(variable))
+                decorate(module, variable, SpvDecorationFlat);
+        }
         s->members[i] = variable;
     }
 }
@@ -203,6 +216,7 @@ static void redirect_accesses(const Split *s)
         Inst *pointer = VEC_POP(views).pointer;
         if (pointer->uses)
             refuse(s, pointer->uses->user);
+        unpin_type_of(pointer);
         inst_delete(s->module, pointer);
     }
 }

@@ -153,6 +153,7 @@ static bool writes_through_pointer(const Inst *inst)
 static void note_access(Ports *ports, Port *port, Use use, uint32_t member)
 {
     const Inst *user = use.user;
+    VEC_PUSH(ports->module->scratch, port->accesses, ((Access){use.user, member}));
     bool is_load = user->opcode == SpvOpLoad;
     bool is_store = user->opcode == SpvOpStore && use.index == 0;
     if (port_is_input(port) || !is_load)

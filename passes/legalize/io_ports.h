@@ -2,12 +2,20 @@
  * directly accessed, which parts each entry point touches, and how the others leave the code. */
 #pragma once
 
+#include "ir/type.h"
 #include "passes/legalize/interface.h"
 #include "passes/legalize/thread.h"
+
+/* A use of a pointer into a port, other than a chain or a copy. */
+typedef struct Access {
+    Inst *user;
+    uint32_t member; /* of the port's record, or WHOLE_VARIABLE */
+} Access;
 
 typedef struct Port {
     Inst *variable;
     VEC(EntryPoint *) entries; /* those that list it */
+    VEC(Access) accesses;
     bool is_direct;
     bool is_arrayed;
     /* The struct that it holds, behind any per-vertex array. NULL if it holds none, or if the
@@ -39,6 +47,13 @@ bool touches_movable_port(const Ports *ports, const Function *function);
 static inline bool port_is_input(const Port *port)
 {
     return variable_storage(port->variable) == SpvStorageClassInput;
+}
+
+/* Whether a member has a transform feedback offset. */
+static inline bool member_is_captured(const Inst *record, uint32_t member)
+{
+    return record->members[member].has_offset &&
+           (record->flags & (STRUCT_EXPLICIT_LAYOUT | STRUCT_XFB_OFFSETS));
 }
 
 /* --- io_values.c --- */

@@ -46,9 +46,6 @@ static InstList movable_variables(Module *module)
 /* Storage images need their pointer, for atomics and for decorations such as NonWritable. */
 static bool goes_by_value(const Inst *variable)
 {
-    enum {
-        IMAGE_SAMPLED = 5
-    };
     const Inst *type = type_pointee(variable->type);
     if (variable_storage(variable) != SpvStorageClassUniformConstant || type_is_aggregate(type) ||
         !(type->contents & CONTAINS_HANDLE) ||
@@ -65,9 +62,9 @@ static bool goes_by_value(const Inst *variable)
 
 static Inst *localized(Module *module, Inst *type)
 {
-    if (type && type->opcode == SpvOpTypePointer && type_storage(type) == SpvStorageClassPrivate)
-        return type_pointer(module, SpvStorageClassFunction, type_pointee(type));
-    return type;
+    if (!type || type->opcode != SpvOpTypePointer || type_storage(type) != SpvStorageClassPrivate)
+        return type;
+    return type_pointer(module, SpvStorageClassFunction, type_pointee(type));
 }
 
 static Inst *provide_in_entry_point(Function *function, Inst *variable, void *data)
@@ -197,6 +194,15 @@ static void localize_pointers(Function *function)
     }
 }
 
+/* The types that only the old code needed are then not written. */
+static void unpin_old_types(Module *module)
+{
+    EACH_GLOBAL(type, module) {
+        if (type->opcode == SpvOpTypeFunction || localized(module, type) != type)
+            type->flags &= (uint16_t)~INST_PINNED;
+    }
+}
+
 void module_vars_to_params(const PassRun *run)
 {
     Module *module = run->module;
@@ -216,6 +222,7 @@ void module_vars_to_params(const PassRun *run)
     decorate_parameters(&mover, &passed);
     EACH_FUNCTION(function, module)
         localize_pointers(function);
+    unpin_old_types(module);
 
     EACH(Inst, variable, variables) {
         if (variable_storage(variable) != SpvStorageClassPrivate)

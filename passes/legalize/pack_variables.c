@@ -16,7 +16,7 @@
 #include "passes/legalize/specialize.h"
 #include "passes/legalize/thread.h"
 
-#define MAX_STRUCT_MEMBERS 16383
+#define MAX_MEMBERS 16383
 
 typedef struct Pack {
     Inst *variable; /* NULL where there is nothing to pack */
@@ -159,10 +159,10 @@ static Pack *pack_for(Packer *p, const EntryPoint *entry)
         if (is_candidate(global, p))
             fields[count++] = (Field){global, natural_alignment(p, type_pointee(global->type))};
     }
-    if (count > MAX_STRUCT_MEMBERS)
+    if (count > MAX_MEMBERS)
         context_fail(module->context, FAILURE_REFUSED,
                      "entry point '%s' uses %u variables, and a struct holds at most %u",
-                     entry->name, count, MAX_STRUCT_MEMBERS);
+                     entry->name, count, MAX_MEMBERS);
     qsort(fields, count, sizeof *fields, compare_fields);
 
     Pack *pack = NULL;

@@ -268,6 +268,9 @@ static void clear_entry_point(EntryPoint *entry, const InstList *variables, Inst
     Builtin index = require_builtin(entry, SpvStorageClassInput, SpvBuiltInLocalInvocationIndex,
                                     type_u32(module));
     Inst *invocation = build_load(&c.b, build_builtin_pointer(&c.b, index));
+    /* The function's DebugFunctionDefinition must stay in its first block. */
+    invocation->debug_records = c.b.before->debug_records;
+    c.b.before->debug_records = NULL;
     if (invocation->type->opcode != SpvOpTypeInt)
         refuse(module, variables->items[0], "LocalInvocationIndex is not an integer");
     c.invocation = as_u32(&c, invocation);

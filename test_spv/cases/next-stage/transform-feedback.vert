@@ -1,0 +1,18 @@
+// What transform feedback captures stays, as a variable or as a member.
+// flags: --next-stage=@_uv.frag
+// HAS: OpStore %captured
+// HAS: OpAccessChain _ %block %int_0
+// ABSENT: OpAccessChain _ %block %int_1
+// ABSENT: %lost
+// DIFFERS: outputs are removed
+#version 450
+layout(location = 0) out vec2 uv;
+layout(location = 1, xfb_offset = 0) out float captured;
+layout(location = 2) out Block { layout(xfb_offset = 4) float kept; float dropped; } block;
+layout(location = 4) out float lost;
+void main() {
+    uv = vec2(captured = 1.0);
+    block.kept = 2.0;
+    block.dropped = 3.0;
+    lost = 4.0;
+}
