@@ -1,3 +1,32 @@
-#include "passes/pass.h"
+#include "passes/legalize/layout_passes.h"
 
-const PassGroup layout_passes = {"Legalization of types and layout", NULL, 0};
+static void run_fix_storage_class(const PassRun *run)
+{
+    fix_storage_class(run->module);
+}
+
+static const Pass passes[] = {
+    {"--fork-explicit-layout", "std140|std430|scalar",
+     "Give each use of a type the layout that its storage class demands",
+     .run = fork_explicit_layout, .accepts = fork_explicit_layout_accepts,
+     .properties = PASS_REPAIRS},
+    {"--fix-builtin-types", NULL, "Make integer builtins unsigned, and SampleMask an array",
+     .run = fix_builtin_types, .properties = PASS_REPAIRS},
+    {"--wrap-cbuffer-elements", "all|metal", "Put Uniform contents that are no block into one",
+     .run = wrap_cbuffer_elements, .accepts = wrap_cbuffer_elements_accepts,
+     .properties = PASS_REPAIRS},
+    {"--wrap-arrays-in-structs", NULL, "Make each sized array the one member of a struct",
+     .run = wrap_arrays_in_structs},
+    {"--pad-array-elements", NULL, "Fill array elements in buffers up to their stride",
+     .run = pad_array_elements},
+    {"--promote-initializers", NULL, "Turn constant aggregates into constants and initializers",
+     .run = promote_initializers},
+    {"--inline-pointer-lets", NULL, "Remove pointer copies; put access chains beside their uses",
+     .run = inline_pointer_lets, .properties = PASS_REPAIRS},
+    {"--simplify-pointers", NULL, "Merge nested access chains and remove empty ones",
+     .run = simplify_pointers, .properties = PASS_REPAIRS},
+    {"--fix-storage-class", NULL, "Give each pointer the storage class and type of its origin",
+     .run = run_fix_storage_class, .properties = PASS_REPAIRS},
+};
+
+const PassGroup layout_passes = {"Legalization of types and layout", passes, COUNT_OF(passes)};

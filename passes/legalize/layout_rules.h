@@ -5,6 +5,8 @@
 #include "ir/map.h"
 #include "ir/type.h"
 
+#define VEC4_BYTES 16U
+
 typedef enum LayoutRule {
     LAYOUT_NONE,      /* no offset, stride, majorness or Block */
     LAYOUT_INTERFACE, /* no member layout; Block and ArrayStride stay */
@@ -40,6 +42,11 @@ bool storage_needs_layout(const Module *module, SpvStorageClass storage, Inst *t
 /* Whether the outermost array of a variable's type counts buffers, not data. */
 bool is_buffer_array(SpvStorageClass storage, Inst *type);
 
+static inline bool storage_is_interface(SpvStorageClass storage)
+{
+    return storage == SpvStorageClassInput || storage == SpvStorageClassOutput;
+}
+
 static inline bool type_is_block(const Inst *type)
 {
     return type->flags & (STRUCT_BLOCK | STRUCT_BUFFER_BLOCK);
@@ -50,6 +57,8 @@ static inline uint64_t round_up(uint64_t value, uint32_t multiple)
     return (value + multiple - 1) / multiple * multiple;
 }
 
+/* An array as long as `array`. */
+Inst *array_like(Module *module, Inst *array, Inst *element, uint32_t stride);
 /* An array or struct like `type` with these element or member types; `type` if they are its own. */
 Inst *type_with_parts(Module *module, Inst *type, Inst *const *parts);
 
@@ -59,7 +68,9 @@ static inline uint32_t type_part_count(const Inst *aggregate)
     return aggregate->opcode == SpvOpTypeStruct ? aggregate->operand_count : 1;
 }
 
-/* Makes `member` a one-member struct's, at offset 0, with the matrix layout of `holder`. */
+/* Puts a new struct's first member at offset 0, with the matrix layout of `holder`. */
 void layout_as_first_member(Inst *wrapper, const Member *holder);
+/* Clears a new struct's matrix layout where the matrix has gone into a wrapper. */
+void drop_moved_matrix_layout(Inst *type);
 /* Tells apart, as part of a Map's subkey, the matrix layouts that `holder` can give `type`. */
 uint64_t matrix_layout_key(const Inst *type, const Member *holder);

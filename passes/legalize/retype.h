@@ -9,6 +9,7 @@
  * do not know, go on seeing the old types. Linear in the module and in what is converted. */
 #pragma once
 
+#include "ir/builder.h"
 #include "passes/legalize/layout_rules.h"
 
 typedef struct Retype Retype;
@@ -31,13 +32,16 @@ struct Retype {
     Layouts layouts;
 
     /* The rest is private. */
-    Map shapes, values, pointers, old_pointees, constants, matches;
+    Map shapes, values, pointers, old_pointees, constants, matches, derived;
     Stamp stamp; /* notes hold old types */
     uint64_t parts_left;
     bool has_filler, changed;
 };
 
 void retype_module(Module *module, const RetypePolicy *policy, void *data);
+
+/* The same value in a type that differs only in layout or signedness. */
+Inst *convert_value(Builder *b, Inst *value, Inst *type);
 
 /* For a policy. Each takes a struct that the policy has just made. */
 
