@@ -395,6 +395,11 @@ static WrapperList make_wrappers(Canonicalizer *c)
 void canonicalize_entry_point_io(const PassRun *run)
 {
     Module *module = run->module;
+    /* SPIRV-Cross fails on unreachable stores once their function is a callee. */
+    EACH(EntryPoint, entry, module->entry_points) {
+        if (entry->function->first)
+            cfg_remove_unreachable(entry->function);
+    }
     Map empty = {.arena = module->scratch};
     Canonicalizer c = {module, run->options, ports_find(module), empty, empty};
     WrapperList wrappers = find_wrappers(&c);

@@ -60,7 +60,7 @@ static Inst *rows(Module *module, uint32_t count)
 
 static Inst *laid_out_struct(Module *module, const char *name, const Field *fields, uint32_t count)
 {
-    Inst *members[PARAM_COUNT];
+    Inst *members[PARAM_COUNT] = {0};
     for (uint32_t i = 0; i < count; i++)
         members[i] = fields[i].type;
     Inst *type = type_struct(module, members, count);
