@@ -1,0 +1,245 @@
+/* An option's value follows "=" or is the next argument. What `check` does not know as its own
+ * option goes to the pipeline. */
+#include "vk_runner/cli/arguments.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "plugin/files/files.h"
+#include "vk_runner/util.h"
+
+enum {
+    MAX_TARGET_SIZE = 1024
+};
+
+static const char usage[] =
+    "usage: spvkiln-run exec [options] MODULE          run once and print what it wrote\n"
+    "       spvkiln-run diff [options] A B             run both on the same inputs and compare\n"
+    "       spvkiln-run check [options] [flags] IN...  apply spvkiln's flags to each file or "
+    "folder,\n"
+    "                                                  and compare the results with the originals\n"
+    "       spvkiln-run --list-devices | --help | --version\n"
+    "\n"
+    "Exits with 0 (same), 1 (different), 2 (error) or 77 (cannot be judged here).\n"
+    "\n"
+    "Options:\n";
+
+/* Reads a decimal number of at most `limit` and steps over it. */
+static bool take_number(const char **text, uint64_t limit, uint64_t *number)
+{
+    char *end;
+    errno = 0;
+    *number = strtoull(*text, &end, 10);
+    bool is_number = **text >= '0' && **text <= '9' && !errno && *number <= limit;
+    *text = end;
+    return is_number;
+}
+
+static bool take_character(const char **text, char wanted)
+{
+    return **text == wanted && ++*text;
+}
+
+static bool set_buffer(Arguments *a, const char *value)
+{
+    uint64_t set;
+    uint64_t binding;
+    if (!take_number(&value, UINT32_MAX, &set) || !take_character(&value, ':') ||
+        !take_number(&value, UINT32_MAX, &binding) || !take_character(&value, '='))
+        return false;
+    Bytes file = {0};
+    if (!load_file(value, &file))
+        die("%s: %s", value, strerror(errno));
+    void *data = memcpy(arena_alloc(&a->context->arena, file.size), file.data, file.size);
+    free(file.data);
+    VEC_PUSH(&a->context->arena, a->buffers,
+             ((BufferData){(uint32_t)set, (uint32_t)binding, data, file.size}));
+    return true;
+}
+
+static bool set_spec(Arguments *a, const char *value)
+{
+    uint64_t id;
+    if (!take_number(&value, UINT32_MAX, &id) || !take_character(&value, '='))
+        return false;
+    VEC_PUSH(&a->context->arena, a->specs, ((SpecOverride){(uint32_t)id, value}));
+    return true;
+}
+
+static bool set_groups(Arguments *a, const char *value)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        uint64_t count = 1;
+        if ((axis == 0 || take_character(&value, ',')) &&
+            (!take_number(&value, UINT32_MAX, &count) || count == 0))
+            return false;
+        a->options.groups[axis] = (uint32_t)count;
+    }
+    return !*value;
+}
+
+static bool set_seed(Arguments *a, const char *value)
+{
+    return take_number(&value, UINT64_MAX, &a->options.seed) && !*value;
+}
+
+static bool set_size(Arguments *a, const char *value)
+{
+    uint64_t size;
+    bool is_number = take_number(&value, MAX_TARGET_SIZE, &size);
+    a->options.target_size = (uint32_t)size;
+    return is_number && !*value && size >= 2;
+}
+
+static bool set_timeout(Arguments *a, const char *value)
+{
+    char *end;
+    a->options.timeout = strtod(value, &end);
+    return !*end && a->options.timeout > 0 && isfinite(a->options.timeout);
+}
+
+#define ALL_COMMANDS (1U << COMMAND_EXEC | 1U << COMMAND_DIFF | 1U << COMMAND_CHECK)
+
+/* Without `parse`, an option sets the text or the boolean at `field`. */
+static const struct Option {
+    const char *name, *value, *help;
+    bool (*parse)(Arguments *, const char *);
+    size_t field;
+    unsigned commands;
+} options[] = {
+    {"--device", "INDEX|NAME", "by default the best GPU, else a CPU device", NULL,
+     offsetof(Arguments, config.device), ALL_COMMANDS},
+    {"--entry", "NAME", "only this entry point", NULL, offsetof(Arguments, options.entry),
+     ALL_COMMANDS},
+    {"--seed", "N", "other inputs (default 0)", set_seed, 0, ALL_COMMANDS},
+    {"--buffer", "SET:BINDING=FILE", "your own bytes for a buffer or an image", set_buffer, 0,
+     ALL_COMMANDS},
+    {"--spec", "ID=VALUE", "the value of a specialization constant", set_spec, 0, ALL_COMMANDS},
+    {"--groups", "X[,Y[,Z]]", "how many workgroups run", set_groups, 0, ALL_COMMANDS},
+    {"--size", "2..1024", "the side of a fragment shader's target (default 8)", set_size, 0,
+     ALL_COMMANDS},
+    {"--timeout", "SECONDS", "when a compilation or a run counts as a hang", set_timeout, 0,
+     ALL_COMMANDS},
+    {"--dump", "DIR", "save the outputs, and color targets as PNG", NULL,
+     offsetof(Arguments, options.dump_dir), ALL_COMMANDS},
+    {"--time", NULL, "print pipeline creation and device times", NULL,
+     offsetof(Arguments, options.time), ALL_COMMANDS},
+    {"--validation-layer", NULL, "make any message from Khronos' layer an error", NULL,
+     offsetof(Arguments, config.validation_layer), ALL_COMMANDS},
+    {"--poison", NULL, "exec: uninitialized memory starts as 0x4B1D5EED", NULL,
+     offsetof(Arguments, options.poison), 1U << COMMAND_EXEC},
+    {"--json", "FILE", "diff, check: write every verdict as JSON", NULL,
+     offsetof(Arguments, json_path), 1U << COMMAND_DIFF | 1U << COMMAND_CHECK},
+    {"--verbose", NULL, "check: print every module's verdict", NULL, offsetof(Arguments, verbose),
+     1U << COMMAND_CHECK},
+};
+
+static _Noreturn void print_help(void)
+{
+    fputs(usage, stdout);
+    for (size_t i = 0; i < COUNT_OF(options); i++) {
+        char synopsis[40];
+        snprintf(synopsis, sizeof synopsis, "%s %s", options[i].name,
+                 options[i].value ? options[i].value : "");
+        printf("  %-27s%s\n", synopsis, options[i].help);
+    }
+    exit(0);
+}
+
+static bool is_named(const char *argument, const char *name)
+{
+    size_t length = strlen(name);
+    return strncmp(argument, name, length) == 0 && (!argument[length] || argument[length] == '=');
+}
+
+/* Steps `*at` over the value if that is the next argument. */
+static const char *take_value(char ***at)
+{
+    const char *flag = **at;
+    const char *equals = strchr(flag, '=');
+    if (!equals && !*++*at)
+        die("%s needs a value", flag);
+    return equals ? equals + 1 : **at;
+}
+
+static void apply_option(Arguments *a, const struct Option *option, char ***at)
+{
+    if (!(option->commands >> a->command & 1))
+        die("%s is not an option of this command", option->name);
+    char *field = (char *)a + option->field;
+    if (!option->value) {
+        if (strchr(**at, '='))
+            die("%s takes no value", option->name);
+        *(bool *)field = true;
+        return;
+    }
+    const char *value = take_value(at);
+    if (!*value || (option->parse && !option->parse(a, value)))
+        die("%s takes %s, not '%s'", option->name, option->value, value);
+    if (!option->parse)
+        *(const char **)field = value;
+}
+
+static void apply_flag(Arguments *a, char ***at)
+{
+    const char *flag = **at;
+    for (size_t i = 0; i < COUNT_OF(options); i++) {
+        if (is_named(flag, options[i].name)) {
+            apply_option(a, &options[i], at);
+            return;
+        }
+    }
+    if (is_named(flag, "--target-env")) {
+        a->target_env = take_value(at);
+        flag = context_format(a->context, "--target-env=%s", a->target_env);
+    } else if (a->command != COMMAND_CHECK) {
+        die("unknown option %s; see --help", flag);
+    }
+    if (spvkiln_pipeline_add_flag(a->pipeline, flag) != 0)
+        die("%s", spvkiln_pipeline_error(a->pipeline));
+}
+
+static Command parse_command(const char *name)
+{
+    static const char *const names[] = {"exec", "diff", "check", "--list-devices"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (strcmp(name, names[i]) == 0)
+            return (Command)i;
+    die("'%s' is not exec, diff or check; see --help", name);
+}
+
+void parse_arguments(Arguments *a, int argc, char **argv)
+{
+    for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++) {
+        if (strcmp(argv[i], "--help") == 0 || strcmp(argv[i], "-h") == 0)
+            print_help();
+        if (strcmp(argv[i], "--version") == 0) {
+            printf("spvkiln-run %s\n", spvkiln_version());
+            exit(0);
+        }
+    }
+    if (argc < 2)
+        die("no command: exec, diff or check; see --help");
+    a->command = parse_command(argv[1]);
+    bool takes_flags = true;
+    for (char **at = argv + 2; *at; at++) {
+        if (takes_flags && strcmp(*at, "--") == 0)
+            takes_flags = false;
+        else if (takes_flags && (*at)[0] == '-' && (*at)[1])
+            apply_flag(a, &at);
+        else
+            VEC_PUSH(&a->context->arena, a->inputs, *at);
+    }
+    a->options.buffers = a->buffers.items;
+    a->options.buffer_count = a->buffers.count;
+    a->options.specs = a->specs.items;
+    a->options.spec_count = a->specs.count;
+
+    if (a->command == COMMAND_EXEC && a->inputs.count != 1)
+        die("exec takes one module");
+    if (a->command == COMMAND_DIFF && a->inputs.count != 2)
+        die("diff takes two modules");
+    if (a->command == COMMAND_CHECK && a->inputs.count == 0)
+        die("check takes at least one file or folder");
+}

@@ -1,0 +1,234 @@
+/* spvkiln-run: runs modules on a Vulkan device. Verdicts go to standard output; errors, the name of
+ * the device and the progress line go to standard error. */
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "plugin/files/files.h"
+#include "plugin/library/input.h"
+#include "vk_runner/cli/arguments.h"
+#include "vk_runner/cli/report.h"
+#include "vk_runner/util.h"
+
+enum {
+    EXIT_SAME = 0,
+    EXIT_DIFFERENT = 1,
+    EXIT_ERROR = 2,
+    EXIT_NOT_JUDGED = 77
+};
+
+typedef struct {
+    Context context;
+    Arguments arguments;
+    char **argv;
+    int argc;
+    Runner *runner;
+    EntryList entries;
+    bool is_batch; /* there is a folder, or more than one file */
+} Tool;
+
+typedef struct {
+    Context context;
+    Bytes file;
+    const char *env;
+    Words *words;
+} Decoding;
+
+static void decode(void *data)
+{
+    Decoding *d = data;
+    decode_input(&d->context, d->file.data, d->file.size, d->env, d->words);
+}
+
+/* The caller frees words->items either way. A failure becomes the entry's verdict. */
+static bool load_module(const Tool *tool, Entry *entry, Words *words)
+{
+    Decoding d = {.env = tool->arguments.target_env, .words = words};
+    context_init(&d.context);
+    bool is_stdin = strcmp(entry->path, "-") == 0;
+    const char *error = NULL;
+    if (!(is_stdin ? load_stream(STDIN_FILENO, &d.file) : load_file(entry->path, &d.file)))
+        error = strerror(errno);
+    else if (context_try(&d.context, decode, &d))
+        error = d.context.error;
+    if (error) {
+        entry->verdict = (Verdict){.outcome = OUTCOME_ERROR, .reason = REASON_BAD_INPUT};
+        text_append(entry->verdict.detail, sizeof entry->verdict.detail, "%s", error);
+    }
+    context_destroy(&d.context);
+    free(d.file.data);
+    return !error;
+}
+
+static Spirv view(Words words)
+{
+    return (Spirv){words.items, words.count};
+}
+
+static Entry *add_entry(Tool *tool, const char *path, const char *relative)
+{
+    Entry entry = {.path = context_format(&tool->context, "%s", path),
+                   .relative = context_format(&tool->context, "%s", relative)};
+    VEC_PUSH(&tool->context.arena, tool->entries, entry);
+    return &VEC_LAST(tool->entries);
+}
+
+static void announce(const Tool *tool, const Entry *entry)
+{
+    const Verdict *verdict = &entry->verdict;
+    const Arguments *a = &tool->arguments;
+    bool is_notable = verdict->outcome == OUTCOME_DIFFERENT || verdict->outcome == OUTCOME_ERROR;
+    bool is_plain_run = a->command == COMMAND_EXEC && verdict->outcome == OUTCOME_SAME;
+    if (!is_plain_run && (is_notable || !tool->is_batch || a->verbose || a->options.time))
+        print_verdict(verdict->outcome == OUTCOME_ERROR ? stderr : stdout, entry);
+    print_timings(stdout, verdict, a->command != COMMAND_EXEC);
+    fflush(stdout);
+}
+
+static void run_exec(Tool *tool)
+{
+    Entry *entry = add_entry(tool, tool->arguments.inputs.items[0], "");
+    Words words = {0};
+    Outputs *outputs = NULL;
+    if (load_module(tool, entry, &words))
+        entry->verdict = runner_exec(tool->runner, view(words), &tool->arguments.options, &outputs);
+    if (outputs)
+        outputs_print(outputs, stdout);
+    announce(tool, entry);
+    outputs_destroy(outputs);
+    free(words.items);
+}
+
+static void run_diff(Tool *tool)
+{
+    const char **paths = tool->arguments.inputs.items;
+    Entry *entry = add_entry(tool, paths[0], "");
+    Words words[2] = {0};
+    if (load_module(tool, entry, &words[0])) {
+        entry->path = paths[1];
+        if (load_module(tool, entry, &words[1])) {
+            entry->path = context_format(&tool->context, "%s and %s", paths[0], paths[1]);
+            entry->verdict =
+                runner_diff(tool->runner, view(words[0]), view(words[1]), &tool->arguments.options);
+        }
+    }
+    announce(tool, entry);
+    free(words[0].items);
+    free(words[1].items);
+}
+
+static bool add_found(void *tool, const char *path, const char *relative)
+{
+    return add_entry(tool, path, relative);
+}
+
+static int by_path(const void *a, const void *b)
+{
+    return strcmp(((const Entry *)a)->path, ((const Entry *)b)->path);
+}
+
+static void list_inputs(Tool *tool)
+{
+    tool->is_batch = tool->arguments.inputs.count > 1;
+    EACH(const char, path, tool->arguments.inputs) {
+        struct stat status;
+        if (stat(path, &status) != 0 || !S_ISDIR(status.st_mode)) {
+            add_entry(tool, path, basename(path));
+            continue;
+        }
+        tool->is_batch = true;
+        uint32_t first = tool->entries.count;
+        if (!list_modules(path, NULL, add_found, tool))
+            die("%s: %s", path, strerror(errno));
+        if (tool->entries.count == first)
+            die("%s holds no .spv or .spvasm file", path);
+        qsort(tool->entries.items + first, tool->entries.count - first, sizeof(Entry), by_path);
+    }
+}
+
+static void run_check(Tool *tool)
+{
+    list_inputs(tool);
+    bool shows_progress = tool->is_batch && isatty(STDERR_FILENO);
+    for (uint32_t i = 0; i < tool->entries.count; i++) {
+        Entry *entry = &tool->entries.items[i];
+        if (shows_progress)
+            fprintf(stderr, "[%u/%u] %.60s", i + 1, tool->entries.count, entry->relative);
+        RunOptions options = tool->arguments.options;
+        if (options.dump_dir && tool->is_batch)
+            options.dump_dir =
+                context_format(&tool->context, "%s/%s", options.dump_dir, entry->relative);
+        Words words = {0};
+        if (load_module(tool, entry, &words))
+            entry->verdict =
+                runner_check(tool->runner, view(words), tool->arguments.pipeline, &options);
+        free(words.items);
+        if (shows_progress)
+            fputs("\r\033[K", stderr);
+        announce(tool, entry);
+        if (entry->verdict.reason == REASON_NO_DEVICE && entry->verdict.outcome == OUTCOME_ERROR)
+            exit(EXIT_ERROR);
+    }
+    if (tool->is_batch)
+        print_summary(stdout, &tool->entries);
+}
+
+/* Over many modules, one that cannot be judged does not spoil the rest. */
+static int exit_status(const EntryList *entries)
+{
+    unsigned seen = 0;
+    for (uint32_t i = 0; i < entries->count; i++)
+        seen |= 1U << entries->items[i].verdict.outcome;
+    if (seen & 1U << OUTCOME_DIFFERENT)
+        return EXIT_DIFFERENT;
+    if (seen & 1U << OUTCOME_ERROR)
+        return EXIT_ERROR;
+    return seen & 1U << OUTCOME_SAME ? EXIT_SAME : EXIT_NOT_JUDGED;
+}
+
+static void run(void *data)
+{
+    Tool *tool = data;
+    Arguments *arguments = &tool->arguments;
+    parse_arguments(arguments, tool->argc, tool->argv);
+    if (arguments->options.time) {
+        setenv("MESA_SHADER_CACHE_DISABLE", "true", 0);
+        setenv("__GL_SHADER_DISK_CACHE", "0", 0);
+    }
+    tool->runner = runner_create(&arguments->config);
+    if (arguments->command == COMMAND_LIST_DEVICES) {
+        Entry *entry = add_entry(tool, "spvkiln-run", "");
+        entry->verdict = runner_list_devices(tool->runner, stdout);
+        if (entry->verdict.outcome != OUTCOME_SAME)
+            print_verdict(stderr, entry);
+        return;
+    }
+    const char *device = runner_device_name(tool->runner);
+    if (device)
+        fprintf(stderr, "device: %s\n", device);
+    static void (*const commands[])(Tool *) = {run_exec, run_diff, run_check};
+    commands[arguments->command](tool);
+    if (arguments->json_path && !write_json(arguments->json_path, runner_device_name(tool->runner),
+                                            &tool->entries, arguments->options.time))
+        die("%s: %s", arguments->json_path, strerror(errno));
+}
+
+int main(int argc, char **argv)
+{
+    static Tool tool;
+    tool.argc = argc;
+    tool.argv = argv;
+    context_init(&tool.context);
+    tool.arguments.context = &tool.context;
+    tool.arguments.pipeline = spvkiln_pipeline_create();
+    if (context_try(&tool.context, run, &tool))
+        die("%s", tool.context.error);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        die("cannot write to standard output");
+    int status = exit_status(&tool.entries);
+    runner_destroy(tool.runner);
+    spvkiln_pipeline_destroy(tool.arguments.pipeline);
+    context_destroy(&tool.context);
+    return status;
+}

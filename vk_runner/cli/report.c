@@ -1,0 +1,94 @@
+#include "vk_runner/cli/report.h"
+
+#include <stdlib.h>
+
+#include "plugin/files/files.h"
+#include "spv_io/json.h"
+
+static const VerdictKind outcomes[] = {OUTCOME_SAME, OUTCOME_DIFFERENT, OUTCOME_NOT_JUDGED,
+                                       OUTCOME_ERROR};
+static const char *const sides[] = {"original", "rewritten"};
+
+void print_verdict(FILE *out, const Entry *entry)
+{
+    const Verdict *verdict = &entry->verdict;
+    fprintf(out, "%s: %s", entry->path, outcome_name(verdict->outcome));
+    if (verdict->reason != REASON_NONE && verdict->reason != REASON_BAD_INPUT)
+        fprintf(out, " (%s)", reason_name(verdict->reason));
+    fprintf(out, "%s%s\n", verdict->detail[0] ? ": " : "", verdict->detail);
+}
+
+void print_timings(FILE *out, const Verdict *verdict, bool has_rewritten)
+{
+    for (int side = 0; side <= has_rewritten && verdict->timings[side].pipeline_seconds > 0; side++)
+        fprintf(out, "  %-10s pipeline %9.3f ms   device %9.3f ms\n", sides[side],
+                1e3 * verdict->timings[side].pipeline_seconds,
+                1e3 * verdict->timings[side].device_seconds);
+}
+
+/* REASON_COUNT stands for any reason. */
+static uint32_t count(const EntryList *entries, VerdictKind outcome, Reason reason)
+{
+    uint32_t found = 0;
+    for (uint32_t i = 0; i < entries->count; i++) {
+        const Verdict *verdict = &entries->items[i].verdict;
+        found +=
+            verdict->outcome == outcome && (reason == REASON_COUNT || verdict->reason == reason);
+    }
+    return found;
+}
+
+void print_summary(FILE *out, const EntryList *entries)
+{
+    fprintf(out, "%6u modules\n", entries->count);
+    for (size_t i = 0; i < COUNT_OF(outcomes); i++) {
+        fprintf(out, "%6u %s\n", count(entries, outcomes[i], REASON_COUNT),
+                outcome_name(outcomes[i]));
+        for (Reason reason = REASON_NONE + 1; reason < REASON_COUNT; reason++)
+            if (count(entries, outcomes[i], reason))
+                fprintf(out, "  %8u %s\n", count(entries, outcomes[i], reason),
+                        reason_name(reason));
+    }
+}
+
+static void write_entry(FILE *out, const Entry *entry, bool with_timings)
+{
+    const Verdict *verdict = &entry->verdict;
+    fputs("    {\"file\": ", out);
+    json_write_string(out, entry->path);
+    fprintf(out, ", \"verdict\": \"%s\", \"reason\": \"%s\", \"detail\": ",
+            outcome_name(verdict->outcome), reason_name(verdict->reason));
+    json_write_string(out, verdict->detail);
+    for (int side = 0; side < 2 && with_timings; side++)
+        fprintf(out, ", \"%s\": {\"pipeline_ms\": %.6f, \"device_ms\": %.6f}", sides[side],
+                1e3 * verdict->timings[side].pipeline_seconds,
+                1e3 * verdict->timings[side].device_seconds);
+    fputc('}', out);
+}
+
+bool write_json(const char *path, const char *device, const EntryList *entries, bool with_timings)
+{
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&text, &size);
+    if (!out)
+        return false;
+    fputs("{\n  \"device\": ", out);
+    if (device)
+        json_write_string(out, device);
+    else
+        fputs("null", out);
+    fputs(",\n  \"summary\": {", out);
+    for (size_t i = 0; i < COUNT_OF(outcomes); i++)
+        fprintf(out, "%s\"%s\": %u", i ? ", " : "", outcome_name(outcomes[i]),
+                count(entries, outcomes[i], REASON_COUNT));
+    fputs("},\n  \"modules\": [", out);
+    for (uint32_t i = 0; i < entries->count; i++) {
+        fputs(i ? ",\n" : "\n", out);
+        write_entry(out, &entries->items[i], with_timings);
+    }
+    fputs("\n  ]\n}\n", out);
+    bool is_written = fclose(out) == 0 && replace_file(path, text, size);
+    free(text);
+    return is_written;
+}

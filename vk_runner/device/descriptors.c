@@ -1,0 +1,111 @@
+/* Descriptor sets and the pipeline layout. */
+#include <stdlib.h>
+
+#include "vk_runner/device/device.h"
+#include "vk_runner/util.h"
+
+enum {
+    DESCRIPTOR_TYPE_COUNT = VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT + 1
+};
+
+/* Generous: it also holds the two sets through which samples.c reaches each resource. */
+static void create_pool(const Device *device, Program *program)
+{
+    VkDescriptorPoolSize sizes[DESCRIPTOR_TYPE_COUNT];
+    for (uint32_t type = 0; type < DESCRIPTOR_TYPE_COUNT; type++)
+        sizes[type] = (VkDescriptorPoolSize){type, 3 * program->resource_count + 1};
+    VkDescriptorPoolCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+        .maxSets = MAX_SETS + 2 * program->resource_count,
+        .poolSizeCount = DESCRIPTOR_TYPE_COUNT,
+        .pPoolSizes = sizes,
+    };
+    VK(vkCreateDescriptorPool, device->handle, &info, NULL, &program->pool);
+}
+
+static void create_set(const Device *device, Program *program, uint32_t set)
+{
+    VkDescriptorSetLayoutBinding *bindings =
+        arena_alloc(device->arena, program->resource_count * sizeof *bindings);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < program->resource_count; i++) {
+        const Resource *resource = &program->resources[i];
+        if (resource->role != ROLE_DESCRIPTOR || resource->set != set || resource->element != 0)
+            continue;
+        bool fragment_only = resource->type == VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT;
+        bindings[count++] = (VkDescriptorSetLayoutBinding){
+            .binding = resource->binding,
+            .descriptorType = resource->type,
+            .descriptorCount = resource->element_count,
+            .stageFlags = fragment_only ? VK_SHADER_STAGE_FRAGMENT_BIT : VK_SHADER_STAGE_ALL,
+        };
+    }
+    VkDescriptorSetLayoutCreateInfo layout = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+        .bindingCount = count,
+        .pBindings = bindings,
+    };
+    VK(vkCreateDescriptorSetLayout, device->handle, &layout, NULL, &program->set_layouts[set]);
+    VkDescriptorSetAllocateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+        .descriptorPool = program->pool,
+        .descriptorSetCount = 1,
+        .pSetLayouts = &program->set_layouts[set],
+    };
+    VK(vkAllocateDescriptorSets, device->handle, &info, &program->sets[set]);
+}
+
+static void write_descriptor(const Device *device, const Program *program, uint32_t index)
+{
+    const Resource *resource = &program->resources[index];
+    const Objects *objects = &program->objects[index];
+    /* Vulkan reads whichever of the three suits the descriptor's type. */
+    VkWriteDescriptorSet write = {
+        .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+        .dstSet = program->sets[resource->set],
+        .dstBinding = resource->binding,
+        .dstArrayElement = resource->element,
+        .descriptorCount = 1,
+        .descriptorType = resource->type,
+        .pImageInfo =
+            &(VkDescriptorImageInfo){objects->sampler, objects->view, VK_IMAGE_LAYOUT_GENERAL},
+        .pBufferInfo = &(VkDescriptorBufferInfo){device->buffer, resource->offset, resource->size},
+        .pTexelBufferView = &objects->buffer_view,
+    };
+    vkUpdateDescriptorSets(device->handle, 1, &write, 0, NULL);
+}
+
+void descriptors_create(const Device *device, Program *program)
+{
+    VkPushConstantRange push_constants = {.stageFlags = VK_SHADER_STAGE_ALL};
+    for (uint32_t i = 0; i < program->resource_count; i++) {
+        const Resource *resource = &program->resources[i];
+        if (resource->role == ROLE_PUSH_CONSTANTS)
+            push_constants.size = (uint32_t)resource->size;
+        if (resource->role == ROLE_DESCRIPTOR && resource->set >= program->set_count)
+            program->set_count = resource->set + 1;
+    }
+    create_pool(device, program);
+    for (uint32_t set = 0; set < program->set_count; set++)
+        create_set(device, program, set);
+    for (uint32_t i = 0; i < program->resource_count; i++)
+        if (program->resources[i].role == ROLE_DESCRIPTOR)
+            write_descriptor(device, program, i);
+
+    VkPipelineLayoutCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+        .setLayoutCount = program->set_count,
+        .pSetLayouts = program->set_layouts,
+        .pushConstantRangeCount = push_constants.size != 0,
+        .pPushConstantRanges = &push_constants,
+    };
+    VK(vkCreatePipelineLayout, device->handle, &info, NULL, &program->layout);
+}
+
+void descriptors_destroy(const Device *device, Program *program)
+{
+    vkDestroyPipelineLayout(device->handle, program->layout, NULL);
+    vkDestroyDescriptorPool(device->handle, program->pool, NULL);
+    for (uint32_t set = 0; set < program->set_count; set++)
+        vkDestroyDescriptorSetLayout(device->handle, program->set_layouts[set], NULL);
+}

@@ -1,0 +1,130 @@
+/* The Vulkan side of the runner. All of it runs in the child process, where a failed call reports
+ * to the parent and ends the process, so no function here has an error path to unwind. */
+#pragma once
+
+#include "ir/context.h"
+#include "vk_runner/device/job.h"
+
+enum {
+    MAX_DEVICE_EXTENSIONS = 64
+};
+
+/* Indices into vulkan_extensions. */
+typedef struct {
+    uint16_t items[MAX_DEVICE_EXTENSIONS];
+    uint32_t count;
+} ExtensionSet;
+
+/* Pipelines that move samples between a multisampled image and the job's memory. */
+typedef struct {
+    VkDescriptorSetLayout set_layout;
+    VkPipelineLayout layout;
+    VkPipeline pipelines[NUMERIC_COUNT];
+} SampleCopier;
+
+typedef struct {
+    Context context;
+    Arena *arena; /* lasts until the next job is loaded */
+    VkInstance instance;
+    VkPhysicalDevice physical;
+    VkPhysicalDeviceProperties properties;
+    VkPhysicalDeviceFeatures features;
+    VkExtensionProperties *available;
+    uint32_t available_count;
+    uint32_t queue_family;
+    bool has_timestamps;
+
+    /* These are rebuilt when a job needs an extension that is not enabled. */
+    VkDevice handle;
+    ExtensionSet enabled;
+    VkQueue queue;
+    VkCommandPool command_pool;
+    VkCommandBuffer commands;
+    VkQueryPool timestamps;
+    SampleCopier copiers[2]; /* from an image, to an image */
+
+    /* The job's memory. It outlives jobs, so that two modules see the same addresses. */
+    VkBuffer buffer;
+    VkDeviceMemory memory;
+    size_t capacity;
+    void *mapped;
+    uint64_t address;
+
+    char layer_message[TEXT_SIZE];
+} Device;
+
+/* The Vulkan objects behind one resource. */
+typedef struct {
+    VkImage image;
+    VkDeviceMemory memory;
+    VkImageView view;
+    VkBufferView buffer_view;
+    VkSampler sampler;
+    VkImageView sample_view; /* the rest: multisampled images only */
+    VkDescriptorSet sample_sets[2];
+} Objects;
+
+enum {
+    MAX_SETS = 32
+};
+
+/* A job, ready to run. */
+typedef struct {
+    const Job *job;
+    const Resource *resources;
+    uint32_t resource_count;
+    Objects *objects;
+    VkDescriptorPool pool;
+    uint32_t set_count;
+    VkDescriptorSetLayout set_layouts[MAX_SETS];
+    VkDescriptorSet sets[MAX_SETS];
+    VkPipelineLayout layout;
+    VkRenderPass render_pass;
+    VkFramebuffer framebuffer;
+    VkPipeline pipeline;
+} Program;
+
+/* serve.c */
+_Noreturn void device_serve(int socket, RunnerConfig config);
+_Noreturn void device_fail(ReplyStatus status, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+void device_check(VkResult result, const char *call);
+#define VK(function, ...) device_check(function(__VA_ARGS__), #function)
+
+/* instance.c */
+void instance_create(Device *device, bool validation_layer);
+void instance_list_devices(const Device *device, char *text);
+void instance_select_device(Device *device, const char *wanted);
+bool device_has_extension(const Device *device, const char *name);
+
+/* support.c: false, with the cause in `text`, when the device cannot run the job. */
+bool device_supports(const Device *device, const Job *job, ExtensionSet *needed, char *text);
+
+/* device.c */
+void device_prepare(Device *device, const ExtensionSet *needed, size_t memory_size);
+VkDeviceMemory device_allocate(const Device *device, VkMemoryRequirements requirements,
+                               VkMemoryPropertyFlags required, const void *next);
+VkShaderModule device_shader(const Device *device, Span code);
+
+/* resources.c */
+VkImageCreateInfo image_create_info(const Resource *resource);
+VkImageSubresourceRange image_range(const ImageDesc *image);
+void resources_create(const Device *device, Program *program);
+void resources_destroy(const Device *device, Program *program);
+
+/* descriptors.c */
+void descriptors_create(const Device *device, Program *program);
+void descriptors_destroy(const Device *device, Program *program);
+
+/* pipeline.c: returns the seconds that the driver took. */
+double pipeline_create(const Device *device, Program *program);
+void pipeline_destroy(const Device *device, Program *program);
+
+/* samples.c */
+void samples_prepare(Device *device, Program *program);
+void samples_record_copy(const Device *device, const Program *program, uint32_t resource,
+                         bool to_image);
+void samples_destroy(Device *device);
+
+/* commands.c: returns the seconds of the dispatch or draw, by the device's clock. */
+double commands_run(const Device *device, const Program *program, Draw draw);

@@ -1,0 +1,172 @@
+/* What the parent asks of the device process, and what comes back.
+ *
+ * A job is one pipeline and its resources. The contents of every resource lie in one block of
+ * bytes, the job's memory, which travels to the device before a run and back after it. The device
+ * side knows nothing of SPIR-V types; the parent never calls Vulkan. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <vulkan/vulkan_core.h>
+
+#include "vk_runner/runner.h"
+
+enum {
+    MAX_LOCATIONS = 32,
+    LOCATION_BYTES = 16,
+    ATTRIBUTE_STRIDE = MAX_LOCATIONS * LOCATION_BYTES,
+    SAMPLE_COUNT = 4,
+    VERTEX_COUNT = 6,         /* every draw is two triangles */
+    RESOURCE_ALIGNMENT = 256, /* the largest offset alignment that Vulkan lets a device ask for */
+    TEXT_SIZE = 768,
+};
+
+/* What attachments hold where no fragment was written. */
+#define CLEAR_COLOR_WORD 0xCDCDCDCDu
+#define CLEAR_DEPTH 0.9990234375f
+
+typedef enum {
+    STAGE_COMPUTE,
+    STAGE_VERTEX,
+    STAGE_FRAGMENT
+} Stage;
+
+typedef enum {
+    NUMERIC_FLOAT,
+    NUMERIC_SINT,
+    NUMERIC_UINT,
+    NUMERIC_COUNT
+} Numeric;
+
+typedef enum {
+    ROLE_DESCRIPTOR,
+    ROLE_PUSH_CONSTANTS,
+    ROLE_HEAP,       /* what buffer addresses point at */
+    ROLE_ATTRIBUTES, /* one record per vertex, 16 bytes per location */
+    ROLE_COLOR,
+    ROLE_DEPTH,
+} Role;
+
+/* In memory, texels are tightly packed, level after level. A multisampled image holds four 32-bit
+ * components per sample whatever its format, because a shader has to carry them. */
+typedef struct {
+    VkFormat format; /* VK_FORMAT_UNDEFINED: the resource has no texels */
+    Numeric numeric;
+    uint32_t texel_bytes;
+    VkImageViewType view;
+    VkExtent3D extent;
+    uint32_t layers, levels, samples;
+    bool atomic;
+} ImageDesc;
+
+typedef struct {
+    bool linear, compare, clamp;
+} SamplerDesc;
+
+typedef struct {
+    Role role;
+    VkDescriptorType type;
+    uint32_t set, binding;
+    uint32_t element, element_count; /* elements of one binding are adjacent in the job */
+    uint32_t index;                  /* color location, or input attachment index */
+    size_t offset, size;             /* in the job's memory */
+    ImageDesc image;
+    SamplerDesc sampler;
+    bool writable;
+} Resource;
+
+typedef struct {
+    uint32_t id, size;
+    uint64_t value;
+} SpecValue;
+
+/* A cooperative matrix type, in Vulkan's enumerations. */
+typedef struct {
+    uint32_t rows, columns, component, use;
+} MatrixType;
+
+typedef struct {
+    const void *data;
+    size_t size;
+} Span;
+
+/* The parts of a job that vary in size. */
+typedef enum {
+    PART_MODULE,
+    PART_PARTNER,      /* the generated neighbouring stage of a vertex or fragment shader */
+    PART_ENTRY,        /* the entry point's name, with its terminator */
+    PART_RESOURCES,    /* Resource[] */
+    PART_SPEC_VALUES,  /* SpecValue[] */
+    PART_CAPABILITIES, /* uint32_t[] */
+    PART_EXTENSIONS,   /* terminated names, end to end */
+    PART_MATRICES,     /* MatrixType[] */
+    PART_COUNT,
+} JobPart;
+
+typedef struct {
+    Stage stage;
+    Span parts[PART_COUNT];
+    size_t memory_size;
+    uint32_t groups[3], local_size[3];
+    uint32_t target_size; /* width and height of the attachments */
+    bool single_pixel;    /* shade one fragment only */
+    VkFormat attributes[MAX_LOCATIONS];
+} Job;
+
+#define JOB_COUNT(job, part, Type) ((uint32_t)((job)->parts[part].size / sizeof(Type)))
+
+typedef struct {
+    uint32_t first_vertex, first_instance;
+} Draw;
+
+typedef enum {
+    REPLY_OK,
+    REPLY_NO_DEVICE,
+    REPLY_UNSUPPORTED, /* the device lacks something that the job needs */
+    REPLY_REJECTED,    /* a Vulkan call failed */
+    REPLY_CRASHED,
+    REPLY_HUNG,
+} ReplyStatus;
+
+typedef struct {
+    ReplyStatus status;
+    bool last;        /* the process has ended */
+    uint64_t address; /* of the job's memory on the device */
+    double seconds;   /* pipeline creation, or the run by the device's clock */
+    char text[TEXT_SIZE];
+    char layer_message[TEXT_SIZE]; /* the validation layer's first since the last reply */
+} Reply;
+
+static inline bool resource_is_texel_buffer(const Resource *resource)
+{
+    return resource->role == ROLE_DESCRIPTOR &&
+           (resource->type == VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER ||
+            resource->type == VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER);
+}
+
+static inline bool resource_is_image(const Resource *resource)
+{
+    return resource->image.format != VK_FORMAT_UNDEFINED && !resource_is_texel_buffer(resource);
+}
+
+static inline bool resource_is_descriptor(const Resource *resource, VkDescriptorType type)
+{
+    return resource->role == ROLE_DESCRIPTOR && resource->type == type;
+}
+
+static inline VkExtent3D level_extent(const ImageDesc *image, uint32_t level)
+{
+    VkExtent3D e = image->extent;
+    return (VkExtent3D){e.width >> level ? e.width >> level : 1,
+                        e.height >> level ? e.height >> level : 1,
+                        e.depth >> level ? e.depth >> level : 1};
+}
+
+static inline size_t level_bytes(const ImageDesc *image, uint32_t level)
+{
+    VkExtent3D e = level_extent(image, level);
+    return (size_t)e.width * e.height * e.depth * image->layers * image->samples *
+           image->texel_bytes;
+}

@@ -1,0 +1,128 @@
+/* The main loop of the device process: answers requests until the parent closes the socket. */
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "vk_runner/device/channel.h"
+#include "vk_runner/device/device.h"
+#include "vk_runner/util.h"
+
+/* The process exists to hold these, and device_fail must reach them from anywhere. */
+static int parent;
+static Device device;
+
+typedef struct {
+    Job job;
+    Program program;
+} Loaded;
+
+static void send_reply(Reply *reply)
+{
+    memcpy(reply->layer_message, device.layer_message, TEXT_SIZE);
+    device.layer_message[0] = '\0';
+    if (!channel_send(parent, reply, sizeof *reply))
+        _exit(0);
+}
+
+static void receive(void *data, size_t size)
+{
+    if (!channel_receive(parent, data, size))
+        _exit(0);
+}
+
+void device_fail(ReplyStatus status, const char *format, ...)
+{
+    Reply reply = {.status = status, .last = true};
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(reply.text, TEXT_SIZE, format, arguments);
+    va_end(arguments);
+    send_reply(&reply);
+    _exit(0);
+}
+
+void device_check(VkResult result, const char *call)
+{
+    if (result != VK_SUCCESS)
+        device_fail(REPLY_REJECTED, "%s failed with VkResult %d", call, result);
+}
+
+static void unload(Loaded *loaded)
+{
+    if (loaded->program.job) {
+        pipeline_destroy(&device, &loaded->program);
+        descriptors_destroy(&device, &loaded->program);
+        resources_destroy(&device, &loaded->program);
+    }
+    arena_reset(device.arena);
+    *loaded = (Loaded){0};
+}
+
+static void load(Loaded *loaded, const Job *header, Reply *reply)
+{
+    unload(loaded);
+    Job *job = &loaded->job;
+    *job = *header;
+    for (int part = 0; part < PART_COUNT; part++) {
+        void *data = arena_alloc_uninitialized(device.arena, job->parts[part].size);
+        receive(data, job->parts[part].size);
+        job->parts[part].data = data;
+    }
+    ExtensionSet extensions;
+    if (!device_supports(&device, job, &extensions, reply->text)) {
+        reply->status = REPLY_UNSUPPORTED;
+        return;
+    }
+    device_prepare(&device, &extensions, job->memory_size);
+    Program *program = &loaded->program;
+    program->job = job;
+    program->resources = job->parts[PART_RESOURCES].data;
+    program->resource_count = JOB_COUNT(job, PART_RESOURCES, Resource);
+    resources_create(&device, program);
+    descriptors_create(&device, program);
+    samples_prepare(&device, program);
+    reply->seconds = pipeline_create(&device, program);
+    reply->address = device.address;
+}
+
+static void answer_requests(void *data)
+{
+    const RunnerConfig *config = data;
+    Loaded loaded = {0};
+    for (;;) {
+        Request request;
+        receive(&request, sizeof request);
+        if (!device.instance)
+            instance_create(&device, config->validation_layer);
+        Reply reply = {.status = REPLY_OK};
+        switch (request.kind) {
+        case REQUEST_LIST:
+            instance_list_devices(&device, reply.text);
+            break;
+        case REQUEST_OPEN:
+            instance_select_device(&device, config->device);
+            snprintf(reply.text, TEXT_SIZE, "%s", device.properties.deviceName);
+            break;
+        case REQUEST_LOAD:
+            load(&loaded, &request.job, &reply);
+            break;
+        case REQUEST_RUN:
+            receive(device.mapped, loaded.job.memory_size);
+            reply.seconds = commands_run(&device, &loaded.program, request.draw);
+            break;
+        }
+        send_reply(&reply);
+        if (request.kind == REQUEST_RUN)
+            channel_send(parent, device.mapped, loaded.job.memory_size);
+    }
+}
+
+void device_serve(int socket, RunnerConfig config)
+{
+    parent = socket;
+    context_init(&device.context);
+    device.arena = &device.context.scratch;
+    context_try(&device.context, answer_requests, &config);
+    device_fail(REPLY_REJECTED, "%s", device.context.error);
+}

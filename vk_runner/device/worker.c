@@ -1,0 +1,144 @@
+/* Starts, talks to and ends the device process. Drivers hang on endless loops and crash on wild
+ * addresses, so the process that judges never loads one. */
+#include "vk_runner/device/worker.h"
+
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "vk_runner/device/channel.h"
+#include "vk_runner/device/device.h"
+#include "vk_runner/util.h"
+
+static const double START_TIMEOUT = 120;
+
+static _Noreturn void become_device_process(int socket, const RunnerConfig *config)
+{
+    /* A shader that never ends must not outlive the runner, and its crashes are routine. */
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    signal(SIGSEGV, SIG_DFL);
+    /* Runs are tiny: lavapipe's threads would cost more than they save, and make runs vary. */
+    setenv("LP_NUM_THREADS", "0", 0);
+    device_serve(socket, *config);
+}
+
+static void start(Worker *worker)
+{
+    int sockets[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0)
+        die("cannot create a socket: %s", strerror(errno));
+    fflush(NULL);
+    worker->pid = fork();
+    if (worker->pid < 0)
+        die("cannot start the device process: %s", strerror(errno));
+    if (worker->pid == 0) {
+        close(sockets[0]);
+        become_device_process(sockets[1], &worker->config);
+    }
+    close(sockets[1]);
+    worker->socket = sockets[0];
+}
+
+/* Returns the status that waitpid gives. */
+static int end_process(Worker *worker)
+{
+    int status = 0;
+    kill(worker->pid, SIGKILL);
+    close(worker->socket);
+    waitpid(worker->pid, &status, 0);
+    worker->pid = 0;
+    worker->opened = false;
+    return status;
+}
+
+void worker_stop(Worker *worker)
+{
+    if (worker->pid)
+        end_process(worker);
+}
+
+static Reply crashed(Worker *worker)
+{
+    Reply reply = {.status = REPLY_CRASHED};
+    int status = end_process(worker);
+    snprintf(reply.text, TEXT_SIZE, "the driver crashed (%s)",
+             WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "it exited");
+    return reply;
+}
+
+static bool becomes_readable(int socket, double timeout)
+{
+    const double longest_poll = 3600;
+    double deadline = seconds_now() + timeout;
+    for (double left = timeout; left > 0; left = deadline - seconds_now()) {
+        struct pollfd wanted = {.fd = socket, .events = POLLIN};
+        if (poll(&wanted, 1, (int)(1000 * (left < longest_poll ? left : longest_poll)) + 1) > 0)
+            return true;
+    }
+    return false;
+}
+
+/* A failed send shows here too, as the end of the stream. */
+static Reply await_reply(Worker *worker, double timeout)
+{
+    Reply reply = {.status = REPLY_HUNG};
+    if (!becomes_readable(worker->socket, timeout)) {
+        end_process(worker);
+        snprintf(reply.text, TEXT_SIZE, "no result within %g s", timeout);
+        return reply;
+    }
+    if (!channel_receive(worker->socket, &reply, sizeof reply))
+        return crashed(worker);
+    if (reply.last)
+        end_process(worker);
+    return reply;
+}
+
+static Reply ask(Worker *worker, RequestKind kind)
+{
+    if (!worker->pid)
+        start(worker);
+    channel_send(worker->socket, &(Request){.kind = kind}, sizeof(Request));
+    return await_reply(worker, START_TIMEOUT);
+}
+
+Reply worker_list_devices(Worker *worker)
+{
+    return ask(worker, REQUEST_LIST);
+}
+
+const Reply *worker_open(Worker *worker)
+{
+    if (!worker->opened && worker->opening.status == REPLY_OK) {
+        worker->opening = ask(worker, REQUEST_OPEN);
+        worker->opened = worker->opening.status == REPLY_OK;
+    }
+    return &worker->opening;
+}
+
+Reply worker_load(Worker *worker, const Job *job, double timeout)
+{
+    if (worker_open(worker)->status != REPLY_OK)
+        return worker->opening;
+    channel_send(worker->socket, &(Request){.kind = REQUEST_LOAD, .job = *job}, sizeof(Request));
+    for (int part = 0; part < PART_COUNT; part++)
+        channel_send(worker->socket, job->parts[part].data, job->parts[part].size);
+    return await_reply(worker, timeout);
+}
+
+Reply worker_run(Worker *worker, Draw draw, void *memory, size_t size, double timeout)
+{
+    channel_send(worker->socket, &(Request){.kind = REQUEST_RUN, .draw = draw}, sizeof(Request));
+    channel_send(worker->socket, memory, size);
+    Reply reply = await_reply(worker, timeout);
+    if (reply.status == REPLY_OK && !channel_receive(worker->socket, memory, size))
+        return crashed(worker);
+    return reply;
+}

@@ -1,0 +1,24 @@
+/* The parent's handle on the device process. A process is started when one is needed; one that
+ * crashes or outlasts the timeout is ended, and the next load starts another. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "vk_runner/device/job.h"
+
+typedef struct {
+    RunnerConfig config;
+    pid_t pid; /* 0: no process */
+    int socket;
+    bool opened;
+    Reply opening; /* names the device, or says why there is none */
+} Worker;
+
+Reply worker_list_devices(Worker *worker);
+const Reply *worker_open(Worker *worker);
+Reply worker_load(Worker *worker, const Job *job, double timeout);
+
+/* Runs the loaded job on `memory` and overwrites it with the result. */
+Reply worker_run(Worker *worker, Draw draw, void *memory, size_t size, double timeout);
+
+void worker_stop(Worker *worker);

@@ -1,0 +1,186 @@
+/* `diff` and `check`: what is validated before two modules are compared, and which pass is blamed.
+ *
+ * An original that a pass is to repair is invalid, yet drivers run most such modules as meant, so
+ * it is tried as it is. If that leads nowhere, its repair by --legalize-vulkan stands in for it. */
+#include "plugin/library/pipeline.h"
+#include "plugin/library/result.h"
+#include "spv_io/reader.h"
+#include "vk_runner/judge/session.h"
+#include "vk_runner/util.h"
+
+static Spirv output_of(const spvkiln_result *result)
+{
+    return (Spirv){spvkiln_result_words(result), spvkiln_result_word_count(result)};
+}
+
+static bool are_identical(Spirv a, Spirv b)
+{
+    return a.count == b.count && memcmp(a.words, b.words, a.count * sizeof *a.words) == 0;
+}
+
+static bool may_stem_from_invalidity(Reason reason)
+{
+    return reason == REASON_UNBINDABLE || reason == REASON_CRASH || reason == REASON_HANG ||
+           reason == REASON_NOTHING_OBSERVED;
+}
+
+static Verdict validate_and_judge(Task *task)
+{
+    char objections[2][TEXT_SIZE];
+    for (int side = ORIGINAL; side <= REWRITTEN; side++)
+        task->is_invalid[side] = find_objection(task->modules[side], objections[side], TEXT_SIZE);
+    if (task->is_invalid[REWRITTEN] && !task->is_invalid[ORIGINAL])
+        return verdict_of(OUTCOME_DIFFERENT, REASON_INVALID_OUTPUT, "%s", objections[REWRITTEN]);
+    Verdict verdict = judge(task);
+    if (!task->is_invalid[ORIGINAL])
+        return verdict;
+    if (verdict.outcome == OUTCOME_NOT_JUDGED && may_stem_from_invalidity(verdict.reason))
+        return verdict_of(OUTCOME_NOT_JUDGED, REASON_INVALID_INPUT, "%s", objections[ORIGINAL]);
+    if (verdict.outcome == OUTCOME_DIFFERENT)
+        text_append(verdict.detail, sizeof verdict.detail, "; the original is invalid");
+    return verdict;
+}
+
+Verdict runner_diff(Runner *runner, Spirv original, Spirv rewritten, const RunOptions *options)
+{
+    Task task = task_create(runner, original, rewritten, options);
+    Verdict verdict = validate_and_judge(&task);
+    if (verdict.reason == REASON_INVALID_OUTPUT)
+        return verdict_of(OUTCOME_ERROR, REASON_BAD_INPUT, "the second module is invalid: %s",
+                          verdict.detail);
+    return verdict;
+}
+
+typedef struct {
+    Runner *runner;
+    Spirv module;
+    RunOptions options;
+    const spvkiln_pipeline *pipeline;
+    Context context;
+    Plan plan; /* the pipeline's, with presets expanded */
+    Verdict verdict;
+} Check;
+
+static Contract contract_of(const Plan *plan, const spvkiln_result *result)
+{
+    Contract contract = {.report = result_report(result),
+                         .sample_mask = plan->options.fixed_sample_mask};
+    for (uint32_t i = 0; i < plan->steps.count; i++) {
+        const Pass *pass = plan->steps.items[i].pass;
+        contract.changes_interface |= (pass->properties & PASS_CHANGES_INTERFACE) != 0;
+        contract.has_sample_mask |= plan->options.has_fixed_sample_mask &&
+                                    strcmp(pass->flag, "--canonicalize-entry-point-io") == 0;
+    }
+    return contract;
+}
+
+static Verdict judge_against_repair(Task *task, Verdict fallback)
+{
+    spvkiln_pipeline *pipeline = spvkiln_pipeline_create();
+    spvkiln_pipeline_add_flag(pipeline, "--legalize-vulkan");
+    spvkiln_result *repair =
+        spvkiln_run(pipeline, task->modules[ORIGINAL].words, task->modules[ORIGINAL].count);
+    task->modules[ORIGINAL] = output_of(repair);
+    Verdict verdict = fallback;
+    /* A repair that is compared with itself shows nothing. */
+    if (spvkiln_result_status(repair) == 0 && !task->is_invalid[REWRITTEN] &&
+        !are_identical(task->modules[ORIGINAL], task->modules[REWRITTEN])) {
+        verdict = validate_and_judge(task);
+        text_append(verdict.detail, sizeof verdict.detail, "%sagainst the original's repair",
+                    verdict.detail[0] ? "; " : "");
+    }
+    spvkiln_result_destroy(repair);
+    spvkiln_pipeline_destroy(pipeline);
+    return verdict;
+}
+
+static Verdict verdict_of_refusal(const Check *check, const spvkiln_result *result)
+{
+    const char *message = spvkiln_result_messages(result);
+    const char *error = strstr(message, "error: ");
+    message = error ? error + strlen("error: ") : message;
+    /* Passes are named by their flags; any other failure is about the input itself. */
+    bool is_refusal = message[0] == '-' && check->plan.steps.count;
+    return verdict_of(is_refusal ? OUTCOME_NOT_JUDGED : OUTCOME_ERROR,
+                      is_refusal ? REASON_REFUSED : REASON_BAD_INPUT, "%.*s",
+                      (int)strcspn(message, "\n"), message);
+}
+
+/* With all the steps, the user's own pipeline runs; a part of it is a copy that shares its memory.
+ */
+static Verdict check_first_steps(const Check *check, uint32_t count)
+{
+    spvkiln_pipeline part = {.plan = check->plan};
+    part.plan.steps.count = count;
+    spvkiln_result *result = spvkiln_run(count == check->plan.steps.count ? check->pipeline : &part,
+                                         check->module.words, check->module.count);
+    Verdict verdict;
+    if (spvkiln_result_status(result) == 0) {
+        Task task = task_create(check->runner, check->module, output_of(result), &check->options);
+        task.contract = contract_of(&part.plan, result);
+        verdict = validate_and_judge(&task);
+        if (verdict.reason == REASON_INVALID_INPUT)
+            verdict = judge_against_repair(&task, verdict);
+    } else {
+        verdict = verdict_of_refusal(check, result);
+    }
+    spvkiln_result_destroy(result);
+    return verdict;
+}
+
+/* Recurses only as deep as the pass table nests its presets. */
+static void add_expanded(Check *check, Module *module, Step step)
+{
+    if (!step.pass->expand) {
+        VEC_PUSH(&check->context.arena, check->plan.steps, step);
+        return;
+    }
+    PassRun run = {module, &check->plan.options, &(Report){0}, step.pass, step.argument};
+    TextList flags = step.pass->expand(&run);
+    EACH(const char, flag, flags) {
+        step.pass = pass_find(flag, &step.argument);
+        add_expanded(check, module, step);
+    }
+}
+
+static void blame_pass(Check *check)
+{
+    check->options.dump_dir = NULL;
+    check->options.time = false;
+    uint32_t count = 0;
+    while (count < check->plan.steps.count &&
+           check_first_steps(check, count).outcome != OUTCOME_DIFFERENT)
+        count++;
+    char *detail = check->verdict.detail;
+    size_t size = sizeof check->verdict.detail;
+    if (count == 0)
+        text_append(detail, size, "; it appears with no pass at all");
+    else
+        text_append(detail, size, "; it first appears after %s (pass %u of %u)",
+                    check->plan.steps.items[count - 1].pass->flag, count, check->plan.steps.count);
+}
+
+static void run_check(void *data)
+{
+    Check *check = data;
+    const Plan *plan = &check->pipeline->plan;
+    Module *module = read_module(&check->context, check->module.words, check->module.count);
+    check->plan = *plan;
+    memset(&check->plan.steps, 0, sizeof check->plan.steps);
+    for (uint32_t i = 0; i < plan->steps.count; i++)
+        add_expanded(check, module, plan->steps.items[i]);
+    check->verdict = check_first_steps(check, check->plan.steps.count);
+    if (check->verdict.outcome == OUTCOME_DIFFERENT)
+        blame_pass(check);
+}
+
+Verdict runner_check(Runner *runner, Spirv module, const spvkiln_pipeline *pipeline,
+                     const RunOptions *options)
+{
+    Check check = {.runner = runner, .module = module, .options = *options, .pipeline = pipeline};
+    context_init(&check.context);
+    if (context_try(&check.context, run_check, &check))
+        check.verdict = verdict_of_failure(&check.context);
+    context_destroy(&check.context);
+    return check.verdict;
+}

@@ -1,0 +1,167 @@
+/* Integers compare exactly, floats within a tolerance, and bytes between members must not change.
+ */
+#include "vk_runner/judge/compare.h"
+
+#include <math.h>
+
+#include "vk_runner/shaders/shaders.h"
+#include "vk_runner/util.h"
+
+/* Two floats agree when they differ by at most absolute + relative * the larger magnitude. */
+typedef struct {
+    double relative, absolute;
+} Tolerance;
+
+static const Tolerance half_tolerance = {4e-3, 1e-3};
+static const Tolerance float_tolerance = {1e-4, 1e-6};
+static const Tolerance double_tolerance = {1e-9, 1e-12};
+
+static bool floats_agree(const Shape *scalar, double a, double b)
+{
+    if (!isfinite(a) || !isfinite(b))
+        return a == b || (isnan(a) && isnan(b));
+    Tolerance tolerance = scalar->size == 8 ? double_tolerance : float_tolerance;
+    if (scalar->half)
+        tolerance = half_tolerance;
+    return fabs(a - b) <= tolerance.absolute + tolerance.relative * fmax(fabs(a), fabs(b));
+}
+
+bool scalars_agree(const Shape *scalar, uint64_t a, uint64_t b)
+{
+    switch (scalar->kind) {
+    case SHAPE_FLOAT:
+        return floats_agree(scalar, float_from_bits(a, scalar->size),
+                            float_from_bits(b, scalar->size));
+    /* These were floats, and the smallest change to one may round to the next step. */
+    case SHAPE_UNORM:
+        return a - b + 1 <= 2;
+    case SHAPE_SNORM:
+        return (uint64_t)(scalar_signed(scalar, a) - scalar_signed(scalar, b) + 1) <= 2;
+    default:
+        return a == b;
+    }
+}
+
+bool is_cleared(const Shape *scalar, uint64_t bits)
+{
+    return (uint32_t)bits == CLEAR_COLOR_WORD ||
+           (scalar->kind == SHAPE_FLOAT && float_from_bits(bits, scalar->size) == CLEAR_DEPTH);
+}
+
+/* The pointers are to one region. */
+typedef struct {
+    const Region *region;
+    const uint8_t *expected, *poisoned;
+    uint8_t *actual; /* a copy, in which what has been accepted is overwritten as expected */
+    Difference *difference;
+} Comparison;
+
+static bool was_never_written(const Comparison *c, const Shape *scalar, size_t offset)
+{
+    return c->poisoned && c->region->contents == CONTENTS_CAPTURED &&
+           is_poison(scalar, scalar_load(scalar, c->poisoned + offset));
+}
+
+static void describe(const Comparison *c, const Shape *scalar, size_t offset, const Path *path)
+{
+    Difference *d = c->difference;
+    *d = (Difference){.offset = offset, .size = scalar->size};
+    text_append(d->place, sizeof d->place, "%s", c->region->label);
+    path_append(path, d->place, sizeof d->place);
+    for (int side = ORIGINAL; side <= REWRITTEN; side++) {
+        uint64_t bits = scalar_load(scalar, (side == ORIGINAL ? c->expected : c->actual) + offset);
+        if (c->region->contents == CONTENTS_CAPTURED && is_cleared(scalar, bits))
+            text_append(d->values[side], sizeof d->values[side], "nothing");
+        else if (is_poison(scalar, bits))
+            text_append(d->values[side], sizeof d->values[side], "an uninitialized value");
+        else
+            scalar_append(scalar, bits, d->values[side], sizeof d->values[side]);
+    }
+}
+
+static bool compare_scalar(void *data, const Shape *scalar, size_t offset, const Path *path)
+{
+    const Comparison *c = data;
+    uint64_t expected = scalar_load(scalar, c->expected + offset);
+    uint64_t actual = scalar_load(scalar, c->actual + offset);
+    if (expected == actual)
+        return true;
+    if (!scalars_agree(scalar, expected, actual) && !was_never_written(c, scalar, offset)) {
+        describe(c, scalar, offset, path);
+        return false;
+    }
+    scalar_store(scalar, c->actual + offset, expected);
+    return true;
+}
+
+static bool compare_padding(const Comparison *c, size_t size)
+{
+    for (size_t offset = 0; offset < size; offset++) {
+        if (c->expected[offset] == c->actual[offset])
+            continue;
+        describe(c, &(Shape){.kind = SHAPE_BITS, .size = 1}, offset, NULL);
+        text_append(c->difference->place, sizeof c->difference->place, ", padding byte %zu",
+                    offset);
+        return false;
+    }
+    return true;
+}
+
+bool find_difference(const Rig *rig, const uint8_t *expected, const uint8_t *actual,
+                     const uint8_t *poisoned, Difference *difference)
+{
+    for (uint32_t i = 0; i < rig->resources.count; i++) {
+        const Resource *resource = &rig->resources.items[i];
+        size_t at = resource->offset;
+        if (!resource->writable || memcmp(expected + at, actual + at, resource->size) == 0)
+            continue;
+        uint8_t *copy = arena_alloc_uninitialized(&rig->context->arena, resource->size);
+        Comparison c = {&rig->regions.items[i], expected + at, poisoned ? poisoned + at : NULL,
+                        memcpy(copy, actual + at, resource->size), difference};
+        if (shape_walk(region_shape(c.region), resource->size, compare_scalar, &c) &&
+            (c.region->contents == CONTENTS_CAPTURED || compare_padding(&c, resource->size)))
+            continue;
+        difference->region = i;
+        difference->offset += at;
+        return true;
+    }
+    return false;
+}
+
+typedef struct {
+    Comparison comparison;
+    size_t written;
+} Census;
+
+static bool count_written(void *data, const Shape *scalar, size_t offset, const Path *path)
+{
+    (void)path;
+    Census *census = data;
+    const Comparison *c = &census->comparison;
+    census->written += !is_cleared(scalar, scalar_load(scalar, c->expected + offset)) &&
+                       !was_never_written(c, scalar, offset);
+    return true;
+}
+
+bool wrote_anything(const Rig *rig, const uint8_t *before, const uint8_t *after,
+                    const uint8_t *poisoned)
+{
+    for (uint32_t i = 0; i < rig->resources.count; i++) {
+        const Resource *resource = &rig->resources.items[i];
+        const Region *region = &rig->regions.items[i];
+        size_t at = resource->offset;
+        if (region->contents != CONTENTS_CAPTURED) {
+            if (resource->writable && memcmp(before + at, after + at, resource->size) != 0)
+                return true;
+            continue;
+        }
+        Census census = {{region, after + at, poisoned ? poisoned + at : NULL, NULL, NULL}, 0};
+        shape_walk(region_shape(region), resource->size, count_written, &census);
+        /* The rasterizer writes a depth for every sample that the shader lets through. */
+        bool is_coverage = resource->role == ROLE_DEPTH && !rig->interfaces[ORIGINAL]->writes_depth;
+        size_t shaded = rig->job.single_pixel ? SAMPLE_COUNT : region_shape(region)->scalars;
+        if (census.written != (is_coverage ? shaded : 0))
+            return true;
+    }
+    return false;
+}

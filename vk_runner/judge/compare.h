@@ -1,0 +1,25 @@
+/* Compares two copies of a rig's memory. */
+#pragma once
+
+#include "vk_runner/judge/rig.h"
+
+typedef struct {
+    uint32_t region;
+    size_t offset, size; /* in the memory */
+    char place[TEXT_SIZE / 2];
+    char values[2][40];
+} Difference;
+
+/* `poisoned` is the original's result under probe_poison, or NULL. It tells which stage outputs the
+ * original never wrote; those may hold anything. */
+bool find_difference(const Rig *rig, const uint8_t *expected, const uint8_t *actual,
+                     const uint8_t *poisoned, Difference *difference);
+
+bool scalars_agree(const Shape *scalar, uint64_t a, uint64_t b);
+
+/* Whether a run left any trace of what the shader computed. */
+bool wrote_anything(const Rig *rig, const uint8_t *before, const uint8_t *after,
+                    const uint8_t *poisoned);
+
+/* Whether a captured value is a mark of the runner's rather than something the shader wrote. */
+bool is_cleared(const Shape *scalar, uint64_t bits);

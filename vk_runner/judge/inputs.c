@@ -1,0 +1,259 @@
+/* Seeded inputs.
+ *
+ * Floats are finite, never zero and of moderate size. Integers are mostly small, because shaders
+ * use them as indices and trip counts; all their bits are exercised only where no loop could run
+ * long. */
+#include <math.h>
+
+#include "vk_runner/judge/rig.h"
+#include "vk_runner/util.h"
+
+typedef struct {
+    uint32_t integer_limit;
+    bool wide_integers; /* half of them ignore the limit */
+    bool negative_floats;
+    double least_exponent, greatest_exponent; /* of a float's magnitude, to base 2 */
+} Style;
+
+static const Style styles[MAX_TRIALS] = {
+    {4, false, false, -3, 0}, {8, false, true, -2, 1},  {2, false, true, -4, 0},
+    {16, true, true, -3, 4},  {4, false, false, -3, 0}, {8, false, true, -2, 1},
+};
+
+enum {
+    LIST_LENGTH = 8,
+    LOOP_SAFE_LIMIT = 200
+};
+
+typedef struct {
+    const Rig *rig;
+    uint32_t trial;
+    const Resource *resource;
+    uint64_t key;
+    uint8_t *bytes;
+} Filler;
+
+/* SplitMix64's finalizer. */
+static uint64_t mix(uint64_t hash, uint64_t word)
+{
+    uint64_t x = hash + word + 0x9E3779B97F4A7C15U;
+    x = (x ^ x >> 30) * 0xBF58476D1CE4E5B9U;
+    x = (x ^ x >> 27) * 0x94D049BB133111EBU;
+    return x ^ x >> 31;
+}
+
+static uint64_t trial_key(const Rig *rig, uint32_t trial)
+{
+    return mix(mix(0, rig->options->seed), trial);
+}
+
+static uint64_t random_float(const Style *style, const Shape *scalar, uint64_t random)
+{
+    double unit = ldexp((double)(random >> 11), -53);
+    if (scalar->unit_range)
+        return float_to_bits(unit, scalar->size);
+    double magnitude =
+        exp2(style->least_exponent + unit * (style->greatest_exponent - style->least_exponent));
+    return float_to_bits(style->negative_floats && random % 3 == 0 ? -magnitude : magnitude,
+                         scalar->size);
+}
+
+static uint64_t random_integer(const Filler *f, const Shape *scalar, uint64_t random)
+{
+    const Style *style = &styles[f->trial];
+    uint64_t value = mix(random, 0);
+    /* Lowering an external texture changes what a fetch beyond its edge returns. */
+    if (has_external_textures(f->rig))
+        return value % MIN(style->integer_limit, 8);
+    if (!style->wide_integers || random % 2)
+        return value % style->integer_limit;
+    if (f->rig->interfaces[ORIGINAL]->has_loops)
+        return value % LOOP_SAFE_LIMIT;
+    return scalar->kind == SHAPE_SINT && random % 4 ? 0 - value % style->integer_limit : value;
+}
+
+/* Objects in the heap form lists, which are rings in even trials and end in null in odd ones. */
+static uint64_t random_address(const Filler *f, const Shape *address, size_t offset)
+{
+    const Rig *rig = f->rig;
+    if (!rig->has_heap)
+        return 0;
+    bool is_known = address->area <= rig->interfaces[ORIGINAL]->pointees.count;
+    uint32_t target = rig->first_area + (is_known ? address->area : 0);
+    const Shape *objects = rig->regions.items[target].shapes[ORIGINAL];
+    uint64_t object = mix(f->key, offset) % 4;
+    if (f->resource == &rig->resources.items[target]) {
+        object = (offset / objects->stride + 1) % LIST_LENGTH;
+        if (object == 0 && f->trial % 2)
+            return 0;
+    }
+    return HOST_ADDRESS + rig->resources.items[target].offset +
+           object % objects->count * objects->stride;
+}
+
+/* In a module that casts integers to pointers, each integer of the cast's type may be an address.
+ */
+static bool may_be_cast(const Rig *rig, const Shape *scalar, size_t offset, const Path *path)
+{
+    const Inst *cast = rig->interfaces[ORIGINAL]->address_cast;
+    if (!cast)
+        return false;
+    if (type_lanes(inst_arg(cast, 0)->type) == 1)
+        return scalar->size == 8;
+    return scalar->size == 4 && path && path->container->kind == SHAPE_ARRAY &&
+           path->container->count == 2 && offset % 8 == 4 * (size_t)path->index;
+}
+
+static bool fill_scalar(void *data, const Shape *scalar, size_t offset, const Path *path)
+{
+    const Filler *f = data;
+    uint64_t bits = mix(f->key, offset);
+    if (scalar->kind == SHAPE_FLOAT)
+        bits = random_float(&styles[f->trial], scalar, bits);
+    else if (scalar->kind == SHAPE_ADDRESS)
+        bits = random_address(f, scalar, offset);
+    else if (scalar->kind == SHAPE_BITS)
+        bits &= ~(uint64_t)scalar->unset_bits;
+    else if (scalar->kind != SHAPE_SINT && scalar->kind != SHAPE_UINT)
+        bits >>= 8;
+    else if (may_be_cast(f->rig, scalar, offset, path))
+        bits = random_address(f, f->rig->interfaces[ORIGINAL]->cast_address, offset / 8 * 8) >>
+               offset % 8 * 8;
+    else
+        bits = random_integer(f, scalar, bits);
+    scalar_store(scalar, f->bytes + offset, bits);
+    return true;
+}
+
+static void fill_seeded(const Rig *rig, uint32_t trial, uint32_t index, uint8_t *bytes)
+{
+    const Resource *resource = &rig->resources.items[index];
+    const Region *region = &rig->regions.items[index];
+    uint64_t key = mix(trial_key(rig, trial), resource->role);
+    if (resource->role == ROLE_HEAP)
+        key = mix(key, index - rig->first_area);
+    else if (region->contents == CONTENTS_SEEDED)
+        key = mix(mix(mix(key, resource->set), resource->binding), resource->element);
+    Filler filler = {rig, trial, resource, key, bytes};
+    /* Padding is not zero, so that a read from the wrong offset or a store of zeros shows. */
+    memset(bytes, 0x3A, resource->size);
+    for (int side = REWRITTEN; side >= ORIGINAL; side--)
+        if (region->shapes[side])
+            shape_walk(region->shapes[side], resource->size, fill_scalar, &filler);
+}
+
+/* Two triangles, one of each winding, that meet on the diagonal from the top left. Depth and w
+ * vary, so that interpolation is not affine. Nothing is clipped. */
+static void place_vertices(uint8_t *records)
+{
+    static const float corners[VERTEX_COUNT][4] = {
+        {-1, -1, 0.25F, 1}, {1, -1, 0.5F, 1.5F}, {1, 1, 0.75F, 2},
+        {1, 1, 0.75F, 2},   {-1, -1, 0.25F, 1},  {-1, 1, 0.375F, 1.25F},
+    };
+    for (size_t i = 0; i < VERTEX_COUNT; i++) {
+        const float *c = corners[i];
+        const float position[4] = {c[0] * c[3], c[1] * c[3], c[2] * c[3], c[3]};
+        uint8_t *record = records + i * RECORD_BYTES;
+        memcpy(record + RECORD_POSITION, position, sizeof position);
+        for (size_t sign = RECORD_CLIP_DISTANCES + 3; sign < RECORD_BYTES; sign += 4)
+            record[sign] &= 0x7F;
+    }
+}
+
+void fill_inputs(const Rig *rig, uint32_t trial, uint8_t *memory)
+{
+    memset(memory, 0, rig->job.memory_size);
+    for (uint32_t i = 0; i < rig->resources.count; i++) {
+        const Resource *resource = &rig->resources.items[i];
+        const Region *region = &rig->regions.items[i];
+        uint8_t *bytes = memory + resource->offset;
+        if (region->contents == CONTENTS_SEEDED || region->contents == CONTENTS_VERTICES)
+            fill_seeded(rig, trial, i, bytes);
+        if (region->contents == CONTENTS_VERTICES)
+            place_vertices(bytes);
+        if (region->contents == CONTENTS_GIVEN)
+            memcpy(bytes, region->given->data, resource->size);
+        if (region->contents == CONTENTS_CAPTURED)
+            memset(bytes, CLEAR_COLOR_WORD & 0xFF, resource->size);
+    }
+    contract_fill_inputs(rig, trial, memory);
+}
+
+static const char *given_value(const Rig *rig, uint32_t id)
+{
+    const char *value = NULL;
+    for (size_t i = 0; i < rig->options->spec_count; i++)
+        if (rig->options->specs[i].id == id)
+            value = rig->options->specs[i].value;
+    return value;
+}
+
+static bool may_vary(const Rig *rig, const SpecConstant *constant)
+{
+    return !constant->sizes_something && !rig->contract->changes_interface &&
+           !given_value(rig, constant->id);
+}
+
+uint32_t trial_count(const Rig *rig)
+{
+    const Interface *original = rig->interfaces[ORIGINAL];
+    for (uint32_t i = 0; i < original->spec_constants.count; i++)
+        if (may_vary(rig, &original->spec_constants.items[i]))
+            return MAX_TRIALS;
+    return PLAIN_TRIALS;
+}
+
+/* Never the default, and the same in each later trial, so that one more pipeline serves them all.
+ */
+static uint64_t varied_value(const Rig *rig, const SpecConstant *constant)
+{
+    uint64_t random = mix(trial_key(rig, PLAIN_TRIALS), constant->id);
+    if (constant->shape->kind == SHAPE_BITS)
+        return !constant->default_bits;
+    if (constant->shape->kind == SHAPE_FLOAT)
+        return random_float(&styles[0], constant->shape, random);
+    uint64_t value = 1 + random % 3;
+    return value == constant->default_bits ? value % 3 + 1 : value;
+}
+
+Span trial_spec_values(const Rig *rig, uint32_t trial)
+{
+    const Interface *original = rig->interfaces[ORIGINAL];
+    VEC(SpecValue) values = {0};
+    Map seen = {.arena = &rig->context->arena};
+    for (uint32_t i = 0; i < original->spec_constants.count; i++) {
+        SpecConstant *constant = &original->spec_constants.items[i];
+        SpecValue value = {constant->id, (uint32_t)constant->shape->size, 0};
+        const char *given = given_value(rig, constant->id);
+        if (given && !parse_spec_value(constant->shape, given, &value.value))
+            context_fail(rig->context, FAILURE_INPUT,
+                         "'%s' is not a value of specialization constant %u", given, constant->id);
+        if (map_get2(&seen, rig, constant->id) ||
+            (!given && (trial < PLAIN_TRIALS || !may_vary(rig, constant))))
+            continue;
+        if (!given)
+            value.value = varied_value(rig, constant);
+        map_put2(&seen, rig, constant->id, constant);
+        VEC_PUSH(&rig->context->arena, values, value);
+    }
+    return (Span){values.items, values.count * sizeof(SpecValue)};
+}
+
+/* The partner of a fragment shader finds its records by VertexIndex. */
+Draw trial_draw(const Rig *rig, uint32_t trial)
+{
+    static const Draw draws[] = {{3, 5}, {12, 2}, {0, 1}, {1, 0}};
+    return rig->job.stage == STAGE_VERTEX ? draws[trial % COUNT_OF(draws)] : (Draw){0, 0};
+}
+
+void rebase_addresses(const Rig *rig, uint8_t *memory, uint64_t from, uint64_t to)
+{
+    for (size_t at = 0; rig->has_heap && at < rig->job.memory_size; at += sizeof(uint64_t)) {
+        uint64_t word;
+        memcpy(&word, memory + at, sizeof word);
+        if (word - from <= rig->job.memory_size) {
+            word += to - from;
+            memcpy(memory + at, &word, sizeof word);
+        }
+    }
+}

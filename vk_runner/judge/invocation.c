@@ -1,0 +1,44 @@
+/* Finds which invocation of a dispatch stored to a word, by bisecting on how many may store. The
+ * outputs of a draw need no search: their place names the vertex or the sample. */
+#include "vk_runner/judge/session.h"
+#include "vk_runner/util.h"
+
+typedef struct {
+    Session *session;
+    Build *build;
+    uint32_t trial;
+    size_t offset, size;
+} Search;
+
+static bool is_written_by_first(const Search *s, uint32_t invocations)
+{
+    s->session->probe_word = invocations;
+    Result result = session_run(s->session, s->build, s->trial);
+    s->session->probe_word = 0;
+    const uint8_t *inputs = session_inputs(s->session, s->trial);
+    return result.memory && memcmp(result.memory + s->offset, inputs + s->offset, s->size) != 0;
+}
+
+void append_writer(Session *session, int side, uint32_t trial, size_t offset, size_t size,
+                   char *text, size_t text_size)
+{
+    const Job *job = &session->rig.job;
+    if (job->stage != STAGE_COMPUTE)
+        return;
+    uint32_t width = job->groups[0] * job->local_size[0];
+    uint32_t height = job->groups[1] * job->local_size[1];
+    uint32_t low = 0;
+    uint32_t high = width * height * job->groups[2] * job->local_size[2];
+    if (high > 1) {
+        Search s = {session, session_probe(session, side, PROBE_WRITERS), trial, offset, size};
+        /* Atomics are never silenced, so a word that they change has no one writer. */
+        if (!s.build || is_written_by_first(&s, low) || !is_written_by_first(&s, high))
+            return;
+        while (high - low > 1) {
+            uint32_t middle = low + (high - low) / 2;
+            *(is_written_by_first(&s, middle) ? &high : &low) = middle;
+        }
+    }
+    text_append(text, text_size, ", written by invocation (%u, %u, %u)", low % width,
+                low / width % height, low / width / height);
+}

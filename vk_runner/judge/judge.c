@@ -1,0 +1,235 @@
+/* Decides whether two modules compute the same.
+ *
+ * The original must first agree with itself: run twice, and once more with its memory poisoned and
+ * its invocations reversed. Then the rewritten module must agree with it, as it is and poisoned.
+ * A trial on which the original crashes, hangs or does something undefined proves nothing and is
+ * dropped. "Same" needs a trial that remains and on which the original visibly wrote something. */
+#include "vk_runner/judge/compare.h"
+#include "vk_runner/judge/session.h"
+#include "vk_runner/shaders/shaders.h"
+#include "vk_runner/util.h"
+
+/* How often the original must repeat a result before the rewritten module is blamed. */
+enum {
+    CONFIRMING_RUNS = 4
+};
+
+typedef struct {
+    const uint8_t *expected; /* NULL once the trial is dropped */
+    const uint8_t *poisoned, *rewritten;
+    Reason dropped_for;
+    const char *why;
+    Result again; /* compared once it is known which outputs the original never writes */
+} Trial;
+
+typedef struct {
+    Session *session;
+    const Rig *rig;
+    Build *original;
+    Build *watched; /* the original under PROBE_UNDEFINED */
+    Trial trials[MAX_TRIALS];
+    uint32_t count;
+} Judge;
+
+static void drop(Trial *trial, Reason reason, const char *why)
+{
+    *trial = (Trial){.dropped_for = reason, .why = why};
+}
+
+static bool differs(const Judge *j, const Trial *trial, Result result, Difference *difference)
+{
+    return result.failure ||
+           find_difference(j->rig, trial->expected, result.memory, trial->poisoned, difference);
+}
+
+static const char *describe(const Judge *j, Result result, const Difference *d, const char *when)
+{
+    Context *context = &j->session->context;
+    if (result.failure)
+        return context_format(context, "%s, %s", when, result.why);
+    return context_format(context, "%s is %s, but %s %s", d->place, d->values[ORIGINAL],
+                          d->values[REWRITTEN], when);
+}
+
+/* Only asked about a trial that went wrong, since it costs a pipeline. */
+static bool drop_if_undefined(Judge *j, uint32_t t)
+{
+    static const char *const deeds[] = {
+        [UNDEFINED_INDEX] = "the original indexes out of bounds on these inputs",
+        [UNDEFINED_DIVISION] = "the original divides by zero on these inputs",
+        [UNDEFINED_SHIFT] = "the original shifts by too many bits on these inputs",
+    };
+    if (!j->watched)
+        j->watched = session_probe(j->session, ORIGINAL, PROBE_UNDEFINED);
+    Result result = j->watched ? session_run(j->session, j->watched, t) : (Result){0};
+    uint32_t deed = UNDEFINED_NOTHING;
+    if (result.memory)
+        memcpy(&deed, result.memory + j->rig->resources.items[j->rig->probe].offset, sizeof deed);
+    if (deed == UNDEFINED_NOTHING || deed >= COUNT_OF(deeds))
+        return false;
+    drop(&j->trials[t], REASON_UNDEFINED, deeds[deed]);
+    return true;
+}
+
+static void require_repeated(Judge *j, uint32_t t, Result again)
+{
+    Difference difference;
+    if (again.failure)
+        drop(&j->trials[t], again.failure, again.why);
+    else if (differs(j, &j->trials[t], again, &difference) && !drop_if_undefined(j, t))
+        conclude(j->session, OUTCOME_NOT_JUDGED, REASON_RACE, "%s",
+                 describe(j, again, &difference, "when the original runs again"));
+}
+
+/* After one hang the other trials are given up: each could cost the whole timeout. */
+static void run_original(Judge *j)
+{
+    Result result = {0};
+    for (uint32_t t = 0; t < j->count; t++) {
+        if (result.failure != REASON_HANG)
+            result = session_run(j->session, j->original, t);
+        j->trials[t] =
+            (Trial){.expected = result.memory, .dropped_for = result.failure, .why = result.why};
+        if (result.memory)
+            j->trials[t].again = session_run(j->session, j->original, t);
+    }
+}
+
+static _Noreturn void blame_probe(Judge *j, const Build *probed, uint32_t t, Result result,
+                                  const Difference *difference)
+{
+    Build *reversed =
+        probed->probes & PROBE_REVERSE ? session_probe(j->session, ORIGINAL, PROBE_REVERSE) : NULL;
+    Difference other;
+    Result alone = reversed ? session_run(j->session, reversed, t) : (Result){0};
+    if (reversed && differs(j, &j->trials[t], alone, &other))
+        conclude(j->session, OUTCOME_NOT_JUDGED, REASON_RACE, "%s",
+                 describe(j, alone, &other, "when the original's invocations run in reverse"));
+    conclude(j->session, OUTCOME_NOT_JUDGED, REASON_UNINITIALIZED, "%s",
+             describe(j, result, difference, "when the original's memory starts poisoned"));
+}
+
+static void run_probed_original(Judge *j)
+{
+    Build *probed = session_probe(j->session, ORIGINAL, PROBE_POISON | PROBE_REVERSE);
+    for (uint32_t t = 0; probed && t < j->count; t++) {
+        Trial *trial = &j->trials[t];
+        if (!trial->expected)
+            continue;
+        Difference difference;
+        Result result = session_run(j->session, probed, t);
+        trial->poisoned = result.memory;
+        if (differs(j, trial, result, &difference) && !drop_if_undefined(j, t))
+            blame_probe(j, probed, t, result, &difference);
+    }
+}
+
+static void report_results(const Judge *j, uint32_t t)
+{
+    const Trial *trial = &j->trials[t];
+    if (j->rig->options->dump_dir)
+        dump_results(j->session, trial->expected,
+                     trial->rewritten ? trial->rewritten : trial->expected);
+    for (int side = ORIGINAL; side <= REWRITTEN && j->rig->options->time; side++)
+        session_time(j->session, side, t);
+}
+
+static _Noreturn void blame_rewrite(Judge *j, const Build *build, uint32_t t, Result result,
+                                    const Difference *d)
+{
+    char text[sizeof j->session->verdict.detail] = "";
+    text_append(text, sizeof text, "%s",
+                describe(j, result, d,
+                         build->probes ? "in the rewritten module when its memory starts poisoned"
+                                       : "in the rewritten module"));
+    if (result.failure)
+        conclude(j->session, OUTCOME_DIFFERENT, result.failure, "%s", text);
+    const uint8_t *inputs = session_inputs(j->session, t);
+    bool original_wrote =
+        memcmp(inputs + d->offset, j->trials[t].expected + d->offset, d->size) != 0;
+    append_writer(j->session, original_wrote ? ORIGINAL : REWRITTEN, t, d->offset, d->size, text,
+                  sizeof text);
+    j->trials[t].rewritten = result.memory;
+    report_results(j, t);
+    conclude(j->session, OUTCOME_DIFFERENT, REASON_VALUES, "%s (trial %u)", text, t);
+}
+
+static void run_rewritten(Judge *j, Build *build)
+{
+    for (uint32_t t = 0; build && t < j->count; t++) {
+        Trial *trial = &j->trials[t];
+        if (!trial->expected)
+            continue;
+        Difference difference;
+        Result result = session_run(j->session, build, t);
+        /* An earlier module may have damaged the process that crashed. */
+        if (result.failure == REASON_CRASH)
+            result = session_run(j->session, build, t);
+        if (!build->probes)
+            trial->rewritten = result.memory;
+        if (!differs(j, trial, result, &difference) || drop_if_undefined(j, t))
+            continue;
+        for (int i = 0; i < CONFIRMING_RUNS && trial->expected; i++)
+            require_repeated(j, t, session_run(j->session, j->original, t));
+        if (trial->expected)
+            blame_rewrite(j, build, t, result, &difference);
+    }
+}
+
+static bool writes_something(const Interface *interface)
+{
+    return interface->writes_memory || interface->writes_outputs;
+}
+
+static bool are_identical(Span a, Span b)
+{
+    return a.size == b.size && memcmp(a.data, b.data, a.size) == 0;
+}
+
+static void sum_up(Judge *j)
+{
+    Session *session = j->session;
+    const Trial *dropped = NULL;
+    for (uint32_t t = 0; t < j->count; t++) {
+        const Trial *trial = &j->trials[t];
+        if (!trial->expected && !dropped)
+            dropped = trial;
+        if (trial->expected && writes_something(j->rig->interfaces[ORIGINAL]) &&
+            wrote_anything(j->rig, session_inputs(session, t), trial->expected, trial->poisoned)) {
+            report_results(j, t);
+            return;
+        }
+    }
+    if (!writes_something(j->rig->interfaces[ORIGINAL]))
+        conclude(session, OUTCOME_NOT_JUDGED, REASON_NO_OUTPUT, "it writes no output");
+    if (dropped)
+        conclude(session, OUTCOME_NOT_JUDGED, dropped->dropped_for, "%s%s",
+                 dropped->dropped_for == REASON_UNDEFINED ? "" : "on the original, ", dropped->why);
+    conclude(session, OUTCOME_NOT_JUDGED, REASON_NOTHING_OBSERVED,
+             "it changed no output on any of the inputs");
+}
+
+static void judge_entry_point(Session *session)
+{
+    const Rig *rig = &session->rig;
+    Judge j = {.session = session, .rig = rig, .original = &session->builds[ORIGINAL]};
+    if (writes_something(rig->interfaces[ORIGINAL]) ||
+        writes_something(rig->interfaces[REWRITTEN])) {
+        j.count = trial_count(rig);
+        run_original(&j);
+        run_probed_original(&j);
+        for (uint32_t t = 0; t < j.count; t++)
+            if (j.trials[t].expected)
+                require_repeated(&j, t, j.trials[t].again);
+        if (!are_identical(session->builds[ORIGINAL].code, session->builds[REWRITTEN].code)) {
+            run_rewritten(&j, &session->builds[REWRITTEN]);
+            run_rewritten(&j, session_probe(session, REWRITTEN, PROBE_POISON));
+        }
+    }
+    sum_up(&j);
+}
+
+Verdict judge(Task *task)
+{
+    return task_run(task, judge_entry_point, NULL, NULL);
+}

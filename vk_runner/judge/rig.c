@@ -1,0 +1,298 @@
+/* Lays out the descriptors, push constants and heap of a rig, and sizes the dispatch. */
+#include "vk_runner/judge/rig.h"
+
+#include "vk_runner/util.h"
+
+enum {
+    MAX_MEMORY = 256 << 20,
+    MAX_DESCRIPTORS = 4096,
+    RUNTIME_DESCRIPTORS = 8,
+    RUNTIME_ELEMENTS = 256,      /* past every small integer */
+    MAX_RUNTIME_BYTES = 1 << 18, /* unless there are more invocations than that holds */
+    UNIFORM_RANGE = 16384,       /* the least that a device offers */
+    HEAP_AREA_BYTES = 1 << 16,
+    HEAP_OBJECTS = 16,
+};
+
+uint32_t rig_add(Rig *rig, Resource resource, Region region)
+{
+    if (rig->resources.count == MAX_DESCRIPTORS)
+        context_fail(rig->context, FAILURE_LIMIT, "it uses more than %d descriptors",
+                     MAX_DESCRIPTORS);
+    VEC_PUSH(&rig->context->arena, rig->resources, resource);
+    VEC_PUSH(&rig->context->arena, rig->regions, region);
+    return rig->resources.count - 1;
+}
+
+uint32_t rig_find(const Rig *rig, uint32_t set, uint32_t binding)
+{
+    for (uint32_t i = 0; i < rig->resources.count; i++) {
+        const Resource *resource = &rig->resources.items[i];
+        if (resource->role == ROLE_DESCRIPTOR && resource->set == set &&
+            resource->binding == binding)
+            return i;
+    }
+    return NO_RESOURCE;
+}
+
+/* A shader that cannot tell its workgroups apart would only race with itself. */
+static void choose_groups(Rig *rig)
+{
+    const Interface *original = rig->interfaces[ORIGINAL];
+    Job *job = &rig->job;
+    for (int axis = 0; axis < 3; axis++) {
+        bool is_used = axis == 0 || original->local_size[axis] > 1;
+        job->local_size[axis] = original->local_size[axis];
+        job->groups[axis] = original->knows_position && is_used ? 2 : 1;
+        if (rig->options->groups[0])
+            job->groups[axis] = MAX(rig->options->groups[axis], 1);
+    }
+}
+
+/* Lengths vary with the binding, so that one buffer's cannot pass for another's. */
+static uint64_t buffer_bytes(const Rig *rig, const Shape *shape, uint32_t variation)
+{
+    if (!shape->runtime_stride)
+        return round_up(MAX(shape->size, 4), 4);
+    uint64_t invocations = 1;
+    for (int axis = 0; axis < 3 && rig->job.stage == STAGE_COMPUTE; axis++)
+        invocations = MIN(invocations * rig->job.groups[axis], MAX_MEMORY) *
+                      MIN(rig->job.local_size[axis], UINT16_MAX);
+    uint64_t affordable = MAX(MAX_RUNTIME_BYTES / shape->runtime_stride, 4);
+    uint64_t count = MAX(MIN(invocations, MAX_MEMORY), MIN(RUNTIME_ELEMENTS, affordable));
+    return round_up(shape->size + (count + variation % 7) * shape->runtime_stride, 4);
+}
+
+static uint64_t descriptor_bytes(const Rig *rig, const Descriptor *descriptor, uint32_t element)
+{
+    if (descriptor->image.format)
+        return image_bytes(&descriptor->image);
+    if (!descriptor->shape)
+        return 0;
+    uint64_t size = buffer_bytes(rig, descriptor->shape, descriptor->binding + element);
+    bool is_uniform = descriptor->type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
+    return is_uniform && descriptor->shape->runtime_stride ? MIN(size, UNIFORM_RANGE) : size;
+}
+
+static Region describe(const Rig *rig, const Descriptor *descriptor, uint32_t element)
+{
+    Context *context = rig->context;
+    const char *index = descriptor->count == 1 ? "" : context_format(context, "[%u]", element);
+    const char *name = descriptor->name ? descriptor->name : "";
+    return (Region){
+        .label = context_format(context, "%u:%u%s%s%s", descriptor->set, descriptor->binding,
+                                *name ? " " : "", name, index),
+        .file_stem = context_format(context, element ? "%u-%u-%u" : "%u-%u", descriptor->set,
+                                    descriptor->binding, element),
+    };
+}
+
+static uint32_t add_binding(Rig *rig, const Descriptor *descriptor)
+{
+    VkDescriptorType type = descriptor->type;
+    uint32_t first = rig->resources.count;
+    uint32_t count = descriptor->count ? descriptor->count : RUNTIME_DESCRIPTORS;
+    for (uint32_t element = 0; element < count; element++) {
+        Resource resource = {
+            .role = ROLE_DESCRIPTOR,
+            .type = type,
+            .set = descriptor->set,
+            .binding = descriptor->binding,
+            .element = element,
+            .element_count = count,
+            .index = descriptor->attachment_index + element,
+            .image = descriptor->image,
+            .sampler = descriptor->sampler,
+            .writable = type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER ||
+                        type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE ||
+                        type == VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER,
+        };
+        rig_add(rig, resource, describe(rig, descriptor, element));
+    }
+    return first;
+}
+
+/* An image and a sampler may share a combined descriptor, and a module may use either half. */
+static bool combine(Resource *resource, const Descriptor *descriptor)
+{
+    if (resource->type != descriptor->type) {
+        if (resource->type > VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE ||
+            descriptor->type > VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE)
+            return false;
+        resource->type = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+    }
+    if (!resource->image.format)
+        resource->image = descriptor->image;
+    resource->sampler.linear &= descriptor->sampler.linear;
+    resource->sampler.compare |= descriptor->sampler.compare;
+    const ImageDesc *image = &descriptor->image;
+    return !image->format ||
+           (image->view == resource->image.view && image->numeric == resource->image.numeric &&
+            image->samples == resource->image.samples);
+}
+
+static bool add_descriptor(Rig *rig, const Descriptor *descriptor, int side)
+{
+    uint32_t first = rig_find(rig, descriptor->set, descriptor->binding);
+    if (first == NO_RESOURCE)
+        first = add_binding(rig, descriptor);
+    uint32_t count = rig->resources.items[first].element_count;
+    for (uint32_t element = 0; element < count; element++) {
+        Resource *resource = &rig->resources.items[first + element];
+        Region *region = &rig->regions.items[first + element];
+        if (!combine(resource, descriptor))
+            return false;
+        /* The original fixes the length of a runtime array, and the format of an image. */
+        const Shape *known = region_shape(region);
+        if (!known || (!resource->image.format && !known->runtime_stride))
+            resource->size = MAX(resource->size, descriptor_bytes(rig, descriptor, element));
+        if (!known || (!region->shapes[side] && !resource->image.format))
+            region->shapes[side] = descriptor->shape;
+    }
+    return descriptor->count <= count;
+}
+
+static void add_push_constants(Rig *rig)
+{
+    Resource resource = {.role = ROLE_PUSH_CONSTANTS};
+    Region region = {.label = "push constants"};
+    for (int side = ORIGINAL; side <= REWRITTEN && rig->interfaces[side]; side++) {
+        region.shapes[side] = rig->interfaces[side]->push_constants;
+        if (region.shapes[side])
+            resource.size = MAX(resource.size, round_up(region.shapes[side]->size, 4));
+    }
+    if (resource.size)
+        rig_add(rig, resource, region);
+}
+
+static void add_heap_area(Rig *rig, const Shape *pointee)
+{
+    uint64_t stride = round_up(buffer_bytes(rig, pointee, 0), pointee->size < 16 ? 4 : 16);
+    uint64_t count = MAX(HEAP_AREA_BYTES / stride, HEAP_OBJECTS);
+    if (pointee->runtime_stride)
+        count = 1;
+    uint32_t area = rig->resources.count - rig->first_area;
+    Region region = {
+        .label = context_format(rig->context, "heap %u", area),
+        .file_stem = context_format(rig->context, "heap-%u", area),
+        .shapes[ORIGINAL] = shape_array(&rig->context->arena, pointee, (uint32_t)count,
+                                        (uint32_t)MIN(stride, MAX_MEMORY), NULL),
+    };
+    rig_add(rig, (Resource){.role = ROLE_HEAP, .size = count * stride, .writable = true}, region);
+}
+
+static void add_heap(Rig *rig)
+{
+    const Interface *original = rig->interfaces[ORIGINAL];
+    rig->has_heap = original->areas.count != 0;
+    if (!rig->has_heap)
+        return;
+    rig->first_area = rig->resources.count;
+    add_heap_area(rig, shape_scalar(&rig->context->arena, SHAPE_FLOAT, 4));
+    EACH(const Shape, pointee, original->pointees)
+        add_heap_area(rig, pointee);
+}
+
+static uint32_t free_binding(const Rig *rig, uint32_t binding)
+{
+    while (rig_find(rig, 0, binding) != NO_RESOURCE)
+        binding++;
+    return binding;
+}
+
+static void add_probe(Rig *rig)
+{
+    /* Far enough out that no unused variable is likely to sit there. */
+    rig->partner_binding = free_binding(rig, 200);
+    rig->probe_binding = free_binding(rig, rig->partner_binding + 1);
+    Resource resource = {.type = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                         .binding = rig->probe_binding,
+                         .element_count = 1,
+                         .size = sizeof(uint32_t)};
+    rig->probe = rig_add(rig, resource, (Region){.contents = CONTENTS_PROBE});
+}
+
+static void take_given_buffers(Rig *rig)
+{
+    for (size_t i = 0; i < rig->options->buffer_count; i++) {
+        const BufferData *given = &rig->options->buffers[i];
+        uint32_t index = rig_find(rig, given->set, given->binding);
+        if (index == NO_RESOURCE)
+            continue;
+        Resource *resource = &rig->resources.items[index];
+        Region *region = &rig->regions.items[index];
+        region->contents = CONTENTS_GIVEN;
+        region->given = given;
+        if (!resource->image.format && resource->size)
+            resource->size = given->size;
+        if (given->size == 0 || given->size != resource->size)
+            context_fail(rig->context, FAILURE_INPUT, "%s takes %s%zu bytes, and was given %zu",
+                         region->label, given->size ? "" : "at least ", MAX(resource->size, 1),
+                         given->size);
+    }
+}
+
+static void place_resources(Rig *rig)
+{
+    uint64_t end = 0;
+    for (uint32_t i = 0; i < rig->resources.count; i++) {
+        rig->resources.items[i].offset = end;
+        end = round_up(end + MIN(rig->resources.items[i].size, INT32_MAX), RESOURCE_ALIGNMENT);
+    }
+    if (end > MAX_MEMORY)
+        context_fail(rig->context, FAILURE_LIMIT, "its resources need more than %d MiB",
+                     MAX_MEMORY >> 20);
+    rig->job.memory_size = end;
+    rig->job.parts[PART_RESOURCES] =
+        (Span){rig->resources.items, rig->resources.count * sizeof(Resource)};
+}
+
+static void list_requirements(Rig *rig)
+{
+    Arena *arena = &rig->context->arena;
+    WordList capabilities = {0};
+    VEC(char) extensions = {0};
+    for (int side = ORIGINAL; side <= REWRITTEN && rig->interfaces[side]; side++) {
+        const Module *module = rig->interfaces[side]->module;
+        for (uint32_t i = 0; i < module->capabilities.count; i++)
+            VEC_PUSH(arena, capabilities, module->capabilities.items[i]);
+        EACH(const char, name, module->extensions)
+            for (size_t i = 0; i == 0 || name[i - 1]; i++)
+                VEC_PUSH(arena, extensions, name[i]);
+    }
+    const Interface *original = rig->interfaces[ORIGINAL];
+    Span *parts = rig->job.parts;
+    parts[PART_CAPABILITIES] = (Span){capabilities.items, capabilities.count * sizeof(uint32_t)};
+    parts[PART_EXTENSIONS] = (Span){extensions.items, extensions.count};
+    parts[PART_MATRICES] =
+        (Span){original->matrices.items, original->matrices.count * sizeof(MatrixType)};
+    parts[PART_ENTRY] = (Span){original->entry->name, strlen(original->entry->name) + 1};
+}
+
+bool rig_build(Rig *rig, char *why, size_t size)
+{
+    rig->job.stage = rig->interfaces[ORIGINAL]->stage;
+    choose_groups(rig);
+    for (int side = ORIGINAL; side <= REWRITTEN && rig->interfaces[side]; side++) {
+        for (uint32_t i = 0; i < rig->interfaces[side]->descriptors.count; i++) {
+            const Descriptor *descriptor = &rig->interfaces[side]->descriptors.items[i];
+            if (add_descriptor(rig, descriptor, side))
+                continue;
+            snprintf(why, size, "%u:%u is used as two kinds of resource", descriptor->set,
+                     descriptor->binding);
+            if (side == ORIGINAL)
+                context_fail(rig->context, FAILURE_REFUSED, "%s", why);
+            return false;
+        }
+    }
+    contract_adjust_resources(rig);
+    take_given_buffers(rig);
+    add_push_constants(rig);
+    add_heap(rig);
+    add_probe(rig);
+    if (!rig_add_stage(rig, why, size))
+        return false;
+    place_resources(rig);
+    list_requirements(rig);
+    return true;
+}

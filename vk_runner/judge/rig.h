@@ -1,0 +1,91 @@
+/* The resources that the modules of one comparison run against, and what goes into them.
+ *
+ * The rig is the union of what the modules use. A value depends only on the seed, the trial and its
+ * place (set, binding, element and byte offset), and takes its type from the original's layout, so
+ * a rewrite may drop bindings or reshape types and still see the same data. */
+#pragma once
+
+#include "passes/pass.h"
+#include "vk_runner/reflect/interface.h"
+
+enum {
+    ORIGINAL,
+    REWRITTEN
+};
+
+/* What a pipeline's passes expect of the host, and what they change by design. */
+typedef struct {
+    const Report *report; /* may be NULL */
+    bool has_sample_mask;
+    uint32_t sample_mask;
+    bool changes_interface; /* outputs may go, and specialization constants freeze */
+} Contract;
+
+typedef enum {
+    CONTENTS_SEEDED,
+    CONTENTS_GIVEN,    /* by the user */
+    CONTENTS_VERTICES, /* seeded records, placed so that two triangles cover the target */
+    CONTENTS_CAPTURED, /* a stage's outputs */
+    CONTENTS_PROBE,    /* how the host and a probe talk; no result */
+} Contents;
+
+/* The host's view of a Resource. */
+typedef struct {
+    const char *label;
+    const char *file_stem;
+    Contents contents;
+    const Shape *shapes[2]; /* as each module sees it; NULL if that does not use it */
+    const BufferData *given;
+} Region;
+
+typedef struct {
+    Context *context;
+    const RunOptions *options;
+    const Contract *contract;
+    const Interface *interfaces[2]; /* the second is NULL when one module runs alone */
+    VEC(Resource) resources;
+    VEC(Region) regions;
+    Job job; /* less the parts that depend on the module and the trial */
+    uint32_t partner_binding, probe_binding;
+    uint32_t probe;      /* the index of its resource */
+    uint32_t first_area; /* likewise, of the heap's area 0; valid if has_heap */
+    bool has_heap;
+} Rig;
+
+/* Trials differ in how large their numbers are. Later ones also vary specialization constants. */
+enum {
+    PLAIN_TRIALS = 4,
+    MAX_TRIALS = 6
+};
+
+/* Addresses in the host's copy of the memory count from here, whatever the device chose. */
+#define HOST_ADDRESS ((uint64_t)0x5AD0 << 32)
+
+/* rig.c: the first four fields must be set. False, with the cause, if the modules disagree. */
+bool rig_build(Rig *rig, char *why, size_t size);
+uint32_t rig_add(Rig *rig, Resource resource, Region region);
+/* The index of element 0 of a binding, or NO_RESOURCE. */
+#define NO_RESOURCE UINT32_MAX
+uint32_t rig_find(const Rig *rig, uint32_t set, uint32_t binding);
+
+static inline const Shape *region_shape(const Region *region)
+{
+    return region->shapes[region->shapes[ORIGINAL] ? ORIGINAL : REWRITTEN];
+}
+
+/* rig_stages.c */
+bool rig_add_stage(Rig *rig, char *why, size_t size);
+
+/* inputs.c */
+uint32_t trial_count(const Rig *rig);
+void fill_inputs(const Rig *rig, uint32_t trial, uint8_t *memory);
+Span trial_spec_values(const Rig *rig, uint32_t trial);
+Draw trial_draw(const Rig *rig, uint32_t trial);
+/* Moves every address in the memory from one base to another. */
+void rebase_addresses(const Rig *rig, uint8_t *memory, uint64_t from, uint64_t to);
+
+/* contract.c */
+bool has_external_textures(const Rig *rig);
+void contract_adjust_resources(Rig *rig);
+void contract_fill_inputs(const Rig *rig, uint32_t trial, uint8_t *memory);
+void contract_apply_to_original(const Rig *rig, uint8_t *memory);

@@ -1,0 +1,193 @@
+/* Takes an entry point from words to runs on the device. A module goes to the device word for word,
+ * unless it is probed or has outputs that must be exposed. */
+#include "vk_runner/judge/session.h"
+
+#include <stdarg.h>
+
+#include "ir/grammar.h"
+#include "spv_io/reader.h"
+#include "validate/verify.h"
+#include "vk_runner/shaders/shaders.h"
+#include "vk_runner/util.h"
+
+enum {
+    TIMED_RUNS = 9
+};
+
+void conclude(Session *session, VerdictKind outcome, Reason reason, const char *format, ...)
+{
+    session->concluded = true;
+    session->verdict.outcome = outcome;
+    session->verdict.reason = reason;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(session->verdict.detail, sizeof session->verdict.detail, format, arguments);
+    va_end(arguments);
+    context_fail(&session->context, FAILURE_REFUSED, "concluded");
+}
+
+/* Reads a fresh copy of a module, which the caller may edit. */
+static Interface *read_interface(Session *session, int side, bool *is_edited)
+{
+    Spirv words = session->task->modules[side];
+    Module *module = read_module(&session->context, words.words, words.count);
+    verify_module(module);
+    *is_edited = expose_outputs(module);
+    EACH(EntryPoint, entry, module->entry_points)
+        if (entry->model == session->model && strcmp(entry->name, session->entry_name) == 0)
+            return reflect(module, entry, &session->task->options);
+    conclude(session, OUTCOME_DIFFERENT, REASON_INTERFACE,
+             "the rewritten module has no entry point '%s'", session->entry_name);
+}
+
+void session_prepare(Session *session)
+{
+    const Task *task = session->task;
+    Stage stage;
+    if (!stage_of_model(session->model, &stage))
+        conclude(session, OUTCOME_NOT_JUDGED, REASON_STAGE, "%s shaders are not run",
+                 enumerant_name("ExecutionModel", session->model));
+    Rig *rig = &session->rig;
+    *rig =
+        (Rig){.context = &session->context, .options = &task->options, .contract = &task->contract};
+    for (int side = ORIGINAL; side <= REWRITTEN && task->modules[side].words; side++) {
+        bool is_edited;
+        rig->interfaces[side] = read_interface(session, side, &is_edited);
+        Span words = {task->modules[side].words, task->modules[side].count * sizeof(uint32_t)};
+        session->builds[side] = (Build){
+            .side = side, .code = is_edited ? finish_shader(rig->interfaces[side]->module) : words};
+    }
+    session->entry_name = rig->interfaces[ORIGINAL]->entry->name;
+    char why[TEXT_SIZE];
+    if (!rig_build(rig, why, sizeof why))
+        conclude(session, OUTCOME_DIFFERENT, REASON_INTERFACE, "%s", why);
+}
+
+Build *session_probe(Session *session, int side, uint32_t probes)
+{
+    const Rig *rig = &session->rig;
+    bool is_edited;
+    const Interface *interface = read_interface(session, side, &is_edited);
+    uint32_t extent[3];
+    for (int axis = 0; axis < 3; axis++)
+        extent[axis] = rig->job.groups[axis] * rig->job.local_size[axis];
+
+    uint32_t applied = 0;
+    if ((probes & PROBE_UNDEFINED) && probe_undefined(interface, rig->probe_binding))
+        applied |= PROBE_UNDEFINED;
+    if ((probes & PROBE_WRITERS) && probe_writers(interface, extent, rig->probe_binding))
+        applied |= PROBE_WRITERS;
+    if ((probes & PROBE_REVERSE) && probe_reverse(interface, rig->job.groups))
+        applied |= PROBE_REVERSE;
+    if ((probes & PROBE_POISON) && probe_poison(interface))
+        applied |= PROBE_POISON;
+    if (!applied)
+        return NULL;
+    Build *build = NEW(&session->context.arena, Build);
+    *build = (Build){.side = side, .code = finish_shader(interface->module), .probes = applied};
+    return build;
+}
+
+const uint8_t *session_inputs(Session *session, uint32_t trial)
+{
+    if (!session->inputs[trial]) {
+        session->inputs[trial] =
+            arena_alloc_uninitialized(&session->context.arena, session->rig.job.memory_size);
+        fill_inputs(&session->rig, trial, session->inputs[trial]);
+    }
+    return session->inputs[trial];
+}
+
+/* Concludes on a reply that no other trial or module could change. */
+static Result interpret(Session *session, const Build *build, const Reply *reply)
+{
+    const Worker *worker = &session->task->runner->worker;
+    if (reply->status == REPLY_NO_DEVICE)
+        conclude(session, OUTCOME_NOT_JUDGED, REASON_NO_DEVICE, "%s", reply->text);
+    if (worker->opening.status != REPLY_OK)
+        conclude(session, OUTCOME_ERROR, REASON_NO_DEVICE, "%s", reply->text);
+    if (reply->status == REPLY_UNSUPPORTED)
+        conclude(session, OUTCOME_NOT_JUDGED, REASON_FEATURE, "%s", reply->text);
+    if (reply->layer_message[0] && !session->task->is_invalid[build->side])
+        conclude(session, OUTCOME_ERROR, REASON_LAYER, "%s", reply->layer_message);
+    if (reply->status == REPLY_OK)
+        return (Result){.seconds = reply->seconds};
+    session->loaded = NULL;
+    return (Result){.failure = reply->status == REPLY_HUNG ? REASON_HANG : REASON_CRASH,
+                    .why = context_format(&session->context, "%s", reply->text)};
+}
+
+static Result load(Session *session, Build *build, uint32_t trial)
+{
+    const Rig *rig = &session->rig;
+    bool specialized = trial >= PLAIN_TRIALS;
+    if (session->loaded == build && session->loaded_specialized == specialized)
+        return (Result){0};
+    Span *partner = &session->partners[build->side];
+    if (rig->job.stage != STAGE_COMPUTE && !partner->data)
+        *partner = partner_shader(rig->interfaces[build->side], rig->partner_binding);
+    Job job = rig->job;
+    job.parts[PART_MODULE] = build->code;
+    job.parts[PART_PARTNER] = *partner;
+    job.parts[PART_SPEC_VALUES] = trial_spec_values(rig, trial);
+
+    Reply reply = worker_load(&session->task->runner->worker, &job, rig->options->timeout);
+    session->loaded = build;
+    session->loaded_specialized = specialized;
+    session->address = reply.address;
+    build->pipeline_seconds = reply.seconds;
+    return interpret(session, build, &reply);
+}
+
+Result session_run(Session *session, Build *build, uint32_t trial)
+{
+    const Rig *rig = &session->rig;
+    Result result = load(session, build, trial);
+    if (result.failure)
+        return result;
+    size_t size = rig->job.memory_size;
+    uint8_t *memory = arena_alloc_uninitialized(&session->context.arena, size);
+    memcpy(memory, session_inputs(session, trial), size);
+    memcpy(memory + rig->resources.items[rig->probe].offset, &session->probe_word,
+           sizeof session->probe_word);
+    rebase_addresses(rig, memory, HOST_ADDRESS, session->address);
+    Reply reply = worker_run(&session->task->runner->worker, trial_draw(rig, trial), memory, size,
+                             rig->options->timeout);
+    result = interpret(session, build, &reply);
+    if (result.failure)
+        return result;
+    rebase_addresses(rig, memory, session->address, HOST_ADDRESS);
+    if (build->side == ORIGINAL)
+        contract_apply_to_original(rig, memory);
+    result.memory = memory;
+    return result;
+}
+
+void session_restart(Session *session)
+{
+    worker_stop(&session->task->runner->worker);
+    session->loaded = NULL;
+}
+
+/* Drivers put off part of the compilation until the first run, so the pipeline is charged with what
+ * that run takes beyond the quickest. A new process has nothing of either module cached. */
+void session_time(Session *session, int side, uint32_t trial)
+{
+    Build *build = &session->builds[side];
+    session_restart(session);
+    if (load(session, build, trial).failure)
+        return;
+    double first = 0;
+    double quickest = 0;
+    Timing *timing = &session->verdict.timings[side];
+    for (int i = 0; i < TIMED_RUNS; i++) {
+        double start = seconds_now();
+        double device_seconds = session_run(session, build, trial).seconds;
+        double seconds = seconds_now() - start;
+        if (i == 0)
+            first = seconds;
+        quickest = i ? MIN(quickest, seconds) : seconds;
+        timing->device_seconds = i ? MIN(timing->device_seconds, device_seconds) : device_seconds;
+    }
+    timing->pipeline_seconds = build->pipeline_seconds + first - quickest;
+}

@@ -1,0 +1,100 @@
+/* One entry point of one module, or of two, on the device: reads them, builds their rig, and runs
+ * them or probed versions of them on a trial's inputs.
+ *
+ * A session owns a Context. Reaching a verdict early unwinds through it, as any failure does. */
+#pragma once
+
+#include "vk_runner/device/worker.h"
+#include "vk_runner/judge/rig.h"
+
+struct Runner {
+    Worker worker;
+};
+
+/* What is asked of every entry point. */
+typedef struct {
+    Runner *runner;
+    RunOptions options; /* with the defaults filled in */
+    Contract contract;
+    Spirv modules[2];     /* the second is empty when one module runs alone */
+    bool is_invalid[2];   /* the layer is bound to object, and is not heeded */
+    uint32_t entry_count; /* of the original */
+} Task;
+
+typedef enum {
+    PROBE_POISON = 1 << 0,
+    PROBE_REVERSE = 1 << 1,
+    PROBE_UNDEFINED = 1 << 2,
+    PROBE_WRITERS = 1 << 3,
+} Probe;
+
+/* A module as it goes to the device. */
+typedef struct {
+    int side;
+    Span code;
+    uint32_t probes; /* those that changed it */
+    double pipeline_seconds;
+} Build;
+
+typedef struct {
+    uint8_t *memory; /* NULL if the run failed */
+    Reason failure;
+    const char *why;
+    double seconds;
+} Result;
+
+typedef struct Session {
+    Context context;
+    const Task *task;
+    uint32_t entry_index;
+    const char *entry_name;
+    SpvExecutionModel model;
+    Rig rig;
+    Build builds[2];
+    Span partners[2];
+    uint8_t *inputs[MAX_TRIALS];
+    uint32_t probe_word; /* what word 0 of the probe's buffer starts as */
+
+    const Build *loaded; /* what the device holds */
+    bool loaded_specialized;
+    uint64_t address;
+
+    bool concluded;
+    Verdict verdict;
+    const uint8_t *result; /* of runner_exec, which keeps its sessions in a list */
+    struct Session *next;
+} Session;
+
+/* task.c */
+PRINTF_LIKE(3) Verdict verdict_of(VerdictKind outcome, Reason reason, const char *format, ...);
+Verdict verdict_of_failure(const Context *context);
+Task task_create(Runner *runner, Spirv original, Spirv rewritten, const RunOptions *options);
+/* What Khronos' validator has against running the module on any device; false if nothing. */
+bool find_objection(Spirv module, char *text, size_t size);
+/* Calls `body` in a new session for each entry point, and sums up their verdicts. Each session is
+ * handed to `keep`, or destroyed if that is NULL. */
+Verdict task_run(Task *task, void (*body)(Session *), void (*keep)(Session *, void *), void *data);
+void session_destroy(Session *session);
+
+/* session.c */
+PRINTF_LIKE(4)
+_Noreturn void conclude(Session *session, VerdictKind outcome, Reason reason, const char *format,
+                        ...);
+void session_prepare(Session *session);
+/* NULL if none of the probes has anything to change. */
+Build *session_probe(Session *session, int side, uint32_t probes);
+const uint8_t *session_inputs(Session *session, uint32_t trial);
+Result session_run(Session *session, Build *build, uint32_t trial);
+/* Makes the next run start in a new process. */
+void session_restart(Session *session);
+void session_time(Session *session, int side, uint32_t trial);
+
+/* judge.c */
+Verdict judge(Task *task);
+
+/* invocation.c: appends which invocation wrote a word that `result` changed, if it can be found. */
+void append_writer(Session *session, int side, uint32_t trial, size_t offset, size_t size,
+                   char *text, size_t text_size);
+
+/* dump.c: `rewritten` may be NULL. */
+void dump_results(Session *session, const uint8_t *original, const uint8_t *rewritten);

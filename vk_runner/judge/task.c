@@ -1,0 +1,219 @@
+/* Runners, verdicts, and the loop over a module's entry points. */
+#include <stdarg.h>
+#include <stdlib.h>
+
+#include "ir/grammar.h"
+#include "spv_io/reader.h"
+#include "validate/load_bridge.h"
+#include "vk_runner/judge/session.h"
+#include "vk_runner/util.h"
+
+enum {
+    DEFAULT_TARGET_SIZE = 8
+};
+
+/* A driver's compiler takes long over a large module. */
+static const double BASE_TIMEOUT = 10;
+static const double TIMEOUT_PER_WORD = 0.002;
+
+Runner *runner_create(const RunnerConfig *config)
+{
+    Runner *runner = calloc(1, sizeof *runner);
+    if (!runner)
+        die("out of memory");
+    runner->worker.config = *config;
+    return runner;
+}
+
+void runner_destroy(Runner *runner)
+{
+    if (runner)
+        worker_stop(&runner->worker);
+    free(runner);
+}
+
+const char *runner_device_name(Runner *runner)
+{
+    const Reply *opening = worker_open(&runner->worker);
+    return opening->status == REPLY_OK ? opening->text : NULL;
+}
+
+Verdict runner_list_devices(Runner *runner, FILE *out)
+{
+    Reply reply = worker_list_devices(&runner->worker);
+    if (reply.status != REPLY_OK)
+        return verdict_of(OUTCOME_NOT_JUDGED, REASON_NO_DEVICE, "%s", reply.text);
+    fputs(reply.text, out);
+    return (Verdict){.outcome = OUTCOME_SAME};
+}
+
+const char *outcome_name(VerdictKind outcome)
+{
+    static const char *const names[] = {"same", "not judged", "error", "different"};
+    return names[outcome];
+}
+
+const char *reason_name(Reason reason)
+{
+    static const char *const names[REASON_COUNT] = {
+        [REASON_NONE] = "",
+        [REASON_NO_DEVICE] = "no device",
+        [REASON_NO_OUTPUT] = "no output",
+        [REASON_NOTHING_OBSERVED] = "nothing observed",
+        [REASON_STAGE] = "stage",
+        [REASON_FEATURE] = "missing feature",
+        [REASON_UNBINDABLE] = "cannot bind",
+        [REASON_INVALID_INPUT] = "invalid input",
+        [REASON_REFUSED] = "refused",
+        [REASON_RACE] = "race",
+        [REASON_UNINITIALIZED] = "uninitialized",
+        [REASON_UNDEFINED] = "undefined behavior",
+        [REASON_HANG] = "hang",
+        [REASON_CRASH] = "crash",
+        [REASON_VALUES] = "values",
+        [REASON_INTERFACE] = "interface",
+        [REASON_INVALID_OUTPUT] = "invalid output",
+        [REASON_BAD_INPUT] = "bad input",
+        [REASON_LAYER] = "validation layer",
+    };
+    return names[reason];
+}
+
+Verdict verdict_of(VerdictKind outcome, Reason reason, const char *format, ...)
+{
+    Verdict verdict = {.outcome = outcome, .reason = reason};
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(verdict.detail, sizeof verdict.detail, format, arguments);
+    va_end(arguments);
+    return verdict;
+}
+
+Task task_create(Runner *runner, Spirv original, Spirv rewritten, const RunOptions *options)
+{
+    Task task = {.runner = runner, .options = *options, .modules = {original, rewritten}};
+    if (!task.options.target_size)
+        task.options.target_size = DEFAULT_TARGET_SIZE;
+    if (task.options.timeout <= 0)
+        task.options.timeout =
+            (int)(BASE_TIMEOUT + TIMEOUT_PER_WORD * (double)MAX(original.count, rewritten.count));
+    return task;
+}
+
+bool find_objection(Spirv module, char *text, size_t size)
+{
+    const Bridge *bridge = load_bridge();
+    if (!bridge)
+        return false;
+    BridgeReply reply = bridge->validate(
+        "vulkan1.3", BRIDGE_SCALAR_BLOCK_LAYOUT | BRIDGE_WORKGROUP_SCALAR_BLOCK_LAYOUT,
+        module.words, module.count);
+    if (!reply.ok) {
+        const char *message = reply.data ? reply.data : "out of memory";
+        snprintf(text, size, "%.*s", (int)strcspn(message, "\n"), message);
+    }
+    free(reply.data);
+    return !reply.ok;
+}
+
+void session_destroy(Session *session)
+{
+    context_destroy(&session->context);
+    free(session);
+}
+
+/* An entry point that has nothing to say does not keep the others from being judged. */
+static int weight(const Verdict *verdict)
+{
+    return verdict->reason == REASON_NO_OUTPUT ? -1 : (int)verdict->outcome;
+}
+
+typedef struct {
+    Task *task;
+    void (*body)(Session *);
+    void (*keep)(Session *, void *);
+    void *data;
+    Context context;
+    Session *session;
+    Verdict verdict;
+} Loop;
+
+static void call_body(void *data)
+{
+    Loop *loop = data;
+    session_prepare(loop->session);
+    loop->body(loop->session);
+}
+
+Verdict verdict_of_failure(const Context *context)
+{
+    if (context->failure == FAILURE_INPUT || context->failure == FAILURE_MEMORY)
+        return verdict_of(OUTCOME_ERROR, REASON_BAD_INPUT, "%s", context->error);
+    return verdict_of(OUTCOME_NOT_JUDGED, REASON_UNBINDABLE, "%s", context->error);
+}
+
+static Verdict run_entry_point(Loop *loop, const EntryPoint *entry, uint32_t index)
+{
+    Session *session = calloc(1, sizeof *session);
+    if (!session)
+        context_fail(&loop->context, FAILURE_MEMORY, "out of memory");
+    context_init(&session->context);
+    session->task = loop->task;
+    session->entry_index = index;
+    session->entry_name = entry->name;
+    session->model = entry->model;
+    loop->session = session;
+    if (context_try(&session->context, call_body, loop) && !session->concluded)
+        session->verdict = verdict_of_failure(&session->context);
+
+    Verdict verdict = session->verdict;
+    if (loop->task->entry_count > 1 && verdict.outcome != OUTCOME_SAME) {
+        verdict.detail[0] = '\0';
+        text_append(verdict.detail, sizeof verdict.detail, "%s entry point '%s': %s",
+                    enumerant_name("ExecutionModel", entry->model), entry->name,
+                    session->verdict.detail);
+    }
+    if (loop->keep)
+        loop->keep(session, loop->data);
+    else
+        session_destroy(session);
+    return verdict;
+}
+
+static void run_entry_points(void *data)
+{
+    Loop *loop = data;
+    const char *wanted = loop->task->options.entry;
+    Spirv words = loop->task->modules[ORIGINAL];
+    const Module *module = read_module(&loop->context, words.words, words.count);
+    loop->task->entry_count = module->entry_points.count;
+    loop->verdict = wanted
+                        ? verdict_of(OUTCOME_ERROR, REASON_BAD_INPUT, "no entry point '%s'", wanted)
+                        : verdict_of(OUTCOME_NOT_JUDGED, REASON_NO_OUTPUT, "it has no entry point");
+    bool is_first = true;
+    Timing sums[2] = {0};
+    for (uint32_t i = 0; i < module->entry_points.count; i++) {
+        const EntryPoint *entry = module->entry_points.items[i];
+        if (wanted && strcmp(wanted, entry->name) != 0)
+            continue;
+        Verdict verdict = run_entry_point(loop, entry, i);
+        for (int side = ORIGINAL; side <= REWRITTEN; side++) {
+            sums[side].pipeline_seconds += verdict.timings[side].pipeline_seconds;
+            sums[side].device_seconds += verdict.timings[side].device_seconds;
+        }
+        if (is_first || weight(&verdict) > weight(&loop->verdict))
+            loop->verdict = verdict;
+        is_first = false;
+    }
+    memcpy(loop->verdict.timings, sums, sizeof sums);
+}
+
+Verdict task_run(Task *task, void (*body)(Session *), void (*keep)(Session *, void *), void *data)
+{
+    Loop loop = {.task = task, .body = body, .keep = keep, .data = data};
+    context_init(&loop.context);
+    if (context_try(&loop.context, run_entry_points, &loop))
+        loop.verdict = verdict_of_failure(&loop.context);
+    context_destroy(&loop.context);
+    return loop.verdict;
+}

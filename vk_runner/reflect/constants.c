@@ -1,0 +1,176 @@
+/* Specialization constants, and the sizes that the host must work out from them. */
+#include <errno.h>
+#include <stdlib.h>
+
+#include "ir/annotation.h"
+#include "ir/constant.h"
+#include "ir/grammar.h"
+#include "vk_runner/reflect/interface.h"
+
+enum {
+    MAX_EXPRESSION_DEPTH = 16
+};
+
+bool parse_spec_value(const Shape *shape, const char *text, uint64_t *bits)
+{
+    char *end;
+    errno = 0;
+    if (shape->kind == SHAPE_FLOAT)
+        *bits = float_to_bits(strtod(text, &end), shape->size);
+    else
+        *bits = strtoull(text, &end, 0);
+    return end != text && !*end && !errno;
+}
+
+static const Shape *constant_shape(Arena *arena, const Inst *type)
+{
+    return type->opcode == SpvOpTypeBool ? shape_scalar(arena, SHAPE_BITS, sizeof(VkBool32))
+                                         : shape_of_number(arena, type);
+}
+
+static uint64_t specialized_bits(const Interface *interface, const Inst *constant)
+{
+    uint64_t bits = const_bits(constant);
+    uint32_t id;
+    if (decoration_value(constant, SpvDecorationSpecId, &id))
+        for (size_t i = 0; i < interface->options->spec_count; i++)
+            if (interface->options->specs[i].id == id)
+                parse_spec_value(constant_shape(interface->module->arena, constant->type),
+                                 interface->options->specs[i].value, &bits);
+    return bits;
+}
+
+/* Sizes are small and positive, so signedness does not matter. */
+static uint32_t evaluate(const Interface *interface, const Inst *constant, uint32_t depth)
+{
+    if (constant->opcode != SpvOpSpecConstantOp)
+        return type_is_scalar(constant->type) ? (uint32_t)specialized_bits(interface, constant) : 0;
+    if (depth == MAX_EXPRESSION_DEPTH)
+        cannot_bind(interface, constant, "is too long an expression for a size");
+    SpvOp opcode = (SpvOp)inst_literal(constant, 0);
+    if (opcode == SpvOpCompositeExtract && constant->operand_count == 3) {
+        Inst *part =
+            const_element(interface->module, inst_arg(constant, 1), inst_literal(constant, 2));
+        if (part)
+            return evaluate(interface, part, depth + 1);
+    }
+    uint32_t x[2] = {0, 0};
+    for (uint32_t i = 1; i < constant->operand_count && i <= 2 && inst_arg(constant, i); i++)
+        x[i - 1] = evaluate(interface, inst_arg(constant, i), depth + 1);
+    switch (opcode) {
+    case SpvOpIAdd:
+        return x[0] + x[1];
+    case SpvOpISub:
+        return x[0] - x[1];
+    case SpvOpIMul:
+        return x[0] * x[1];
+    case SpvOpUDiv:
+    case SpvOpSDiv:
+        return x[1] ? x[0] / x[1] : 0;
+    case SpvOpShiftLeftLogical:
+        return x[0] << (x[1] & 31);
+    case SpvOpShiftRightLogical:
+    case SpvOpShiftRightArithmetic:
+        return x[0] >> (x[1] & 31);
+    case SpvOpUConvert:
+    case SpvOpSConvert:
+        return x[0];
+    default:
+        cannot_bind(interface, constant, "computes a size with %s", opcode_name(opcode));
+    }
+}
+
+uint32_t evaluate_size(const Interface *interface, const Inst *constant)
+{
+    uint32_t size = evaluate(interface, constant, 0);
+    if (size == 0)
+        cannot_bind(interface, constant, "gives a size of 0");
+    return size;
+}
+
+static bool is_workgroup_size(const Inst *global)
+{
+    uint32_t builtin;
+    return global->opcode != SpvOpVariable &&
+           decoration_value(global, SpvDecorationBuiltIn, &builtin) &&
+           builtin == SpvBuiltInWorkgroupSize;
+}
+
+static void reflect_local_size(Interface *interface)
+{
+    const Inst *literals =
+        function_find_mode(interface->entry->function, SpvExecutionModeLocalSize);
+    const Inst *ids = function_find_mode(interface->entry->function, SpvExecutionModeLocalSizeId);
+    Inst *constant = NULL;
+    EACH_GLOBAL(global, interface->module)
+        if (is_workgroup_size(global))
+            constant = global;
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        const Inst *size = constant ? const_element(interface->module, constant, axis) : NULL;
+        if (!size && ids)
+            size = inst_arg(ids, axis + 1);
+        if (!size && !literals)
+            cannot_bind(interface, &interface->entry->function->def, "has no workgroup size");
+        interface->local_size[axis] =
+            size ? evaluate_size(interface, size) : inst_literal(literals, axis + 1);
+    }
+}
+
+/* Stamps every constant that a type or the workgroup's size depends on. */
+static Stamp stamp_sizes(const Interface *interface)
+{
+    Module *module = interface->module;
+    InstList pending = {0};
+    EACH_GLOBAL(global, module)
+        if (inst_is_type(global) || is_workgroup_size(global))
+            VEC_PUSH(module->arena, pending, global);
+    EACH(Inst, mode, interface->entry->function->modes)
+        VEC_PUSH(module->arena, pending, mode);
+    Stamp stamp = stamp_new(module);
+    while (pending.count) {
+        Inst *user = VEC_POP(pending);
+        EACH_OPERAND(operand, user) {
+            if (!operand->def || !inst_is_spec_constant(operand->def) ||
+                note_get(operand->def, stamp))
+                continue;
+            note_set(operand->def, stamp, operand->def);
+            VEC_PUSH(module->arena, pending, operand->def);
+        }
+    }
+    return stamp;
+}
+
+/* VkComponentTypeKHR counts floats from 16 bits, then signed and unsigned integers from 8. */
+static uint32_t component_type(const Inst *scalar)
+{
+    uint32_t log_bytes = (uint32_t)__builtin_ctz(type_width(scalar) / 8);
+    if (scalar->opcode == SpvOpTypeFloat)
+        return scalar->operand_count == 1 ? log_bytes - 1 : UINT32_MAX;
+    return (type_is_signed(scalar) ? 3 : 7) + log_bytes;
+}
+
+static void reflect_matrix(Interface *interface, const Inst *type)
+{
+    MatrixType matrix = {
+        evaluate(interface, inst_arg(type, 2), 0), evaluate(interface, inst_arg(type, 3), 0),
+        component_type(inst_arg(type, 0)), evaluate(interface, inst_arg(type, 4), 0)};
+    VEC_PUSH(interface->module->arena, interface->matrices, matrix);
+}
+
+void reflect_constants(Interface *interface)
+{
+    Module *module = interface->module;
+    Stamp sizes = stamp_sizes(interface);
+    EACH_GLOBAL(global, module) {
+        uint32_t id;
+        if (global->opcode == SpvOpTypeCooperativeMatrixKHR)
+            reflect_matrix(interface, global);
+        if (!inst_is_spec_constant(global) || !decoration_value(global, SpvDecorationSpecId, &id))
+            continue;
+        SpecConstant constant = {id, constant_shape(module->arena, global->type),
+                                 const_bits(global), note_get(global, sizes) != NULL};
+        VEC_PUSH(module->arena, interface->spec_constants, constant);
+    }
+    if (interface->stage == STAGE_COMPUTE)
+        reflect_local_size(interface);
+}

@@ -1,0 +1,131 @@
+/* Sorts the variables of an entry point into descriptors, push constants, inputs and outputs. */
+#include "vk_runner/reflect/interface.h"
+
+#include <stdarg.h>
+
+#include "ir/annotation.h"
+#include "ir/call_graph.h"
+#include "ir/grammar.h"
+
+void cannot_bind(const Interface *interface, const Inst *what, const char *format, ...)
+{
+    char why[TEXT_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(why, sizeof why, format, arguments);
+    va_end(arguments);
+    context_fail(interface->module->context, FAILURE_REFUSED, "%s %s",
+                 inst_describe(interface->module, what), why);
+}
+
+bool stage_of_model(SpvExecutionModel model, Stage *stage)
+{
+    *stage = model == SpvExecutionModelVertex ? STAGE_VERTEX : STAGE_COMPUTE;
+    if (model == SpvExecutionModelFragment)
+        *stage = STAGE_FRAGMENT;
+    return *stage != STAGE_COMPUTE || model == SpvExecutionModelGLCompute;
+}
+
+static const Inst *variable_contents(const Interface *interface, const Inst *variable)
+{
+    if (variable->opcode == SpvOpVariable)
+        return type_pointee(variable->type);
+    if (variable->operand_count < 2)
+        cannot_bind(interface, variable, "has no type");
+    return inst_arg(variable, 1);
+}
+
+static void reflect_buffer(Interface *interface, const Inst *variable, const Inst *type,
+                           Descriptor *descriptor)
+{
+    if (!(type->flags & (STRUCT_BLOCK | STRUCT_BUFFER_BLOCK)))
+        cannot_bind(interface, variable, "is not a Block");
+    bool uniform =
+        variable_storage(variable) == SpvStorageClassUniform && (type->flags & STRUCT_BLOCK);
+    descriptor->type =
+        uniform ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+    descriptor->shape = shape_of_memory(interface, type);
+    if (!descriptor->name || !*descriptor->name)
+        descriptor->name = inst_name(type);
+}
+
+static void reflect_descriptor(Interface *interface, const Inst *variable)
+{
+    Descriptor descriptor = {.name = inst_name(variable), .count = 1};
+    if (!decoration_value(variable, SpvDecorationDescriptorSet, &descriptor.set) ||
+        !decoration_value(variable, SpvDecorationBinding, &descriptor.binding))
+        cannot_bind(interface, variable, "has no set and binding");
+    const Inst *type = variable_contents(interface, variable);
+    if (type_is_array(type)) {
+        bool sized = type->opcode == SpvOpTypeArray;
+        descriptor.count = sized ? evaluate_size(interface, inst_arg(type, 1)) : 0;
+        type = inst_arg(type, 0);
+    }
+    if (variable_storage(variable) == SpvStorageClassUniformConstant)
+        reflect_image(interface, variable, type, &descriptor);
+    else
+        reflect_buffer(interface, variable, type, &descriptor);
+    VEC_PUSH(interface->module->arena, interface->descriptors, descriptor);
+}
+
+static void reflect_variable(Interface *interface, Inst *variable)
+{
+    switch (variable_storage(variable)) {
+    case SpvStorageClassUniformConstant:
+    case SpvStorageClassUniform:
+    case SpvStorageClassStorageBuffer:
+        reflect_descriptor(interface, variable);
+        break;
+    case SpvStorageClassPushConstant:
+        interface->push_constants =
+            shape_of_memory(interface, variable_contents(interface, variable));
+        break;
+    case SpvStorageClassInput:
+    case SpvStorageClassOutput:
+        reflect_varying(interface, variable);
+        break;
+    case SpvStorageClassPrivate:
+    case SpvStorageClassWorkgroup:
+        break;
+    default:
+        cannot_bind(interface, variable, "has the storage class %s",
+                    enumerant_name("StorageClass", variable_storage(variable)));
+    }
+}
+
+/* The pipeline must supply every input and take every output that the interface lists, and an
+ * initializer writes an output that no code names. */
+static void add_unused_varyings(Interface *interface)
+{
+    Stamp used = stamp_new(interface->module);
+    EACH(Inst, variable, interface->globals)
+        note_set(variable, used, variable);
+    EACH(Inst, variable, interface->entry->interface) {
+        SpvStorageClass storage = variable_storage(variable);
+        if (note_get(variable, used) ||
+            (storage != SpvStorageClassInput && storage != SpvStorageClassOutput))
+            continue;
+        note_set(variable, used, variable);
+        VEC_PUSH(interface->module->arena, interface->globals, variable);
+    }
+}
+
+Interface *reflect(Module *module, const EntryPoint *entry, const RunOptions *options)
+{
+    Interface *interface = NEW(module->arena, Interface);
+    *interface = (Interface){.module = module,
+                             .entry = entry,
+                             .options = options,
+                             .globals = call_tree_globals(entry->function),
+                             .usage.arena = module->arena,
+                             .shapes.arena = module->arena,
+                             .areas.arena = module->arena};
+    stage_of_model(entry->model, &interface->stage);
+    add_unused_varyings(interface);
+    reflect_constants(interface);
+    reflect_usage(interface);
+    EACH(Inst, variable, interface->globals)
+        reflect_variable(interface, variable);
+    reflect_pointees(interface);
+    return interface;
+}

@@ -1,0 +1,116 @@
+/* What one entry point needs from its host, read off the graph. Only what its call tree uses is
+ * listed. What cannot be bound fails with FAILURE_REFUSED. */
+#pragma once
+
+#include "ir/map.h"
+#include "ir/type.h"
+#include "vk_runner/device/job.h"
+#include "vk_runner/reflect/shape.h"
+
+typedef struct {
+    const char *name; /* may be NULL */
+    uint32_t set, binding;
+    uint32_t count; /* 0 for a runtime array */
+    VkDescriptorType type;
+    uint32_t attachment_index;
+    const Shape *shape; /* of a buffer's contents or an image's texels */
+    ImageDesc image;
+    SamplerDesc sampler;
+} Descriptor;
+
+/* A vertex's or fragment's inputs or outputs make a record: LOCATION_BYTES for each location, then
+ * the built-in variables. Scalars narrower than 32 bits are widened. */
+enum {
+    RECORD_POSITION = MAX_LOCATIONS * LOCATION_BYTES,
+    RECORD_POINT_SIZE = RECORD_POSITION + 16,
+    RECORD_CLIP_DISTANCES = RECORD_POINT_SIZE + 16,
+    MAX_DISTANCES = 8,
+    RECORD_CULL_DISTANCES = RECORD_CLIP_DISTANCES + 4 * MAX_DISTANCES,
+    RECORD_BYTES = RECORD_CULL_DISTANCES + 4 * MAX_DISTANCES,
+};
+
+/* A scalar or vector within an input or output variable. */
+typedef struct {
+    Inst *variable;
+    WordList path; /* indices from the variable */
+    Inst *type;
+    uint32_t offset; /* in the record */
+} Varying;
+
+typedef struct {
+    VEC(Varying) varyings;
+    VEC(Field) fields; /* one for each varying */
+} Record;
+
+typedef struct {
+    uint32_t id;
+    const Shape *shape; /* a boolean is a 32-bit SHAPE_BITS */
+    uint64_t default_bits;
+    bool sizes_something; /* an array or the workgroup: only the user may change it */
+} SpecConstant;
+
+typedef struct {
+    Module *module;
+    const EntryPoint *entry;
+    const RunOptions *options;
+    Stage stage;
+    InstList globals; /* the variables that the call tree names */
+
+    VEC(Descriptor) descriptors;
+    const Shape *push_constants;
+    VEC(const Shape *) pointees; /* of buffer addresses; Shape.area is an index here, plus one */
+    Record inputs, outputs;
+    VEC(SpecConstant) spec_constants;
+    VEC(MatrixType) matrices;
+    uint32_t local_size[3];
+
+    bool writes_memory;  /* that the host can read */
+    bool writes_outputs; /* or discards */
+    bool writes_depth;
+    bool has_loops;
+    const Inst *address_cast; /* the first instruction that turns an integer into a pointer */
+    const Shape *cast_address;
+    bool knows_position; /* it reads its workgroup's or its pixel's */
+
+    Map usage;  /* variable -> Usage bits */
+    Map shapes; /* struct type -> Shape */
+    Map areas;  /* address type -> Shape */
+    InstList address_types;
+} Interface;
+
+typedef enum {
+    USED_FOR_COMPARISON = 1 << 0,
+    USED_WITH_INTEGERS = 1 << 1,
+    USED_FOR_ATOMICS = 1 << 2,
+} Usage;
+
+/* interface.c */
+bool stage_of_model(SpvExecutionModel model, Stage *stage);
+Interface *reflect(Module *module, const EntryPoint *entry, const RunOptions *options);
+PRINTF_LIKE(3)
+_Noreturn void cannot_bind(const Interface *interface, const Inst *what, const char *format, ...);
+
+/* usage.c */
+void reflect_usage(Interface *interface);
+Usage variable_usage(const Interface *interface, const Inst *variable);
+
+/* constants.c */
+void reflect_constants(Interface *interface);
+uint32_t evaluate_size(const Interface *interface, const Inst *constant);
+bool parse_spec_value(const Shape *shape, const char *text, uint64_t *bits);
+
+/* buffers.c */
+Shape *shape_of_number(Arena *arena, const Inst *type);
+const Shape *shape_of_memory(Interface *interface, const Inst *type);
+void reflect_pointees(Interface *interface);
+
+/* images.c */
+void reflect_image(Interface *interface, const Inst *variable, const Inst *type,
+                   Descriptor *descriptor);
+Numeric numeric_of(const Inst *scalar);
+VkFormat widest_format(Numeric numeric);
+const Shape *shape_of_image(Arena *arena, const ImageDesc *image, const Shape *texel);
+size_t image_bytes(const ImageDesc *image);
+
+/* varyings.c */
+void reflect_varying(Interface *interface, Inst *variable);

@@ -1,0 +1,128 @@
+/* What the code does with its resources, where their types do not say: which
+ * samplers compare depths or meet integer images (and so must not filter), which images take
+ * atomics. Each such use is traced back to variables through chains, loads and parameters. */
+#include "ir/call_graph.h"
+#include "ir/traits.h"
+#include "vk_runner/reflect/interface.h"
+
+Usage variable_usage(const Interface *interface, const Inst *variable)
+{
+    const Usage *usage = map_get(&interface->usage, variable);
+    return usage ? *usage : 0;
+}
+
+static bool can_lead_to_resource(const Inst *value)
+{
+    return value && value->type && value->opcode != SpvOpFunction &&
+           (type_is_pointer(value->type) || (value->type->contents & CONTAINS_HANDLE));
+}
+
+static void push_arguments(Arena *arena, InstList *pending, const Inst *param)
+{
+    const Function *function = param->function;
+    uint32_t index = 0;
+    while (function->params.items[index] != param)
+        index++;
+    EACH_USE(use, &function->def)
+        if (use->user->opcode == SpvOpFunctionCall)
+            VEC_PUSH(arena, *pending, inst_arg(use->user, index + 1));
+}
+
+static void mark_origins(Interface *interface, Inst *start, Usage usage)
+{
+    Arena *arena = interface->module->arena;
+    InstList pending = {0};
+    VEC_PUSH(arena, pending, start);
+    while (pending.count) {
+        Inst *value = VEC_POP(pending);
+        if (!can_lead_to_resource(value) || (variable_usage(interface, value) & usage))
+            continue;
+        Usage *marks = NEW(arena, Usage);
+        *marks = variable_usage(interface, value) | usage;
+        map_put(&interface->usage, value, marks);
+        if (value->opcode == SpvOpFunctionParameter)
+            push_arguments(arena, &pending, value);
+        EACH_OPERAND(operand, value)
+            VEC_PUSH(arena, pending, operand->def);
+    }
+}
+
+static void note_write(Interface *interface, Inst *target)
+{
+    SpvStorageClass storage =
+        type_is_pointer(target->type) ? type_storage(target->type) : SpvStorageClassImage;
+    if (storage == SpvStorageClassOutput) {
+        interface->writes_outputs = true;
+    } else if (storage != SpvStorageClassFunction && storage != SpvStorageClassPrivate &&
+               storage != SpvStorageClassWorkgroup) {
+        interface->writes_memory = true;
+    }
+}
+
+static bool is_writing_atomic(uint32_t opcode)
+{
+    return (opcode >= SpvOpAtomicStore && opcode <= SpvOpAtomicXor) ||
+           opcode == SpvOpAtomicFAddEXT || opcode == SpvOpAtomicFMinEXT ||
+           opcode == SpvOpAtomicFMaxEXT;
+}
+
+static bool compares_depth(uint32_t opcode)
+{
+    return strstr(opcode_name(opcode), "Dref") != NULL;
+}
+
+static void note_instruction(Interface *interface, Inst *inst)
+{
+    switch (inst->opcode) {
+    case SpvOpStore:
+    case SpvOpCopyMemory:
+    case SpvOpCopyMemorySized:
+    case SpvOpImageWrite:
+    case SpvOpCooperativeMatrixStoreKHR:
+    case SpvOpCooperativeMatrixStoreNV:
+        note_write(interface, inst_arg(inst, 0));
+        break;
+    case SpvOpExtInst:
+        if (inst_glsl_op(inst) == GLSLstd450Modf || inst_glsl_op(inst) == GLSLstd450Frexp)
+            note_write(interface, inst_arg(inst, 3));
+        break;
+    case SpvOpKill:
+    case SpvOpTerminateInvocation:
+    case SpvOpDemoteToHelperInvocation:
+        interface->writes_outputs = true;
+        break;
+    case SpvOpImageTexelPointer:
+        mark_origins(interface, inst_arg(inst, 0), USED_FOR_ATOMICS);
+        break;
+    case SpvOpSampledImage:
+        if (inst_arg(inst_arg(inst, 0)->type, 0)->opcode == SpvOpTypeInt)
+            mark_origins(interface, inst, USED_WITH_INTEGERS);
+        break;
+    case SpvOpConvertUToPtr:
+    case SpvOpBitcast:
+        if (!interface->address_cast && type_is_pointer(inst->type) &&
+            !type_is_pointer(inst_arg(inst, 0)->type))
+            interface->address_cast = inst;
+        break;
+    default:
+        if (is_writing_atomic(inst->opcode))
+            note_write(interface, inst_arg(inst, 0));
+        else if (compares_depth(inst->opcode))
+            mark_origins(interface, inst_arg(inst, 0), USED_FOR_COMPARISON);
+    }
+}
+
+void reflect_usage(Interface *interface)
+{
+    FunctionList functions = call_tree(interface->entry->function);
+    EACH(Function, function, functions) {
+        EACH_BLOCK(block, function) {
+            interface->has_loops |= block->continue_target != NULL;
+            EACH_INST(inst, block)
+                note_instruction(interface, inst);
+        }
+    }
+    EACH(Inst, variable, interface->globals)
+        interface->writes_outputs |=
+            variable_storage(variable) == SpvStorageClassOutput && variable_initializer(variable);
+}

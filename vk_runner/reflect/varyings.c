@@ -1,0 +1,127 @@
+/* Places each scalar or vector of the stage's inputs and outputs in a record, by Vulkan's rules for
+ * locations and components. Two modules that divide the same locations among different variables
+ * get the same record. */
+#include "ir/annotation.h"
+#include "ir/grammar.h"
+#include "vk_runner/reflect/interface.h"
+#include "vk_runner/util.h"
+
+#define NO_LOCATION UINT32_MAX
+
+typedef struct {
+    Interface *interface;
+    Inst *variable;
+    bool is_output;
+    WordList path;
+    uint32_t location, component;
+} Cursor;
+
+static void add_varying(Cursor *cursor, Inst *type, uint32_t offset, const char *name)
+{
+    Arena *arena = cursor->interface->module->arena;
+    Record *record = cursor->is_output ? &cursor->interface->outputs : &cursor->interface->inputs;
+    Varying varying = {.variable = cursor->variable, .type = type, .offset = offset};
+    for (uint32_t i = 0; i < cursor->path.count; i++)
+        VEC_PUSH(arena, varying.path, cursor->path.items[i]);
+    VEC_PUSH(arena, record->varyings, varying);
+
+    Shape *scalar = shape_of_number(arena, type_scalar(type));
+    scalar->size = MAX(scalar->size, 4);
+    const Shape *shape = scalar;
+    if (type_lanes(type) > 1)
+        shape = shape_array(arena, scalar, type_lanes(type), (uint32_t)scalar->size, NULL);
+    VEC_PUSH(arena, record->fields, ((Field){name, offset, shape}));
+}
+
+static void place_number(Cursor *cursor, Inst *type)
+{
+    const Inst *scalar = type_scalar(type);
+    if (scalar->opcode != SpvOpTypeInt && scalar->opcode != SpvOpTypeFloat)
+        cannot_bind(cursor->interface, cursor->variable, "holds %s", opcode_name(scalar->opcode));
+    uint32_t bytes = type_lanes(type) * (type_width(scalar) == 64 ? 8 : 4);
+    uint64_t offset = (uint64_t)cursor->location * LOCATION_BYTES + 4 * (uint64_t)cursor->component;
+    if (offset + bytes > RECORD_POSITION)
+        cannot_bind(cursor->interface, cursor->variable, "has no location below %d", MAX_LOCATIONS);
+    Context *context = cursor->interface->module->context;
+    const char *name = context_format(context, "location%u", cursor->location);
+    if (cursor->component)
+        name = context_format(context, "%s_component%u", name, cursor->component);
+    add_varying(cursor, type, (uint32_t)offset, name);
+    cursor->location += bytes > LOCATION_BYTES ? 2 : 1;
+}
+
+static void place_distances(Cursor *cursor, Inst *type, uint32_t offset, const char *name)
+{
+    Module *module = cursor->interface->module;
+    uint32_t count = evaluate_size(cursor->interface, inst_arg(type, 1));
+    for (uint32_t i = 0; i < MIN(count, MAX_DISTANCES); i++) {
+        VEC_PUSH(module->arena, cursor->path, i);
+        add_varying(cursor, inst_arg(type, 0), offset + 4 * i,
+                    context_format(module->context, "%s[%u]", name, i));
+        cursor->path.count--;
+    }
+}
+
+static void place_builtin(Cursor *cursor, Inst *type, uint32_t builtin)
+{
+    Interface *interface = cursor->interface;
+    const char *name = enumerant_name("BuiltIn", builtin);
+    bool is_clip = builtin == SpvBuiltInClipDistance;
+    if ((is_clip || builtin == SpvBuiltInCullDistance) && type->opcode == SpvOpTypeArray) {
+        /* A block declares both whether or not the module may use them. */
+        if (module_has_capability(interface->module,
+                                  is_clip ? SpvCapabilityClipDistance : SpvCapabilityCullDistance))
+            place_distances(cursor, type, is_clip ? RECORD_CLIP_DISTANCES : RECORD_CULL_DISTANCES,
+                            name);
+    } else if (builtin == SpvBuiltInPosition || builtin == SpvBuiltInPointSize) {
+        add_varying(cursor, type,
+                    builtin == SpvBuiltInPosition ? RECORD_POSITION : RECORD_POINT_SIZE, name);
+    } else if (builtin == SpvBuiltInFragCoord || builtin == SpvBuiltInWorkgroupId ||
+               builtin == SpvBuiltInGlobalInvocationId) {
+        interface->knows_position |= cursor->variable->uses != NULL;
+    } else if (builtin == SpvBuiltInFragDepth) {
+        interface->writes_depth = true;
+    } else if (cursor->is_output && builtin != SpvBuiltInSampleMask && cursor->variable->uses) {
+        cannot_bind(interface, cursor->variable, "is the output %s, which is not captured", name);
+    }
+}
+
+static void place(Cursor *cursor, Inst *type, const Annotation *annotations)
+{
+    uint32_t builtin;
+    if (annotation_value(annotations, SpvDecorationBuiltIn, &builtin)) {
+        place_builtin(cursor, type, builtin);
+        return;
+    }
+    annotation_value(annotations, SpvDecorationLocation, &cursor->location);
+    annotation_value(annotations, SpvDecorationComponent, &cursor->component);
+    bool is_struct = type->opcode == SpvOpTypeStruct;
+    if (!is_struct && type->opcode != SpvOpTypeArray && type->opcode != SpvOpTypeMatrix) {
+        place_number(cursor, type);
+        return;
+    }
+    uint32_t count = type->opcode == SpvOpTypeArray
+                         ? evaluate_size(cursor->interface, inst_arg(type, 1))
+                         : type_element_count(type);
+    if (count == 0)
+        cannot_bind(cursor->interface, cursor->variable, "holds an empty struct");
+    for (uint32_t i = 0; i < count; i++) {
+        if (is_struct)
+            cursor->component = 0;
+        VEC_PUSH(cursor->interface->module->arena, cursor->path, i);
+        place(cursor, inst_arg(type, is_struct ? i : 0),
+              is_struct ? type->members[i].annotations : NULL);
+        cursor->path.count--;
+    }
+}
+
+void reflect_varying(Interface *interface, Inst *variable)
+{
+    Cursor cursor = {.interface = interface,
+                     .variable = variable,
+                     .is_output = variable_storage(variable) == SpvStorageClassOutput,
+                     .location = NO_LOCATION};
+    if (has_decoration(variable, SpvDecorationPerVertexKHR))
+        cannot_bind(interface, variable, "is a per-vertex input");
+    place(&cursor, type_pointee(variable->type), variable->annotations);
+}

@@ -1,0 +1,141 @@
+/* Runs SPIR-V modules on a Vulkan device and compares what they compute.
+ *
+ * This is the interface of spvkiln-run and of the tests; it is not installed. Shaders run in a
+ * child process that is kept between calls and replaced when it hangs or crashes. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#include <spvkiln/spvkiln.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct Runner Runner;
+typedef struct Outputs Outputs;
+
+typedef struct {
+    const uint32_t *words;
+    size_t count;
+} Spirv;
+
+typedef struct {
+    const char *device;    /* an index or part of a name; NULL prefers a GPU */
+    bool validation_layer; /* any message from Khronos' layer becomes an error */
+} RunnerConfig;
+
+/* The caller's own contents for a buffer, which also set its size. */
+typedef struct {
+    uint32_t set, binding;
+    const void *data;
+    size_t size;
+} BufferData;
+
+typedef struct {
+    uint32_t id;
+    const char *value; /* a number, read as the constant's type */
+} SpecOverride;
+
+/* All zeros means the defaults. */
+typedef struct {
+    uint32_t groups[3];
+    const BufferData *buffers; /* also the texels of an image at that binding */
+    size_t buffer_count;
+    const SpecOverride *specs;
+    size_t spec_count;
+    const char *entry; /* NULL: every entry point */
+    uint64_t seed;
+    double timeout;       /* seconds for one step on the device */
+    uint32_t target_size; /* of a fragment shader's square target */
+    bool poison;          /* runner_exec: uninitialized memory starts as POISON_WORD */
+    bool time;            /* repeat runs until Verdict.timings are steady */
+    const char *dump_dir;
+} RunOptions;
+
+#define POISON_WORD 0x4B1D5EEDu
+
+typedef enum {
+    OUTCOME_SAME,
+    OUTCOME_NOT_JUDGED,
+    OUTCOME_ERROR,
+    OUTCOME_DIFFERENT
+} VerdictKind;
+
+typedef enum {
+    REASON_NONE,
+    /* Not judged. */
+    REASON_NO_DEVICE,
+    REASON_NO_OUTPUT,
+    REASON_NOTHING_OBSERVED,
+    REASON_STAGE,
+    REASON_FEATURE,
+    REASON_UNBINDABLE,
+    REASON_INVALID_INPUT,
+    REASON_REFUSED,
+    REASON_RACE,
+    REASON_UNINITIALIZED,
+    REASON_UNDEFINED,
+    /* Not judged when the original does it, a difference when only the rewritten module does. */
+    REASON_HANG,
+    REASON_CRASH,
+    /* Differences. */
+    REASON_VALUES,
+    REASON_INTERFACE,
+    REASON_INVALID_OUTPUT,
+    /* Errors. */
+    REASON_BAD_INPUT,
+    REASON_LAYER,
+    REASON_COUNT,
+} Reason;
+
+typedef struct {
+    double pipeline_seconds, device_seconds;
+} Timing;
+
+typedef struct {
+    VerdictKind outcome; /* from runner_exec, OUTCOME_SAME means that the module ran */
+    Reason reason;
+    char detail[1024];
+    Timing timings[2]; /* original and rewritten, summed over entry points */
+} Verdict;
+
+Runner *runner_create(const RunnerConfig *config);
+void runner_destroy(Runner *runner);
+
+/* The name of the device in use, or NULL when there is none. */
+const char *runner_device_name(Runner *runner);
+
+/* Prints the devices, one a line. */
+Verdict runner_list_devices(Runner *runner, FILE *out);
+
+/* Runs both modules on the same inputs, over several seeds, and compares their outputs. */
+Verdict runner_diff(Runner *runner, Spirv original, Spirv rewritten, const RunOptions *options);
+
+/* Applies a pipeline to a module and compares the result with it. The host's side of a pass,
+ * such as a buffer of sizes, is supplied. A difference names the first pass after which it shows.
+ */
+Verdict runner_check(Runner *runner, Spirv module, const spvkiln_pipeline *pipeline,
+                     const RunOptions *options);
+
+/* Runs each entry point once. When it ran, *outputs is set and belongs to the caller. */
+Verdict runner_exec(Runner *runner, Spirv module, const RunOptions *options, Outputs **outputs);
+
+/* The bytes of a buffer or image after the first entry point's run; NULL if that does not use it.
+ */
+const void *outputs_buffer(const Outputs *outputs, uint32_t set, uint32_t binding, size_t *size);
+
+/* Prints what each entry point wrote, one member or row of values a line. */
+void outputs_print(const Outputs *outputs, FILE *out);
+
+void outputs_destroy(Outputs *outputs);
+
+const char *outcome_name(VerdictKind outcome);
+const char *reason_name(Reason reason);
+
+#ifdef __cplusplus
+}
+#endif

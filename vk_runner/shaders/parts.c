@@ -1,0 +1,85 @@
+/* Pieces that the generated shaders and the probes share. */
+#include "ir/annotation.h"
+#include "ir/call_graph.h"
+#include "ir/cfg.h"
+#include "ir/constant.h"
+#include "spv_io/writer.h"
+#include "vk_runner/shaders/shaders.h"
+
+Builder begin_shader(Context *context, SpvExecutionModel model)
+{
+    Module *module = module_create(context, SPIRV_VERSION(1, 3));
+    module->addressing_model = SpvAddressingModelLogical;
+    module->memory_model = SpvMemoryModelGLSL450;
+    module_add_capability(module, SpvCapabilityShader);
+    Function *function = function_create(module, type_function(module, type_void(module), NULL, 0));
+    module_add_entry_point(module, model, function, "main");
+    Builder b = builder_at_end(block_create(function, NULL));
+    return builder_before(build0(&b, SpvOpReturn, NULL));
+}
+
+void add_mode(const Builder *b, SpvExecutionMode mode, const uint32_t *literals, uint32_t count)
+{
+    Inst *inst = inst_create_with(b->module, SpvOpExecutionMode, NULL, ARGS(LIT(mode)));
+    for (uint32_t i = 0; i < count; i++)
+        inst_add_operand(b->module, inst, LIT(literals[i]));
+    VEC_PUSH(b->module->arena, b->block->function->modes, inst);
+}
+
+Span finish_shader(Module *module)
+{
+    module_update_interfaces(module);
+    WordList words = write_module(module);
+    return (Span){words.items, words.count * sizeof *words.items};
+}
+
+Inst *add_word_buffer(Module *module, uint32_t binding)
+{
+    bool has_storage_class = module->version >= SPIRV_VERSION(1, 3);
+    Inst *words = type_array(module, type_u32(module), NULL, sizeof(uint32_t));
+    Inst *block = type_struct(module, &words, 1);
+    block->members[0].has_offset = true;
+    block->flags |=
+        STRUCT_EXPLICIT_LAYOUT | (has_storage_class ? STRUCT_BLOCK : STRUCT_BUFFER_BLOCK);
+    Inst *buffer = module_add_variable(
+        module, has_storage_class ? SpvStorageClassStorageBuffer : SpvStorageClassUniform, block,
+        NULL);
+    decorate_with(module, buffer, SpvDecorationDescriptorSet, 0);
+    decorate_with(module, buffer, SpvDecorationBinding, binding);
+    return buffer;
+}
+
+Inst *build_word_pointer(Builder *b, Inst *buffer, Inst *index)
+{
+    return build_chain(b, buffer, (Inst *[]){const_u32(b->module, 0), index}, 2);
+}
+
+Inst *add_builtin(Module *module, SpvStorageClass storage, SpvBuiltIn builtin, Inst *type)
+{
+    Inst *variable = module_add_variable(module, storage, type, NULL);
+    decorate_with(module, variable, SpvDecorationBuiltIn, builtin);
+    return variable;
+}
+
+InstList collect_branchable(const Interface *interface, bool (*wanted)(const Inst *inst))
+{
+    InstList found = {0};
+    FunctionList functions = call_tree(interface->entry->function);
+    EACH(Function, function, functions) {
+        EACH_BLOCK(block, function) {
+            /* A loop's header cannot also head a selection, and an OpSampledImage must stay in the
+             * block of its users. */
+            uint32_t open_uses = 0;
+            EACH_INST(inst, block) {
+                if (wanted(inst) && !block_is_loop(block) && open_uses == 0)
+                    VEC_PUSH(interface->module->arena, found, inst);
+                EACH_OPERAND(operand, inst)
+                    open_uses -= operand->def && operand->def->opcode == SpvOpSampledImage;
+                if (inst->opcode == SpvOpSampledImage)
+                    EACH_USE(use, inst)
+                        open_uses++;
+            }
+        }
+    }
+    return found;
+}

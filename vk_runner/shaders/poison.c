@@ -1,0 +1,198 @@
+/* Gives uninitialized memory a conspicuous value.
+ *
+ * Drivers tend to hand out zeros, which hides both a module that reads what it never wrote and a
+ * rewrite that loses an initializer. If the poisoned module computes something else, the original
+ * depends on undefined values; an output that keeps the poison was never written. */
+#include "ir/annotation.h"
+#include "ir/call_graph.h"
+#include "ir/cfg.h"
+#include "ir/constant.h"
+#include "vk_runner/shaders/shaders.h"
+
+/* A variable's type may unfold exponentially, so each gets a budget of parts. */
+enum {
+    MAX_PARTS = 1024
+};
+
+static uint64_t poison_bits(uint32_t width)
+{
+    uint64_t bits = (uint64_t)POISON_WORD << 32 | POISON_WORD;
+    return width < 64 ? bits & (((uint64_t)1 << width) - 1) : bits;
+}
+
+bool is_poison(const Shape *scalar, uint64_t bits)
+{
+    if (scalar->half && scalar->kind == SHAPE_FLOAT)
+        return float_from_bits(bits, scalar->size) == float_from_bits(poison_bits(16), 2);
+    return bits == poison_bits(scalar->half ? 16 : 8 * (uint32_t)scalar->size);
+}
+
+/* NULL for a type that has no such constant, or too large a one. */
+static Inst *poison_constant(Module *module, Inst *type, uint32_t *budget)
+{
+    if (*budget == 0 || type_is_storage_only(module, type))
+        return NULL;
+    --*budget;
+    const Inst *scalar = type_scalar(type);
+    if (type_is_scalar(scalar))
+        return const_splat(module, type,
+                           scalar->opcode == SpvOpTypeBool ? 1 : poison_bits(type_width(scalar)));
+    uint32_t count = type_element_count(type);
+    if (count == 0 || count > *budget)
+        return NULL;
+    Inst **parts = NEW_ARRAY(module->arena, Inst *, count);
+    for (uint32_t i = 0; i < count; i++) {
+        parts[i] = poison_constant(module, type_element(type, i), budget);
+        if (!parts[i])
+            return NULL;
+    }
+    return const_composite(module, type, parts, count);
+}
+
+static bool is_builtin(const Annotation *annotations, SpvBuiltIn wanted)
+{
+    uint32_t builtin;
+    return annotation_value(annotations, SpvDecorationBuiltIn, &builtin) && builtin == wanted;
+}
+
+/* Poison in the first two would change which samples exist; the others need their capability. */
+static bool must_stay_unwritten(const Module *module, const Annotation *annotations)
+{
+    return is_builtin(annotations, SpvBuiltInSampleMask) ||
+           is_builtin(annotations, SpvBuiltInFragDepth) ||
+           (is_builtin(annotations, SpvBuiltInClipDistance) &&
+            !module_has_capability(module, SpvCapabilityClipDistance)) ||
+           (is_builtin(annotations, SpvBuiltInCullDistance) &&
+            !module_has_capability(module, SpvCapabilityCullDistance));
+}
+
+static void store_poison(Builder *b, Inst *pointer, uint32_t *budget);
+
+static void store_poison_in_loop(Builder *b, Inst *array, uint32_t *budget)
+{
+    Inst *length = inst_arg(type_pointee(array->type), 1);
+    Inst *i = build_for_begin(b, const_scalar(b->module, length->type, 0), length,
+                              const_scalar(b->module, length->type, 1));
+    store_poison(b, build_chain(b, array, &i, 1), budget);
+    build_for_end(b, i);
+}
+
+/* Storage-only types have no constants, but may be the result of a conversion. */
+static Inst *build_narrow_poison(Builder *b, Inst *type)
+{
+    Module *module = b->module;
+    const Inst *scalar = type_scalar(type);
+    bool is_float = scalar->opcode == SpvOpTypeFloat;
+    Inst *wide = is_float ? type_float(module, 32) : type_u32(module);
+    uint64_t bits = is_float ? float_to_bits(float_from_bits(poison_bits(16), 2), 4) : POISON_WORD;
+    return build1(b, is_float ? SpvOpFConvert : SpvOpSConvert, type,
+                  const_splat(module, type_vector(module, wide, type_lanes(type)), bits));
+}
+
+static void store_poison(Builder *b, Inst *pointer, uint32_t *budget)
+{
+    Inst *type = type_pointee(pointer->type);
+    if (*budget == 0)
+        return;
+    --*budget;
+    if (type->opcode == SpvOpTypeArray) {
+        store_poison_in_loop(b, pointer, budget);
+    } else if (type->opcode == SpvOpTypeStruct || type->opcode == SpvOpTypeMatrix) {
+        for (uint32_t i = 0; i < type_element_count(type); i++)
+            if (type->opcode == SpvOpTypeMatrix ||
+                !must_stay_unwritten(b->module, type->members[i].annotations))
+                store_poison(b, build_member_chain(b, pointer, i), budget);
+    } else if (type_is_scalar(type_scalar(type))) {
+        Inst *value = poison_constant(b->module, type, &(uint32_t){1});
+        build_store(b, pointer, value ? value : build_narrow_poison(b, type));
+    }
+}
+
+/* Whether a store to the whole variable dominates its other uses. `first` notes the first use. */
+static bool is_assigned_first(const Inst *variable, Stamp first)
+{
+    const Inst *store = note_get(variable, first);
+    if (!store)
+        return true;
+    if (store->opcode != SpvOpStore || inst_arg(store, 0) != variable || !store->block->reachable)
+        return false;
+    EACH_USE(use, variable)
+        if (use->user->block && use->user->block->reachable &&
+            !block_dominates(store->block, use->user->block))
+            return false;
+    return true;
+}
+
+/* Poisons the function's undefined operands, and notes the first use of each variable. */
+static bool scan_function(Function *function, Stamp first)
+{
+    bool changed = false;
+    EACH_BLOCK(block, function) {
+        EACH_INST(inst, block) {
+            EACH_OPERAND(operand, inst) {
+                Inst *def = operand->def;
+                if (def && def->opcode == SpvOpVariable && def->block && !note_get(def, first))
+                    note_set(def, first, inst);
+                if (!def || def->opcode != SpvOpUndef)
+                    continue;
+                Inst *poison = poison_constant(function->module, def->type, &(uint32_t){MAX_PARTS});
+                if (poison)
+                    operand_set(operand, ID(poison));
+                changed |= poison != NULL;
+            }
+        }
+    }
+    return changed;
+}
+
+static bool poison_function(Function *function)
+{
+    Module *module = function->module;
+    Stamp first = stamp_new(module);
+    bool changed = scan_function(function, first);
+    cfg_require(function);
+    InstList variables = {0};
+    EACH_INST(inst, function->first)
+        if (inst->opcode == SpvOpVariable && !variable_initializer(inst) &&
+            !is_assigned_first(inst, first))
+            VEC_PUSH(module->arena, variables, inst);
+    Builder b = builder_at_start(function->first);
+    EACH(Inst, variable, variables)
+        store_poison(&b, variable, &(uint32_t){MAX_PARTS});
+    return changed || variables.count;
+}
+
+static bool poison_globals(const Interface *interface)
+{
+    Module *module = interface->module;
+    Builder b = builder_at_start(interface->entry->function->first);
+    bool changed = false;
+    bool shared = false;
+    EACH(Inst, variable, interface->globals) {
+        SpvStorageClass storage = variable_storage(variable);
+        if ((storage != SpvStorageClassPrivate && storage != SpvStorageClassOutput &&
+             storage != SpvStorageClassWorkgroup) ||
+            variable->opcode != SpvOpVariable || variable_initializer(variable) ||
+            must_stay_unwritten(module, variable->annotations))
+            continue;
+        store_poison(&b, variable, &(uint32_t){MAX_PARTS});
+        changed = true;
+        shared |= storage == SpvStorageClassWorkgroup;
+    }
+    if (shared) {
+        Inst *scope = const_u32(module, SpvScopeWorkgroup);
+        build3(&b, SpvOpControlBarrier, NULL, scope, scope,
+               const_u32(module, SpvMemorySemanticsAcquireReleaseMask |
+                                     SpvMemorySemanticsWorkgroupMemoryMask));
+    }
+    return changed;
+}
+
+bool probe_poison(const Interface *interface)
+{
+    bool changed = false;
+    FunctionList functions = call_tree(interface->entry->function);
+    EACH(Function, function, functions)
+        changed |= function->first && poison_function(function);
+    return poison_globals(interface) || changed;
+}

@@ -1,0 +1,120 @@
+/* Makes a module report when it does something whose result SPIR-V leaves undefined.
+ *
+ * Seeded data knows nothing of a shader's preconditions. When the original indexes out of bounds,
+ * divides by zero or shifts too far, any rewrite of it is right, so those inputs prove nothing. */
+#include "ir/constant.h"
+#include "vk_runner/shaders/shaders.h"
+
+typedef struct {
+    Builder b;
+    Inst *report;
+    bool changed;
+} Watcher;
+
+static void report_if(Watcher *w, SpvOp comparison, Inst *x, Inst *y, Undefined what)
+{
+    Module *module = w->b.module;
+    uint32_t lanes = type_lanes(x->type);
+    Inst *happens = build2(&w->b, comparison, type_vector(module, type_bool(module), lanes), x, y);
+    if (lanes > 1)
+        happens = build1(&w->b, SpvOpAny, type_bool(module), happens);
+    Block *merge = build_if_begin(&w->b, happens);
+    build_store(&w->b, build_word_pointer(&w->b, w->report, const_u32(module, 0)),
+                const_u32(module, what));
+    build_if_end(&w->b, merge);
+    w->changed = true;
+}
+
+static void watch_index(Watcher *w, Inst *index, Inst *length)
+{
+    uint32_t known_index;
+    uint32_t known_length;
+    if (const_as_index(index, &known_index) && const_as_index(length, &known_length) &&
+        known_index < known_length)
+        return;
+    Inst *u32 = type_u32(w->b.module);
+    if (type_width(index->type) != 32)
+        index = build1(&w->b, SpvOpSConvert, u32, index);
+    if (type_width(length->type) == 32)
+        report_if(w, SpvOpUGreaterThanEqual, index, length, UNDEFINED_INDEX);
+}
+
+/* The length of what index `at` of a chain selects from; NULL where it cannot be asked. */
+static Inst *build_length(Builder *b, const Inst *chain, uint32_t at, const Inst *container)
+{
+    if (container->opcode == SpvOpTypeArray)
+        return inst_arg(container, 1);
+    if (container->opcode != SpvOpTypeRuntimeArray)
+        return type_element_count(container) ? const_u32(b->module, type_element_count(container))
+                                             : NULL;
+    Inst *base = inst_arg(chain, 0);
+    uint32_t member;
+    if (at != 2 || type_storage(base->type) == SpvStorageClassPhysicalStorageBuffer ||
+        !const_as_index(inst_arg(chain, 1), &member))
+        return NULL;
+    return build(b, SpvOpArrayLength, type_u32(b->module), ARGS(ID(base), LIT(member)));
+}
+
+static void watch_chain(Watcher *w, const Inst *chain)
+{
+    const Inst *type = type_pointee(inst_arg(chain, 0)->type);
+    for (uint32_t i = 1; type && i < chain->operand_count; i++) {
+        Inst *length = type->opcode == SpvOpTypeStruct ? NULL : build_length(&w->b, chain, i, type);
+        if (length)
+            watch_index(w, inst_arg(chain, i), length);
+        type = type_element_at(type, inst_arg(chain, i));
+    }
+}
+
+static void watch(Watcher *w, const Inst *inst)
+{
+    Module *module = w->b.module;
+    if (inst_is_access_chain(inst)) {
+        watch_chain(w, inst);
+        return;
+    }
+    Inst *subject = inst_arg(inst, 0);
+    Inst *last = inst_arg(inst, inst->operand_count - 1);
+    if (!type_is_scalar(type_scalar(last->type)))
+        return;
+    if (inst->opcode == SpvOpVectorExtractDynamic || inst->opcode == SpvOpVectorInsertDynamic)
+        watch_index(w, last, const_u32(module, type_lanes(subject->type)));
+    else if (inst->opcode >= SpvOpShiftRightLogical)
+        report_if(w, SpvOpUGreaterThanEqual, last,
+                  const_splat(module, last->type, type_width(type_scalar(subject->type))),
+                  UNDEFINED_SHIFT);
+    else
+        report_if(w, SpvOpIEqual, last, const_zero(module, last->type), UNDEFINED_DIVISION);
+}
+
+static bool can_be_undefined(const Inst *inst)
+{
+    switch (inst->opcode) {
+    case SpvOpAccessChain:
+    case SpvOpInBoundsAccessChain:
+    case SpvOpVectorExtractDynamic:
+    case SpvOpVectorInsertDynamic:
+    case SpvOpUDiv:
+    case SpvOpSDiv:
+    case SpvOpUMod:
+    case SpvOpSRem:
+    case SpvOpSMod:
+    case SpvOpShiftRightLogical:
+    case SpvOpShiftRightArithmetic:
+    case SpvOpShiftLeftLogical:
+        return true;
+    default:
+        return false;
+    }
+}
+
+bool probe_undefined(const Interface *interface, uint32_t binding)
+{
+    InstList watched = collect_branchable(interface, can_be_undefined);
+    Watcher w = {.report = add_word_buffer(interface->module, binding)};
+    EACH(Inst, inst, watched) {
+        w.b = builder_before(inst);
+        watch(&w, inst);
+    }
+    return w.changed;
+}
