@@ -1,0 +1,81 @@
+#include "test_spv/fold/interpret.h"
+
+#include "ir/constant.h"
+#include "ir/type.h"
+#include "passes/optimize/fold/fold.h"
+#include "spv_io/reader.h"
+
+enum {
+    MOST_OPERANDS = 32
+};
+
+typedef struct Machine {
+    Context context;
+    const uint32_t *words;
+    size_t word_count;
+    const Interpretation *run;
+    Folder folder;
+    Stamp stamp;
+    uint32_t invocation;
+} Machine;
+
+static Inst *value_of(const Machine *m, Inst *inst)
+{
+    return inst->block ? note_get(inst, m->stamp) : inst;
+}
+
+static uint64_t slot_of(const Machine *m, const Inst *chain)
+{
+    return const_bits(value_of(m, inst_arg(chain, chain->operand_count - 1)));
+}
+
+static Inst *load(const Machine *m, const Inst *inst)
+{
+    const Inst *pointer = inst_arg(inst, 0);
+    bool is_builtin = type_storage(pointer->type) == SpvStorageClassInput;
+    uint64_t bits = is_builtin ? m->invocation : m->run->inputs[slot_of(m, pointer)];
+    return const_scalar(m->folder.module, inst->type, bits);
+}
+
+static void store(const Machine *m, const Inst *inst)
+{
+    const Inst *value = value_of(m, inst_arg(inst, 1));
+    uint64_t slot = slot_of(m, inst_arg(inst, 0));
+    m->run->known[slot] = value && inst_is_constant(value);
+    m->run->outputs[slot] = m->run->known[slot] ? const_bits(value) : 0;
+}
+
+static Inst *compute(Machine *m, const Inst *inst)
+{
+    Inst *values[MOST_OPERANDS] = {0};
+    for (uint32_t i = 0; i < inst->operand_count; i++)
+        if (inst_arg(inst, i) && !(values[i] = value_of(m, inst_arg(inst, i))))
+            return NULL;
+    return fold_evaluate(&m->folder, inst, values);
+}
+
+static void run_invocations(void *data)
+{
+    Machine *m = data;
+    Module *module = read_module(&m->context, m->words, m->word_count);
+    folder_init(&m->folder, module, false);
+    for (m->invocation = 0; m->invocation < m->run->invocations; m->invocation++) {
+        m->stamp = stamp_new(module);
+        EACH_INST(inst, module->first_function->first) {
+            if (inst->opcode == SpvOpStore)
+                store(m, inst);
+            else
+                note_set(inst, m->stamp,
+                         inst->opcode == SpvOpLoad ? load(m, inst) : compute(m, inst));
+        }
+    }
+}
+
+bool interpret(const uint32_t *words, size_t word_count, const Interpretation *run)
+{
+    Machine m = {.words = words, .word_count = word_count, .run = run};
+    context_init(&m.context);
+    Failure failure = context_try(&m.context, run_invocations, &m);
+    context_destroy(&m.context);
+    return failure == FAILURE_NONE;
+}

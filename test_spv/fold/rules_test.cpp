@@ -1,0 +1,347 @@
+// The rules against the evaluator: random expressions, dense in the shapes that rules look for,
+// must validate and give the same values after -O, wherever they were defined before.
+#include "test_spv/fold/program.hpp"
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <map>
+#include <random>
+
+namespace
+{
+
+using std::string;
+using std::to_string;
+
+class Expressions
+{
+  public:
+    Program program;
+
+    // Without `exact`, nothing jumps on a computed float, so that a rounding stays a small error.
+    Expressions(unsigned seed, bool exact) : random(seed), is_exact(exact)
+    {
+    }
+
+    void add_root()
+    {
+        unsigned width = pick<unsigned>({32, 32, 32, 64, 16, 8});
+        char kind = pick<char>({'u', 'u', 'i', 'b', 'f', 'f'});
+        recent.clear();
+        usual_width = width;
+        program.output(any(valid({kind, width, pick<unsigned>({1, 1, 1, 2, 3, 4})}), 2 + below(3)));
+    }
+
+    uint64_t edge(Type type)
+    {
+        if (type.kind == 'f')
+            return float_bits(pick<double>({0, -0.0, 1, 1, -1, 2, 0.5, -0.25, 4, 3}), type.width);
+        return type.kind == 'b' ? below(2) : pick(integer_edges(type.width));
+    }
+
+  private:
+    std::mt19937 random;
+    bool is_exact;
+    unsigned usual_width = 32;
+    std::map<string, std::vector<Id>> inputs, recent;
+
+    unsigned below(size_t limit)
+    {
+        return random() % limit;
+    }
+
+    template <typename T> T pick(const std::vector<T> &choices)
+    {
+        return choices[below(choices.size())];
+    }
+
+    string one_of(const string &names)
+    {
+        return pick(split_words(names));
+    }
+
+    // Halves lose too much to compare within a tolerance.
+    Type valid(Type type) const
+    {
+        if (type.kind == 'b' || (type.kind == 'f' && type.width < (is_exact ? 16 : 32)))
+            type.width = 32;
+        return type;
+    }
+
+    Type either_sign(Type type)
+    {
+        return below(5) ? type : type.with_kind(pick<char>({'u', 'i'}));
+    }
+
+    Id constant(Type type)
+    {
+        Slots lanes(type.lanes, edge(type));
+        for (size_t i = 1; i < lanes.size() && below(3) == 0; i++)
+            lanes[i] = edge(type);
+        return program.constant(type, lanes);
+    }
+
+    // A vector passes through an operation, or the rules would see only its scalars.
+    Id variable(Type type)
+    {
+        std::vector<Id> &made = inputs[type.name()];
+        if (made.size() < 2) {
+            made.push_back(program.input(type));
+            if (type.lanes > 1)
+                made.back() = program.add(type,
+                                          type.kind == 'f'   ? "GLSLFSign"
+                                          : type.kind == 'b' ? "LogicalNot"
+                                                             : "GLSLSAbs",
+                                          {made.back()});
+        }
+        return pick(made);
+    }
+
+    Id any(Type type, unsigned depth)
+    {
+        std::vector<Id> earlier = recent[type.name()];
+        if (!earlier.empty() && below(6) == 0)
+            return pick(earlier);
+        if (depth == 0 || below(5) == 0)
+            return below(2) ? constant(type) : variable(type);
+        depth--;
+        Id made = below(type.lanes > 1 ? 2 : 8) == 0 ? moved(type, depth)
+                  : type.kind == 'b'                 ? boolean(type, depth)
+                  : type.kind == 'f'                 ? real(type, depth)
+                                                     : integer(type, depth);
+        recent[type.name()].push_back(made);
+        return made;
+    }
+
+    Id binary(Type type, const string &operation, Type left, Type right, unsigned depth)
+    {
+        Id x = any(left, depth);
+        return program.add(type, operation, {x, below(3) ? any(right, depth) : constant(right)});
+    }
+
+    Id moved(Type type, unsigned depth)
+    {
+        Type other = type.with_lanes(2 + below(3)), condition = {'b', 32, type.lanes};
+        if (below(type.lanes > 1 ? 5 : 2) == 0)
+            return program.add(type, "Select",
+                               {any(condition, depth), any(type, depth / 2), any(type, depth / 2)});
+        if (type.lanes == 1)
+            return program.add(type, "CompositeExtract", {any(other, depth + 1)},
+                               to_string(below(other.lanes)));
+        if (below(3) == 0)
+            return program.add(type, "CompositeInsert",
+                               {any(type.scalar(), depth), any(type, depth + below(2))},
+                               to_string(below(type.lanes)));
+        if (below(2))
+            return constructed(type, depth);
+        Type second = type.with_lanes(2 + below(3));
+        string picks;
+        for (unsigned i = 0; i < type.lanes; i++)
+            picks += " " + to_string(below(other.lanes + below(2) * second.lanes));
+        return program.add(type, "VectorShuffle", {any(other, depth), any(second, depth)}, picks);
+    }
+
+    Id constructed(Type type, unsigned depth)
+    {
+        Type part = type.scalar();
+        if (below(4) == 0)
+            return program.add(type, "CompositeConstruct",
+                               std::vector<Id>(type.lanes, any(part, depth)));
+        std::vector<Id> parts;
+        Id source = any(type.with_lanes(2 + below(3)), depth);
+        for (unsigned filled = 0; filled < type.lanes; filled += parts.back().type.lanes) {
+            unsigned room = type.lanes - std::max(filled, 1U);
+            if (below(2))
+                parts.push_back(
+                    program.add(part, "CompositeExtract", {source},
+                                to_string((below(2) ? filled : below(4)) % source.type.lanes)));
+            else
+                parts.push_back(any(type.with_lanes(1 + below(room)), depth));
+        }
+        return program.add(type, "CompositeConstruct", parts);
+    }
+
+    Id boolean(Type type, unsigned depth)
+    {
+        Type number = {pick<char>({'u', 'i'}), usual_width, type.lanes};
+        switch (below(7)) {
+        case 0:
+            return program.add(type, "LogicalNot", {any(type, depth)});
+        case 1:
+            number = valid(number.with_kind('f'));
+            return binary(type, one_of("FOrd FUnord") + relation(), number, number,
+                          is_exact ? depth : 0);
+        case 2:
+            if (type.lanes == 1)
+                return program.add(type, one_of("Any All"),
+                                   {any(type.with_lanes(2 + below(2)), depth)});
+            [[fallthrough]];
+        case 3:
+        case 4:
+            return binary(
+                type,
+                one_of("LogicalAnd LogicalOr LogicalAnd LogicalOr LogicalEqual LogicalNotEqual"),
+                type, type, depth + below(2));
+        default:
+            string name = relation();
+            return binary(type, (contains(name, "Than") ? one_of("U S") : "I") + name, number,
+                          number, depth);
+        }
+    }
+
+    string relation()
+    {
+        return one_of("Equal NotEqual LessThan LessThanEqual GreaterThan GreaterThanEqual");
+    }
+
+    Id converted(Type type, unsigned depth)
+    {
+        Type from = {pick<char>({'u', 'i'}), pick<unsigned>({8, 16, 32, 64}), type.lanes};
+        if (below(4) == 0)
+            return program.add(type, type.kind == 'u' ? "ConvertFToU" : "ConvertFToS",
+                               {any(valid(from.with_kind('f')), is_exact ? depth : 0)});
+        if (below(2) || from.width == type.width)
+            return program.add(type, "Bitcast",
+                               {any(type.with_kind(type.kind == 'u' ? 'i' : 'u'), depth)});
+        return program.add(type, type.kind == 'u' && below(2) ? "UConvert" : "SConvert",
+                           {any(from, depth)});
+    }
+
+    Id integer(Type type, unsigned depth)
+    {
+        Type left = either_sign(type), right = either_sign(type);
+        switch (below(12)) {
+        case 0:
+            return program.add(type, one_of("SNegate SNegate Not Not GLSLSAbs"),
+                               {any(left, depth)});
+        case 1:
+            return converted(type, depth);
+        case 2:
+            return binary(type, one_of(type.kind == 'u' ? "UDiv UMod" : "SDiv SRem SMod"), type,
+                          type, depth);
+        case 3:
+            return binary(type, one_of("GLSLUMin GLSLUMax GLSLSMin GLSLSMax"), type, type, depth);
+        case 4:
+        case 5:
+            return binary(type, one_of("ShiftLeftLogical ShiftRightLogical ShiftRightArithmetic"),
+                          left, right, depth);
+        case 6:
+        case 7:
+            return binary(type, one_of("BitwiseAnd BitwiseAnd BitwiseOr BitwiseXor"), left, right,
+                          depth);
+        case 8:
+            if (type.width == 32 && below(2))
+                return program.add(
+                    type, one_of("BitFieldUExtract BitFieldSExtract"),
+                    {any(type, depth), constant(type.scalar()), constant(type.scalar())});
+            return program.add(type, one_of("GLSLUClamp GLSLSClamp"),
+                               {any(type, depth), constant(type), constant(type)});
+        default:
+            return binary(type, one_of("IAdd IAdd ISub ISub IMul"), left, right, depth);
+        }
+    }
+
+    Id real(Type type, unsigned depth)
+    {
+        Type vector = type.with_lanes(2 + below(2)), from = {'i', 32, type.lanes};
+        switch (below(12)) {
+        case 0:
+        case 1:
+            return program.add(type,
+                               one_of(is_exact ? "FNegate FNegate GLSLFAbs GLSLFloor"
+                                               : "FNegate FNegate GLSLFAbs"),
+                               {any(type, depth)});
+        case 2:
+            return binary(type, one_of("GLSLFMin GLSLFMax"), type, type, depth);
+        case 3:
+            return program.add(type, one_of("GLSLFMix GLSLFma GLSLFClamp"),
+                               {any(type, depth), any(type, depth / 2), any(type, depth / 2)});
+        case 4:
+        case 5:
+            if (type.lanes == 1)
+                return binary(type, "Dot", vector, vector, depth);
+            return binary(type, "VectorTimesScalar", type, type.scalar(), depth);
+        case 6:
+            if (is_exact && below(2))
+                return program.add(type, one_of("ConvertSToF ConvertUToF"), {any(from, depth)});
+            from = valid({'f', pick<unsigned>({16, 32, 64}), type.lanes});
+            if (from.width != type.width)
+                return program.add(type, "FConvert", {any(from, depth)});
+            [[fallthrough]];
+        default:
+            return binary(type, one_of("FAdd FAdd FSub FSub FMul FMul FMul FDiv"), type, type,
+                          depth);
+        }
+    }
+};
+
+bool is_close(uint64_t before, uint64_t after, Type type)
+{
+    if (type.kind != 'f')
+        return false;
+    double x = float_from_bits(before, type.width), y = float_from_bits(after, type.width);
+    return std::fabs(x - y) <= 1e-4 * std::max(1.0, std::fabs(x));
+}
+
+// Returns how many values it compared.
+size_t check_seed(unsigned seed, bool exact, unsigned roots)
+{
+    Expressions expressions(seed, exact);
+    for (unsigned i = 0; i < roots; i++)
+        expressions.add_root();
+    Program &program = expressions.program;
+    program.input({'u', 64});
+    Slots rows;
+    for (unsigned row = 0; row < 24; row++)
+        for (Type type : program.inputs)
+            rows.push_back(expressions.edge(type));
+
+    string env = seed % 4 < 2 ? "vulkan1.1" : "vulkan1.2";
+    Words module = assemble(program.text(env == "vulkan1.2"), env);
+    Rewrite optimized = rewrite(module, exact ? Strings{"-O", "--strict-float"} : Strings{"-O"});
+    string fault = optimized.ok ? validation_error(optimized.words, env) : optimized.messages;
+    size_t compared = 0;
+    if (fault.empty()) {
+        Results before = program.evaluate(module, rows),
+                after = program.evaluate(optimized.words, rows);
+        for (size_t i = 0; i < before.values.size() && fault.empty(); i++) {
+            size_t slot = i % program.outputs.size();
+            // Reassociation may move a float from just inside the evaluator's range to outside.
+            if (!before.known[i] ||
+                (!after.known[i] && !exact && program.outputs[slot].kind == 'f'))
+                continue;
+            compared++;
+            if (!after.known[i] ||
+                (before.values[i] != after.values[i] &&
+                 (exact || !is_close(before.values[i], after.values[i], program.outputs[slot]))))
+                fault = "slot " + to_string(slot) + " was " + to_string(before.values[i]) +
+                        " and is " + (after.known[i] ? to_string(after.values[i]) : "undefined");
+        }
+    }
+    EXPECT_EQ(fault, "") << "seed " << seed << "\n"
+                         << disassemble(module) << disassemble(optimized.words);
+    return compared;
+}
+
+// --gtest_repeat=N goes on to new seeds.
+void check_seeds(bool exact)
+{
+    static unsigned seed = 0;
+    size_t compared = 0;
+    for (unsigned i = 0; i < 600 && !testing::Test::HasFailure(); i++)
+        compared += check_seed(seed++, exact, 4);
+    EXPECT_GT(compared, 40000U);
+}
+
+TEST(Rules, KeepEveryBitUnderStrictFloat)
+{
+    check_seeds(true);
+}
+
+TEST(Rules, KeepFloatsCloseByDefault)
+{
+    check_seeds(false);
+}
+
+} // namespace
