@@ -11,7 +11,7 @@
 static double remainder_of(double x, double y, double (*to_whole)(double))
 {
     double quotient = x / y, distance = fabs(quotient - real_round_even(quotient));
-    if (!(fabs(quotient) < 256) || (distance != 0 && distance < 0.001))
+    if (!(fabs(quotient) < 256) || (distance != 0 && distance < fabs(quotient) / 128))
         return NAN;
     return x - y * to_whole(quotient);
 }
