@@ -11,8 +11,7 @@ if(NOT SPVKILN_TOOLS_INCLUDE OR NOT SPVKILN_TOOLS_LIBRARY)
 endif()
 
 add_library(spvkiln_bridge MODULE validate/bridge/bridge.c)
-set_target_properties(spvkiln_bridge PROPERTIES OUTPUT_NAME ${bridge_name}
-                      INSTALL_RPATH "$ORIGIN" INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(spvkiln_bridge PROPERTIES OUTPUT_NAME ${bridge_name})
 target_include_directories(spvkiln_bridge SYSTEM PRIVATE ${SPVKILN_TOOLS_INCLUDE})
 target_link_libraries(spvkiln_bridge PRIVATE ${SPVKILN_TOOLS_LIBRARY})
 target_link_options(spvkiln_bridge PRIVATE

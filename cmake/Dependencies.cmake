@@ -13,6 +13,7 @@ find_path(SPVKILN_TOOLS_INCLUDE spirv-tools/libspirv.h ${tools_hints} PATH_SUFFI
 find_library(SPVKILN_TOOLS_LIBRARY NAMES SPIRV-Tools-shared SPIRV-Tools NAMES_PER_DIR
              ${tools_hints} PATH_SUFFIXES lib)
 find_library(SPVKILN_TOOLS_OPT_LIBRARY SPIRV-Tools-opt ${tools_hints} PATH_SUFFIXES lib)
+find_library(SPVKILN_TOOLS_CXX_LIBRARY SPIRV-Tools ${tools_hints} PATH_SUFFIXES lib)
 
 if(SPVKILN_VULKAN)
   find_package(Vulkan)

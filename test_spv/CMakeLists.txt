@@ -24,7 +24,14 @@ function(spvkiln_add_test name)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c ${folder}/*.cpp)
   add_executable(test-${name} ${sources})
   target_link_libraries(test-${name} PRIVATE ${ARGN} spvkiln_test_support GTest::gtest_main)
-  add_test(NAME ${name} COMMAND test-${name} --gtest_output=json:${PROJECT_BINARY_DIR}/results/)
+  add_dependencies(test-${name} spvkiln)
+  # In parts, so that a long program can use several cores.
+  foreach(part RANGE 3)
+    add_test(NAME ${name}-${part} COMMAND test-${name} --gtest_brief=1
+             --gtest_output=xml:${PROJECT_BINARY_DIR}/results/${name}-${part}.xml)
+    set_tests_properties(${name}-${part} PROPERTIES TIMEOUT 1200
+                         ENVIRONMENT "GTEST_TOTAL_SHARDS=4;GTEST_SHARD_INDEX=${part}")
+  endforeach()
   add_dependencies(tests test-${name})
 endfunction()
 

@@ -225,7 +225,7 @@ static void print_row(const char *flag, const char *argument, bool is_optional, 
         width += printf("[=%s]", argument);
     else if (argument)
         width += printf("%c%s", flag[2] ? '=' : ' ', argument);
-    if (width >= COLUMN) {
+    if (width + 2 > COLUMN) {
         putchar('\n');
         width = 0;
     }

@@ -215,11 +215,11 @@ char *next_list_line(char **cursor, unsigned *number)
 
 char *next_list_word(char **cursor)
 {
-    char *word = *cursor + strspn(*cursor, " \t");
+    char *word = *cursor + strspn(*cursor, " \t\r\n");
     if (!*word || *word == '#')
         return NULL;
     char *from = word, *to = word;
-    for (char quote = 0; *from && (quote || !strchr(" \t", *from)); from++) {
+    for (char quote = 0; *from && (quote || !strchr(" \t\r\n", *from)); from++) {
         if (quote ? *from == quote : *from == '"' || *from == '\'')
             quote = (char)(quote ? 0 : *from);
         else

@@ -35,11 +35,11 @@ static void read_flag_file(spvkiln_pipeline *pipeline, const char *path, void (*
         context_fail(context, failure, "%s: %s", path, context->error);
 }
 
-static void add_config_line(spvkiln_pipeline *pipeline, char *line)
+void add_flag_line(spvkiln_pipeline *pipeline, char *line, bool may_name_config)
 {
     Context *context = &pipeline->context;
     for (char *word; (word = next_list_word(&line));) {
-        if (flag_is(word, "-Oconfig"))
+        if (!may_name_config && flag_is(word, "-Oconfig"))
             context_fail(context, FAILURE_REFUSED, "one -Oconfig file cannot name another");
         const char *argument = flag_awaits_argument(word) ? next_list_word(&line) : NULL;
         pipeline_add(pipeline, argument ? context_format(context, "%s=%s", word, argument)
@@ -55,7 +55,7 @@ static void read_config(void *data)
         context_fail(&file->pipeline->context, FAILURE_INPUT, "this is not UTF-8 text");
     char *cursor = file->contents.data;
     for (char *line; (line = next_list_line(&cursor, &file->line));)
-        add_config_line(file->pipeline, line);
+        add_flag_line(file->pipeline, line, false);
 }
 
 void add_config_file(spvkiln_pipeline *pipeline, const char *path)

@@ -3,6 +3,9 @@
 
 #include "plugin/library/pipeline.h"
 
+/* Adds flags that are spelled as on a command line. It cuts `line` up. */
+void add_flag_line(spvkiln_pipeline *pipeline, char *line, bool may_name_config);
+
 /* Adds the flags of an -Oconfig file. */
 void add_config_file(spvkiln_pipeline *pipeline, const char *path);
 

@@ -1,0 +1,38 @@
+/* What the layer keeps for each device, and the functions of a device that it takes over. */
+#pragma once
+
+#include <vulkan/vulkan_core.h>
+
+#include "plugin/layer/rewriter.h"
+
+#ifdef VK_EXT_shader_object
+#define SHADER_OBJECT_FUNCTIONS(X) X(CreateShadersEXT)
+#else
+#define SHADER_OBJECT_FUNCTIONS(X)
+#endif
+
+/* Every way in which SPIR-V reaches a driver. */
+#define SHADER_FUNCTIONS(X) \
+    X(CreateShaderModule) \
+    X(GetShaderModuleCreateInfoIdentifierEXT) \
+    X(CreateGraphicsPipelines) \
+    X(CreateComputePipelines) \
+    X(CreateRayTracingPipelinesKHR) \
+    X(CreateRayTracingPipelinesNV) \
+    SHADER_OBJECT_FUNCTIONS(X)
+
+#define SHADER_FUNCTION_FIELD(name) PFN_vk##name name;
+typedef struct ShaderFunctions {
+    SHADER_FUNCTIONS(SHADER_FUNCTION_FIELD)
+} ShaderFunctions;
+
+typedef struct Device {
+    const Rewriter *rewriter; /* its instance's */
+    ShaderFunctions next;     /* of the layer or driver beneath */
+    PFN_vkGetDeviceProcAddr GetDeviceProcAddr;
+    PFN_vkDestroyDevice DestroyDevice;
+} Device;
+
+extern const ShaderFunctions rewriting_functions;
+
+const Device *device_of(VkDevice handle);
