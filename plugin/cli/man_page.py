@@ -18,7 +18,7 @@ def page(help_text: str) -> Iterator[str]:
     yield ".SH DESCRIPTION"
     yield from map(escaped, description.splitlines())
     for section in sections:
-        title, rows = section.split(":\n", 1)
+        title, rows = section.split(":", 1)
         yield f".SH {title.upper()}"
         for flag, text in re.findall(r"^  (-.*?)(?:\n| {2,})\s*(.*)$", rows, re.MULTILINE):
             yield f".TP\n\\fB{escaped(flag)}\\fR\n{escaped(text)}"

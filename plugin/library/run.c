@@ -3,11 +3,7 @@
 #include <time.h>
 
 #include "plugin/library/tools.h"
-#if __has_include("spv_io/printer.h")
 #include "spv_io/printer.h"
-#else
-#define print_module(module) ""
-#endif
 #include "spv_io/reader.h"
 #include "spv_io/writer.h"
 #include "validate/verify.h"
@@ -156,6 +152,9 @@ static void read_input(void *data)
     begin_stage(run);
     run->module = read_module(run->context, run->input.items, run->input.count);
     end_stage(run, "read");
+    begin_stage(run);
+    verify_module(run->module);
+    end_stage(run, "verify");
 }
 
 /* Words outside the grammar hide which operands are ids, so nothing can safely be changed. */
@@ -172,10 +171,6 @@ static void pass_through(Run *run)
 static void transform(Run *run)
 {
     const Plan *plan = run->plan;
-    begin_stage(run);
-    verify_module(run->module);
-    end_stage(run, "verify");
-
     if (plan->validate || plan->validate_after_all)
         validate_input(run);
     if (context_try(run->context, run_steps, run))

@@ -1,6 +1,5 @@
 #include "test_spv/support/spirv.hpp"
 
-#include <cstring>
 #include <spvkiln/spvkiln.h>
 #include <stdexcept>
 #include <unistd.h>
@@ -131,7 +130,8 @@ std::string validation_error(const Words &module, const std::string &env, const 
 
 bool tools_are_old()
 {
-    return strcmp(tools().version(), "v2026") < 0;
+    const char *version = tools().version(); // "2026.4" or "v2023.1"
+    return std::stoi(version + (*version == 'v')) < 2026;
 }
 
 Rewrite rewrite(const Words &module, const Strings &flags)
