@@ -86,7 +86,28 @@ Inst *type_struct_like(Module *module, const Inst *model, Inst *const *members)
     copy_annotations(type, model);
     type->flags |= model->flags & (STRUCT_EXPLICIT_LAYOUT | STRUCT_XFB_OFFSETS);
     memcpy(type->members, model->members, model->operand_count * sizeof(Member));
+    type->contents |= (uint16_t)member_qualifiers(type);
     return type;
+}
+
+uint32_t memory_qualifiers(const Annotation *list)
+{
+    uint32_t qualifiers = 0;
+    for (; list; list = list->next) {
+        if (list->decoration == SpvDecorationVolatile)
+            qualifiers |= CONTAINS_VOLATILE;
+        else if (list->decoration == SpvDecorationCoherent)
+            qualifiers |= CONTAINS_COHERENT;
+    }
+    return qualifiers;
+}
+
+static uint32_t member_qualifiers(const Inst *type)
+{
+    uint32_t qualifiers = 0;
+    for (uint32_t i = 0; i < type->operand_count; i++)
+        qualifiers |= memory_qualifiers(type->members[i].annotations);
+    return qualifiers;
 }
 
 static uint32_t own_contents(const Inst *type)
@@ -94,8 +115,9 @@ static uint32_t own_contents(const Inst *type)
     switch (type->opcode) {
     case SpvOpTypeVoid:
     case SpvOpTypeVector:
-    case SpvOpTypeStruct:
         return 0;
+    case SpvOpTypeStruct:
+        return member_qualifiers(type);
     case SpvOpTypeBool:
         return CONTAINS_BOOL;
     case SpvOpTypeInt:

@@ -35,6 +35,8 @@ typedef enum TypeContents {
     CONTAINS_PHYSICAL_POINTER = 1 << 10,
     CONTAINS_HANDLE = 1 << 11, /* image, sampler or acceleration structure */
     CONTAINS_OTHER = 1 << 12,  /* ray queries, cooperative matrices and all else */
+    CONTAINS_VOLATILE = 1 << 13, /* a member so decorated */
+    CONTAINS_COHERENT = 1 << 14,
 } TypeContents;
 
 Inst *type_void(Module *module);
@@ -54,6 +56,9 @@ Inst *type_struct(Module *module, Inst *const *members, uint32_t count); /* alwa
 Inst *type_struct_like(Module *module, const Inst *model, Inst *const *members);
 /* Derives depth and contents from the operands, which must have theirs. */
 void type_summarize(Module *module, Inst *type);
+
+/* CONTAINS_VOLATILE and CONTAINS_COHERENT, for the decorations of a member or a variable. */
+uint32_t memory_qualifiers(const Annotation *list);
 
 bool inst_is_type(const Inst *inst);
 

@@ -115,6 +115,19 @@ static bool store_member_layout(Member *member, const Annotation *annotation)
     }
 }
 
+/* Groups may repeat a decoration, which is an error only when it is spelled out. */
+static void add_once(Reader *r, const Annotation **list, const Annotation *annotation)
+{
+    const Annotation *earlier = r->expansion ? annotation_find(*list, annotation->decoration) : NULL;
+    if (earlier) {
+        Annotation alone = *earlier;
+        alone.next = NULL;
+        if (annotation->opcode != SpvOpName && same_decorations(&alone, annotation))
+            return;
+    }
+    annotation_add(r->module, list, annotation);
+}
+
 static void annotate_member(Reader *r, Inst *target, uint32_t index, const Annotation *annotation)
 {
     if (target->opcode != SpvOpTypeStruct || index >= target->operand_count)
@@ -123,7 +136,7 @@ static void annotate_member(Reader *r, Inst *target, uint32_t index, const Annot
     if (annotation->opcode == SpvOpDecorate && store_member_layout(member, annotation))
         target->flags |= STRUCT_EXPLICIT_LAYOUT;
     else
-        annotation_add(r->module, &member->annotations, annotation);
+        add_once(r, &member->annotations, annotation);
 }
 
 static void annotate(Reader *r, Inst *target, const Annotation *annotation)
@@ -139,7 +152,7 @@ static void annotate(Reader *r, Inst *target, const Annotation *annotation)
             return;
         }
     }
-    annotation_add(r->module, &target->annotations, annotation);
+    add_once(r, &target->annotations, annotation);
 }
 
 void reader_apply_annotations(Reader *r, IdSlot *slot)

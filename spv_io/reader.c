@@ -178,9 +178,9 @@ void reader_add_global(Reader *r, IdSlot *slot, Inst *inst)
     inst->flags |= INST_PINNED;
     if (inst->opcode == SpvOpTypeStruct)
         inst->members = NEW_ARRAY(module->arena, Member, inst->operand_count);
+    reader_define(r, slot, inst);
     if (r->entry->flags & OPCODE_DECLARES_TYPE)
         type_summarize(module, inst);
-    reader_define(r, slot, inst);
     if (inst_can_be_interned(inst))
         slot->def = intern_inst(module, inst);
     if (slot->def == inst)
