@@ -48,7 +48,8 @@ static Inst *builtin_type(Module *module, const Inst *variable, const Annotation
     Inst *scalar = type_scalar(element);
     uint32_t lanes = builtin_lanes(builtin);
     if (scalar->opcode != SpvOpTypeInt || type_width(scalar) != 32 || type_lanes(element) != lanes)
-        context_fail(module->context, FAILURE_REFUSED, "%s declares the builtin %s, which must be %s",
+        context_fail(module->context, FAILURE_REFUSED,
+                     "%s declares the builtin %s, which must be %s",
                      inst_describe(module, variable), enumerant_name("BuiltIn", builtin),
                      lanes == 1 ? "a 32-bit integer" : "a vector of three 32-bit integers");
     Inst *unsigned_element = type_vector(module, type_u32(module), lanes);

@@ -5,6 +5,11 @@ static void run_fix_storage_class(const PassRun *run)
     fix_storage_class(run->module);
 }
 
+static void run_split_descriptors(const PassRun *run)
+{
+    split_descriptors(run->module, run->pass->variant);
+}
+
 static const Pass passes[] = {
     {"--fork-explicit-layout", "std140|std430|scalar",
      "Give each use of a type the layout that its storage class demands",
@@ -27,6 +32,20 @@ static const Pass passes[] = {
      .run = simplify_pointers, .properties = PASS_REPAIRS},
     {"--fix-storage-class", NULL, "Give each pointer the storage class and type of its origin",
      .run = run_fix_storage_class, .properties = PASS_REPAIRS},
+    {"--fix-func-call-param", NULL, "Pass parts of variables to functions through a copy",
+     .run = fix_func_call_param, .properties = PASS_REPAIRS},
+    {"--eliminate-dead-members", NULL, "Remove the struct members that nothing reads",
+     .run = eliminate_dead_members, .properties = PASS_OPTIONAL},
+    {"--descriptor-scalar-replacement", NULL,
+     "Split arrays and structs of descriptors into variables with consecutive bindings",
+     .run = run_split_descriptors, .properties = PASS_REPAIRS | PASS_ADDS_BINDINGS,
+     .variant = SPLIT_DESCRIPTOR_ARRAYS | SPLIT_DESCRIPTOR_STRUCTS},
+    {"--descriptor-array-scalar-replacement", NULL, "The same for arrays alone",
+     .run = run_split_descriptors, .properties = PASS_ADDS_BINDINGS,
+     .variant = SPLIT_DESCRIPTOR_ARRAYS},
+    {"--descriptor-composite-scalar-replacement", NULL, "The same for structs alone",
+     .run = run_split_descriptors, .properties = PASS_REPAIRS | PASS_ADDS_BINDINGS,
+     .variant = SPLIT_DESCRIPTOR_STRUCTS},
 };
 
 const PassGroup layout_passes = {"Legalization of types and layout", passes, COUNT_OF(passes)};

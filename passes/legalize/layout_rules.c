@@ -213,7 +213,8 @@ static bool is_explicit(LayoutRule rule)
     return rule >= LAYOUT_STD140;
 }
 
-static Inst *fork_type(Layouts *layouts, Inst *type, const Member *holder, LayoutRule rule, bool nested);
+static Inst *fork_type(Layouts *layouts, Inst *type, const Member *holder, LayoutRule rule,
+                       bool nested);
 
 static Inst *fork_array(Layouts *layouts, Inst *array, const Member *holder, LayoutRule rule)
 {
@@ -312,7 +313,8 @@ static Inst *fork_struct(Layouts *layouts, Inst *type, LayoutRule rule, bool nes
     return struct_variant(layouts, type, parts, members, flags);
 }
 
-static Inst *fork_type(Layouts *layouts, Inst *type, const Member *holder, LayoutRule rule, bool nested)
+static Inst *fork_type(Layouts *layouts, Inst *type, const Member *holder, LayoutRule rule,
+                       bool nested)
 {
     if (!type_is_aggregate(type))
         return type;

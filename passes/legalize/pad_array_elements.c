@@ -4,6 +4,8 @@
  * Filler must leave every layout rule satisfied. It is scalars, which raise no alignment, and one
  * uvec4 array where all that encloses it lies on 16 bytes already. Under std140 nothing may sit in
  * the rounded tail of a nested struct, so that part goes inside a copy of the struct. */
+#include <stdlib.h>
+
 #include "ir/annotation.h"
 #include "ir/constant.h"
 #include "passes/legalize/layout_passes.h"
@@ -78,7 +80,8 @@ static void add_filler(Retype *r, Draft *draft, Inst *type, const char *name)
 static void fill_with_scalars(Retype *r, Draft *draft, Inst *element, uint64_t size, bool aligned)
 {
     Inst *narrow = narrowest_scalar(r->module, element);
-    bool words_fit = aligned || layout_extent(&r->layouts, element, NULL, LAYOUT_SCALAR).alignment >= 4;
+    bool words_fit =
+        aligned || layout_extent(&r->layouts, element, NULL, LAYOUT_SCALAR).alignment >= 4;
     while (draft->end < size) {
         bool takes_word = words_fit && draft->end % 4 == 0 && size - draft->end >= 4;
         Inst *scalar = takes_word ? type_u32(r->module) : narrow;
@@ -141,7 +144,8 @@ static Inst *pad_element(Retype *r, Inst *element, const Member *holder, uint32_
                          bool aligned)
 {
     Extent extent = extent_of(r, element, holder);
-    if (stride <= round_up(extent.size, extent.alignment) || (element->contents & CONTAINS_SPEC_ARRAY))
+    if (stride <= round_up(extent.size, extent.alignment) ||
+        (element->contents & CONTAINS_SPEC_ARRAY))
         return element;
     if (element->opcode == SpvOpTypeStruct) {
         element = extend(r, element, tail_end(r, element, stride), aligned);
@@ -151,7 +155,8 @@ static Inst *pad_element(Retype *r, Inst *element, const Member *holder, uint32_
     Draft draft = {.end = room_of(r, element, holder)};
     add_member(r, &draft, element, (Member){0});
     annotation_set_name(r->module, &draft.members.items[0].annotations, "value");
-    fill_with_scalars(r, &draft, element, aligned ? round_up(draft.end, VEC4_BYTES) : stride, aligned);
+    fill_with_scalars(r, &draft, element, aligned ? round_up(draft.end, VEC4_BYTES) : stride,
+                      aligned);
     if (draft.end < stride) {
         Inst *length = const_u32(r->module, (uint32_t)(stride - draft.end) / VEC4_BYTES);
         Inst *uvec4 = type_vector(r->module, type_u32(r->module), 4);
@@ -167,18 +172,43 @@ static Inst *pad_element(Retype *r, Inst *element, const Member *holder, uint32_
 /* `aligned` says that the type could be aligned to 16 bytes, and be that much longer, unnoticed. */
 static Inst *pad(Retype *r, Inst *type, const Member *holder, bool aligned);
 
+/* HLSL's packing puts the next member into the gap after an array's last element. */
+static Inst *pad_within(Retype *r, Inst *type, const Member *holder, bool aligned, uint64_t room)
+{
+    Inst *padded = pad(r, type, holder, aligned);
+    if (padded == type || layout_extent(&r->layouts, padded, holder, LAYOUT_SCALAR).size <= room)
+        return padded;
+    context_warn(r->module->context,
+                 "an array in %s is not padded: other data lies in the gap after its last element",
+                 inst_describe(r->module, r->layouts.subject));
+    return type;
+}
+
+static int by_offset(const void *a, const void *b)
+{
+    const Member *x = *(const Member *const *)a;
+    const Member *y = *(const Member *const *)b;
+    if (x->offset != y->offset)
+        return x->offset < y->offset ? -1 : 1;
+    return (x > y) - (x < y);
+}
+
 static Inst *pad_members(Retype *r, Inst *type, bool aligned)
 {
     uint32_t count = type->operand_count;
-    const Member *members = type->members;
-    for (uint32_t i = 1; i < count; i++)
-        aligned &= members[i].offset > members[i - 1].offset;
+    const Member **sorted = NEW_ARRAY(r->module->scratch, const Member *, count);
+    for (uint32_t i = 0; i < count; i++)
+        sorted[i] = &type->members[i];
+    qsort((void *)sorted, count, sizeof(const Member *), by_offset);
     Inst **parts = NEW_ARRAY(r->module->scratch, Inst *, count);
     for (uint32_t i = 0; i < count; i++) {
-        uint64_t end = members[i].offset + room_of(r, inst_arg(type, i), &members[i]);
-        bool has_room = i + 1 == count || members[i + 1].offset >= round_up(end, VEC4_BYTES);
-        parts[i] = pad(r, inst_arg(type, i), &members[i],
-                       aligned && has_room && members[i].offset % VEC4_BYTES == 0);
+        const Member *member = sorted[i];
+        uint32_t index = (uint32_t)(member - type->members);
+        Inst *part = inst_arg(type, index);
+        uint64_t room = i + 1 < count ? sorted[i + 1]->offset - member->offset : UINT64_MAX;
+        bool stays_aligned = aligned && member->offset % VEC4_BYTES == 0 &&
+                             room >= round_up(room_of(r, part, member), VEC4_BYTES);
+        parts[index] = pad_within(r, part, member, stays_aligned, room);
     }
     Inst *padded = type_with_parts(r->module, type, parts);
     if (padded != type)
@@ -188,9 +218,11 @@ static Inst *pad_members(Retype *r, Inst *type, bool aligned)
 
 static Inst *pad_array(Retype *r, Inst *array, const Member *holder, bool aligned)
 {
-    aligned &= array->array_stride % VEC4_BYTES == 0;
-    Inst *element = pad(r, inst_arg(array, 0), holder, aligned);
-    element = pad_element(r, element, holder, array->array_stride, aligned);
+    uint32_t stride = array->array_stride;
+    aligned &= stride % VEC4_BYTES == 0;
+    Inst *element =
+        pad_within(r, inst_arg(array, 0), holder, aligned, stride ? stride : UINT64_MAX);
+    element = pad_element(r, element, holder, stride, aligned);
     return type_with_parts(r->module, array, &element);
 }
 

@@ -39,7 +39,8 @@ static void forward(Module *module, Inst *alias)
         return;
     if (alias->flags & INST_NON_UNIFORM) {
         /* A variable is the same for all invocations; only what is reached from it can differ. */
-        if (source->opcode != SpvOpVariable && (source->block || source->opcode == SpvOpFunctionParameter))
+        if (source->opcode != SpvOpVariable &&
+            (source->block || source->opcode == SpvOpFunctionParameter))
             source->flags |= INST_NON_UNIFORM;
         EACH_USE(use, alias) {
             if (type_is_pointer(use->user->type))
@@ -101,7 +102,8 @@ static void drop_zero_step(Inst *step)
     if (!const_as_index(inst_arg(step, 1), &element) || element)
         return;
     inst_remove_operand(step, 1);
-    step->opcode = step->opcode == SpvOpPtrAccessChain ? SpvOpAccessChain : SpvOpInBoundsAccessChain;
+    step->opcode =
+        step->opcode == SpvOpPtrAccessChain ? SpvOpAccessChain : SpvOpInBoundsAccessChain;
 }
 
 static void merge_with_base(Module *module, Inst *chain)

@@ -1,3 +1,53 @@
-#include "passes/pass.h"
+/* --legalize-vulkan and --legalize-metal: the passes that each target needs, in an order in which
+ * none undoes or outruns another. */
+#include "passes/legalize/interface_passes.h"
 
-const PassGroup preset_passes = {"Legalization presets", NULL, 0};
+static void add(const PassRun *run, TextList *flags, const char *flag, const char *argument)
+{
+    if (argument)
+        flag = context_format(run->module->context, "%s=%s", flag, argument);
+    VEC_PUSH(run->module->arena, *flags, flag);
+}
+
+static TextList legalize_vulkan(const PassRun *run)
+{
+    TextList flags = {0};
+    add(run, &flags, "--inline-pointer-lets", NULL);
+    add(run, &flags, "--simplify-pointers", NULL);
+    add(run, &flags, "--wrap-cbuffer-elements", NULL);
+    add(run, &flags, "--fix-builtin-types", NULL);
+    add(run, &flags, "--fork-explicit-layout", NULL);
+    return flags;
+}
+
+static TextList legalize_metal(const PassRun *run)
+{
+    const Options *options = run->options;
+    TextList flags = {0};
+    add(run, &flags, "--wrap-cbuffer-elements", "metal");
+    add(run, &flags, "--fix-builtin-types", NULL);
+    if (!options->disable_workgroup_init) /* first, since it may add an input */
+        add(run, &flags, "--zero-init-workgroup-memory", NULL);
+    add(run, &flags, "--canonicalize-entry-point-io", NULL);
+    for (uint32_t i = 0; i < options->external_texture_count; i++)
+        add(run, &flags, "--lower-external-textures", options->external_textures[i]);
+    add(run, &flags, "--promote-initializers", NULL);
+    add(run, &flags, "--wrap-arrays-in-structs", NULL);
+    add(run, &flags, "--pad-array-elements", NULL);
+    add(run, &flags, "--module-vars-to-params", NULL);
+    add(run, &flags, "--inline-pointer-lets", NULL);
+    add(run, &flags, "--simplify-pointers", NULL);
+    add(run, &flags, "--array-length-from-uniform", run->argument);
+    return flags;
+}
+
+static const Pass passes[] = {
+    {"--legalize-vulkan", NULL, "Repair pointers, uniform blocks, builtin types and layout",
+     .expand = legalize_vulkan, .properties = PASS_REPAIRS},
+    {"--legalize-metal", "SET:BINDING",
+     "Prepare for translation to Metal; the argument places the size buffer",
+     .expand = legalize_metal, .accepts = accepts_size_buffer,
+     .properties = PASS_REPAIRS | PASS_ADDS_BINDINGS},
+};
+
+const PassGroup preset_passes = {"Legalization presets", passes, COUNT_OF(passes)};

@@ -7,9 +7,9 @@
 
 typedef struct Wrapper {
     bool metal;
-    Map nested; /* the types inside some Block */
+    Map nested;  /* the types inside some Block */
     Map holders; /* the types that have a Block inside */
-    Map blocks; /* by contents */
+    Map blocks;  /* by contents */
 } Wrapper;
 
 /* The policy: whether contents that are no legal block get a wrapper, or just become a Block. */
@@ -90,8 +90,9 @@ static Inst *wrap(Retype *r, Inst *contents)
     Module *module = r->module;
     Inst *block = type_struct(module, &contents, 1);
     block->flags |= STRUCT_BLOCK;
-    inst_set_name(module, block,
-                  context_format(module->context, "wrapper_%s", name_of(module->context, contents)));
+    inst_set_name(
+        module, block,
+        context_format(module->context, "wrapper_%s", name_of(module->context, contents)));
     annotation_set_name(module, &block->members[0].annotations, "inner");
     block = layout_apply(&r->layouts, block, LAYOUT_STD140);
     retype_box(r, block);
@@ -129,9 +130,7 @@ static Inst *memory_type(Retype *r, const Inst *origin, SpvStorageClass storage,
 {
     const Wrapper *wrapper = r->data;
     if (!storage_needs_layout(r->module, storage, type))
-        return storage_is_interface(storage)
-                   ? type
-                   : value_type(r, type);
+        return storage_is_interface(storage) ? type : value_type(r, type);
     bool is_array = is_buffer_array(storage, type) ||
                     (storage == SpvStorageClassUniform && is_descriptor_array(type));
     Inst *contents = is_array ? inst_arg(type, 0) : type;

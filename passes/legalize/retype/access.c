@@ -33,8 +33,8 @@ Inst *pointer_to_part(Builder *b, Inst *pointer, Inst *index)
 static Place place_of_part(Access *a, Place whole, Inst *index)
 {
     const Inst *type = type_pointee(whole.pointer->type);
-    uint32_t step = type_is_array(type) ? type->array_stride
-                                        : type->members[const_bits(index)].offset;
+    uint32_t step =
+        type_is_array(type) ? type->array_stride : type->members[const_bits(index)].offset;
     return (Place){pointer_to_part(&a->b, whole.pointer, index), whole.offset_bits | step};
 }
 

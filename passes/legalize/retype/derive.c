@@ -27,8 +27,7 @@ static Inst *new_pointer_type(Retype *r, const Inst *origin, Inst *pointer)
 /* A logical pointer that is held in memory or in a value has no origin to follow. */
 static Inst *with_new_pointers(Retype *r, Inst *type)
 {
-    if (!(type->contents & CONTAINS_LOGICAL_POINTER) ||
-        type->opcode == SpvOpTypeUntypedPointerKHR)
+    if (!(type->contents & CONTAINS_LOGICAL_POINTER) || type->opcode == SpvOpTypeUntypedPointerKHR)
         return type;
     Inst *mapped = map_get(&r->pointers, type);
     if (mapped)

@@ -307,8 +307,8 @@ static void mend_function(Retype *r, Function *function, InstList *code)
 static void release_old_types(Module *module)
 {
     EACH_GLOBAL(inst, module) {
-        bool is_value = inst_is_constant(inst) || inst_is_spec_constant(inst) ||
-                        inst->opcode == SpvOpUndef;
+        bool is_value =
+            inst_is_constant(inst) || inst_is_spec_constant(inst) || inst->opcode == SpvOpUndef;
         const Inst *type = is_value ? inst->type : inst;
         if (type_is_aggregate(type) || type_is_pointer(type) || type->opcode == SpvOpTypeFunction)
             inst->flags &= (uint16_t)~INST_PINNED;
