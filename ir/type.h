@@ -33,8 +33,8 @@ typedef enum TypeContents {
     CONTAINS_SPEC_ARRAY = 1 << 8, /* its length is a specialization constant */
     CONTAINS_LOGICAL_POINTER = 1 << 9,
     CONTAINS_PHYSICAL_POINTER = 1 << 10,
-    CONTAINS_HANDLE = 1 << 11, /* image, sampler or acceleration structure */
-    CONTAINS_OTHER = 1 << 12,  /* ray queries, cooperative matrices and all else */
+    CONTAINS_HANDLE = 1 << 11,   /* image, sampler or acceleration structure */
+    CONTAINS_OTHER = 1 << 12,    /* ray queries, cooperative matrices and all else */
     CONTAINS_VOLATILE = 1 << 13, /* a member so decorated */
     CONTAINS_COHERENT = 1 << 14,
 } TypeContents;

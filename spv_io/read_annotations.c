@@ -118,7 +118,8 @@ static bool store_member_layout(Member *member, const Annotation *annotation)
 /* Groups may repeat a decoration, which is an error only when it is spelled out. */
 static void add_once(Reader *r, const Annotation **list, const Annotation *annotation)
 {
-    const Annotation *earlier = r->expansion ? annotation_find(*list, annotation->decoration) : NULL;
+    const Annotation *earlier =
+        r->expansion ? annotation_find(*list, annotation->decoration) : NULL;
     if (earlier) {
         Annotation alone = *earlier;
         alone.next = NULL;

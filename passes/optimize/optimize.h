@@ -35,7 +35,13 @@ typedef enum Mechanism {
     OPT_UNWRAP = 1 << 23,
     OPT_UNROLL = 1 << 24,
 
-    OPT_EVERYTHING = (1 << 25) - 1,
+    OPT_UNREACHABLE = 1 << 25, /* every mechanism that changes functions does this first */
+
+    OPT_EVERYTHING = (1 << 26) - 1,
+
+    /* Only ever asked for by name: the others do without. */
+    OPT_MERGE_RETURNS = 1 << 26,
+    OPT_LOCAL_CHAINS = 1 << 27,
 } Mechanism;
 
 typedef enum Goal {

@@ -1,0 +1,77 @@
+/* Loop-closed form, for the stages that give a loop's merge block new predecessors.
+ *
+ * Only a block that dominates the merge block can define a value that is used after the loop, so
+ * the work follows the length of that path, not the size of the loop. Pointers and handles cannot
+ * go through a phi; they are computed again after the loop, from operands that can. */
+#include "ir/cfg.h"
+#include "ir/clone.h"
+#include "ir/constant.h"
+#include "ir/traits.h"
+#include "ir/type.h"
+#include "passes/optimize/memory.h"
+
+static bool comes_from_construct(const Block *pred, const void *header)
+{
+    return construct_contains(header, pred);
+}
+
+bool separate_merge_from_loop(Block *header)
+{
+    if (!block_is_loop(header->merge))
+        return false;
+    cfg_set_merge(header, cfg_gather_preds(header->merge, comes_from_construct, header),
+                  header->continue_target);
+    return true;
+}
+
+static bool is_used_outside(const Operand *use, const Block *header)
+{
+    const Inst *user = use->user;
+    const Block *place =
+        user->opcode == SpvOpPhi ? block_pred(user->block, use_index(use)) : user->block;
+    return !construct_contains(header, place);
+}
+
+static bool can_recompute(Inst *inst)
+{
+    if (inst->opcode != SpvOpLoad)
+        return inst->opcode != SpvOpPhi && !(inst_traits(inst) & (TRAIT_READS | TRAIT_WRITES));
+    Inst *pointer = inst_arg(inst, 0);
+    return memory_is_constant(pointer_root(pointer), type_storage(pointer->type));
+}
+
+static Inst *value_after_loop(Inst *inst, Block *merge)
+{
+    Module *module = merge->function->module;
+    if (!type_can_merge(module, inst->type) && can_recompute(inst)) {
+        Inst *copy = clone_inst(module, inst);
+        inst_insert(merge, block_body(merge), copy);
+        return copy;
+    }
+    Inst *phi = build_phi(merge, inst->type, inst);
+    phi->flags |= inst->flags & (INST_NON_UNIFORM | INST_RELAXED_PRECISION);
+    for (uint32_t i = 0; i < merge->preds.count; i++) {
+        if (!block_pred(merge, i)->reachable)
+            inst_set_arg(phi, i, const_undef(module, inst->type));
+    }
+    return phi;
+}
+
+void close_loop(Block *header)
+{
+    Block *merge = header->merge;
+    for (Block *block = merge->idom; block && construct_contains(header, block);
+         block = block->idom) {
+        /* Backwards, since computing a value again takes its operands outside too. */
+        for (Inst *inst = block->last; inst; inst = inst->prev) {
+            Inst *outside = NULL;
+            EACH_USE(use, inst) {
+                if (!is_used_outside(use, header))
+                    continue;
+                if (!outside)
+                    outside = value_after_loop(inst, merge);
+                operand_set(use, ID(outside));
+            }
+        }
+    }
+}

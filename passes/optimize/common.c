@@ -1,0 +1,118 @@
+/* Questions and small edits that several stages need. */
+#include "ir/constant.h"
+#include "ir/traits.h"
+#include "ir/type.h"
+#include "passes/optimize/memory.h"
+
+enum {
+    GROWTH_PER_INSTRUCTION = 8
+};
+
+size_t block_size(const Block *block)
+{
+    size_t size = 0;
+    EACH_INST(inst, block)
+        size++;
+    return size;
+}
+
+size_t function_size(const Function *function)
+{
+    size_t size = 0;
+    EACH_BLOCK(block, function)
+        size += block_size(block);
+    return size;
+}
+
+InstList local_variables(const Function *function)
+{
+    InstList variables = {0};
+    for (Inst *inst = function->first->first; inst_is_variable(inst); inst = inst->next) {
+        if (inst->opcode == SpvOpVariable)
+            VEC_PUSH(function->module->scratch, variables, inst);
+    }
+    return variables;
+}
+
+/* Few modules use up the fixed allowance, so only they are measured. */
+bool may_grow(Optimizer *o, size_t count)
+{
+    if (count > o->growth_left && !o->growth_scaled) {
+        o->growth_scaled = true;
+        EACH_FUNCTION(function, o->module)
+            o->growth_left += GROWTH_PER_INSTRUCTION * function_size(function);
+    }
+    if (count > o->growth_left)
+        return false;
+    o->growth_left -= count;
+    return true;
+}
+
+void replace_value(Module *module, Inst *inst, Inst *replacement)
+{
+    bool varies = replacement->block ? !inst_is_variable(replacement)
+                                     : replacement->opcode == SpvOpFunctionParameter;
+    if (varies)
+        replacement->flags |= inst->flags & INST_NON_UNIFORM;
+    inst_replace(module, inst, replacement);
+}
+
+bool type_can_merge(const Module *module, const Inst *type)
+{
+    return !(type->contents & (CONTAINS_HANDLE | CONTAINS_LOGICAL_POINTER)) &&
+           !type_is_storage_only(module, type);
+}
+
+/* A whole variable, or a part of one that constants select, in memory that is always there. */
+static bool is_always_in_bounds(const Inst *pointer)
+{
+    if (inst_is_access_chain(pointer)) {
+        const Inst *base = inst_arg(pointer, 0);
+        if (base->opcode != SpvOpVariable || !chain_is_static(pointer))
+            return false;
+        pointer = base;
+    }
+    if (pointer->opcode != SpvOpVariable)
+        return false;
+    SpvStorageClass storage = variable_storage(pointer);
+    return storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate ||
+           storage == SpvStorageClassInput || storage == SpvStorageClassPushConstant;
+}
+
+static bool is_safe_divisor(const Inst *divisor)
+{
+    if (divisor->opcode != SpvOpConstant)
+        return false;
+    uint64_t all_ones = UINT64_MAX >> (64 - type_width(divisor->type));
+    return const_bits(divisor) != 0 && const_bits(divisor) != all_ones;
+}
+
+bool can_speculate(const Optimizer *o, const Inst *inst)
+{
+    switch (inst->opcode) {
+    case SpvOpPhi:
+    case SpvOpSampledImage:
+        return false;
+    case SpvOpAccessChain:
+    case SpvOpInBoundsAccessChain:
+        return chain_is_static(inst);
+    case SpvOpLoad:
+        return is_always_in_bounds(inst_arg(inst, 0)) && access_is_plain(o, inst);
+    case SpvOpUDiv:
+    case SpvOpSDiv:
+    case SpvOpUMod:
+    case SpvOpSRem:
+    case SpvOpSMod:
+        return is_safe_divisor(inst_arg(inst, 1));
+    default:
+        return !(inst_traits(inst) & TRAITS_UNKNOWN) && !inst_is_variable(inst) && inst->type &&
+               !(inst->type->contents & CONTAINS_OTHER);
+    }
+}
+
+/* The guard that it leaves behind may have been what kept it from wrapping. */
+void speculate(Inst *inst, Inst *before)
+{
+    inst->flags &= (uint16_t) ~(INST_NO_SIGNED_WRAP | INST_NO_UNSIGNED_WRAP);
+    inst_insert(before->block, before, inst);
+}

@@ -1,0 +1,14 @@
+/* Keeps source variables visible as their memory is split and promoted. */
+#pragma once
+
+#include "ir/ir.h"
+#include "ir/map.h"
+
+/* Each local variable's first DebugDeclare. Empty for a module without debug information. */
+Map find_declares(Function *function);
+
+/* Declares `part` as element `index` of what `declare` describes, right after it. */
+Inst *declare_part(Module *module, Inst *declare, Inst *part, uint32_t index);
+
+/* A DebugValue that says that the declared variable has this value from `cause` on. */
+Inst *value_record(Module *module, const Inst *declare, Inst *value, const Inst *cause);

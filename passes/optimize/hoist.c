@@ -1,0 +1,37 @@
+/* Moves an instruction out of the loops in which its operands do not change. */
+#include "ir/cfg.h"
+#include "ir/traits.h"
+#include "ir/type.h"
+#include "passes/optimize/memory.h"
+
+enum {
+    MAX_LEVELS = 4 /* in one round, so that deep nests stay linear */
+};
+
+static bool is_invariant(const Inst *inst, const Block *loop)
+{
+    EACH_OPERAND(operand, inst) {
+        const Block *block = operand->def ? operand->def->block : NULL;
+        if (block && block->order >= loop->order)
+            return false;
+    }
+    return true;
+}
+
+/* A header runs whenever its loop is entered, so moving out of it speculates nothing. */
+static bool runs_on_entry(const Inst *inst, const Block *loop)
+{
+    return inst->block == loop && loop->idom->succs.count == 1 && inst->opcode != SpvOpPhi &&
+           inst->opcode != SpvOpSampledImage && !(inst_traits(inst) & TRAIT_CONVERGENT);
+}
+
+void hoist_invariant(const Optimizer *o, Inst *inst)
+{
+    for (uint32_t level = 0; level < MAX_LEVELS; level++) {
+        Block *loop = block_is_loop(inst->block) ? inst->block : inst->block->loop;
+        if (!loop || !is_invariant(inst, loop) ||
+            !(can_speculate(o, inst) || runs_on_entry(inst, loop)))
+            return;
+        speculate(inst, loop->idom->last);
+    }
+}

@@ -1,0 +1,273 @@
+/* Inlining. The last call of a function takes its body; the others take copies.
+ *
+ * Calls are taken from a stack, so a block's last call goes first: each split then moves only the
+ * instructions up to the next call. The calls that a body brings along go on the same stack.
+ *
+ * SPIR-V's rules: a return becomes a branch, which must not leave a construct (unify_returns);
+ * OpKill and its like cannot enter a continue construct; an initializer runs at every call. */
+#include "ir/annotation.h"
+#include "ir/call_graph.h"
+#include "ir/cfg.h"
+#include "ir/clone.h"
+#include "ir/constant.h"
+#include "ir/debug_info.h"
+#include "ir/traits.h"
+#include "ir/type.h"
+#include "passes/optimize/debug_scopes.h"
+#include "passes/optimize/optimizer.h"
+
+/* In instructions, for -Os: what a function and a call cost besides the body. */
+enum {
+    FRAME_COST = 4,
+    CALL_COST = 1,
+    POINTER_ARGUMENT_COST = 3, /* a variable, a store and a load */
+};
+
+typedef struct Site {
+    Inst *call;
+    uint32_t nesting;
+    bool in_continue;
+} Site;
+
+typedef struct Shape {
+    size_t size;
+    uint32_t nesting;
+    bool aborts; /* has a path that does not return */
+} Shape;
+
+typedef struct Inliner {
+    Optimizer *o;
+    Function *caller;
+    VEC(Site) sites;
+    Map shapes;
+} Inliner;
+
+static bool passes_handles(const Function *function)
+{
+    const uint32_t illegal = CONTAINS_HANDLE | CONTAINS_LOGICAL_POINTER;
+    EACH(Inst, param, function->params) {
+        if (param->type->contents & illegal)
+            return true;
+    }
+    return function->def.type->contents & illegal;
+}
+
+bool can_inline(const Optimizer *o, const Function *function)
+{
+    if (!function->first)
+        return false;
+    return !(inst_literal(&function->def, 0) & SpvFunctionControlDontInlineMask) ||
+           (o->plan.goal == GOAL_LEGALITY && passes_handles(function));
+}
+
+static const Shape *shape_of(Inliner *in, Function *callee)
+{
+    Shape *shape = map_get(&in->shapes, callee);
+    if (shape)
+        return shape;
+    shape = NEW(in->o->module->scratch, Shape);
+    map_put(&in->shapes, callee, shape);
+    cfg_remove_unreachable(callee);
+    cfg_require(callee);
+    EACH(Block, block, callee->dom_order) {
+        SpvOp end = block->last->opcode;
+        shape->aborts |= !block->succs.count && end != SpvOpReturn && end != SpvOpReturnValue;
+        if (block->nesting > shape->nesting)
+            shape->nesting = block->nesting;
+    }
+    if (!inst_has_one_use(&callee->def) || function_is_exported(callee))
+        shape->size = function_size(callee);
+    return shape;
+}
+
+static bool copies_are_smaller(const Function *callee, size_t size)
+{
+    size_t call_cost = CALL_COST;
+    EACH(Inst, param, callee->params)
+        call_cost += type_is_pointer(param->type) ? POINTER_ARGUMENT_COST : 0;
+    size_t body = size + callee->block_count - 2; /* with its labels, less the frame */
+    if (body <= call_cost)
+        return true;
+    size_t growth = 0;
+    EACH_USE(use, &callee->def) {
+        growth += body - call_cost;
+        if (growth > body + FRAME_COST + callee->params.count)
+            return false;
+    }
+    return true;
+}
+
+static bool should_inline(Inliner *in, const Site *site, Function *callee, bool moves)
+{
+    Optimizer *o = in->o;
+    if (!can_inline(o, callee))
+        return false;
+    const Shape *shape = shape_of(in, callee);
+    if ((site->in_continue && shape->aborts) || site->nesting + shape->nesting >= MAX_NESTING)
+        return false;
+    if (moves)
+        return true;
+    size_t size = shape->size ? shape->size : function_size(callee);
+    return (o->plan.goal != GOAL_SIZE || copies_are_smaller(callee, size)) && may_grow(o, size);
+}
+
+static void push_calls(Inliner *in, Inst *first, const Inst *end, const Block *facts,
+                       const Site *outer)
+{
+    for (Inst *inst = first; inst != end; inst = inst->next) {
+        if (inst->opcode != SpvOpFunctionCall)
+            continue;
+        bool in_continue = block_in_any_continue(facts) || facts->continue_target == facts;
+        VEC_PUSH(
+            in->o->module->scratch, in->sites,
+            ((Site){inst, outer->nesting + facts->nesting + 1, outer->in_continue || in_continue}));
+    }
+}
+
+/* A variable joins the caller's, and its initializer becomes a store before `start`. */
+static void adopt_variable(Inliner *in, Inst *variable, Inst *start)
+{
+    Block *entry = in->caller->first;
+    inst_insert(entry, entry->first, variable);
+    if (variable->opcode == SpvOpVariable && variable_initializer(variable)) {
+        Builder b = builder_before(start);
+        build_store(&b, variable, variable_initializer(variable));
+        inst_truncate(variable, 1);
+    }
+}
+
+static void pass_arguments(Module *module, Function *callee, const Inst *call, const Cloner *cloner)
+{
+    for (uint32_t i = 0; i < callee->params.count; i++) {
+        Inst *param = callee->params.items[i];
+        Inst *argument = inst_arg(call, i + 1);
+        if (!cloner) {
+            replace_value(module, param, argument);
+            continue;
+        }
+        clone_map(cloner, param, argument);
+        if (argument->block && !inst_is_variable(argument))
+            argument->flags |= param->flags & INST_NON_UNIFORM;
+    }
+}
+
+static void finish_call(Module *module, Inst *call, Inst *result)
+{
+    if (!result && call->uses)
+        result = const_undef(module, call->type);
+    if (result)
+        replace_value(module, call, result);
+    else
+        inst_delete(module, call);
+}
+
+/* A body of one block needs no change to the control flow. Records stay in their order. */
+static void inline_straight(Inliner *in, const Site *site, Function *callee, const Cloner *cloner,
+                            InlinedScopes *scopes)
+{
+    Inst *call = site->call;
+    Inst *before_body = call->prev;
+    Inst *records = call->debug_records;
+    call->debug_records = NULL;
+    Inst *result = NULL;
+    InstList variables = {0};
+    EACH_INST(original, callee->first) {
+        Inst *own =
+            cloner ? clone_records(cloner, original->debug_records) : original->debug_records;
+        if (!cloner)
+            original->debug_records = NULL;
+        rescope_records(scopes, own);
+        records = records_join(records, own);
+        if (!original->next) {
+            result = original->operand_count ? inst_arg(original, 0) : NULL;
+            break;
+        }
+        Inst *inst = cloner ? clone_mapped(cloner, original) : original;
+        inst_insert(call->block, call, inst);
+        rescope(scopes, inst);
+        if (inst_is_variable(inst)) {
+            VEC_PUSH(in->o->module->scratch, variables, inst);
+        } else {
+            inst->debug_records = records;
+            records = NULL;
+        }
+    }
+    call->debug_records = records;
+    Inst *start = before_body ? before_body->next : call->block->first;
+    for (uint32_t i = 0; i < variables.count; i++)
+        start = start->next;
+    push_calls(in, start, call, callee->first, site);
+    EACH(Inst, variable, variables)
+        adopt_variable(in, variable, start);
+    finish_call(in->o->module, call, result && cloner ? clone_lookup(cloner, result) : result);
+}
+
+static void inline_blocks(Inliner *in, const Site *site, Function *callee, const Cloner *cloner,
+                          InlinedScopes *scopes)
+{
+    Inst *call = site->call;
+    Block *head = call->block;
+    Block *tail = cfg_split_before(call);
+    if (cloner)
+        clone_blocks(cloner, &callee->order, in->caller, head);
+    Inst *result = NULL;
+    Block *entry = cloner ? clone_lookup_block(cloner, callee->first) : callee->first;
+    EACH(Block, original, callee->order) {
+        Block *block = cloner ? clone_lookup_block(cloner, original) : original;
+        if (!cloner)
+            block_move_after(block, tail->prev);
+        rescope_block(scopes, block);
+        push_calls(in, block->first, NULL, original, site);
+        Inst *end = block->last;
+        if (end->opcode == SpvOpReturn || end->opcode == SpvOpReturnValue) {
+            result = end->operand_count ? inst_arg(end, 0) : NULL;
+            inst_rewrite(in->o->module, end, SpvOpBranch, NULL, 0);
+            cfg_add_edge(block, tail);
+        }
+    }
+    Builder b = builder_at_end(head);
+    b.location = call->location;
+    build_branch(&b, entry);
+    for (Inst *start = block_body(entry); inst_is_variable(entry->first);)
+        adopt_variable(in, entry->first, start);
+    finish_call(in->o->module, call, result);
+}
+
+static void inline_site(Inliner *in, const Site *site)
+{
+    Module *module = in->o->module;
+    Function *callee = call_target(site->call);
+    bool moves = inst_has_one_use(&callee->def) && !function_is_exported(callee) &&
+                 !callee->modes.count && !map_get(&in->o->entries, callee);
+    if (!should_inline(in, site, callee, moves))
+        return;
+    unify_returns(callee);
+    cfg_require(callee);
+
+    Cloner cloner = cloner_new(module);
+    const Cloner *copy = moves ? NULL : &cloner;
+    InlinedScopes scopes = inlined_scopes(module, site->call);
+    pass_arguments(module, callee, site->call, copy);
+    SpvOp end = callee->first->last->opcode;
+    if (end == SpvOpReturn || end == SpvOpReturnValue)
+        inline_straight(in, site, callee, copy, &scopes);
+    else
+        inline_blocks(in, site, callee, copy, &scopes);
+    if (moves)
+        function_delete(callee);
+}
+
+void inline_calls(Optimizer *o, Function *function)
+{
+    if (o->module->first_function == o->module->last_function)
+        return;
+    Inliner in = {.o = o, .caller = function, .shapes.arena = o->module->scratch};
+    cfg_require(function);
+    EACH(Block, block, function->dom_order)
+        push_calls(&in, block->first, NULL, block, &(Site){0});
+    while (in.sites.count) {
+        Site site = VEC_POP(in.sites);
+        inline_site(&in, &site);
+    }
+    cfg_remove_unreachable(function);
+}

@@ -1,0 +1,56 @@
+/* Loads only the parts of a struct or array that are used, when they are few. The new loads stand
+ * where the old one stood, so they see the same memory. */
+#include "ir/constant.h"
+#include "ir/type.h"
+#include "passes/optimize/memory.h"
+
+/* Each part takes a chain and a load in place of one extract: free for two parts, and for more
+ * only worth it when most of the aggregate is left unread. */
+static bool is_worth_narrowing(const Optimizer *o, const Inst *load)
+{
+    size_t parts = 0;
+    EACH_USE(use, load) {
+        if (use->user->opcode != SpvOpCompositeExtract)
+            return false;
+        parts++;
+    }
+    size_t free_parts = inst_is_access_chain(inst_arg(load, 0)) ? 2 : 1;
+    if (o->plan.goal == GOAL_SIZE)
+        return parts && parts < free_parts;
+    return parts && (parts <= free_parts || parts * 4 <= type_element_count(load->type));
+}
+
+static void narrow(Module *module, Inst *load)
+{
+    Builder b = builder_before(load);
+    Inst *pointer = inst_arg(load, 0);
+    EACH_USE(use, load) {
+        Inst *extract = use->user;
+        uint32_t count = extract->operand_count - 1;
+        Inst **indices = NEW_ARRAY(module->scratch, Inst *, count);
+        for (uint32_t i = 0; i < count; i++)
+            indices[i] = const_u32(module, inst_literal(extract, i + 1));
+        Inst *chain = build_chain(&b, pointer, indices, count);
+        chain->flags |= pointer->flags & INST_NON_UNIFORM;
+        Inst *part = build_load(&b, chain);
+        part->flags |= (extract->flags & INST_RELAXED_PRECISION) | (load->flags & INST_NON_UNIFORM);
+        replace_value(module, extract, part);
+    }
+    inst_delete(module, load);
+}
+
+bool narrow_loads(Optimizer *o, Function *function)
+{
+    InstList loads = {0};
+    EACH_BLOCK(block, function) {
+        EACH_INST(inst, block) {
+            /* One with an Aligned operand would need the alignment of each part. */
+            if (inst->opcode == SpvOpLoad && type_is_aggregate(inst->type) &&
+                inst->operand_count == 1 && is_worth_narrowing(o, inst) && access_is_plain(o, inst))
+                VEC_PUSH(o->module->scratch, loads, inst);
+        }
+    }
+    EACH(Inst, load, loads)
+        narrow(o->module, load);
+    return loads.count;
+}

@@ -1,0 +1,164 @@
+/* The optimizer's driver.
+ *
+ * A function with several callers is cleaned before them, so that they copy clean code. A function
+ * with one caller is not cleaned at all: its body moves into the caller and is cleaned there, once.
+ * Cleaning it first would be quadratic in the length of a call chain. */
+#include "ir/call_graph.h"
+#include "ir/cfg.h"
+#include "ir/type.h"
+#include "passes/optimize/optimizer.h"
+
+enum {
+    GROWTH_ALLOWANCE = 100000,
+    /* Nearly every function settles in two rounds. Each level of a loop nest takes one more. */
+    MAX_ROUNDS = 12,
+    SIMPLIFYING = OPT_FOLD | OPT_PRUNE | OPT_CHAINS | OPT_NUMBER_IN_BLOCK | OPT_NUMBER |
+                  OPT_FORWARD | OPT_HOIST,
+};
+
+static void survey_globals(Optimizer *o)
+{
+    EACH_GLOBAL(inst, o->module) {
+        if (inst->opcode == SpvOpTypeSampledImage) {
+            o->has_sampled_images = true;
+        } else if (inst->opcode == SpvOpTypeStruct) {
+            o->has_volatile |= (inst->contents & (CONTAINS_VOLATILE | CONTAINS_COHERENT)) != 0;
+        } else if (inst_is_variable(inst)) {
+            o->has_volatile |= memory_qualifiers(inst->annotations) != 0;
+            o->has_private |= variable_storage(inst) == SpvStorageClassPrivate;
+            o->has_pointer_initializers |=
+                inst->operand_count > 1 &&
+                inst_is_variable(inst_arg(inst, inst->operand_count - 1));
+        }
+    }
+    o->has_aliased_workgroups =
+        module_has_capability(o->module, SpvCapabilityWorkgroupMemoryExplicitLayoutKHR);
+}
+
+static bool promote(Optimizer *o, Function *function)
+{
+    bool changed = false;
+    if (function->first->first->opcode == SpvOpVariable) {
+        if (enabled(o, OPT_ARRAY_COPIES))
+            changed |= propagate_array_copies(o, function);
+        if (enabled(o, OPT_SPLIT))
+            changed |= split_aggregates(o, function);
+        if (enabled(o, OPT_PROMOTE))
+            changed |= promote_variables(o, function);
+    }
+    return changed;
+}
+
+static bool tidy(Optimizer *o, Function *function)
+{
+    if (function->block_count == 1)
+        return false;
+    bool again = false;
+    if (enabled(o, OPT_UNWRAP))
+        again |= unwrap_constructs(function);
+    if (enabled(o, OPT_JOIN | OPT_SELECT))
+        again |= tidy_blocks(o, function);
+    if (enabled(o, OPT_UNROLL))
+        again |= unroll_loops(o, function);
+    return again;
+}
+
+static bool run_round(Optimizer *o, Function *function)
+{
+    bool again = false;
+    if (enabled(o, SIMPLIFYING))
+        again |= simplify(o, function);
+    if (enabled(o, OPT_SWEEP | OPT_SWEEP_VALUES))
+        again |= sweep(o, function);
+    again |= tidy(o, function);
+    again |= promote(o, function);
+    if (!again && enabled(o, OPT_PROPAGATE))
+        again = propagate_constants(o, function);
+    if (!again && enabled(o, OPT_NARROW_LOADS))
+        again = narrow_loads(o, function);
+    arena_reset(o->module->scratch);
+    return again;
+}
+
+static void clean(Optimizer *o, Function *function)
+{
+    for (uint32_t round = 0; round < MAX_ROUNDS && run_round(o, function); round++) {
+    }
+    if (o->has_sampled_images)
+        keep_sampled_images_local(function);
+    cfg_sort_blocks(function);
+}
+
+static void optimize_function(Optimizer *o, Function *function, bool is_entry)
+{
+    if (inst_is_dead(&function->def) || !function->first || map_get(&o->finished, function))
+        return;
+    map_put(&o->finished, function, function);
+    cfg_remove_unreachable(function);
+    if (enabled(o, OPT_INLINE))
+        inline_calls(o, function);
+    if (is_entry && o->has_private && enabled(o, OPT_LOCALIZE))
+        localize_privates(o, function);
+    if (enabled(o, OPT_MERGE_RETURNS) && unify_returns(function))
+        unwrap_constructs(function);
+    if (enabled(o, OPT_LOCAL_CHAINS))
+        convert_local_chains(o, function);
+    promote(o, function);
+    arena_reset(o->module->scratch);
+    clean(o, function);
+}
+
+static void optimize_functions(Optimizer *o)
+{
+    Module *module = o->module;
+    FunctionList order = {0}; /* it must outlive the scratch arena's contents */
+    if (module->first_function != module->last_function) {
+        FunctionList callees_first = functions_callees_first(module);
+        EACH(Function, function, callees_first)
+            VEC_PUSH(module->arena, order, function);
+    }
+    EACH(Function, function, order) {
+        const Inst *def = &function->def;
+        bool will_move = enabled(o, OPT_INLINE) && inst_has_one_use(def) && can_inline(o, function);
+        if (def->uses && !will_move)
+            optimize_function(o, function, false);
+    }
+    EACH(EntryPoint, entry, module->entry_points)
+        optimize_function(o, entry->function, !entry->function->def.uses);
+    while (order.count) /* exports, and whatever could not move after all */
+        optimize_function(o, VEC_POP(order), false);
+    if (module->first_function)
+        optimize_function(o, module->first_function, false);
+}
+
+void optimize_module(Module *module, const Options *options, OptimizePlan plan)
+{
+    if (!module_is_structured(module)) {
+        context_warn(module->context, "not optimized: the module lacks the Shader capability");
+        return;
+    }
+    Optimizer o = {
+        .module = module,
+        .options = options,
+        .plan = plan,
+        .growth_left = GROWTH_ALLOWANCE,
+        .finished.arena = module->arena,
+        .entries.arena = module->arena,
+    };
+    EACH(EntryPoint, entry, module->entry_points)
+        map_put(&o.entries, entry->function, entry);
+    folder_init(&o.folder, module, options->strict_float);
+    survey_globals(&o);
+    if (enabled(&o, OPT_DEAD_FUNCTIONS))
+        delete_uncalled_functions(&o);
+    if (enabled(&o, ~(uint32_t)(OPT_DEAD_FUNCTIONS | OPT_DEAD_VARIABLES | OPT_DEAD_CONSTANTS)))
+        optimize_functions(&o);
+    if (enabled(&o, OPT_SWEEP)) {
+        FunctionList changed = delete_unread_stores(&o);
+        EACH(Function, function, changed)
+            clean(&o, function);
+    }
+    if (enabled(&o, OPT_DEAD_FUNCTIONS))
+        delete_uncalled_functions(&o);
+    sweep_globals(&o);
+}

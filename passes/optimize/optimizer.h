@@ -1,0 +1,91 @@
+/* What the optimizer's stages share. Each stage takes a function without unreachable code, leaves
+ * it so, and returns whether it made work for the others. */
+#pragma once
+
+#include "ir/map.h"
+#include "passes/optimize/fold/fold.h"
+#include "passes/optimize/optimize.h"
+
+/* SPIR-V allows 1,023. The rest is room for the constructs that one stage may add. */
+#define MAX_NESTING 960
+
+typedef struct Optimizer {
+    Module *module;
+    const Options *options;
+    OptimizePlan plan;
+    Folder folder;
+    size_t growth_left; /* instructions that inlining, splitting and unrolling may still add */
+    bool growth_scaled;
+    Map finished; /* the functions that have been optimized */
+    Map entries;  /* those that are entry points */
+
+    /* Facts about the module that let whole steps be skipped. */
+    bool has_private, has_sampled_images, has_volatile, has_aliased_workgroups;
+    bool has_pointer_initializers; /* a global variable starts out pointing to another */
+} Optimizer;
+
+static inline bool enabled(const Optimizer *o, uint32_t any_of)
+{
+    return o->plan.mechanisms & any_of;
+}
+
+/* --- common.c --- */
+
+/* Takes `count` instructions from the growth budget, if it has them. */
+bool may_grow(Optimizer *o, size_t count);
+size_t block_size(const Block *block);
+size_t function_size(const Function *function);
+InstList local_variables(const Function *function); /* the typed ones, in the scratch arena */
+/* inst_replace, but NonUniform survives. */
+void replace_value(Module *module, Inst *inst, Inst *replacement);
+/* Whether Vulkan lets a value of this type go through a phi. */
+bool type_can_merge(const Module *module, const Inst *type);
+/* Whether it is harmless to execute `inst` where the program would not have. */
+bool can_speculate(const Optimizer *o, const Inst *inst);
+void speculate(Inst *inst, Inst *before);
+
+/* --- Inline --- */
+
+void inline_calls(Optimizer *o, Function *function);
+bool can_inline(const Optimizer *o, const Function *function);
+/* Leaves at most one return, outside all constructs. */
+bool unify_returns(Function *function);
+void wrap_kills(Module *module);
+/* Sends the values that leave a loop through phis of its merge block, which is no loop header. */
+void close_loop(Block *header);
+bool separate_merge_from_loop(Block *header);
+
+/* --- Promote --- */
+
+void localize_privates(Optimizer *o, Function *entry);
+bool split_aggregates(Optimizer *o, Function *function);
+bool promote_variables(Optimizer *o, Function *function);
+void convert_local_chains(Optimizer *o, Function *function);
+bool propagate_array_copies(Optimizer *o, Function *function);
+bool narrow_loads(Optimizer *o, Function *function);
+
+/* --- Simplify --- */
+
+bool simplify(Optimizer *o, Function *function);
+bool propagate_constants(Optimizer *o, Function *function);
+/* Makes a block always take one of its edges, if the structure allows. */
+bool prune_branch(Block *block, uint32_t succ);
+uint32_t taken_successor(const Block *block, const Inst *constant);
+void hoist_invariant(const Optimizer *o, Inst *inst);
+void keep_sampled_images_local(Function *function);
+
+/* --- Sweep --- */
+
+bool sweep(Optimizer *o, Function *function);
+void delete_uncalled_functions(Optimizer *o);
+FunctionList delete_unread_stores(Optimizer *o); /* gives the functions that lost some */
+void sweep_globals(Optimizer *o);
+
+/* --- Tidy --- */
+
+bool tidy_blocks(Optimizer *o, Function *function);
+bool convert_to_selects(Optimizer *o, Block *header);
+bool unwrap_constructs(Function *function);
+/* Nests the selections inside `header` so that one edge leads to `exit`, if that can be done. */
+bool funnel_exits(Block *header, Block *exit);
+bool unroll_loops(Optimizer *o, Function *function);

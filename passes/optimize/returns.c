@@ -1,0 +1,137 @@
+/* Gives a function one return, outside all constructs.
+ *
+ * The body goes into a loop that runs once, so that a return can become a break. A break leaves
+ * only the innermost loop; a return inside another loop therefore breaks out of that one with a
+ * flag set, and returns after it. unwrap.c later removes the outer loop where it can. */
+#include "ir/cfg.h"
+#include "ir/constant.h"
+#include "ir/type.h"
+#include "passes/optimize/optimizer.h"
+
+/* The returns whose innermost loop is one header: its label's note. */
+typedef struct Unifier {
+    Function *function;
+    Module *module;
+    Stamp stamp;
+    InstList outermost;
+} Unifier;
+
+static bool is_return(const Inst *inst)
+{
+    return inst->opcode == SpvOpReturn || inst->opcode == SpvOpReturnValue;
+}
+
+static bool has_early_return(const Function *function)
+{
+    uint32_t count = 0;
+    EACH(Block, block, function->dom_order) {
+        if (is_return(block->last) && (block->construct || ++count > 1))
+            return true;
+    }
+    return false;
+}
+
+static InstList *returns_in(Unifier *u, Block *loop)
+{
+    if (!loop)
+        return &u->outermost;
+    for (Block *outer = loop; outer && !note_get(&outer->label, u->stamp); outer = outer->loop)
+        note_set(&outer->label, u->stamp, NEW(u->module->scratch, InstList));
+    return note_get(&loop->label, u->stamp);
+}
+
+/* Turns returns into branches to `target`, and gives the phi of their values, if they have any. */
+static Inst *branch_instead(Unifier *u, const InstList *returns, Block *target, Inst *flag)
+{
+    Inst *type = u->function->def.type;
+    Inst *value = NULL;
+    if (type->opcode != SpvOpTypeVoid) {
+        value = build_phi(target, type, const_undef(u->module, type));
+        value->flags |= u->function->def.flags & INST_RELAXED_PRECISION;
+    }
+    EACH(Inst, ret, *returns) {
+        uint32_t place = cfg_add_edge(ret->block, target);
+        if (value)
+            inst_set_arg(value, place, inst_arg(ret, 0));
+        if (flag)
+            inst_set_arg(flag, place, const_bool(u->module, true));
+        inst_rewrite(u->module, ret, SpvOpBranch, NULL, 0);
+    }
+    return value;
+}
+
+static Inst *build_return(Block *block, Inst *value)
+{
+    Builder b = builder_at_end(block);
+    return value ? build1(&b, SpvOpReturnValue, NULL, value) : build0(&b, SpvOpReturn, NULL);
+}
+
+static void return_after_loop(Unifier *u, Block *loop)
+{
+    const InstList *returns = returns_in(u, loop);
+    Block *merge = loop->merge;
+    Block *exit = merge;
+    Inst *flag = NULL;
+    if (merge->reachable) {
+        Block *rest = cfg_split_before(block_body(merge));
+        exit = block_create(u->function, merge);
+        flag = build_phi(merge, type_bool(u->module), const_bool(u->module, false));
+        Builder b = builder_at_end(merge);
+        build_branch_if(&b, flag, exit, rest);
+        cfg_set_merge(merge, rest, NULL);
+    } else {
+        cfg_remove_terminator(merge);
+    }
+    Inst *ret = build_return(exit, branch_instead(u, returns, merge, flag));
+    InstList *outer = returns_in(u, loop->loop);
+    VEC_PUSH(u->module->scratch, *outer, ret);
+}
+
+static void wrap_body(Unifier *u)
+{
+    Function *function = u->function;
+    Block *entry = function->first;
+    Block *body = cfg_split_before(block_body(entry));
+    Block *header = block_create(function, entry);
+    Block *stub = block_create(function, NULL);
+    Block *exit = block_create(function, NULL);
+    Block *const edges[][2] = {{entry, header}, {header, body}, {stub, header}};
+    for (size_t i = 0; i < COUNT_OF(edges); i++) {
+        Builder b = builder_at_end(edges[i][0]);
+        build_branch(&b, edges[i][1]);
+    }
+    cfg_set_merge(header, exit, stub);
+    build_return(exit, branch_instead(u, &u->outermost, exit, NULL));
+}
+
+bool unify_returns(Function *function)
+{
+    cfg_require(function);
+    if (!has_early_return(function))
+        return false;
+    EACH(Block, block, function->order) {
+        if (block_is_loop(block))
+            separate_merge_from_loop(block);
+    }
+    cfg_require(function);
+
+    Unifier u = {function, function->module, stamp_new(function->module), {0}};
+    EACH(Block, block, function->dom_order) {
+        if (is_return(block->last)) {
+            InstList *returns = returns_in(&u, block->loop);
+            VEC_PUSH(u.module->scratch, *returns, block->last);
+        }
+    }
+    /* Outer loops are closed first, while the dominators still hold, and rewired last. */
+    BlockList loops = {0};
+    EACH(Block, block, function->order) {
+        if (note_get(&block->label, u.stamp)) {
+            close_loop(block);
+            VEC_PUSH(u.module->scratch, loops, block);
+        }
+    }
+    while (loops.count)
+        return_after_loop(&u, VEC_POP(loops));
+    wrap_body(&u);
+    return true;
+}

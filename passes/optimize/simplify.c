@@ -1,0 +1,353 @@
+/* One walk in dominator preorder that folds, merges access chains, hoists, numbers values, forwards
+ * memory and prunes branches. Every operand but a loop phi's is final when its user is visited, so
+ * one walk does what separate passes would need many rounds for.
+ *
+ * Pruning only removes edges, which leaves the old dominator tree true, if less exact. Blocks that
+ * lose all their edges are skipped, and deleted at the end. */
+#include "ir/cfg.h"
+#include "ir/constant.h"
+#include "ir/traits.h"
+#include "ir/type.h"
+#include "passes/optimize/forward.h"
+#include "passes/optimize/memory.h"
+#include "passes/optimize/value_table.h"
+
+enum {
+    MAX_CHAIN_INDICES = 255,
+    MAX_SUBGROUP_OPS = 32,
+    /* Rules must shrink or canonicalize. This is the net under that promise. */
+    REWRITES_PER_INSTRUCTION = 64,
+};
+
+/* A condition's note: in the blocks that `arm` dominates, it has this truth. */
+typedef struct Decision {
+    const Block *arm;
+    bool truth;
+} Decision;
+
+typedef struct Simplifier {
+    Optimizer *o;
+    Module *module;
+    Stamp stamp; /* on the label of each live block, and for notes */
+    ValueTable values;
+    Forwarder forwarder;
+    size_t rewrites_left;
+    InstList doomed;
+    InstList subgroup_ops; /* of this block, since its last instruction with an effect */
+    bool pruned;
+} Simplifier;
+
+/* Deletes an instruction that has lost its last use, and then its operands. The rules that ask
+ * whether a value has one use thereby get a true answer. */
+static void delete_unused(Simplifier *s, const Inst *gone)
+{
+    if (!enabled(s->o, OPT_SWEEP_VALUES))
+        return;
+    for (;;) {
+        EACH_OPERAND(operand, gone) {
+            Inst *def = operand->def;
+            if (def && !def->uses && def->block && !inst_is_dead(def) && !inst_opens_block(def) &&
+                !has_effect(s->o, def)) {
+                inst_delete(s->module, def);
+                VEC_PUSH(s->module->scratch, s->doomed, def);
+            }
+        }
+        if (!s->doomed.count)
+            return;
+        gone = VEC_POP(s->doomed);
+    }
+}
+
+static void replace(Simplifier *s, Inst *inst, Inst *replacement)
+{
+    replace_value(s->module, inst, replacement);
+    if (inst->opcode != SpvOpPhi) /* whose operands may be instructions still to be visited */
+        delete_unused(s, inst);
+}
+
+static bool edge_is_live(const Simplifier *s, const Block *from, const Block *to)
+{
+    return from->label.stamp == s->stamp || (from->reachable && from->order >= to->order);
+}
+
+static bool block_is_live(const Simplifier *s, const Block *block)
+{
+    for (uint32_t i = 0; i < block->preds.count; i++) {
+        if (block_pred(block, i)->label.stamp == s->stamp)
+            return true;
+    }
+    return block->order == 0;
+}
+
+/* The one value that a phi can have, or NULL. */
+static Inst *only_value(const Simplifier *s, const Inst *phi)
+{
+    const Block *block = phi->block;
+    Inst *value = NULL;
+    Inst *undefined = NULL;
+    for (uint32_t i = 0; i < phi->operand_count; i++) {
+        Inst *incoming = inst_arg(phi, i);
+        if (incoming == phi || incoming == value || !edge_is_live(s, block_pred(block, i), block))
+            continue;
+        if (incoming->opcode == SpvOpUndef)
+            undefined = incoming;
+        else if (value)
+            return NULL;
+        else
+            value = incoming;
+    }
+    if (!value)
+        return undefined;
+    /* On the undefined path, the value may not exist. */
+    bool exists = !undefined || !value->block ||
+                  (value->block != block && block_dominates(value->block, block));
+    return exists ? value : NULL;
+}
+
+static bool merge_chains(Simplifier *s, Inst *chain)
+{
+    Inst *base = inst_arg(chain, 0);
+    if (!inst_is_access_chain(base) ||
+        base->operand_count + chain->operand_count - 2 > MAX_CHAIN_INDICES ||
+        (s->o->plan.goal == GOAL_SIZE && !inst_has_one_use(base)))
+        return false;
+    uint32_t count = base->operand_count + chain->operand_count - 1;
+    Arg *args = NEW_ARRAY(s->module->scratch, Arg, count);
+    for (uint32_t i = 0; i < count; i++)
+        args[i] = ID(i < base->operand_count ? inst_arg(base, i)
+                                             : inst_arg(chain, i + 1 - base->operand_count));
+    chain->flags |= base->flags & INST_NON_UNIFORM;
+    inst_rewrite(s->module, chain, base->opcode == chain->opcode ? chain->opcode : SpvOpAccessChain,
+                 args, count);
+    if (!base->uses)
+        inst_delete(s->module, base);
+    return true;
+}
+
+/* The truth of a condition that a dominating branch has tested, as a constant; else itself. */
+static Inst *decided(Simplifier *s, Inst *condition, const Block *block)
+{
+    const Decision *decision =
+        condition->type->opcode == SpvOpTypeBool ? note_get(condition, s->stamp) : NULL;
+    if (!decision || !block_dominates(decision->arm, block))
+        return condition;
+    return const_bool(s->module, decision->truth);
+}
+
+/* As fold_inst. */
+static Inst *rewrite(Simplifier *s, Inst *inst)
+{
+    if (inst_is_access_chain(inst)) {
+        if (!enabled(s->o, OPT_CHAINS))
+            return NULL;
+        if (inst->operand_count == 1 && inst->type == inst_arg(inst, 0)->type)
+            return inst_arg(inst, 0);
+        return merge_chains(s, inst) ? inst : NULL;
+    }
+    if (inst->opcode == SpvOpPhi)
+        return enabled(s->o, OPT_FOLD | OPT_PRUNE) ? only_value(s, inst) : NULL;
+    if (!enabled(s->o, OPT_FOLD))
+        return NULL;
+    if (inst->opcode == SpvOpSelect)
+        inst_set_arg(inst, 0, decided(s, inst_arg(inst, 0), inst->block));
+    return fold_inst(&s->o->folder, inst);
+}
+
+static bool is_recent_subgroup_op(const Simplifier *s, const Inst *inst)
+{
+    EACH(Inst, op, s->subgroup_ops) {
+        if (op == inst)
+            return true;
+    }
+    return false;
+}
+
+static bool can_stand_in(const Simplifier *s, const Inst *earlier, const Inst *inst,
+                         uint32_t traits)
+{
+    const Block *from = earlier->block;
+    /* A branch or a demote in between would change who takes part. */
+    if ((traits & TRAIT_CONVERGENT) && !(traits & TRAIT_DERIVATIVE))
+        return is_recent_subgroup_op(s, earlier);
+    if (from == inst->block)
+        return true;
+    if (!enabled(s->o, OPT_NUMBER) || !block_dominates(from, inst->block))
+        return false;
+    /* A quad that is whole now was whole before, unless it has left a loop since. */
+    const Block *loop = block_is_loop(from) ? from : from->loop;
+    return !(traits & TRAIT_DERIVATIVE) || !loop || construct_contains(loop, inst->block);
+}
+
+/* For an instruction whose result depends on its operands alone. */
+static void number_value(Simplifier *s, Inst *inst, uint32_t traits)
+{
+    if (enabled(s->o, OPT_HOIST) && (inst->block->loop || block_is_loop(inst->block)))
+        hoist_invariant(s->o, inst);
+    if (!enabled(s->o, OPT_NUMBER | OPT_NUMBER_IN_BLOCK))
+        return;
+    ValueEntry *entry = value_entry(&s->values, inst);
+    if (entry->inst && entry->inst != inst && can_stand_in(s, entry->inst, inst, traits)) {
+        entry->inst->flags &=
+            inst->flags | (uint16_t) ~(INST_NO_SIGNED_WRAP | INST_NO_UNSIGNED_WRAP);
+        replace(s, inst, entry->inst);
+        return;
+    }
+    entry->inst = inst;
+    if ((traits & TRAIT_CONVERGENT) && s->subgroup_ops.count < MAX_SUBGROUP_OPS)
+        VEC_PUSH(s->module->scratch, s->subgroup_ops, inst);
+}
+
+/* Returns whether it made instructions, which stand before the load's place. */
+static bool visit_load(Simplifier *s, Inst *load)
+{
+    Inst *pointer = inst_arg(load, 0);
+    Inst *root = pointer_root(pointer);
+    if (memory_is_constant(root, type_storage(root->type))) {
+        number_value(s, load, TRAIT_GUARDED);
+        return false;
+    }
+    Inst *previous = load->prev;
+    Inst *value = enabled(s->o, OPT_FORWARD) ? forward_load(&s->forwarder, load) : NULL;
+    bool made = load->prev != previous;
+    if (value)
+        replace(s, load, value);
+    return made;
+}
+
+static void visit_store(Simplifier *s, Inst *store)
+{
+    if (enabled(s->o, OPT_FORWARD) &&
+        (inst_arg(store, 1)->opcode == SpvOpUndef || forward_store(&s->forwarder, store))) {
+        inst_delete(s->module, store);
+        delete_unused(s, store);
+    }
+}
+
+/* Returns whether the walk must go back to the instruction's place. */
+static bool visit(Simplifier *s, Inst *inst)
+{
+    SpvOp opcode = inst->opcode;
+    if ((opcode == SpvOpLoad || opcode == SpvOpStore) && access_is_plain(s->o, inst)) {
+        if (opcode == SpvOpLoad)
+            return visit_load(s, inst);
+        visit_store(s, inst);
+        return false;
+    }
+    if (opcode == SpvOpCopyMemory && enabled(s->o, OPT_FORWARD) &&
+        (type_storage(pointer_root(inst_arg(inst, 0))->type) == SpvStorageClassFunction ||
+         type_storage(pointer_root(inst_arg(inst, 1))->type) == SpvStorageClassFunction) &&
+        expand_copy_memory(inst))
+        return true;
+    if (inst_is_variable(inst))
+        return false;
+
+    Inst *result = s->rewrites_left ? rewrite(s, inst) : NULL;
+    if (result) {
+        s->rewrites_left--;
+        if (result != inst)
+            replace(s, inst, result);
+        return true;
+    }
+    uint32_t traits = inst_traits(inst);
+    if (traits & (TRAIT_READS | TRAIT_WRITES)) {
+        forward_other(&s->forwarder, inst, traits);
+        s->subgroup_ops.count = 0;
+    } else if (inst->type) {
+        number_value(s, inst, traits);
+    }
+    return false;
+}
+
+static void visit_branch(Simplifier *s, Block *block)
+{
+    Inst *branch = block->last;
+    if (!block->succs.count || !branch->operand_count)
+        return;
+    Inst *condition = inst_arg(branch, 0);
+    if (enabled(s->o, OPT_FOLD) && condition->opcode == SpvOpLogicalNot) {
+        condition = inst_arg(condition, 0);
+        inst_set_arg(branch, 0, condition);
+        cfg_swap_successors(block);
+    }
+    if (!enabled(s->o, OPT_PRUNE))
+        return;
+    condition = decided(s, condition, block);
+    if (inst_is_constant(condition)) {
+        inst_set_arg(branch, 0, condition);
+        s->pruned |= prune_branch(block, taken_successor(block, condition));
+    }
+}
+
+static void note_decision(Simplifier *s, const Block *block)
+{
+    if (block->preds.count != 1)
+        return;
+    const Inst *branch = block_pred(block, 0)->last;
+    if (branch->opcode != SpvOpBranchConditional || inst_is_constant(inst_arg(branch, 0)))
+        return;
+    Decision *decision = NEW(s->module->scratch, Decision);
+    *decision = (Decision){block, block->preds.items[0].twin == 0};
+    note_set(inst_arg(branch, 0), s->stamp, decision);
+}
+
+static void visit_block(Simplifier *s, Block *block)
+{
+    block->label.stamp = s->stamp;
+    s->subgroup_ops.count = 0;
+    note_decision(s, block);
+    if (enabled(s->o, OPT_FORWARD))
+        forward_enter_block(&s->forwarder, block);
+    Inst *unvisited = block->first;
+    for (Inst *inst = block->first; inst != block->last;) {
+        if (inst == unvisited) {
+            unvisited = inst->next;
+            s->rewrites_left = REWRITES_PER_INSTRUCTION + (size_t)inst->operand_count * 8;
+        }
+        Inst *previous = inst->prev;
+        Inst *next = inst->next;
+        if (visit(s, inst)) {
+            while (previous && inst_is_dead(previous))
+                previous = previous->prev;
+            next = previous ? previous->next : block->first;
+        }
+        inst = next;
+        while (inst_is_dead(inst)) /* a new instruction that the next rewrite did without */
+            inst = inst->next;
+    }
+    visit_branch(s, block);
+}
+
+/* A loop's phis were visited before the values on their back edges. */
+static bool revisit_loop_phis(Simplifier *s, const Function *function)
+{
+    bool changed = false;
+    for (uint32_t i = function->dom_order.count; i-- > 0;) {
+        Block *block = function->dom_order.items[i];
+        if (!block_is_loop(block) || block->label.stamp != s->stamp)
+            continue;
+        EACH_PHI(phi, block) {
+            Inst *value = rewrite(s, phi);
+            if (value)
+                replace(s, phi, value);
+            changed |= value != NULL;
+        }
+    }
+    return changed;
+}
+
+bool simplify(Optimizer *o, Function *function)
+{
+    Module *module = o->module;
+    Stamp stamp = stamp_new(module);
+    Simplifier s = {
+        o, module, stamp, {.arena = module->scratch}, .forwarder = {.o = o, .stamp = stamp}};
+    cfg_require(function);
+    EACH(Block, block, function->dom_order) {
+        if (block_is_live(&s, block))
+            visit_block(&s, block);
+    }
+    bool again = revisit_loop_phis(&s, function);
+    if (s.pruned)
+        cfg_remove_unreachable(function);
+    return again || (s.pruned && function->block_count > 1);
+}

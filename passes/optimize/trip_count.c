@@ -1,0 +1,126 @@
+/* Counts a loop's trips by running it on constants. That handles any step and any comparison with
+ * the folder's own arithmetic, so there is no closed form to get wrong at an overflow. */
+#include "passes/optimize/trip_count.h"
+
+#include "ir/cfg.h"
+#include "ir/constant.h"
+#include "ir/traits.h"
+
+enum {
+    MAX_DEPTH = 5,
+    MAX_OPERANDS = 4,
+    MAX_COUNTERS = 4,
+    MAX_TESTS = 8
+};
+
+/* The header's phis that the test depends on, and their values on this trip: NULL for unknown. */
+typedef struct Trial {
+    Optimizer *o;
+    Block *header;
+    uint32_t entry;
+    Inst *counters[MAX_COUNTERS];
+    Inst *values[MAX_COUNTERS];
+    uint32_t count;
+    bool started; /* after the first trip, a phi that was not followed is unknown */
+} Trial;
+
+static Inst *counter_value(Trial *t, Inst *phi)
+{
+    for (uint32_t i = 0; i < t->count; i++) {
+        if (t->counters[i] == phi)
+            return t->values[i];
+    }
+    Inst *initial = inst_arg(phi, t->entry);
+    if (t->started || t->count == MAX_COUNTERS || !inst_is_constant(initial))
+        return NULL;
+    t->counters[t->count] = phi;
+    return t->values[t->count++] = initial;
+}
+
+/* What one known operand decides by itself. */
+static Inst *short_circuit(const Inst *inst, Inst *const *values)
+{
+    if (inst->opcode == SpvOpSelect && values[0] && values[0]->type->opcode == SpvOpTypeBool)
+        return values[const_bits(values[0]) ? 1 : 2];
+    if ((inst->opcode != SpvOpLogicalAnd && inst->opcode != SpvOpLogicalOr) ||
+        inst->type->opcode != SpvOpTypeBool)
+        return NULL;
+    for (uint32_t i = 0; i < 2; i++) {
+        if (values[i] && const_bits(values[i]) == (inst->opcode == SpvOpLogicalOr))
+            return values[i];
+    }
+    return NULL;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): MAX_DEPTH bounds it */
+static Inst *evaluate(Trial *t, Inst *inst, uint32_t depth)
+{
+    if (inst_is_constant(inst))
+        return inst;
+    if (inst->opcode == SpvOpPhi)
+        return inst->block == t->header ? counter_value(t, inst) : NULL;
+    if (!inst->block || !construct_contains(t->header, inst->block) || depth == MAX_DEPTH ||
+        inst->operand_count > MAX_OPERANDS ||
+        (inst_traits(inst) & (TRAIT_READS | TRAIT_WRITES | TRAIT_CONVERGENT)))
+        return NULL;
+    Inst *values[MAX_OPERANDS] = {0};
+    bool known = true;
+    for (uint32_t i = inst_is_ext(inst) ? 1 : 0; i < inst->operand_count; i++) {
+        if (inst_arg(inst, i)) {
+            values[i] = evaluate(t, inst_arg(inst, i), depth + 1);
+            known &= values[i] != NULL;
+        }
+    }
+    return known ? fold_evaluate(&t->o->folder, inst, values) : short_circuit(inst, values);
+}
+
+/* Returns false once nothing changes any more. */
+static bool take_back_edge(Trial *t, uint32_t back)
+{
+    Inst *next[MAX_COUNTERS];
+    for (uint32_t i = 0; i < t->count; i++) /* which may find further counters */
+        next[i] = evaluate(t, inst_arg(t->counters[i], back), 0);
+    bool changed = false;
+    for (uint32_t i = 0; i < t->count; i++) {
+        changed |= next[i] != t->values[i];
+        t->values[i] = next[i];
+    }
+    t->started = true;
+    return changed;
+}
+
+static bool run_trial(Trial *t, uint32_t back, uint32_t limit, LoopExit *exit)
+{
+    exit->exact = true;
+    for (exit->repeats = 0;; exit->repeats++) {
+        const Inst *outcome = evaluate(t, inst_arg(exit->test->last, 0), 0);
+        if (outcome && taken_successor(exit->test, outcome) == exit->succ)
+            return true;
+        exit->exact &= outcome != NULL;
+        if (exit->repeats == limit || !take_back_edge(t, back))
+            return false;
+    }
+}
+
+bool find_loop_exit(Optimizer *o, Block *header, uint32_t entry, uint32_t back, uint32_t limit,
+                    LoopExit *exit)
+{
+    const Block *merge = header->merge;
+    bool found = false;
+    for (uint32_t i = 0, tests = 0; i < merge->preds.count && tests < MAX_TESTS; i++) {
+        Edge edge = merge->preds.items[i];
+        Block *test = edge.block;
+        if (!test->reachable || test->last->opcode != SpvOpBranchConditional ||
+            (test != header && test->construct != header) ||
+            !block_dominates(test, block_pred(header, back)))
+            continue;
+        tests++;
+        LoopExit candidate = {.test = test, .succ = edge.twin};
+        if (run_trial(&(Trial){o, header, .entry = entry}, back, limit, &candidate)) {
+            *exit = candidate;
+            limit = candidate.repeats;
+            found = true;
+        }
+    }
+    return found;
+}

@@ -1,0 +1,215 @@
+/* Unrolls loops with a known number of trips: those that ask for it, and those that repeat at most
+ * once without running their body again.
+ *
+ * The loop itself becomes the first trip and stays as a wrapper around all of them, so that its
+ * other exits remain legal breaks; unwrap.c removes it. The last trip is only copied up to the test
+ * that ends it. Outer loops go first, since that may be what makes an inner bound constant. */
+#include "ir/cfg.h"
+#include "ir/clone.h"
+#include "ir/constant.h"
+#include "ir/type.h"
+#include "passes/optimize/trip_count.h"
+
+enum {
+    MAX_REPEATS = 65536,
+    MAX_REPEATS_FOR_LEGALITY = 1024,
+    MAX_UNASKED_COPY = 16, /* instructions that may be copied without a hint */
+};
+
+typedef struct Loop {
+    Block *header, *latch;
+    uint32_t entry, back; /* positions among the header's predecessors */
+    LoopExit exit;
+} Loop;
+
+static BlockList blocks_through(const Block *header, uint32_t last_order)
+{
+    uint32_t count = last_order + 1 - header->order;
+    return (BlockList){header->function->order.items + header->order, count, count};
+}
+
+static size_t total_size(BlockList blocks, size_t limit)
+{
+    size_t size = 0;
+    for (uint32_t i = 0; i < blocks.count && size <= limit; i++)
+        size += block_size(blocks.items[i]);
+    return size;
+}
+
+static bool indexes_local_handles(BlockList blocks)
+{
+    EACH(Block, block, blocks) {
+        EACH_INST(inst, block) {
+            if (inst_is_access_chain(inst) && type_storage(inst->type) == SpvStorageClassFunction &&
+                (type_pointee(inst->type)->contents & (CONTAINS_HANDLE | CONTAINS_LOGICAL_POINTER)))
+                return true;
+        }
+    }
+    return false;
+}
+
+static uint32_t repeat_limit(const Optimizer *o, const Block *header)
+{
+    uint32_t control = block_control(header);
+    if (o->plan.goal == GOAL_LEGALITY &&
+        indexes_local_handles(blocks_through(header, header->merge->order - 1)))
+        return MAX_REPEATS_FOR_LEGALITY;
+    if (control & SpvLoopControlDontUnrollMask)
+        return 0;
+    bool asked = (control & SpvLoopControlUnrollMask) && o->plan.goal != GOAL_SIZE;
+    return asked ? MAX_REPEATS : 1;
+}
+
+static bool find_edges(Loop *loop)
+{
+    const Block *header = loop->header;
+    if (header->preds.count != 2)
+        return false;
+    loop->back = block_dominates(header, block_pred(header, 0)) ? 0 : 1;
+    loop->entry = 1 - loop->back;
+    loop->latch = block_pred(header, loop->back);
+    if (!block_dominates(header, loop->latch))
+        return false;
+    /* A header that forks into two bodies would need a selection in each copy. */
+    return header->succs.count == 1 || block_succ(header, 0) == header->merge ||
+           block_succ(header, 1) == header->merge;
+}
+
+/* Whether the body just runs into the continue target, which can then be a plain block. */
+static bool has_no_continue(const Block *header)
+{
+    const Block *target = header->continue_target;
+    if (target == header)
+        return true;
+    const Block *pred = block_pred(target, 0);
+    return target->preds.count == (block_is_loop(target) ? 2U : 1U) &&
+           (pred == header || (pred->construct == header && !pred->merge));
+}
+
+static bool can_afford(Optimizer *o, const Loop *loop, uint32_t limit)
+{
+    const Block *header = loop->header;
+    if (!loop->exit.repeats)
+        return true;
+    size_t last_trip = total_size(blocks_through(header, loop->exit.test->order),
+                                  limit == 1 ? MAX_UNASKED_COPY : SIZE_MAX);
+    if (limit == 1 && last_trip > MAX_UNASKED_COPY)
+        return false;
+    size_t trip = loop->exit.repeats > 1
+                      ? total_size(blocks_through(header, header->merge->order - 1), SIZE_MAX)
+                      : 0;
+    return may_grow(o, trip * (loop->exit.repeats - 1) + last_trip);
+}
+
+static void keep_only(Block *test, uint32_t succ)
+{
+    cfg_keep_successor(test, succ);
+    if (!block_is_loop(test))
+        cfg_set_merge(test, NULL, NULL);
+}
+
+/* Sends a trip on to the next one. Its test has been passed, if that is known. */
+static void link_trip(const Loop *loop, Block *header, Block *test, Block *latch, Block *next)
+{
+    cfg_redirect(latch, block_succ(latch, 0) == header ? 0 : 1, next);
+    if (loop->exit.exact)
+        prune_branch(test, 1 - loop->exit.succ);
+}
+
+static void copy_trips(Module *module, const Loop *loop)
+{
+    Block *header = loop->header;
+    InstList phis = {0};
+    InstList values = {0};
+    EACH_PHI(phi, header) {
+        VEC_PUSH(module->scratch, phis, phi);
+        VEC_PUSH(module->scratch, values, inst_arg(phi, loop->back));
+    }
+    Block *second = NULL; /* the original must stay as it is until all copies are made */
+    Block *previous[3] = {0};
+    for (uint32_t trip = 1; trip <= loop->exit.repeats; trip++) {
+        bool is_last = trip == loop->exit.repeats;
+        Cloner cloner = cloner_new(module);
+        for (uint32_t i = 0; i < phis.count; i++)
+            clone_map(&cloner, phis.items[i], values.items[i]);
+        BlockList blocks =
+            blocks_through(header, is_last ? loop->exit.test->order : header->merge->order - 1);
+        clone_blocks(&cloner, &blocks, header->function, NULL);
+        for (uint32_t i = 0; !is_last && i < phis.count; i++)
+            values.items[i] = clone_lookup(&cloner, inst_arg(phis.items[i], loop->back));
+
+        Block *copy = clone_lookup_block(&cloner, header);
+        if (second)
+            link_trip(loop, previous[0], previous[1], previous[2], copy);
+        else
+            second = copy;
+        previous[0] = copy;
+        previous[1] = clone_lookup_block(&cloner, loop->exit.test);
+        previous[2] = clone_lookup_block(&cloner, loop->latch);
+    }
+    keep_only(previous[1], loop->exit.succ);
+    link_trip(loop, header, loop->exit.test, loop->latch, second);
+}
+
+static void unroll(Module *module, const Loop *loop)
+{
+    Block *header = loop->header;
+    Block *entry = block_pred(header, loop->entry);
+    if (loop->exit.repeats) {
+        close_loop(header);
+        copy_trips(module, loop);
+    } else {
+        keep_only(loop->exit.test, loop->exit.succ);
+    }
+    uint32_t from_entry = block_pred(header, 0) == entry ? 0 : 1;
+    EACH_PHI(phi, header)
+        replace_value(module, phi, inst_arg(phi, from_entry));
+    Builder stub = builder_at_end(block_create(header->function, NULL));
+    build_branch(&stub, header);
+    cfg_set_merge(header, header->merge, stub.block);
+}
+
+typedef enum Outcome {
+    UNCHANGED,
+    FIRST_TRIP_KEPT, /* the facts about the loops inside it still hold */
+    REBUILT,
+} Outcome;
+
+static Outcome try_unroll(Optimizer *o, Block *header)
+{
+    Loop loop = {.header = header};
+    if (!find_edges(&loop))
+        return UNCHANGED;
+    uint32_t limit = repeat_limit(o, header);
+    if (!find_loop_exit(o, header, loop.entry, loop.back, limit, &loop.exit))
+        return UNCHANGED;
+    /* These two prepare the loop for the next round. */
+    if (!has_no_continue(header))
+        return funnel_exits(header, header->continue_target) ? REBUILT : UNCHANGED;
+    if (separate_merge_from_loop(header))
+        return REBUILT;
+    if (!can_afford(o, &loop, limit))
+        return UNCHANGED;
+    bool test_comes_first = loop.exit.test->order <= header->order + 1;
+    unroll(o->module, &loop);
+    return loop.exit.repeats <= 1 && test_comes_first ? FIRST_TRIP_KEPT : REBUILT;
+}
+
+bool unroll_loops(Optimizer *o, Function *function)
+{
+    cfg_require(function);
+    bool changed = false;
+    for (uint32_t i = 0; i < function->order.count; i++) {
+        Block *block = function->order.items[i];
+        if (!block_is_loop(block) || !block->reachable)
+            continue;
+        uint32_t end = block->merge->order;
+        Outcome outcome = try_unroll(o, block);
+        changed |= outcome != UNCHANGED;
+        if (outcome == REBUILT)
+            i = end; /* and past the merge block, whose predecessors have changed */
+    }
+    if (changed)
+        cfg_remove_unreachable(function);
+    return changed;
+}

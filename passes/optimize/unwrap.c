@@ -1,0 +1,184 @@
+/* Removes wrappers: loops that never repeat and switches with one target. They exist only so that
+ * code can break out of them, and come from early returns, unrolling and pruning.
+ *
+ *     loop { if (c) { A; break; }  B; break; }      =>      if (c) { A } else { B }
+ *
+ * Each selection around a break gets a new merge block at the end of the wrapper, and takes in the
+ * code that followed it. That code must have one way in, or two arms would share it. A wrapper that
+ * has to stay becomes a switch if it can, which is the cheaper form. */
+#include "ir/cfg.h"
+#include "ir/constant.h"
+#include "passes/optimize/optimizer.h"
+
+#include <stdlib.h>
+
+enum {
+    MAX_NEW_MERGES = 16 /* each adds a level of nesting, a branch and its phis */
+};
+
+/* A stamped label is one of `headers`, or a new merge block whose note is its header. */
+typedef struct Funnel {
+    Block *wrapper, *exit;
+    Stamp stamp;
+    Block *headers[MAX_NEW_MERGES];
+    uint32_t count;
+    const Block *current;
+} Funnel;
+
+static bool has_one_way_on(const Block *header)
+{
+    const Block *merge = header->merge;
+    uint32_t ways = 0;
+    for (uint32_t i = 0; i < merge->preds.count; i++) {
+        const Block *pred = block_pred(merge, i);
+        if (!pred->reachable || pred->order >= merge->order)
+            continue;
+        if (++ways > 1 || (pred != header && (pred->construct != header || pred->succs.count > 1)))
+            return false;
+    }
+    return true;
+}
+
+static bool add_header(Funnel *f, Block *header)
+{
+    if (header->label.stamp == f->stamp)
+        return true;
+    if (f->count == MAX_NEW_MERGES || header->nesting >= MAX_NESTING)
+        return false;
+    note_set(&header->label, f->stamp, NULL);
+    f->headers[f->count++] = header;
+    return true;
+}
+
+/* Lists the branches that decide whether the edge from `pred` is taken. */
+static bool add_deciders(Funnel *f, Block *pred)
+{
+    if (pred->order == BLOCK_UNORDERED)
+        return false;
+    if (pred == f->wrapper)
+        return pred->succs.count == 1 || (f->exit == pred->merge && add_header(f, pred));
+    if (!pred->merge && pred->succs.count > 1 && !add_header(f, pred))
+        return false;
+    for (Block *header = pred->merge ? pred : pred->construct; header != f->wrapper;
+         header = header->construct) {
+        /* Without a merge block, it was a wrapper until just now, and the facts are out of date. */
+        if (!header || !header->merge || block_is_loop(header) || !has_one_way_on(header) ||
+            !add_header(f, header))
+            return false;
+    }
+    return true;
+}
+
+static bool is_below_current(const Block *pred, const void *funnel)
+{
+    const Funnel *f = funnel;
+    const Block *header = note_get(&pred->label, f->stamp);
+    if (header)
+        pred = header;
+    return pred->reachable && construct_contains(f->wrapper, pred) &&
+           block_dominates(f->current, pred);
+}
+
+static int later_first(const void *a, const void *b)
+{
+    uint32_t x = (*(Block *const *)a)->order;
+    uint32_t y = (*(Block *const *)b)->order;
+    return (x < y) - (x > y);
+}
+
+static bool plan_funnel(Funnel *f)
+{
+    for (uint32_t i = 0; i < f->exit->preds.count; i++) {
+        Block *pred = block_pred(f->exit, i);
+        bool is_back_edge = pred->order != BLOCK_UNORDERED && pred->order >= f->exit->order;
+        if ((pred->reachable || pred->order == BLOCK_UNORDERED) && !is_back_edge &&
+            !add_deciders(f, pred))
+            return false;
+    }
+    return true;
+}
+
+static void build_funnel(Funnel *f)
+{
+    Block *merges[MAX_NEW_MERGES];
+    qsort(f->headers, f->count, sizeof(Block *), later_first);
+    for (uint32_t i = 0; i < f->count; i++) {
+        f->current = f->headers[i];
+        merges[i] = cfg_gather_preds(f->exit, is_below_current, f);
+        note_set(&merges[i]->label, f->stamp, f->headers[i]);
+    }
+    if (f->exit == f->wrapper->merge)
+        cfg_set_merge(f->wrapper, NULL, NULL);
+    for (uint32_t i = 0; i < f->count; i++)
+        cfg_set_merge(f->headers[i], merges[i], NULL);
+}
+
+bool funnel_exits(Block *header, Block *exit)
+{
+    Funnel f = {header, exit, .stamp = stamp_new(header->function->module)};
+    if (!plan_funnel(&f))
+        return false;
+    build_funnel(&f);
+    return true;
+}
+
+static bool breaks_from_inner_switch(const Block *loop)
+{
+    const Block *merge = loop->merge;
+    for (uint32_t i = 0; i < merge->preds.count; i++) {
+        const Block *header = block_pred(merge, i);
+        for (; header && header != loop; header = header->construct) {
+            if (header->last->opcode == SpvOpSwitch)
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool turn_into_switch(Block *loop)
+{
+    if (breaks_from_inner_switch(loop))
+        return false;
+    Module *module = loop->function->module;
+    Block *merge = loop->merge;
+    Block *body = cfg_split_before(loop->last);
+    cfg_set_merge(loop, merge, NULL);
+    Builder b = builder_at_end(loop);
+    build1(&b, SpvOpSwitch, NULL, const_u32(module, 0));
+    cfg_add_edge(loop, body);
+    return true;
+}
+
+static bool is_wrapper(const Block *block)
+{
+    if (!block_is_loop(block))
+        return block->last->opcode == SpvOpSwitch && block->succs.count == 1;
+    /* A header that forks into two bodies is a selection too, and needs its merge instruction. */
+    return !block->continue_target->reachable &&
+           (block->succs.count == 1 ||
+            (block_succ(block, 0) == block->merge) != (block_succ(block, 1) == block->merge));
+}
+
+static bool unwrap(Block *wrapper)
+{
+    bool is_loop = block_is_loop(wrapper);
+    if (!funnel_exits(wrapper, wrapper->merge))
+        return is_loop && turn_into_switch(wrapper);
+    if (!is_loop)
+        cfg_keep_successor(wrapper, 0);
+    return true;
+}
+
+bool unwrap_constructs(Function *function)
+{
+    cfg_require(function);
+    bool changed = false;
+    EACH(Block, block, function->order) { /* by merge blocks, so inner wrappers come first */
+        Block *header = block->merge_of;
+        if (header && header->reachable && is_wrapper(header))
+            changed |= unwrap(header);
+    }
+    if (changed)
+        cfg_remove_unreachable(function);
+    return changed;
+}

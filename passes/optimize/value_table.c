@@ -1,0 +1,99 @@
+#include "passes/optimize/value_table.h"
+
+#include "ir/annotation.h"
+#include "ir/constant.h"
+#include "ir/map.h"
+#include "ir/traits.h"
+
+enum {
+    FIRST_CAPACITY = 64,
+    /* The decorations that change a result. */
+    VALUE_FLAGS = INST_RELAXED_PRECISION | INST_NO_CONTRACTION,
+};
+
+/* Equal for equal operands. An index is the same whether its constant is signed or not. */
+static uint64_t operand_key(const Operand *operand, bool is_index)
+{
+    const Inst *def = operand->def;
+    uint32_t index = 0;
+    if (!def)
+        return operand->literal;
+    if (is_index && const_as_index(def, &index))
+        return index;
+    return (uint64_t)def->index << 32;
+}
+
+static bool is_commutative(const Inst *inst)
+{
+    return opcode_traits(inst->opcode) & TRAIT_COMMUTATIVE;
+}
+
+static uint32_t hash_value(const Inst *inst)
+{
+    uint64_t hash = hash_mix(inst->opcode, inst->type->index);
+    if (inst->opcode == SpvOpPhi)
+        hash = hash_mix(hash, inst->block->label.index);
+    if (is_commutative(inst)) {
+        uint64_t a = inst_arg(inst, 0)->index;
+        uint64_t b = inst_arg(inst, 1)->index;
+        return hash_finish(hash_mix(hash, a < b ? a << 32 | b : b << 32 | a));
+    }
+    bool is_chain = inst_is_access_chain(inst);
+    EACH_OPERAND(operand, inst)
+        hash = hash_mix(hash, operand_key(operand, is_chain));
+    return hash_finish(hash);
+}
+
+static bool same_value(const Inst *a, const Inst *b)
+{
+    if (a->opcode != b->opcode || a->type != b->type || a->operand_count != b->operand_count ||
+        ((a->flags ^ b->flags) & VALUE_FLAGS) || (a->opcode == SpvOpPhi && a->block != b->block) ||
+        !same_decorations(a->annotations, b->annotations))
+        return false;
+    if (is_commutative(a) && inst_arg(a, 0) == inst_arg(b, 1) && inst_arg(a, 1) == inst_arg(b, 0))
+        return true;
+    bool is_chain = inst_is_access_chain(a);
+    for (uint32_t i = 0; i < a->operand_count; i++) {
+        if (operand_key(&a->operands[i], is_chain) != operand_key(&b->operands[i], is_chain))
+            return false;
+    }
+    return true;
+}
+
+static void grow(ValueTable *table)
+{
+    ValueTable old = *table;
+    table->capacity = old.capacity ? old.capacity * 4 : FIRST_CAPACITY;
+    table->entries = NEW_ARRAY(table->arena, ValueEntry, table->capacity);
+    for (uint32_t i = 0; i < old.capacity; i++) {
+        if (!old.entries[i].inst)
+            continue;
+        uint32_t at = old.entries[i].hash;
+        while (table->entries[at & (table->capacity - 1)].inst)
+            at++;
+        table->entries[at & (table->capacity - 1)] = old.entries[i];
+    }
+}
+
+ValueEntry *value_entry(ValueTable *table, const Inst *inst)
+{
+    if (table->count >= table->capacity / 2)
+        grow(table);
+    uint32_t hash = hash_value(inst);
+    for (uint32_t at = hash;; at++) {
+        ValueEntry *entry = &table->entries[at & (table->capacity - 1)];
+        if (!entry->inst) {
+            table->count++;
+            entry->hash = hash;
+            return entry;
+        }
+        if (entry->hash != hash)
+            continue;
+        if (inst_is_dead(entry->inst)) {
+            entry->inst = NULL;
+            return entry;
+        }
+        if (same_value(entry->inst, inst))
+            return entry;
+    }
+}

@@ -1,0 +1,65 @@
+/* Moves OpKill and OpTerminateInvocation into functions of their own, in the functions that a
+ * continue construct calls. Neither may stand in such a construct, so those functions can be
+ * inlined only afterwards. */
+#include "ir/call_graph.h"
+#include "ir/cfg.h"
+#include "ir/constant.h"
+#include "ir/type.h"
+#include "passes/optimize/optimizer.h"
+
+static Function *make_wrapper(Module *module, SpvOp opcode)
+{
+    Function *wrapper = function_create(module, type_function(module, type_void(module), NULL, 0));
+    Builder b = builder_at_end(block_create(wrapper, NULL));
+    build0(&b, opcode, NULL);
+    return wrapper;
+}
+
+static void call_wrapper(Inst *kill, Function **wrapper)
+{
+    Builder b = builder_before(kill);
+    if (!*wrapper)
+        *wrapper = make_wrapper(b.module, kill->opcode);
+    build_call(&b, *wrapper, NULL, 0);
+    Inst *type = kill->block->function->def.type;
+    if (type->opcode == SpvOpTypeVoid)
+        inst_rewrite(b.module, kill, SpvOpReturn, NULL, 0);
+    else
+        inst_rewrite(b.module, kill, SpvOpReturnValue, ARGS(ID(const_undef(b.module, type))));
+}
+
+static bool is_called_from_continue(Function *function, Stamp from_continue)
+{
+    EACH_USE(use, &function->def) {
+        Block *block = use->user->block;
+        if (!block)
+            continue;
+        cfg_require(block->function);
+        if (block->function->def.stamp == from_continue || block_in_any_continue(block) ||
+            block->continue_target == block)
+            return true;
+    }
+    return false;
+}
+
+void wrap_kills(Module *module)
+{
+    FunctionList order = functions_callees_first(module);
+    Stamp from_continue = stamp_new(module);
+    Function *kill_wrapper = NULL;
+    Function *terminate_wrapper = NULL;
+    while (order.count) {
+        Function *function = VEC_POP(order);
+        if (!is_called_from_continue(function, from_continue))
+            continue;
+        function->def.stamp = from_continue;
+        if (function->block_count == 1 && function->first->first == function->first->last)
+            continue; /* it is a wrapper already */
+        EACH_BLOCK(block, function) {
+            if (block->last->opcode == SpvOpKill)
+                call_wrapper(block->last, &kill_wrapper);
+            else if (block->last->opcode == SpvOpTerminateInvocation)
+                call_wrapper(block->last, &terminate_wrapper);
+        }
+    }
+}
