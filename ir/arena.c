@@ -30,6 +30,7 @@ void arena_add_chunk(Arena *arena, size_t size)
     arena->chunks = chunk;
     arena->cursor = chunk->bytes;
     arena->left = size;
+    ASAN_POISON_MEMORY_REGION(arena->cursor, arena->left);
 }
 
 static void free_chunks(ArenaChunk *chunk)
@@ -50,6 +51,7 @@ void arena_reset(Arena *arena)
     newest->previous = NULL;
     arena->cursor = newest->bytes;
     arena->left = newest->size;
+    ASAN_POISON_MEMORY_REGION(arena->cursor, arena->left);
 }
 
 void arena_destroy(Arena *arena)

@@ -6,6 +6,21 @@
 #include <stdint.h>
 #include <string.h>
 
+/* Under AddressSanitizer, only what has been allocated may be touched, with a gap after each. */
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define ARENA_SANITIZED
+#endif
+#endif
+#if defined(ARENA_SANITIZED) || defined(__SANITIZE_ADDRESS__)
+#include <sanitizer/asan_interface.h>
+#define ARENA_GAP 8
+#else
+#define ASAN_POISON_MEMORY_REGION(memory, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(memory, size) ((void)0)
+#define ARENA_GAP 0
+#endif
+
 typedef struct Context Context;
 typedef struct ArenaChunk ArenaChunk;
 
@@ -22,12 +37,13 @@ void arena_destroy(Arena *arena);
 
 static inline void *arena_alloc_uninitialized(Arena *arena, size_t size)
 {
-    size = (size + 7) & ~(size_t)7;
-    if (size >= arena->left)
-        arena_add_chunk(arena, size);
+    size_t taken = (size + ARENA_GAP + 7) & ~(size_t)7;
+    if (taken >= arena->left)
+        arena_add_chunk(arena, taken);
     void *memory = arena->cursor;
-    arena->cursor += size;
-    arena->left -= size;
+    arena->cursor += taken;
+    arena->left -= taken;
+    ASAN_UNPOISON_MEMORY_REGION(memory, size);
     return memory;
 }
 

@@ -319,8 +319,6 @@ static inline void note_set(Inst *inst, Stamp stamp, void *pointer)
 Module *module_create(Context *context, uint32_t version);
 void module_add_global(Module *module, Inst *inst);
 bool module_has_capability(const Module *module, SpvCapability capability);
-/* Shader, declared or implied: only then are merge instructions required, and checked. */
-bool module_is_structured(const Module *module);
 void module_add_capability(Module *module, SpvCapability capability);
 bool module_has_extension(const Module *module, const char *name);
 void module_add_extension(Module *module, const char *name);

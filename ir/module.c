@@ -33,25 +33,6 @@ bool module_has_capability(const Module *module, SpvCapability capability)
     return false;
 }
 
-bool module_is_structured(const Module *module)
-{
-    if (module_has_capability(module, SpvCapabilityShader))
-        return true;
-    uint8_t kind = grammar_operands(grammar_opcode(SpvOpCapability))->kind;
-    for (uint32_t i = 0; i < module->capabilities.count; i++) {
-        /* The first capability that each implies leads to the root of its family. */
-        const GrammarEntry *entry = grammar_find(kind, module->capabilities.items[i]);
-        while (entry) {
-            if (entry->value == SpvCapabilityShader)
-                return true;
-            uint32_t count = 0;
-            const uint32_t *implied = grammar_capabilities(entry, &count);
-            entry = count && implied[0] != entry->value ? grammar_find(kind, implied[0]) : NULL;
-        }
-    }
-    return false;
-}
-
 void module_add_capability(Module *module, SpvCapability capability)
 {
     if (!module_has_capability(module, capability))

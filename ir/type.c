@@ -69,6 +69,26 @@ Inst *type_function(Module *module, Inst *result, Inst *const *params, uint32_t 
     return intern(module, SpvOpTypeFunction, NULL, args, count + 1, 0);
 }
 
+uint32_t memory_qualifiers(const Annotation *list)
+{
+    uint32_t qualifiers = 0;
+    for (; list; list = list->next) {
+        if (list->decoration == SpvDecorationVolatile)
+            qualifiers |= CONTAINS_VOLATILE;
+        else if (list->decoration == SpvDecorationCoherent)
+            qualifiers |= CONTAINS_COHERENT;
+    }
+    return qualifiers;
+}
+
+static uint32_t member_qualifiers(const Inst *type)
+{
+    uint32_t qualifiers = 0;
+    for (uint32_t i = 0; i < type->operand_count; i++)
+        qualifiers |= memory_qualifiers(type->members[i].annotations);
+    return qualifiers;
+}
+
 Inst *type_struct(Module *module, Inst *const *members, uint32_t count)
 {
     Inst *type = inst_create(module, SpvOpTypeStruct, NULL, count);
@@ -88,26 +108,6 @@ Inst *type_struct_like(Module *module, const Inst *model, Inst *const *members)
     memcpy(type->members, model->members, model->operand_count * sizeof(Member));
     type->contents |= (uint16_t)member_qualifiers(type);
     return type;
-}
-
-uint32_t memory_qualifiers(const Annotation *list)
-{
-    uint32_t qualifiers = 0;
-    for (; list; list = list->next) {
-        if (list->decoration == SpvDecorationVolatile)
-            qualifiers |= CONTAINS_VOLATILE;
-        else if (list->decoration == SpvDecorationCoherent)
-            qualifiers |= CONTAINS_COHERENT;
-    }
-    return qualifiers;
-}
-
-static uint32_t member_qualifiers(const Inst *type)
-{
-    uint32_t qualifiers = 0;
-    for (uint32_t i = 0; i < type->operand_count; i++)
-        qualifiers |= memory_qualifiers(type->members[i].annotations);
-    return qualifiers;
 }
 
 static uint32_t own_contents(const Inst *type)

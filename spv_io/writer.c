@@ -214,8 +214,12 @@ WordList write_module_numbered(Module *module, const InstList *first)
     w.numbered = stamp_new(module);
     w.open = stamp_new(module);
     w.written = stamp_new(module);
-    EACH(Inst, inst, *first)
-        number(&w, inst);
+    EACH(Inst, inst, *first) {
+        if (inst)
+            number(&w, inst);
+        else
+            w.bound++;
+    }
     write_preamble(&w);
     write_body(&w);
     return join_sections(&w);

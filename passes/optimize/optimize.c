@@ -4,6 +4,7 @@
  * with one caller is not cleaned at all: its body moves into the caller and is cleaned there, once.
  * Cleaning it first would be quadratic in the length of a call chain. */
 #include "ir/call_graph.h"
+#include "ir/capability.h"
 #include "ir/cfg.h"
 #include "ir/type.h"
 #include "passes/optimize/optimizer.h"
@@ -133,7 +134,7 @@ static void optimize_functions(Optimizer *o)
 
 void optimize_module(Module *module, const Options *options, OptimizePlan plan)
 {
-    if (!module_is_structured(module)) {
+    if (!module_is_shader(module)) {
         context_warn(module->context, "not optimized: the module lacks the Shader capability");
         return;
     }

@@ -1,6 +1,7 @@
 /* The optimizing flags. spirv-opt's single passes select the mechanisms that do their job. */
 #include <stdlib.h>
 
+#include "ir/capability.h"
 #include "ir/cfg.h"
 #include "passes/optimize/optimizer.h"
 
@@ -31,7 +32,7 @@ static void run_scalar_replacement(const PassRun *run)
 
 static void run_wrap_kill(const PassRun *run)
 {
-    if (module_is_structured(run->module))
+    if (module_is_shader(run->module))
         wrap_kills(run->module);
 }
 

@@ -6,6 +6,7 @@
  * every construct around it. Phis that are still unused go with the next sweep.
  *
  * Vulkan has no phi of handles or logical pointers, so such a variable must do without. */
+#include "ir/annotation.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
 #include "ir/debug_info.h"
@@ -166,6 +167,8 @@ static void place_phis(Promoter *p, Variable *v)
     EACH(Block, block, p->phi_blocks) {
         Inst *phi = build_phi(block, type, const_undef(p->module, type));
         phi->flags |= v->inst->flags & INST_RELAXED_PRECISION;
+        if (!type_can_merge(p->module, type)) /* so that a refusal can name the variable */
+            inst_set_name(p->module, phi, inst_name(v->inst));
         note_set(phi, p->stamp, v);
     }
 }
