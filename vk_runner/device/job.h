@@ -110,6 +110,7 @@ typedef struct {
     Span parts[PART_COUNT];
     size_t memory_size;
     uint32_t groups[3], local_size[3];
+    uint64_t workgroup_bytes;
     uint32_t target_size; /* width and height of the attachments */
     bool single_pixel;    /* shade one fragment only */
     VkFormat attributes[MAX_LOCATIONS];

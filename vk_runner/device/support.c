@@ -129,7 +129,14 @@ static bool supports_matrices(const Device *device, const Job *job, char *text)
     for (uint32_t i = 0; i < JOB_COUNT(job, PART_MATRICES, MatrixType); i++)
         if (!supports_matrix(device, &types[i]))
             return lacks(text, "cooperative matrices of this size and type");
-    return true;
+    VkPhysicalDeviceSubgroupProperties subgroups = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
+    vkGetPhysicalDeviceProperties2(
+        device->physical,
+        &(VkPhysicalDeviceProperties2){.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+                                       .pNext = &subgroups});
+    return !job->parts[PART_MATRICES].size || job->local_size[0] % subgroups.subgroupSize == 0 ||
+           lacks(text, "subgroups that this workgroup's cooperative matrices would fill");
 }
 #else
 /* These headers predate the capability, so a module that has it was already turned away. */
@@ -217,6 +224,8 @@ static bool supports_resources(const Device *device, const Job *job, char *text)
 
 static bool supports_dispatch(const VkPhysicalDeviceLimits *limits, const Job *job, char *text)
 {
+    if (job->workgroup_bytes > limits->maxComputeSharedMemorySize)
+        return lacks(text, "room for this much workgroup memory");
     uint64_t invocations = 1;
     for (int axis = 0; axis < 3; axis++) {
         if (job->groups[axis] > limits->maxComputeWorkGroupCount[axis])

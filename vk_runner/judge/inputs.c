@@ -1,23 +1,34 @@
 /* Seeded inputs.
  *
- * Floats are finite, never zero and of moderate size. Integers are mostly small, because shaders
- * use them as indices and trip counts; all their bits are exercised only where no loop could run
- * long. */
+ * Floats are finite and, extreme trials apart, of moderate size and never zero. Integers are mostly
+ * small, because shaders use them as indices and trip counts; all their bits are exercised only
+ * where no loop could run long. */
 #include <math.h>
 
 #include "vk_runner/judge/rig.h"
 #include "vk_runner/util.h"
 
+enum {
+    WIDE_INTEGERS = 1 << 0, /* half of them ignore the limit */
+    NEGATIVE_FLOATS = 1 << 1,
+    ZERO_FLOATS = 1 << 2,
+};
+
 typedef struct {
     uint32_t integer_limit;
-    bool wide_integers; /* half of them ignore the limit */
-    bool negative_floats;
     double least_exponent, greatest_exponent; /* of a float's magnitude, to base 2 */
+    uint32_t traits;
 } Style;
 
 static const Style styles[MAX_TRIALS] = {
-    {4, false, false, -3, 0}, {8, false, true, -2, 1},  {2, false, true, -4, 0},
-    {16, true, true, -3, 4},  {4, false, false, -3, 0}, {8, false, true, -2, 1},
+    {4, -3, 0, 0},
+    {8, -2, 1, NEGATIVE_FLOATS},
+    {2, -4, 0, NEGATIVE_FLOATS},
+    {16, -3, 4, NEGATIVE_FLOATS | WIDE_INTEGERS},
+    [PLAIN_TRIALS] = {4, -3, 0, 0},
+    {8, -2, 1, NEGATIVE_FLOATS},
+    [FIRST_EXTREME_TRIAL] = {1, 0, 0, ZERO_FLOATS},
+    {200, 4, 10, WIDE_INTEGERS},
 };
 
 enum {
@@ -50,11 +61,14 @@ static uint64_t trial_key(const Rig *rig, uint32_t trial)
 static uint64_t random_float(const Style *style, const Shape *scalar, uint64_t random)
 {
     double unit = ldexp((double)(random >> 11), -53);
+    if (style->traits & ZERO_FLOATS)
+        return 0;
     if (scalar->unit_range)
         return float_to_bits(unit, scalar->size);
     double magnitude =
         exp2(style->least_exponent + unit * (style->greatest_exponent - style->least_exponent));
-    return float_to_bits(style->negative_floats && random % 3 == 0 ? -magnitude : magnitude,
+    return float_to_bits((style->traits & NEGATIVE_FLOATS) && random % 3 == 0 ? -magnitude
+                                                                              : magnitude,
                          scalar->size);
 }
 
@@ -65,7 +79,7 @@ static uint64_t random_integer(const Filler *f, const Shape *scalar, uint64_t ra
     /* Lowering an external texture changes what a fetch beyond its edge returns. */
     if (has_external_textures(f->rig))
         return value % MIN(style->integer_limit, 8);
-    if (!style->wide_integers || random % 2)
+    if (!(style->traits & WIDE_INTEGERS) || random % 2)
         return value % style->integer_limit;
     if (f->rig->interfaces[ORIGINAL]->has_loops)
         return value % LOOP_SAFE_LIMIT;
@@ -132,8 +146,8 @@ static void fill_seeded(const Rig *rig, uint32_t trial, uint32_t index, uint8_t 
     uint64_t key = mix(trial_key(rig, trial), resource->role);
     if (resource->role == ROLE_HEAP)
         key = mix(key, index - rig->first_area);
-    else if (region->contents == CONTENTS_SEEDED)
-        key = mix(mix(mix(key, resource->set), resource->binding), resource->element);
+    else if (region->is_binding)
+        key = mix(mix(mix(key, region->place.set), region->place.binding), resource->element);
     Filler filler = {rig, trial, resource, key, bytes};
     /* Padding is not zero, so that a read from the wrong offset or a store of zeros shows. */
     memset(bytes, 0x3A, resource->size);
@@ -199,7 +213,7 @@ uint32_t trial_count(const Rig *rig)
     const Interface *original = rig->interfaces[ORIGINAL];
     for (uint32_t i = 0; i < original->spec_constants.count; i++)
         if (may_vary(rig, &original->spec_constants.items[i]))
-            return MAX_TRIALS;
+            return FIRST_EXTREME_TRIAL;
     return PLAIN_TRIALS;
 }
 
@@ -229,7 +243,7 @@ Span trial_spec_values(const Rig *rig, uint32_t trial)
             context_fail(rig->context, FAILURE_INPUT,
                          "'%s' is not a value of specialization constant %u", given, constant->id);
         if (map_get2(&seen, rig, constant->id) ||
-            (!given && (trial < PLAIN_TRIALS || !may_vary(rig, constant))))
+            (!given && (!trial_is_specialized(trial) || !may_vary(rig, constant))))
             continue;
         if (!given)
             value.value = varied_value(rig, constant);

@@ -28,7 +28,7 @@ typedef struct {
     Build *original;
     Build *watched; /* the original under PROBE_UNDEFINED */
     Trial trials[MAX_TRIALS];
-    uint32_t count;
+    uint32_t first, end; /* the trials now being run */
 } Judge;
 
 static void drop(Trial *trial, Reason reason, const char *why)
@@ -85,8 +85,8 @@ static void require_repeated(Judge *j, uint32_t t, Result again)
 static void run_original(Judge *j)
 {
     Result result = {0};
-    for (uint32_t t = 0; t < j->count; t++) {
-        if (result.failure != REASON_HANG)
+    for (uint32_t t = j->first; t < j->end; t++) {
+        if (result.failure != REASON_HANG && !j->original->cannot_load)
             result = session_run(j->session, j->original, t);
         j->trials[t] =
             (Trial){.expected = result.memory, .dropped_for = result.failure, .why = result.why};
@@ -112,7 +112,7 @@ static _Noreturn void blame_probe(Judge *j, const Build *probed, uint32_t t, Res
 static void run_probed_original(Judge *j)
 {
     Build *probed = session_probe(j->session, ORIGINAL, PROBE_POISON | PROBE_REVERSE);
-    for (uint32_t t = 0; probed && t < j->count; t++) {
+    for (uint32_t t = j->first; probed && t < j->end; t++) {
         Trial *trial = &j->trials[t];
         if (!trial->expected)
             continue;
@@ -156,7 +156,7 @@ static _Noreturn void blame_rewrite(Judge *j, const Build *build, uint32_t t, Re
 
 static void run_rewritten(Judge *j, Build *build)
 {
-    for (uint32_t t = 0; build && t < j->count; t++) {
+    for (uint32_t t = j->first; build && t < j->end; t++) {
         Trial *trial = &j->trials[t];
         if (!trial->expected)
             continue;
@@ -186,47 +186,59 @@ static bool are_identical(Span a, Span b)
     return a.size == b.size && memcmp(a.data, b.data, a.size) == 0;
 }
 
-static void sum_up(Judge *j)
+/* Returns whether one of these trials shows the modules to be the same. */
+static bool run_trials(Judge *j, uint32_t first, uint32_t end)
 {
     Session *session = j->session;
-    const Trial *dropped = NULL;
-    for (uint32_t t = 0; t < j->count; t++) {
+    j->first = first;
+    j->end = end;
+    run_original(j);
+    run_probed_original(j);
+    for (uint32_t t = first; t < end; t++)
+        if (j->trials[t].expected)
+            require_repeated(j, t, j->trials[t].again);
+    if (!are_identical(session->builds[ORIGINAL].code, session->builds[REWRITTEN].code)) {
+        run_rewritten(j, &session->builds[REWRITTEN]);
+        run_rewritten(j, session_probe(session, REWRITTEN, PROBE_POISON));
+    }
+    for (uint32_t t = first; t < end && writes_something(j->rig->interfaces[ORIGINAL]); t++) {
         const Trial *trial = &j->trials[t];
-        if (!trial->expected && !dropped)
-            dropped = trial;
-        if (trial->expected && writes_something(j->rig->interfaces[ORIGINAL]) &&
+        if (trial->expected &&
             wrote_anything(j->rig, session_inputs(session, t), trial->expected, trial->poisoned)) {
             report_results(j, t);
-            return;
+            return true;
         }
     }
-    if (!writes_something(j->rig->interfaces[ORIGINAL]))
-        conclude(session, OUTCOME_NOT_JUDGED, REASON_NO_OUTPUT, "it writes no output");
-    if (dropped)
-        conclude(session, OUTCOME_NOT_JUDGED, dropped->dropped_for, "%s%s",
-                 dropped->dropped_for == REASON_UNDEFINED ? "" : "on the original, ", dropped->why);
-    conclude(session, OUTCOME_NOT_JUDGED, REASON_NOTHING_OBSERVED,
-             "it changed no output on any of the inputs");
+    return false;
+}
+
+static const Trial *find_dropped(const Judge *j, Reason reason)
+{
+    for (uint32_t t = 0; t < MAX_TRIALS; t++)
+        if (j->trials[t].dropped_for && (!reason || j->trials[t].dropped_for == reason))
+            return &j->trials[t];
+    return NULL;
 }
 
 static void judge_entry_point(Session *session)
 {
     const Rig *rig = &session->rig;
     Judge j = {.session = session, .rig = rig, .original = &session->builds[ORIGINAL]};
-    if (writes_something(rig->interfaces[ORIGINAL]) ||
-        writes_something(rig->interfaces[REWRITTEN])) {
-        j.count = trial_count(rig);
-        run_original(&j);
-        run_probed_original(&j);
-        for (uint32_t t = 0; t < j.count; t++)
-            if (j.trials[t].expected)
-                require_repeated(&j, t, j.trials[t].again);
-        if (!are_identical(session->builds[ORIGINAL].code, session->builds[REWRITTEN].code)) {
-            run_rewritten(&j, &session->builds[REWRITTEN]);
-            run_rewritten(&j, session_probe(session, REWRITTEN, PROBE_POISON));
-        }
-    }
-    sum_up(&j);
+    bool writes = writes_something(rig->interfaces[ORIGINAL]);
+    if ((writes || writes_something(rig->interfaces[REWRITTEN])) &&
+        run_trials(&j, 0, trial_count(rig)))
+        return;
+    if (!writes)
+        conclude(session, OUTCOME_NOT_JUDGED, REASON_NO_OUTPUT, "it writes no output");
+    if (!find_dropped(&j, REASON_HANG) && !j.original->cannot_load &&
+        run_trials(&j, FIRST_EXTREME_TRIAL, MAX_TRIALS))
+        return;
+    const Trial *dropped = find_dropped(&j, REASON_NONE);
+    if (dropped)
+        conclude(session, OUTCOME_NOT_JUDGED, dropped->dropped_for, "%s%s",
+                 dropped->dropped_for == REASON_UNDEFINED ? "" : "on the original, ", dropped->why);
+    conclude(session, OUTCOME_NOT_JUDGED, REASON_NOTHING_OBSERVED,
+             "it changed no output on any of the inputs");
 }
 
 Verdict judge(Task *task)

@@ -1,17 +1,20 @@
 /* Lays out the descriptors, push constants and heap of a rig, and sizes the dispatch. */
 #include "vk_runner/judge/rig.h"
 
+#include "ir/annotation.h"
 #include "vk_runner/util.h"
 
 enum {
     MAX_MEMORY = 256 << 20,
     MAX_DESCRIPTORS = 4096,
-    RUNTIME_DESCRIPTORS = 8,
+    RUNTIME_DESCRIPTORS = 64,
     RUNTIME_ELEMENTS = 256,      /* past every small integer */
     MAX_RUNTIME_BYTES = 1 << 18, /* unless there are more invocations than that holds */
     UNIFORM_RANGE = 16384,       /* the least that a device offers */
     HEAP_AREA_BYTES = 1 << 16,
     HEAP_OBJECTS = 16,
+    USUAL_SETS = 8,            /* that devices offer */
+    FIRST_SPARE_BINDING = 200, /* so far out that no unused variable is likely to sit there */
 };
 
 uint32_t rig_add(Rig *rig, Resource resource, Region region)
@@ -24,15 +27,37 @@ uint32_t rig_add(Rig *rig, Resource resource, Region region)
     return rig->resources.count - 1;
 }
 
-uint32_t rig_find(const Rig *rig, uint32_t set, uint32_t binding)
+static uint32_t find_from(const Rig *rig, uint32_t start, uint32_t set, uint32_t binding)
 {
-    for (uint32_t i = 0; i < rig->resources.count; i++) {
-        const Resource *resource = &rig->resources.items[i];
-        if (resource->role == ROLE_DESCRIPTOR && resource->set == set &&
-            resource->binding == binding)
+    for (uint32_t i = start; i < rig->resources.count; i++) {
+        Binding place = rig->regions.items[i].place;
+        if (rig->regions.items[i].is_binding && place.set == set && place.binding == binding)
             return i;
     }
     return NO_RESOURCE;
+}
+
+uint32_t rig_find(const Rig *rig, uint32_t set, uint32_t binding)
+{
+    return find_from(rig, 0, set, binding);
+}
+
+static bool module_uses_binding(const Interface *interface, uint32_t binding)
+{
+    for (uint32_t i = 0; interface && i < interface->descriptors.count; i++)
+        if (interface->descriptors.items[i].binding == binding)
+            return true;
+    return false;
+}
+
+/* A binding in set 0 that nothing else has. */
+static uint32_t take_spare_binding(Rig *rig)
+{
+    do
+        rig->spare_binding = MAX(rig->spare_binding + 1, FIRST_SPARE_BINDING);
+    while (module_uses_binding(rig->interfaces[ORIGINAL], rig->spare_binding) ||
+           module_uses_binding(rig->interfaces[REWRITTEN], rig->spare_binding));
+    return rig->spare_binding;
 }
 
 /* A shader that cannot tell its workgroups apart would only race with itself. */
@@ -80,6 +105,8 @@ static Region describe(const Rig *rig, const Descriptor *descriptor, uint32_t el
     const char *index = descriptor->count == 1 ? "" : context_format(context, "[%u]", element);
     const char *name = descriptor->name ? descriptor->name : "";
     return (Region){
+        .is_binding = true,
+        .place = {descriptor->set, descriptor->binding},
         .label = context_format(context, "%u:%u%s%s%s", descriptor->set, descriptor->binding,
                                 *name ? " " : "", name, index),
         .file_stem = context_format(context, element ? "%u-%u-%u" : "%u-%u", descriptor->set,
@@ -87,7 +114,7 @@ static Region describe(const Rig *rig, const Descriptor *descriptor, uint32_t el
     };
 }
 
-static uint32_t add_binding(Rig *rig, const Descriptor *descriptor)
+static uint32_t add_binding(Rig *rig, const Descriptor *descriptor, Binding place)
 {
     VkDescriptorType type = descriptor->type;
     uint32_t first = rig->resources.count;
@@ -96,8 +123,8 @@ static uint32_t add_binding(Rig *rig, const Descriptor *descriptor)
         Resource resource = {
             .role = ROLE_DESCRIPTOR,
             .type = type,
-            .set = descriptor->set,
-            .binding = descriptor->binding,
+            .set = place.set,
+            .binding = place.binding,
             .element = element,
             .element_count = count,
             .index = descriptor->attachment_index + element,
@@ -113,35 +140,71 @@ static uint32_t add_binding(Rig *rig, const Descriptor *descriptor)
 }
 
 /* An image and a sampler may share a combined descriptor, and a module may use either half. */
-static bool combine(Resource *resource, const Descriptor *descriptor)
+static bool can_serve(const Resource *resource, const Descriptor *descriptor)
 {
-    if (resource->type != descriptor->type) {
-        if (resource->type > VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE ||
-            descriptor->type > VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE)
-            return false;
-        resource->type = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+    const ImageDesc *a = &resource->image;
+    const ImageDesc *b = &descriptor->image;
+    if (resource->type != descriptor->type && (resource->type > VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE ||
+                                               descriptor->type > VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE))
+        return false;
+    return descriptor->count <= resource->element_count &&
+           (!a->format || !b->format ||
+            (a->view == b->view && a->numeric == b->numeric && a->samples == b->samples));
+}
+
+static uint32_t find_server(const Rig *rig, const Descriptor *descriptor)
+{
+    uint32_t i = rig_find(rig, descriptor->set, descriptor->binding);
+    while (i != NO_RESOURCE && !can_serve(&rig->resources.items[i], descriptor))
+        i = find_from(rig, i + rig->resources.items[i].element_count, descriptor->set,
+                      descriptor->binding);
+    return i;
+}
+
+bool rig_rebind(const Rig *rig, const Interface *interface)
+{
+    bool changed = false;
+    for (uint32_t i = 0; i < interface->descriptors.count; i++) {
+        const Descriptor *descriptor = &interface->descriptors.items[i];
+        const Resource *resource = &rig->resources.items[find_server(rig, descriptor)];
+        if (resource->set == descriptor->set && resource->binding == descriptor->binding)
+            continue;
+        decorate_with(interface->module, descriptor->variable, SpvDecorationDescriptorSet,
+                      resource->set);
+        decorate_with(interface->module, descriptor->variable, SpvDecorationBinding,
+                      resource->binding);
+        changed = true;
     }
+    return changed;
+}
+
+static void combine(Resource *resource, const Descriptor *descriptor)
+{
+    if (resource->type != descriptor->type)
+        resource->type = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
     if (!resource->image.format)
         resource->image = descriptor->image;
     resource->sampler.linear &= descriptor->sampler.linear;
     resource->sampler.compare |= descriptor->sampler.compare;
-    const ImageDesc *image = &descriptor->image;
-    return !image->format ||
-           (image->view == resource->image.view && image->numeric == resource->image.numeric &&
-            image->samples == resource->image.samples);
 }
 
 static bool add_descriptor(Rig *rig, const Descriptor *descriptor, int side)
 {
-    uint32_t first = rig_find(rig, descriptor->set, descriptor->binding);
-    if (first == NO_RESOURCE)
-        first = add_binding(rig, descriptor);
-    uint32_t count = rig->resources.items[first].element_count;
-    for (uint32_t element = 0; element < count; element++) {
+    uint32_t first = find_server(rig, descriptor);
+    if (first == NO_RESOURCE) {
+        bool is_taken = rig_find(rig, descriptor->set, descriptor->binding) != NO_RESOURCE;
+        if (is_taken && side == REWRITTEN)
+            return false;
+        /* Engines leave bindings for a later tool to assign, or use more sets than a device has. */
+        bool moves = is_taken || descriptor->set >= USUAL_SETS;
+        first = add_binding(rig, descriptor,
+                            moves ? (Binding){0, take_spare_binding(rig)}
+                                  : (Binding){descriptor->set, descriptor->binding});
+    }
+    for (uint32_t element = 0; element < rig->resources.items[first].element_count; element++) {
         Resource *resource = &rig->resources.items[first + element];
         Region *region = &rig->regions.items[first + element];
-        if (!combine(resource, descriptor))
-            return false;
+        combine(resource, descriptor);
         /* The original fixes the length of a runtime array, and the format of an image. */
         const Shape *known = region_shape(region);
         if (!known || (!resource->image.format && !known->runtime_stride))
@@ -149,7 +212,7 @@ static bool add_descriptor(Rig *rig, const Descriptor *descriptor, int side)
         if (!known || (!region->shapes[side] && !resource->image.format))
             region->shapes[side] = descriptor->shape;
     }
-    return descriptor->count <= count;
+    return true;
 }
 
 static void add_push_constants(Rig *rig)
@@ -193,18 +256,10 @@ static void add_heap(Rig *rig)
         add_heap_area(rig, pointee);
 }
 
-static uint32_t free_binding(const Rig *rig, uint32_t binding)
-{
-    while (rig_find(rig, 0, binding) != NO_RESOURCE)
-        binding++;
-    return binding;
-}
-
 static void add_probe(Rig *rig)
 {
-    /* Far enough out that no unused variable is likely to sit there. */
-    rig->partner_binding = free_binding(rig, 200);
-    rig->probe_binding = free_binding(rig, rig->partner_binding + 1);
+    rig->partner_binding = take_spare_binding(rig);
+    rig->probe_binding = take_spare_binding(rig);
     Resource resource = {.type = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
                          .binding = rig->probe_binding,
                          .element_count = 1,
@@ -272,16 +327,15 @@ static void list_requirements(Rig *rig)
 bool rig_build(Rig *rig, char *why, size_t size)
 {
     rig->job.stage = rig->interfaces[ORIGINAL]->stage;
+    rig->job.workgroup_bytes = rig->interfaces[ORIGINAL]->workgroup_bytes;
     choose_groups(rig);
     for (int side = ORIGINAL; side <= REWRITTEN && rig->interfaces[side]; side++) {
         for (uint32_t i = 0; i < rig->interfaces[side]->descriptors.count; i++) {
             const Descriptor *descriptor = &rig->interfaces[side]->descriptors.items[i];
             if (add_descriptor(rig, descriptor, side))
                 continue;
-            snprintf(why, size, "%u:%u is used as two kinds of resource", descriptor->set,
-                     descriptor->binding);
-            if (side == ORIGINAL)
-                context_fail(rig->context, FAILURE_REFUSED, "%s", why);
+            snprintf(why, size, "%u:%u is another kind of resource in the rewritten module",
+                     descriptor->set, descriptor->binding);
             return false;
         }
     }

@@ -33,6 +33,8 @@ typedef enum {
 typedef struct {
     const char *label;
     const char *file_stem;
+    bool is_binding; /* of one of the modules */
+    Binding place;   /* as the module spells it; the Resource has the one that the device sees */
     Contents contents;
     const Shape *shapes[2]; /* as each module sees it; NULL if that does not use it */
     const BufferData *given;
@@ -47,16 +49,24 @@ typedef struct {
     VEC(Region) regions;
     Job job; /* less the parts that depend on the module and the trial */
     uint32_t partner_binding, probe_binding;
-    uint32_t probe;      /* the index of its resource */
-    uint32_t first_area; /* likewise, of the heap's area 0; valid if has_heap */
+    uint32_t spare_binding; /* the latest that was taken */
+    uint32_t probe;         /* the index of its resource */
+    uint32_t first_area;    /* likewise, of the heap's area 0; valid if has_heap */
     bool has_heap;
 } Rig;
 
-/* Trials differ in how large their numbers are. Later ones also vary specialization constants. */
+/* Trials differ in how large their numbers are. After the plain ones come two that also vary
+ * specialization constants, then extreme ones for a module that has shown nothing so far. */
 enum {
     PLAIN_TRIALS = 4,
-    MAX_TRIALS = 6
+    FIRST_EXTREME_TRIAL = 6,
+    MAX_TRIALS = 8
 };
+
+static inline bool trial_is_specialized(uint32_t trial)
+{
+    return trial >= PLAIN_TRIALS && trial < FIRST_EXTREME_TRIAL;
+}
 
 /* Addresses in the host's copy of the memory count from here, whatever the device chose. */
 #define HOST_ADDRESS ((uint64_t)0x5AD0 << 32)
@@ -67,6 +77,8 @@ uint32_t rig_add(Rig *rig, Resource resource, Region region);
 /* The index of element 0 of a binding, or NO_RESOURCE. */
 #define NO_RESOURCE UINT32_MAX
 uint32_t rig_find(const Rig *rig, uint32_t set, uint32_t binding);
+/* Gives the module's variables the bindings that the rig has moved them to; false if none has. */
+bool rig_rebind(const Rig *rig, const Interface *interface);
 
 static inline const Shape *region_shape(const Region *region)
 {

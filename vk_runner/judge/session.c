@@ -1,5 +1,5 @@
 /* Takes an entry point from words to runs on the device. A module goes to the device word for word,
- * unless it is probed or has outputs that must be exposed. */
+ * unless it is probed or has bindings or outputs that must move. */
 #include "vk_runner/judge/session.h"
 
 #include <stdarg.h>
@@ -50,17 +50,19 @@ void session_prepare(Session *session)
     Rig *rig = &session->rig;
     *rig =
         (Rig){.context = &session->context, .options = &task->options, .contract = &task->contract};
-    for (int side = ORIGINAL; side <= REWRITTEN && task->modules[side].words; side++) {
-        bool is_edited;
-        rig->interfaces[side] = read_interface(session, side, &is_edited);
-        Span words = {task->modules[side].words, task->modules[side].count * sizeof(uint32_t)};
-        session->builds[side] = (Build){
-            .side = side, .code = is_edited ? finish_shader(rig->interfaces[side]->module) : words};
-    }
+    bool is_edited[2] = {false, false};
+    for (int side = ORIGINAL; side <= REWRITTEN && task->modules[side].words; side++)
+        rig->interfaces[side] = read_interface(session, side, &is_edited[side]);
     session->entry_name = rig->interfaces[ORIGINAL]->entry->name;
     char why[TEXT_SIZE];
     if (!rig_build(rig, why, sizeof why))
         conclude(session, OUTCOME_DIFFERENT, REASON_INTERFACE, "%s", why);
+    for (int side = ORIGINAL; side <= REWRITTEN && rig->interfaces[side]; side++) {
+        Span code = {task->modules[side].words, task->modules[side].count * sizeof(uint32_t)};
+        if (rig_rebind(rig, rig->interfaces[side]) || is_edited[side])
+            code = finish_shader(rig->interfaces[side]->module);
+        session->builds[side] = (Build){.side = side, .code = code};
+    }
 }
 
 Build *session_probe(Session *session, int side, uint32_t probes)
@@ -68,6 +70,7 @@ Build *session_probe(Session *session, int side, uint32_t probes)
     const Rig *rig = &session->rig;
     bool is_edited;
     const Interface *interface = read_interface(session, side, &is_edited);
+    rig_rebind(rig, interface);
     uint32_t extent[3];
     for (int axis = 0; axis < 3; axis++)
         extent[axis] = rig->job.groups[axis] * rig->job.local_size[axis];
@@ -120,7 +123,7 @@ static Result interpret(Session *session, const Build *build, const Reply *reply
 static Result load(Session *session, Build *build, uint32_t trial)
 {
     const Rig *rig = &session->rig;
-    bool specialized = trial >= PLAIN_TRIALS;
+    bool specialized = trial_is_specialized(trial);
     if (session->loaded == build && session->loaded_specialized == specialized)
         return (Result){0};
     Span *partner = &session->partners[build->side];
@@ -136,6 +139,9 @@ static Result load(Session *session, Build *build, uint32_t trial)
     session->loaded_specialized = specialized;
     session->address = reply.address;
     build->pipeline_seconds = reply.seconds;
+    build->cannot_load = reply.status != REPLY_OK;
+    if (reply.status == REPLY_CRASHED || reply.status == REPLY_HUNG)
+        text_append(reply.text, sizeof reply.text, " while creating the pipeline");
     return interpret(session, build, &reply);
 }
 

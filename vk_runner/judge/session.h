@@ -34,6 +34,7 @@ typedef struct {
     Span code;
     uint32_t probes; /* those that changed it */
     double pipeline_seconds;
+    bool cannot_load;
 } Build;
 
 typedef struct {

@@ -67,6 +67,10 @@ static uint32_t evaluate(const Interface *interface, const Inst *constant, uint3
     case SpvOpUDiv:
     case SpvOpSDiv:
         return x[1] ? x[0] / x[1] : 0;
+    case SpvOpUMod:
+    case SpvOpSRem:
+    case SpvOpSMod:
+        return x[1] ? x[0] % x[1] : 0;
     case SpvOpShiftLeftLogical:
         return x[0] << (x[1] & 31);
     case SpvOpShiftRightLogical:

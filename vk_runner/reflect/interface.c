@@ -6,6 +6,7 @@
 #include "ir/annotation.h"
 #include "ir/call_graph.h"
 #include "ir/grammar.h"
+#include "vk_runner/util.h"
 
 void cannot_bind(const Interface *interface, const Inst *what, const char *format, ...)
 {
@@ -49,9 +50,9 @@ static void reflect_buffer(Interface *interface, const Inst *variable, const Ins
         descriptor->name = inst_name(type);
 }
 
-static void reflect_descriptor(Interface *interface, const Inst *variable)
+static void reflect_descriptor(Interface *interface, Inst *variable)
 {
-    Descriptor descriptor = {.name = inst_name(variable), .count = 1};
+    Descriptor descriptor = {.variable = variable, .name = inst_name(variable), .count = 1};
     if (!decoration_value(variable, SpvDecorationDescriptorSet, &descriptor.set) ||
         !decoration_value(variable, SpvDecorationBinding, &descriptor.binding))
         cannot_bind(interface, variable, "has no set and binding");
@@ -66,6 +67,35 @@ static void reflect_descriptor(Interface *interface, const Inst *variable)
     else
         reflect_buffer(interface, variable, type, &descriptor);
     VEC_PUSH(interface->module->arena, interface->descriptors, descriptor);
+}
+
+static uint64_t packed_bytes(Interface *interface, const Inst *type)
+{
+    if (type_is_scalar(type))
+        return type->opcode == SpvOpTypeBool ? sizeof(VkBool32) : type_width(type) / 8;
+    if (type->opcode != SpvOpTypeStruct) {
+        uint64_t count = type->opcode == SpvOpTypeArray
+                             ? evaluate_size(interface, inst_arg(type, 1))
+                             : type_element_count(type);
+        return count ? MIN(count * packed_bytes(interface, inst_arg(type, 0)), INT32_MAX) : 0;
+    }
+    uint64_t *size = map_get(&interface->sizes, type);
+    if (!size) {
+        size = NEW(interface->module->arena, uint64_t);
+        for (uint32_t i = 0; i < type->operand_count; i++)
+            *size = MIN(*size + packed_bytes(interface, inst_arg(type, i)), INT32_MAX);
+        map_put(&interface->sizes, type, size);
+    }
+    return *size;
+}
+
+static void reflect_workgroup_variable(Interface *interface, const Inst *variable)
+{
+    const Inst *type = variable_contents(interface, variable);
+    uint64_t bytes = packed_bytes(interface, type);
+    bool overlays_the_others = type->flags & STRUCT_BLOCK;
+    interface->workgroup_bytes = overlays_the_others ? MAX(interface->workgroup_bytes, bytes)
+                                                     : interface->workgroup_bytes + bytes;
 }
 
 static void reflect_variable(Interface *interface, Inst *variable)
@@ -84,8 +114,10 @@ static void reflect_variable(Interface *interface, Inst *variable)
     case SpvStorageClassOutput:
         reflect_varying(interface, variable);
         break;
-    case SpvStorageClassPrivate:
     case SpvStorageClassWorkgroup:
+        reflect_workgroup_variable(interface, variable);
+        break;
+    case SpvStorageClassPrivate:
         break;
     default:
         cannot_bind(interface, variable, "has the storage class %s",
@@ -119,6 +151,7 @@ Interface *reflect(Module *module, const EntryPoint *entry, const RunOptions *op
                              .globals = call_tree_globals(entry->function),
                              .usage.arena = module->arena,
                              .shapes.arena = module->arena,
+                             .sizes.arena = module->arena,
                              .areas.arena = module->arena};
     stage_of_model(entry->model, &interface->stage);
     add_unused_varyings(interface);

@@ -8,6 +8,7 @@
 #include "vk_runner/reflect/shape.h"
 
 typedef struct {
+    Inst *variable;
     const char *name; /* may be NULL */
     uint32_t set, binding;
     uint32_t count; /* 0 for a runtime array */
@@ -63,6 +64,7 @@ typedef struct {
     VEC(SpecConstant) spec_constants;
     VEC(MatrixType) matrices;
     uint32_t local_size[3];
+    uint64_t workgroup_bytes; /* at least: without padding */
 
     bool writes_memory;  /* that the host can read */
     bool writes_outputs; /* or discards */
@@ -74,6 +76,7 @@ typedef struct {
 
     Map usage;  /* variable -> Usage bits */
     Map shapes; /* struct type -> Shape */
+    Map sizes;  /* struct type -> its bytes without padding */
     Map areas;  /* address type -> Shape */
     InstList address_types;
 } Interface;
