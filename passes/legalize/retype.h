@@ -43,6 +43,9 @@ void retype_module(Module *module, const RetypePolicy *policy, void *data);
 /* The same value in a type that differs only in layout or signedness. */
 Inst *convert_value(Builder *b, Inst *value, Inst *type);
 
+/* Lets the writer leave out old types, which may be illegal even when nothing uses them. */
+void release_old_types(Module *module);
+
 /* For a policy. Each takes a struct that the policy has just made. */
 
 /* Member 0 of `box` holds the old value. Any other members are filler, which is never accessed. */

@@ -6,7 +6,7 @@
 #include "ir/constant.h"
 #include "passes/legalize/interface.h"
 #include "passes/legalize/layout_passes.h"
-#include "passes/legalize/layout_rules.h"
+#include "passes/legalize/retype.h"
 
 #define MAX_NEW_VARIABLES 65535 /* the specification's limit on global variables */
 
@@ -175,4 +175,5 @@ void split_descriptors(Module *module, uint32_t kinds)
     while (s.variables.count)
         split_variable(&s, VEC_POP(s.variables));
     module_update_interfaces(module);
+    release_old_types(module);
 }

@@ -123,7 +123,9 @@ static Inst *block_for(Retype *r, Inst *contents)
 static Inst *value_type(Retype *r, Inst *type)
 {
     const Wrapper *wrapper = r->data;
-    return map_get(&wrapper->holders, type) ? layout_apply(&r->layouts, type, LAYOUT_NONE) : type;
+    bool is_illegal = map_get(&wrapper->holders, type) ||
+                      (type_is_block(type) && map_get(&wrapper->nested, type));
+    return is_illegal ? layout_apply(&r->layouts, type, LAYOUT_NONE) : type;
 }
 
 static Inst *memory_type(Retype *r, const Inst *origin, SpvStorageClass storage, Inst *type)

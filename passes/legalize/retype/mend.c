@@ -303,8 +303,7 @@ static void mend_function(Retype *r, Function *function, InstList *code)
         mend_inst(r, inst);
 }
 
-/* Lets the writer leave out the old types, which may be illegal even when nothing uses them. */
-static void release_old_types(Module *module)
+void release_old_types(Module *module)
 {
     EACH_GLOBAL(inst, module) {
         bool is_value =
