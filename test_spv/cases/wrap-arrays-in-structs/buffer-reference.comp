@@ -1,9 +1,7 @@
-// An array behind a pointer that leads back to its own struct is wrapped; debug information stays.
+// An array behind a pointer that leads back to its own struct is wrapped.
 // env: vulkan1.2
-// compile: -gVS
 // flags: --wrap-arrays-in-structs
 // HAS: %Node = OpTypeStruct %array_wrapper %_ptr_PhysicalStorageBuffer_Node
-// HAS: DebugDeclare
 // flags: --wrap-arrays-in-structs --wrap-arrays-in-structs
 // SAME-AS: --wrap-arrays-in-structs
 #version 450

@@ -1,6 +1,8 @@
 // Each wrapper takes over its member's matrix layout, so no byte moves.
 // env: vulkan1.2
+// compile: -gVS
 // flags: --wrap-arrays-in-structs
+// HAS: DebugDeclare _ %copy
 // CHECK: OpMemberDecorate {{%array_wrapper.*}} 0 RowMajor
 // HAS: OpMemberDecorate {{%array_wrapper.*}} 0 ColMajor
 // ABSENT: OpMemberDecorate %Src _ MatrixStride
