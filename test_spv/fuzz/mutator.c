@@ -133,7 +133,8 @@ static bool splice(Editor *e, size_t at, size_t removed, const uint32_t *source,
     if (added > LONGEST_COPY || e->count - removed + added > e->capacity)
         return false;
     memcpy(copy, source, added * sizeof *copy);
-    memmove(e->words + at + added, e->words + at + removed, (e->count - at - removed) * sizeof *copy);
+    memmove(e->words + at + added, e->words + at + removed,
+            (e->count - at - removed) * sizeof *copy);
     memcpy(e->words + at, copy, added * sizeof *copy);
     e->count = e->count - removed + added;
     return true;
@@ -240,7 +241,8 @@ static void change_terminator(Editor *e, uint32_t index)
     uint32_t condition = 0;
     for (uint32_t i = 0; i < index; i++) {
         const uint32_t *inst = instruction(e, i);
-        if (*inst == (4U << SpvWordCountShift | SpvOpBranchConditional) && (!condition || pick(e, 2)))
+        if (*inst == (4U << SpvWordCountShift | SpvOpBranchConditional) &&
+            (!condition || pick(e, 2)))
             condition = inst[1];
     }
     const uint32_t forms[][4] = {
@@ -277,11 +279,10 @@ static void change_version(Editor *e, uint32_t index)
 size_t mutate_module(uint32_t *words, size_t count, size_t capacity, uint64_t *random)
 {
     static void (*const edits[])(Editor *, uint32_t) = {
-        swap_id,          swap_id,           swap_id,           swap_id,
-        change_literal,   change_literal,    change_opcode,     change_opcode,
-        change_length,    delete_instruction, copy_instruction, copy_instruction,
-        move_instruction, change_terminator, change_terminator, add_decoration,
-        change_version,
+        swap_id,          swap_id,          swap_id,          swap_id,           change_literal,
+        change_literal,   change_opcode,    change_opcode,    change_length,     delete_instruction,
+        copy_instruction, copy_instruction, move_instruction, change_terminator, change_terminator,
+        add_decoration,   change_version,
     };
     Editor e; /* its table of starts is large, and filled as needed */
     e.words = words;

@@ -1,0 +1,5 @@
+spvkiln_add_test(safety spvkiln_fuzzing)
+add_dependencies(test-safety spvkiln)
+if(SPVKILN_SANITIZE)
+  target_compile_definitions(test-safety PRIVATE SPVKILN_SANITIZED)
+endif()

@@ -1,0 +1,159 @@
+// Each limit of docs/limits.md from both sides, and small inputs that would expand enormously. The
+// command runs under caps on memory, stack and CPU time that only a runaway reaches.
+#include "test_spv/safety/shapes.hpp"
+
+#include <gtest/gtest.h>
+
+namespace
+{
+
+// Sanitizers reserve terabytes and enlarge frames, so only the time is capped under them.
+#ifdef SPVKILN_SANITIZED
+const char *const caps = "ulimit -t 300";
+#else
+const char *const caps = "ulimit -t 60 && ulimit -d 1048576 && ulimit -s 256";
+#endif
+
+Process run_capped(const Words &module, const Strings &flags)
+{
+    return run_program(Strings{"sh", "-c", std::string(caps) + " && exec \"$@\"", "sh",
+                               build_path("spvkiln"), "-", "-o", "-"} +
+                           flags,
+                       bytes_of(module));
+}
+
+void expect_refused(const Words &module, const std::string &limit)
+{
+    Process run = run_capped(module, {});
+    EXPECT_EQ(run.status, 1);
+    EXPECT_TRUE(contains(run.err, "limit") && contains(run.err, limit)) << run.err;
+}
+
+// The result must be readable again, unless a legalization has added to what is at its limit.
+void expect_handled(const std::string &source)
+{
+    Words module = assemble(source);
+    for (const Strings &flags : whole_pipelines()) {
+        SCOPED_TRACE(testing::PrintToString(flags));
+        Process run = run_capped(module, flags);
+        bool may_add = flags == Strings{"--legalize-metal"};
+        if (may_add && run.status == 1 && contains(run.err, "limit"))
+            continue;
+        ASSERT_EQ(run.status, 0) << run.err;
+        Rewrite again = rewrite(words_of(run.out), {});
+        EXPECT_TRUE(again.ok || (may_add && contains(again.messages, "limit"))) << again.messages;
+    }
+}
+
+void expect_small_and_valid(const std::string &source)
+{
+    Words module = assemble(source);
+    ASSERT_EQ(validation_error(module), "");
+    for (const Strings &flags : whole_pipelines()) {
+        SCOPED_TRACE(testing::PrintToString(flags));
+        Process run = run_capped(module, flags);
+        ASSERT_EQ(run.status, 0) << run.err;
+        ASSERT_LT(run.out.size(), 4U << 20);
+        EXPECT_EQ(validation_error(words_of(run.out)), "");
+    }
+}
+
+TEST(Limits, NestingOfSelections)
+{
+    expect_handled(nested_selections(2048));
+    expect_refused(assemble(nested_selections(2049)), "2048");
+}
+
+TEST(Limits, NestingOfLoops)
+{
+    expect_handled(nested_loops(2048, 1000));
+    expect_refused(assemble(nested_loops(2049, 1000)), "2048");
+}
+
+TEST(Limits, NestingOfTypes)
+{
+    expect_handled(nested_arrays(512));
+    expect_refused(assemble(nested_arrays(513)), "512");
+}
+
+TEST(Limits, CallDepth)
+{
+    expect_handled(nested_calls(65535, 1));
+    expect_refused(assemble(nested_calls(65536, 1)), "65535");
+}
+
+TEST(Limits, StructMembers)
+{
+    expect_handled(wide_struct(16383));
+    expect_refused(assemble(wide_struct(16384)), "16383");
+}
+
+TEST(Limits, Extensions)
+{
+    auto with = [](size_t count) {
+        return shader("", "", "", repeat(count, "OpExtension \"e#\"\n"));
+    };
+    EXPECT_EQ(run_capped(assemble(with(1024)), {"-O"}).status, 0);
+    expect_refused(assemble(with(1025)), "1024");
+}
+
+// Strings make up the size, since they cost the least to hold.
+Words module_of_size(size_t words)
+{
+    const uint32_t op_source_extension = 4;
+    const size_t after_execution_mode = 21;
+    Words module = assemble(shader("", ""));
+    Words rest(module.begin() + after_execution_mode, module.end());
+    module.resize(after_execution_mode);
+    module.reserve(words);
+    for (size_t left = words - module.size() - rest.size(); left;) {
+        size_t length = left > 0xFFFF ? 0x8000 : left;
+        module.push_back(static_cast<uint32_t>(length) << 16 | op_source_extension);
+        module.insert(module.end(), length - 2, 0x78787878);
+        module.push_back(0);
+        left -= length;
+    }
+    module.insert(module.end(), rest.begin(), rest.end());
+    return module;
+}
+
+TEST(Limits, ModuleSize)
+{
+    const size_t most_words = size_t{64} << 20;
+    Rewrite largest = rewrite(module_of_size(most_words), {"--strip-debug"});
+    EXPECT_TRUE(largest.ok) << largest.messages;
+    expect_refused(module_of_size(most_words + 1), "67108864");
+}
+
+TEST(Limits, LengthOfAChainIsNone)
+{
+    expect_handled(long_chain(50000));
+}
+
+TEST(Budgets, DoublingCallTree)
+{
+    expect_small_and_valid(nested_calls(64, 2));
+}
+
+TEST(Budgets, DoublingStructs)
+{
+    expect_handled(doubling_structs(100)); // which the validator itself would never finish
+    expect_small_and_valid(doubling_structs(14));
+}
+
+TEST(Budgets, HugeArray)
+{
+    expect_small_and_valid(huge_array());
+}
+
+TEST(Budgets, LongUnroll)
+{
+    expect_small_and_valid(nested_loops(1, 4000000000));
+}
+
+TEST(Budgets, NestedUnrolls)
+{
+    expect_small_and_valid(nested_loops(40, 4));
+}
+
+} // namespace
