@@ -36,6 +36,9 @@ static Scope enter_block(Block *block)
 static void verify_terminator(Verifier *v, const Block *block)
 {
     uint32_t opcode = block->last->opcode;
+    REQUIRE(v, &block->label,
+            !block->merge || (block->merge != block && block->merge != block->continue_target),
+            "its merge block is itself or its continue target");
     if (block_is_loop(block))
         REQUIRE(v, block->last, opcode == SpvOpBranch || opcode == SpvOpBranchConditional,
                 "it cannot end a loop's header");
@@ -63,6 +66,8 @@ static void verify_back_edge(Verifier *v, const Block *header)
         latch = pred;
     }
     REQUIRE(v, &header->label, latch, "the loop has no back edge");
+    REQUIRE(v, &header->label, header->continue_target != header || latch == header,
+            "only a loop of one block may be its own continue target");
 }
 
 static void verify_header(Verifier *v, const Block *header)
@@ -128,14 +133,32 @@ static void verify_edges(Verifier *v, Block *block)
             "it leaves a continue construct");
 }
 
+/* Only a header may open two new ways. Any other branch has an exit among its targets, or one that
+ * an earlier branch opened, as when a case falls through. */
+static void verify_choice(Verifier *v, const Block *block, Stamp opened)
+{
+    uint32_t new_ways = 0;
+    for (uint32_t i = 0; i < block->succs.count; i++) {
+        Block *to = block_succ(block, i);
+        new_ways += to->label.stamp != opened && !to->merge_of && !to->continue_of &&
+                    to->order > block->order;
+        to->label.stamp = opened;
+    }
+    REQUIRE(v, block->last, new_ways < 2 || (block->merge && !block_is_loop(block)),
+            "the selection has no merge block");
+}
+
 void verify_structure(Verifier *v, Function *function)
 {
     EACH_BLOCK(block, function)
         verify_terminator(v, block);
+    Stamp opened = stamp_new(v->module);
     EACH(Block, block, function->order) {
         block->label.stamp = 0; /* its note is no longer another walk's */
         if (block->merge)
             verify_header(v, block);
         verify_edges(v, block);
+        if (block->succs.count > 1)
+            verify_choice(v, block, opened);
     }
 }

@@ -127,6 +127,7 @@ static bool is_documented_refusal(const char *error)
 {
     static const char *const causes[] = {
         "leads to recursion",
+        "another header has the same merge block or continue target",
     };
     for (size_t i = 0; i < COUNT_OF(causes); i++) {
         if (strstr(error, causes[i]))
