@@ -1,0 +1,1 @@
+"""A seeded generator of random, well-defined compute shaders, as SPIR-V assembly."""
