@@ -128,7 +128,9 @@ class Assembly:
 
     def op(self, opcode: str, type_: Type, *operands: object) -> Value:
         result = Value(self.fresh(), type_)
-        self.code.append(" ".join([f"{result} = Op{opcode}", self.type(type_), *map(str, operands)]))
+        self.code.append(
+            " ".join([f"{result} = Op{opcode}", self.type(type_), *map(str, operands)])
+        )
         return result
 
     def glsl(self, name: str, type_: Type, *operands: Value) -> Value:

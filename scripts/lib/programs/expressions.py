@@ -52,7 +52,9 @@ class Expressions:
     def path(self, outer: Type, wanted: Type) -> list[int]:
         steps = []
         while outer != wanted:
-            steps.append(self.dice.choice([i for i, p in enumerate(outer.parts) if p.holds(wanted)]))
+            steps.append(
+                self.dice.choice([i for i, p in enumerate(outer.parts) if p.holds(wanted)])
+            )
             outer = outer.parts[steps[-1]]
         return steps
 
@@ -67,7 +69,9 @@ class Expressions:
         indices: list[Value] = []
         for step in self.path(type_, wanted):
             is_member = type_.kind == "struct"
-            indices.append(self.out.constant(INT, step) if is_member else self.index(len(type_.parts)))
+            indices.append(
+                self.out.constant(INT, step) if is_member else self.index(len(type_.parts))
+            )
             type_ = type_.parts[step]
             if self.chance(0.2):
                 root, indices = self.out.chain(root, type_, indices), []
@@ -148,10 +152,16 @@ class Expressions:
         if form == 1:
             product = out.op("MatrixTimesScalar", type_, self.leaf(type_), self.leaf(FLOAT))
         elif form == 2:
-            product = out.op("OuterProduct", type_, self.leaf(column), self.leaf(vector(FLOAT, columns)))
+            product = out.op(
+                "OuterProduct", type_, self.leaf(column), self.leaf(vector(FLOAT, columns))
+            )
         else:
-            product = out.op("MatrixTimesMatrix", type_, self.leaf(type_), self.leaf(matrix(columns, columns)))
-        parts = [self.bounded(out.op("CompositeExtract", column, product, i)) for i in range(columns)]
+            product = out.op(
+                "MatrixTimesMatrix", type_, self.leaf(type_), self.leaf(matrix(columns, columns))
+            )
+        parts = [
+            self.bounded(out.op("CompositeExtract", column, product, i)) for i in range(columns)
+        ]
         return out.op("CompositeConstruct", type_, *parts)
 
     def boolean(self, type_: Type, depth: int) -> Value:
@@ -159,13 +169,21 @@ class Expressions:
         if form == 0:
             return out.op("LogicalNot", type_, self.any(type_, depth))
         if form == 1 and type_ == BOOL:
-            return out.op(self.dice.choice(("Any", "All")), BOOL, self.any(vector(BOOL, 3), depth + 1))
+            return out.op(
+                self.dice.choice(("Any", "All")), BOOL, self.any(vector(BOOL, 3), depth + 1)
+            )
         if form <= 2:
-            compared, opcode = type_, "Logical" + self.dice.choice(("And", "Or", "Equal", "NotEqual"))
+            compared, opcode = (
+                type_,
+                "Logical" + self.dice.choice(("And", "Or", "Equal", "NotEqual")),
+            )
         elif form == 3:
             compared, opcode = type_.of(FLOAT), self.dice.choice(FLOAT_ORDERS)
         else:
-            compared, opcode = type_.of(self.dice.choice((UINT, INT))), self.dice.choice(INTEGER_ORDERS)
+            compared, opcode = (
+                type_.of(self.dice.choice((UINT, INT))),
+                self.dice.choice(INTEGER_ORDERS),
+            )
         first = self.any(compared, depth)
         return out.op(opcode, type_, first, self.operand(compared, depth, first))
 
@@ -177,7 +195,9 @@ class Expressions:
         if self.chance(0.6):
             divisor = out.constant(type_, self.dice.choice((1, 2, 3, 4, 7, 8, 10, 256)))
         else:
-            divisor = out.op("IAdd", type_, self.masked(self.any(type_, depth), 15), out.constant(type_, 1))
+            divisor = out.op(
+                "IAdd", type_, self.masked(self.any(type_, depth), 15), out.constant(type_, 1)
+            )
         opcodes = ("UDiv", "UMod") if type_.scalar == UINT else ("SDiv", "SDiv", "SRem", "SMod")
         opcode = self.dice.choice(opcodes)
         if opcode in ("SRem", "SMod"):  # Vulkan leaves these undefined for negative operands.
@@ -188,10 +208,17 @@ class Expressions:
         out, form = self.out, self.dice.randrange(4)
         if form == 0 and type_.lanes == 1:
             lanes = self.dice.randint(2, 4)
-            return out.op("VectorExtractDynamic", type_, self.any(vector(type_, lanes), depth), self.index(lanes))
+            return out.op(
+                "VectorExtractDynamic",
+                type_,
+                self.any(vector(type_, lanes), depth),
+                self.index(lanes),
+            )
         if form == 1:
             return out.op("ConvertFToS", type_, self.any(type_.of(FLOAT), depth + 1))
-        return out.op("Bitcast", type_, self.any(type_.of(INT if type_.scalar == UINT else UINT), depth))
+        return out.op(
+            "Bitcast", type_, self.any(type_.of(INT if type_.scalar == UINT else UINT), depth)
+        )
 
     def integer(self, type_: Type, depth: int) -> Value:
         out, pick, form = self.out, self.dice.choice, self.dice.randrange(14)
@@ -210,7 +237,9 @@ class Expressions:
         if form == 6:
             known = out.constant(type_, pick((0, 1, 4, 8, 16, 24, 31)))
             bits = known if self.chance(0.7) else self.masked(self.any(type_, depth), 31)
-            return out.op("Shift" + pick(("LeftLogical", "RightLogical", "RightArithmetic")), type_, x, bits)
+            return out.op(
+                "Shift" + pick(("LeftLogical", "RightLogical", "RightArithmetic")), type_, x, bits
+            )
         operands = [x, self.operand(type_, depth, x)]
         self.dice.shuffle(operands)
         if form == 7:
@@ -261,7 +290,9 @@ class Expressions:
         if not type_.parts:
             return value if type_ == UINT else out.op("Bitcast", UINT, value)
         word = out.constant(UINT, 1)
-        for i in self.dice.sample(range(len(type_.parts)), min(len(type_.parts), 2 + self.chance(0.5))):
+        for i in self.dice.sample(
+            range(len(type_.parts)), min(len(type_.parts), 2 + self.chance(0.5))
+        ):
             word = self.mix(word, self.digest(out.op("CompositeExtract", type_.parts[i], value, i)))
         return word
 

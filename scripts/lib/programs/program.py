@@ -34,15 +34,23 @@ class Program(Statements):
         if form < 3:
             return vector(scalar, self.dice.randint(1, 4))
         if form == 3:
-            return matrix(self.dice.randint(2, 3), self.dice.randint(2, 3)) if scalar == FLOAT else scalar
+            return (
+                matrix(self.dice.randint(2, 3), self.dice.randint(2, 3))
+                if scalar == FLOAT
+                else scalar
+            )
         if form == 4:
             return Type("array", (self.random_type(depth - 1),) * self.dice.randint(1, 4))
-        return Type("struct", tuple(self.random_type(depth - 1) for _ in range(self.dice.randint(1, 3))))
+        return Type(
+            "struct", tuple(self.random_type(depth - 1) for _ in range(self.dice.randint(1, 3)))
+        )
 
     def add_global(self, type_: Type, storage: str, initializer: Value | None = None) -> Pointer:
         variable = Pointer(self.out.fresh(storage.lower()), type_, storage)
         pointer_type = self.out.pointer_type(type_, storage)
-        self.out.globals.append(f"{variable} = OpVariable {pointer_type} {storage} {initializer or ''}")
+        self.out.globals.append(
+            f"{variable} = OpVariable {pointer_type} {storage} {initializer or ''}"
+        )
         self.interface.append(variable)
         return variable
 
@@ -63,7 +71,9 @@ class Program(Statements):
             if self.chance(0.9):
                 self.shared.append(self.add_global(type_, "Private", self.constant(type_)))
             else:
-                self.shared.append(self.add_global(type_, self.dice.choice(("Private", "Workgroup"))))
+                self.shared.append(
+                    self.add_global(type_, self.dice.choice(("Private", "Workgroup")))
+                )
                 self.uninitialized.append(self.shared[-1])
         table = Type("array", (self.dice.choice(self.types),) * 3)
         self.tables.append(self.add_global(table, "Private", self.constant(table)))
@@ -80,10 +90,15 @@ class Program(Statements):
     def open_function(self, name: str, control: str, parameters: list[Value]) -> None:
         out = self.out
         result = out.type(self.result_type) if self.result_type else "%void"
-        types = [out.pointer_type(p.type, "Function") if isinstance(p, Pointer) else out.type(p.type) for p in parameters]
+        types = [
+            out.pointer_type(p.type, "Function") if isinstance(p, Pointer) else out.type(p.type)
+            for p in parameters
+        ]
         signature = out.declare(f"OpTypeFunction {result} {' '.join(types)}", "signature")
         out.code.append(f"{name} = OpFunction {result} {control} {signature}")
-        out.code += [f"{p} = OpFunctionParameter {t}" for p, t in zip(parameters, types, strict=True)]
+        out.code += [
+            f"{p} = OpFunctionParameter {t}" for p, t in zip(parameters, types, strict=True)
+        ]
         out.begin(out.fresh("entry"))
         self.declarations = []
         self.values = [p for p in parameters if not isinstance(p, Pointer)]
@@ -148,7 +163,9 @@ class Program(Statements):
             "OpExecutionMode %main LocalSize 1 1 1",
         ]
         out = self.out
-        return "\n".join([*header, *out.decorations, "%void = OpTypeVoid", *out.globals, *out.code, ""])
+        return "\n".join(
+            [*header, *out.decorations, "%void = OpTypeVoid", *out.globals, *out.code, ""]
+        )
 
 
 def generate(seed: int) -> str:

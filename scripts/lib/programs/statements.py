@@ -33,7 +33,9 @@ class Statements(Expressions):
     def local(self, type_: Type, initializer: Value | None = None) -> Pointer:
         variable = Pointer(self.out.fresh("local"), type_)
         pointer_type = self.out.pointer_type(type_, "Function")
-        self.declarations.append(f"{variable} = OpVariable {pointer_type} Function {initializer or ''}")
+        self.declarations.append(
+            f"{variable} = OpVariable {pointer_type} Function {initializer or ''}"
+        )
         return variable
 
     @contextmanager
@@ -67,7 +69,9 @@ class Statements(Expressions):
             source = self.place(self.dice.choice(others), type_)
             self.out.emit("CopyMemory", self.place(root, type_), source)
         else:
-            self.out.emit("Store", self.place(root, type_), self.any(type_, self.dice.randint(1, 3)))
+            self.out.emit(
+                "Store", self.place(root, type_), self.any(type_, self.dice.randint(1, 3))
+            )
 
     def declare(self) -> None:
         """A variable that is assigned where it comes into scope, as in a loop's body."""
@@ -77,7 +81,11 @@ class Statements(Expressions):
 
     def synchronize(self) -> None:
         out = self.out
-        shared = [v for v in self.variables if v.storage in ("StorageBuffer", "Workgroup") and v.type.holds(UINT)]
+        shared = [
+            v
+            for v in self.variables
+            if v.storage in ("StorageBuffer", "Workgroup") and v.type.holds(UINT)
+        ]
         workgroup, relaxed = out.constant(UINT, 2), out.constant(UINT, 0)
         if self.chance(0.3):
             out.emit("MemoryBarrier", workgroup, out.constant(UINT, 0x148))
@@ -90,7 +98,11 @@ class Statements(Expressions):
         """Pointer arguments are distinct whole variables, so they do not alias."""
         if not isinstance(parameter, Pointer):
             return self.any(parameter.type, 1)
-        fitting = [v for v in self.variables if v.storage == "Function" and v.type == parameter.type and v not in taken]
+        fitting = [
+            v
+            for v in self.variables
+            if v.storage == "Function" and v.type == parameter.type and v not in taken
+        ]
         if fitting and self.chance(0.7):
             return self.dice.choice(fitting)
         value = self.any(parameter.type, 1)
@@ -151,7 +163,9 @@ class Statements(Expressions):
         yields = self.some_type() if self.chance(0.3) else None
         condition, has_else = self.condition(), self.chance(0.5)
         skipped = self.any(yields, 1) if yields and not has_else else None
-        out.emit("SelectionMerge", merge, self.dice.choice(("None", "None", "Flatten", "DontFlatten")))
+        out.emit(
+            "SelectionMerge", merge, self.dice.choice(("None", "None", "Flatten", "DontFlatten"))
+        )
         header = out.end("BranchConditional", condition, then, otherwise if has_else else merge)
         incoming = self.region(then, merge, yields)
         incoming += self.region(otherwise, merge, yields) if has_else else [skipped, header]
@@ -183,7 +197,9 @@ class Statements(Expressions):
         default = labels[-1] if self.chance(0.6) else merge
         selector = self.masked(self.any(UINT, 1), 7) if self.chance(0.9) else self.index(8)
         numbers = self.dice.sample(range(8), 8)
-        cases = [f"{numbers.pop()} {label}" for label in labels for _ in range(1 + self.chance(0.3))]
+        cases = [
+            f"{numbers.pop()} {label}" for label in labels for _ in range(1 + self.chance(0.3))
+        ]
         out.emit("SelectionMerge", merge, "None")
         out.end("Switch", selector, default, *cases)
         loop_exits = [label for label in self.exits if not label.startswith("%merge")]
@@ -244,7 +260,13 @@ class Statements(Expressions):
         out.begin(done)
 
     def sequence(self, count: int) -> None:
-        simple = {self.assign: 12, self.observe_something: 5, self.declare: 2, self.call: 5, self.synchronize: 1}
+        simple = {
+            self.assign: 12,
+            self.observe_something: 5,
+            self.declare: 2,
+            self.call: 5,
+            self.synchronize: 1,
+        }
         nested = {self.selection: 6, self.loop: 3, self.switch: 2, self.guarded_variable: 0.15}
         weights = {**simple, **(nested if self.nesting < MAX_NESTING else {})}
         for _ in range(count):
