@@ -14,9 +14,9 @@
 #include "vk_runner/runner.h"
 
 enum {
-    MAX_LOCATIONS = 32,
+    LOCATION_COUNT = 32,
     LOCATION_BYTES = 16,
-    ATTRIBUTE_STRIDE = MAX_LOCATIONS * LOCATION_BYTES,
+    ATTRIBUTE_STRIDE = LOCATION_COUNT * LOCATION_BYTES,
     SAMPLE_COUNT = 4,
     VERTEX_COUNT = 6,         /* every draw is two triangles */
     RESOURCE_ALIGNMENT = 256, /* the largest offset alignment that Vulkan lets a device ask for */
@@ -113,7 +113,7 @@ typedef struct {
     uint64_t workgroup_bytes;
     uint32_t target_size; /* width and height of the attachments */
     bool single_pixel;    /* shade one fragment only */
-    VkFormat attributes[MAX_LOCATIONS];
+    VkFormat attributes[LOCATION_COUNT];
 } Job;
 
 #define JOB_COUNT(job, part, Type) ((uint32_t)((job)->parts[part].size / sizeof(Type)))

@@ -105,9 +105,9 @@ static void create_render_pass(const Device *device, Program *program)
 static const VkPipelineVertexInputStateCreateInfo *vertex_input(Arena *arena, const Job *job)
 {
     VkVertexInputAttributeDescription *attributes =
-        arena_alloc(arena, MAX_LOCATIONS * sizeof *attributes);
+        arena_alloc(arena, LOCATION_COUNT * sizeof *attributes);
     uint32_t count = 0;
-    for (uint32_t location = 0; location < MAX_LOCATIONS; location++)
+    for (uint32_t location = 0; location < LOCATION_COUNT; location++)
         if (job->attributes[location])
             attributes[count++] = (VkVertexInputAttributeDescription){
                 location, 0, job->attributes[location], location * LOCATION_BYTES};

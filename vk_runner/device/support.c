@@ -242,7 +242,7 @@ static bool supports_draw(const Device *device, const Job *job, char *text)
 {
     if (job->stage == STAGE_FRAGMENT)
         return device->features.fragmentStoresAndAtomics || lacks(text, "fragmentStoresAndAtomics");
-    for (uint32_t location = 0; location < MAX_LOCATIONS; location++) {
+    for (uint32_t location = 0; location < LOCATION_COUNT; location++) {
         if (!job->attributes[location])
             continue;
         VkFormatProperties format;

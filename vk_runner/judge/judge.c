@@ -124,6 +124,19 @@ static void run_probed_original(Judge *j)
     }
 }
 
+/* A driver may compile an undefined value into anything, which can agree with poison by chance. */
+static void require_same_on_zeros(Judge *j, uint32_t t)
+{
+    Build *zeroed = session_probe(j->session, ORIGINAL, PROBE_ZEROS);
+    if (!zeroed)
+        return;
+    Difference difference;
+    Result result = session_run(j->session, zeroed, t);
+    if (differs(j, &j->trials[t], result, &difference))
+        conclude(j->session, OUTCOME_NOT_JUDGED, REASON_UNINITIALIZED, "%s",
+                 describe(j, result, &difference, "when the original's memory starts as zeros"));
+}
+
 static void report_results(const Judge *j, uint32_t t)
 {
     const Trial *trial = &j->trials[t];
@@ -171,8 +184,10 @@ static void run_rewritten(Judge *j, Build *build)
             continue;
         for (int i = 0; i < CONFIRMING_RUNS && trial->expected; i++)
             require_repeated(j, t, session_run(j->session, j->original, t));
-        if (trial->expected)
-            blame_rewrite(j, build, t, result, &difference);
+        if (!trial->expected)
+            continue;
+        require_same_on_zeros(j, t);
+        blame_rewrite(j, build, t, result, &difference);
     }
 }
 

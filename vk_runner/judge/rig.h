@@ -18,7 +18,8 @@ typedef struct {
     const Report *report; /* may be NULL */
     bool has_sample_mask;
     uint32_t sample_mask;
-    bool changes_interface; /* outputs may go, and specialization constants freeze */
+    bool zeroes_workgroup_memory; /* so the original is given zeros too */
+    bool changes_interface;       /* outputs may go, and specialization constants freeze */
 } Contract;
 
 typedef enum {

@@ -68,7 +68,7 @@ static VkFormat attribute_format(const Varying *input)
 static void add_vertex_stage(Rig *rig)
 {
     for (int side = rig->interfaces[REWRITTEN] ? REWRITTEN : ORIGINAL; side >= ORIGINAL; side--) {
-        for (uint32_t location = 0; location < MAX_LOCATIONS; location++) {
+        for (uint32_t location = 0; location < LOCATION_COUNT; location++) {
             const Varying *input = find_varying(&rig->interfaces[side]->inputs, location);
             if (input)
                 rig->job.attributes[location] = attribute_format(input);
@@ -140,7 +140,7 @@ static bool add_fragment_stage(Rig *rig, char *why, size_t size)
     rig->job.single_pixel = original->writes_memory && !original->knows_position;
     rig_add(rig, partner_buffer(rig),
             input_region(rig, CONTENTS_VERTICES, VERTEX_COUNT, RECORD_BYTES));
-    for (uint32_t location = 0; location < MAX_LOCATIONS; location++) {
+    for (uint32_t location = 0; location < LOCATION_COUNT; location++) {
         const Varying *output = find_varying(&original->outputs, location);
         if (!output || !is_compared(rig, output))
             continue;

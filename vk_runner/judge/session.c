@@ -40,6 +40,14 @@ static Interface *read_interface(Session *session, int side, bool *is_edited)
              "the rewritten module has no entry point '%s'", session->entry_name);
 }
 
+/* The edits that depend on the rig, which every build of the module gets. */
+static bool adapt(const Rig *rig, int side, const Interface *interface)
+{
+    bool is_zeroed = side == ORIGINAL && rig->contract->zeroes_workgroup_memory &&
+                     zero_workgroup_memory(interface);
+    return rig_rebind(rig, interface) || is_zeroed;
+}
+
 void session_prepare(Session *session)
 {
     const Task *task = session->task;
@@ -59,7 +67,7 @@ void session_prepare(Session *session)
         conclude(session, OUTCOME_DIFFERENT, REASON_INTERFACE, "%s", why);
     for (int side = ORIGINAL; side <= REWRITTEN && rig->interfaces[side]; side++) {
         Span code = {task->modules[side].words, task->modules[side].count * sizeof(uint32_t)};
-        if (rig_rebind(rig, rig->interfaces[side]) || is_edited[side])
+        if (adapt(rig, side, rig->interfaces[side]) || is_edited[side])
             code = finish_shader(rig->interfaces[side]->module);
         session->builds[side] = (Build){.side = side, .code = code};
     }
@@ -70,7 +78,7 @@ Build *session_probe(Session *session, int side, uint32_t probes)
     const Rig *rig = &session->rig;
     bool is_edited;
     const Interface *interface = read_interface(session, side, &is_edited);
-    rig_rebind(rig, interface);
+    adapt(rig, side, interface);
     uint32_t extent[3];
     for (int axis = 0; axis < 3; axis++)
         extent[axis] = rig->job.groups[axis] * rig->job.local_size[axis];
@@ -82,8 +90,10 @@ Build *session_probe(Session *session, int side, uint32_t probes)
         applied |= PROBE_WRITERS;
     if ((probes & PROBE_REVERSE) && probe_reverse(interface, rig->job.groups))
         applied |= PROBE_REVERSE;
-    if ((probes & PROBE_POISON) && probe_poison(interface))
+    if ((probes & PROBE_POISON) && probe_poison(interface, POISON_WORD))
         applied |= PROBE_POISON;
+    if ((probes & PROBE_ZEROS) && probe_poison(interface, 0))
+        applied |= PROBE_ZEROS;
     if (!applied)
         return NULL;
     Build *build = NEW(&session->context.arena, Build);

@@ -26,6 +26,7 @@ typedef enum {
     PROBE_REVERSE = 1 << 1,
     PROBE_UNDEFINED = 1 << 2,
     PROBE_WRITERS = 1 << 3,
+    PROBE_ZEROS = 1 << 4, /* in place of poison */
 } Probe;
 
 /* A module as it goes to the device. */

@@ -4,11 +4,11 @@
 
 #include "ir/annotation.h"
 #include "ir/constant.h"
-#include "ir/grammar.h"
+#include "passes/optimize/fold/fold.h"
 #include "vk_runner/reflect/interface.h"
 
 enum {
-    MAX_EXPRESSION_DEPTH = 16
+    MAX_EXPRESSION_DEPTH = 256
 };
 
 bool parse_spec_value(const Shape *shape, const char *text, uint64_t *bits)
@@ -40,53 +40,49 @@ static uint64_t specialized_bits(const Interface *interface, const Inst *constan
     return bits;
 }
 
-/* Sizes are small and positive, so signedness does not matter. */
-static uint32_t evaluate(const Interface *interface, const Inst *constant, uint32_t depth)
+/* The plain constant that `constant` becomes. Operations are left to the optimizer's evaluator. */
+static Inst *evaluate(const Interface *interface, Inst *constant, uint32_t depth)
 {
-    if (constant->opcode != SpvOpSpecConstantOp)
-        return type_is_scalar(constant->type) ? (uint32_t)specialized_bits(interface, constant) : 0;
+    Module *module = interface->module;
+    if (!inst_is_spec_constant(constant))
+        return constant;
+    if (constant->opcode <= SpvOpSpecConstant)
+        return const_scalar(module, constant->type, specialized_bits(interface, constant));
+    Inst *value = map_get(interface->values, constant);
+    if (value)
+        return value;
     if (depth == MAX_EXPRESSION_DEPTH)
         cannot_bind(interface, constant, "is too long an expression for a size");
-    SpvOp opcode = (SpvOp)inst_literal(constant, 0);
-    if (opcode == SpvOpCompositeExtract && constant->operand_count == 3) {
-        Inst *part =
-            const_element(interface->module, inst_arg(constant, 1), inst_literal(constant, 2));
-        if (part)
-            return evaluate(interface, part, depth + 1);
+    Inst **values = NEW_ARRAY(module->arena, Inst *, constant->operand_count);
+    for (uint32_t i = 0; i < constant->operand_count; i++)
+        if (inst_arg(constant, i))
+            values[i] = evaluate(interface, inst_arg(constant, i), depth + 1);
+    if (constant->opcode == SpvOpSpecConstantComposite) {
+        value = const_composite(module, constant->type, values, constant->operand_count);
+    } else if (constant->opcode == SpvOpSpecConstantOp) {
+        Inst operation = {.opcode = (uint16_t)inst_literal(constant, 0),
+                          .type = constant->type,
+                          .operands = constant->operands + 1,
+                          .operand_count = constant->operand_count - 1};
+        value = fold_evaluate(&(Folder){.module = module}, &operation, values + 1);
     }
-    uint32_t x[2] = {0, 0};
-    for (uint32_t i = 1; i < constant->operand_count && i <= 2 && inst_arg(constant, i); i++)
-        x[i - 1] = evaluate(interface, inst_arg(constant, i), depth + 1);
-    switch (opcode) {
-    case SpvOpIAdd:
-        return x[0] + x[1];
-    case SpvOpISub:
-        return x[0] - x[1];
-    case SpvOpIMul:
-        return x[0] * x[1];
-    case SpvOpUDiv:
-    case SpvOpSDiv:
-        return x[1] ? x[0] / x[1] : 0;
-    case SpvOpUMod:
-    case SpvOpSRem:
-    case SpvOpSMod:
-        return x[1] ? x[0] % x[1] : 0;
-    case SpvOpShiftLeftLogical:
-        return x[0] << (x[1] & 31);
-    case SpvOpShiftRightLogical:
-    case SpvOpShiftRightArithmetic:
-        return x[0] >> (x[1] & 31);
-    case SpvOpUConvert:
-    case SpvOpSConvert:
-        return x[0];
-    default:
-        cannot_bind(interface, constant, "computes a size with %s", opcode_name(opcode));
-    }
+    if (!value || !inst_is_constant(value))
+        cannot_bind(interface, constant, "is part of a size and has no defined value");
+    map_put(interface->values, constant, value);
+    return value;
 }
 
-uint32_t evaluate_size(const Interface *interface, const Inst *constant)
+static uint32_t evaluate_number(const Interface *interface, Inst *constant)
 {
-    uint32_t size = evaluate(interface, constant, 0);
+    uint32_t number;
+    if (!const_as_index(evaluate(interface, constant, 0), &number))
+        cannot_bind(interface, constant, "is not a size");
+    return number;
+}
+
+uint32_t evaluate_size(const Interface *interface, Inst *constant)
+{
+    uint32_t size = evaluate_number(interface, constant);
     if (size == 0)
         cannot_bind(interface, constant, "gives a size of 0");
     return size;
@@ -110,7 +106,7 @@ static void reflect_local_size(Interface *interface)
         if (is_workgroup_size(global))
             constant = global;
     for (uint32_t axis = 0; axis < 3; axis++) {
-        const Inst *size = constant ? const_element(interface->module, constant, axis) : NULL;
+        Inst *size = constant ? const_element(interface->module, constant, axis) : NULL;
         if (!size && ids)
             size = inst_arg(ids, axis + 1);
         if (!size && !literals)
@@ -155,9 +151,10 @@ static uint32_t component_type(const Inst *scalar)
 
 static void reflect_matrix(Interface *interface, const Inst *type)
 {
-    MatrixType matrix = {
-        evaluate(interface, inst_arg(type, 2), 0), evaluate(interface, inst_arg(type, 3), 0),
-        component_type(inst_arg(type, 0)), evaluate(interface, inst_arg(type, 4), 0)};
+    MatrixType matrix = {evaluate_number(interface, inst_arg(type, 2)),
+                         evaluate_number(interface, inst_arg(type, 3)),
+                         component_type(inst_arg(type, 0)),
+                         evaluate_number(interface, inst_arg(type, 4))};
     VEC_PUSH(interface->module->arena, interface->matrices, matrix);
 }
 

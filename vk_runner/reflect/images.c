@@ -2,18 +2,13 @@
  * coordinates show, and an image whose format is left open gets 32 bits a component. */
 #include "ir/annotation.h"
 #include "ir/grammar.h"
+#include "passes/legalize/interface.h"
 #include "vk_runner/reflect/interface.h"
 #include "vk_runner/util.h"
 
 enum {
-    SAMPLED_TYPE,
-    DIM,
-    DEPTH,
-    ARRAYED,
-    MULTISAMPLED,
-    SAMPLED,
-    FORMAT
-}; /* OpTypeImage */
+    IMAGE_FORMAT = IMAGE_SAMPLED + 1
+};
 enum {
     WIDTH = 16,
     HEIGHT = 12,
@@ -76,8 +71,8 @@ static TexelFormat choose_format(const Inst *image, Usage usage)
 {
     static const SpvImageFormat atomic[] = {SpvImageFormatR32f, SpvImageFormatR32i,
                                             SpvImageFormatR32ui};
-    const Inst *scalar = inst_arg(image, SAMPLED_TYPE);
-    uint32_t declared = inst_literal(image, FORMAT);
+    const Inst *scalar = inst_arg(image, IMAGE_COMPONENT);
+    uint32_t declared = inst_literal(image, IMAGE_FORMAT);
     if (usage & USED_FOR_COMPARISON)
         return (TexelFormat){VK_FORMAT_D32_SFLOAT, SHAPE_FLOAT, 1, 4};
     if (declared != SpvImageFormatUnknown && declared < COUNT_OF(texel_formats))
@@ -89,10 +84,10 @@ static TexelFormat choose_format(const Inst *image, Usage usage)
 
 static VkDescriptorType descriptor_type(const Inst *image, bool combined)
 {
-    bool storage = inst_literal(image, SAMPLED) == 2;
-    if (inst_literal(image, DIM) == SpvDimSubpassData)
+    bool storage = inst_literal(image, IMAGE_SAMPLED) == 2;
+    if (inst_literal(image, IMAGE_DIM) == SpvDimSubpassData)
         return VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT;
-    if (inst_literal(image, DIM) == SpvDimBuffer)
+    if (inst_literal(image, IMAGE_DIM) == SpvDimBuffer)
         return storage ? VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER
                        : VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER;
     if (combined)
@@ -102,16 +97,16 @@ static VkDescriptorType descriptor_type(const Inst *image, bool combined)
 
 static ImageDesc choose_extent(const Inst *type, uint32_t target_size)
 {
-    bool arrayed = inst_literal(type, ARRAYED);
-    bool multisampled = inst_literal(type, MULTISAMPLED);
+    bool arrayed = inst_literal(type, IMAGE_ARRAYED);
+    bool multisampled = inst_literal(type, IMAGE_MULTISAMPLED);
     ImageDesc image = {
         .view = arrayed ? VK_IMAGE_VIEW_TYPE_2D_ARRAY : VK_IMAGE_VIEW_TYPE_2D,
         .extent = {WIDTH, HEIGHT, 1},
         .layers = arrayed ? LAYERS : 1,
-        .levels = multisampled || inst_literal(type, SAMPLED) == 2 ? 1 : LEVELS,
+        .levels = multisampled || inst_literal(type, IMAGE_SAMPLED) == 2 ? 1 : LEVELS,
         .samples = multisampled ? SAMPLE_COUNT : 1,
     };
-    switch (inst_literal(type, DIM)) {
+    switch (inst_literal(type, IMAGE_DIM)) {
     case SpvDim1D:
         image.view = arrayed ? VK_IMAGE_VIEW_TYPE_1D_ARRAY : VK_IMAGE_VIEW_TYPE_1D;
         image.extent.height = 1;
@@ -181,7 +176,7 @@ static void describe_texels(const Interface *interface, const Inst *type, Usage 
     TexelFormat format = choose_format(type, usage);
     *image = choose_extent(type, interface->options->target_size);
     image->format = format.format;
-    image->numeric = numeric_of(inst_arg(type, SAMPLED_TYPE));
+    image->numeric = numeric_of(inst_arg(type, IMAGE_COMPONENT));
     image->atomic = usage & USED_FOR_ATOMICS;
     if (image->samples > 1)
         format = texel_formats[widest[image->numeric]];
@@ -207,7 +202,7 @@ void reflect_image(Interface *interface, const Inst *variable, const Inst *type,
     bool combined = type->opcode == SpvOpTypeSampledImage;
     if (combined)
         type = inst_arg(type, 0);
-    if (type->opcode != SpvOpTypeImage || !type_is_scalar(inst_arg(type, SAMPLED_TYPE)))
+    if (type->opcode != SpvOpTypeImage || !type_is_scalar(inst_arg(type, IMAGE_COMPONENT)))
         cannot_bind(interface, variable, "is a resource of %s", opcode_name(type->opcode));
     descriptor->type = descriptor_type(type, combined);
     decoration_value(variable, SpvDecorationInputAttachmentIndex, &descriptor->attachment_index);

@@ -6,6 +6,7 @@
 #include "ir/annotation.h"
 #include "ir/call_graph.h"
 #include "ir/grammar.h"
+#include "passes/legalize/interface.h"
 #include "vk_runner/util.h"
 
 void cannot_bind(const Interface *interface, const Inst *what, const char *format, ...)
@@ -29,11 +30,10 @@ bool stage_of_model(SpvExecutionModel model, Stage *stage)
 
 static const Inst *variable_contents(const Interface *interface, const Inst *variable)
 {
-    if (variable->opcode == SpvOpVariable)
-        return type_pointee(variable->type);
-    if (variable->operand_count < 2)
+    const Inst *type = variable_data_type(variable);
+    if (!type)
         cannot_bind(interface, variable, "has no type");
-    return inst_arg(variable, 1);
+    return type;
 }
 
 static void reflect_buffer(Interface *interface, const Inst *variable, const Inst *type,
@@ -142,7 +142,7 @@ static void add_unused_varyings(Interface *interface)
     }
 }
 
-Interface *reflect(Module *module, const EntryPoint *entry, const RunOptions *options)
+Interface *reflect(Module *module, EntryPoint *entry, const RunOptions *options)
 {
     Interface *interface = NEW(module->arena, Interface);
     *interface = (Interface){.module = module,
@@ -153,6 +153,8 @@ Interface *reflect(Module *module, const EntryPoint *entry, const RunOptions *op
                              .shapes.arena = module->arena,
                              .sizes.arena = module->arena,
                              .areas.arena = module->arena};
+    interface->values = NEW(module->arena, Map);
+    interface->values->arena = module->arena;
     stage_of_model(entry->model, &interface->stage);
     add_unused_varyings(interface);
     reflect_constants(interface);

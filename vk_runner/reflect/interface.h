@@ -22,7 +22,7 @@ typedef struct {
 /* A vertex's or fragment's inputs or outputs make a record: LOCATION_BYTES for each location, then
  * the built-in variables. Scalars narrower than 32 bits are widened. */
 enum {
-    RECORD_POSITION = MAX_LOCATIONS * LOCATION_BYTES,
+    RECORD_POSITION = LOCATION_COUNT * LOCATION_BYTES,
     RECORD_POINT_SIZE = RECORD_POSITION + 16,
     RECORD_CLIP_DISTANCES = RECORD_POINT_SIZE + 16,
     MAX_DISTANCES = 8,
@@ -52,7 +52,7 @@ typedef struct {
 
 typedef struct {
     Module *module;
-    const EntryPoint *entry;
+    EntryPoint *entry;
     const RunOptions *options;
     Stage stage;
     InstList globals; /* the variables that the call tree names */
@@ -74,10 +74,11 @@ typedef struct {
     const Shape *cast_address;
     bool knows_position; /* it reads its workgroup's or its pixel's */
 
-    Map usage;  /* variable -> Usage bits */
-    Map shapes; /* struct type -> Shape */
-    Map sizes;  /* struct type -> its bytes without padding */
-    Map areas;  /* address type -> Shape */
+    Map usage;   /* variable -> Usage bits */
+    Map shapes;  /* struct type -> Shape */
+    Map sizes;   /* struct type -> its bytes without padding */
+    Map *values; /* specialization constant -> what it becomes */
+    Map areas;   /* address type -> Shape */
     InstList address_types;
 } Interface;
 
@@ -89,7 +90,7 @@ typedef enum {
 
 /* interface.c */
 bool stage_of_model(SpvExecutionModel model, Stage *stage);
-Interface *reflect(Module *module, const EntryPoint *entry, const RunOptions *options);
+Interface *reflect(Module *module, EntryPoint *entry, const RunOptions *options);
 PRINTF_LIKE(3)
 _Noreturn void cannot_bind(const Interface *interface, const Inst *what, const char *format, ...);
 
@@ -99,7 +100,7 @@ Usage variable_usage(const Interface *interface, const Inst *variable);
 
 /* constants.c */
 void reflect_constants(Interface *interface);
-uint32_t evaluate_size(const Interface *interface, const Inst *constant);
+uint32_t evaluate_size(const Interface *interface, Inst *constant);
 bool parse_spec_value(const Shape *shape, const char *text, uint64_t *bits);
 
 /* buffers.c */

@@ -41,7 +41,8 @@ static void place_number(Cursor *cursor, Inst *type)
     uint32_t bytes = type_lanes(type) * (type_width(scalar) == 64 ? 8 : 4);
     uint64_t offset = (uint64_t)cursor->location * LOCATION_BYTES + 4 * (uint64_t)cursor->component;
     if (offset + bytes > RECORD_POSITION)
-        cannot_bind(cursor->interface, cursor->variable, "has no location below %d", MAX_LOCATIONS);
+        cannot_bind(cursor->interface, cursor->variable, "has no location below %d",
+                    LOCATION_COUNT);
     Context *context = cursor->interface->module->context;
     const char *name = context_format(context, "location%u", cursor->location);
     if (cursor->component)

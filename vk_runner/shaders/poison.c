@@ -14,35 +14,43 @@ enum {
     MAX_PARTS = 1024
 };
 
-static uint64_t poison_bits(uint32_t width)
+typedef struct {
+    uint32_t word;
+    uint32_t budget;
+} Fill;
+
+static uint64_t fill_bits(uint32_t word, uint32_t width)
 {
-    uint64_t bits = (uint64_t)POISON_WORD << 32 | POISON_WORD;
+    uint64_t bits = (uint64_t)word << 32 | word;
     return width < 64 ? bits & (((uint64_t)1 << width) - 1) : bits;
 }
 
 bool is_poison(const Shape *scalar, uint64_t bits)
 {
     if (scalar->half && scalar->kind == SHAPE_FLOAT)
-        return float_from_bits(bits, scalar->size) == float_from_bits(poison_bits(16), 2);
-    return bits == poison_bits(scalar->half ? 16 : 8 * (uint32_t)scalar->size);
+        return float_from_bits(bits, scalar->size) ==
+               float_from_bits(fill_bits(POISON_WORD, 16), 2);
+    return bits == fill_bits(POISON_WORD, scalar->half ? 16 : 8 * (uint32_t)scalar->size);
 }
 
 /* NULL for a type that has no such constant, or too large a one. */
-static Inst *poison_constant(Module *module, Inst *type, uint32_t *budget)
+static Inst *poison_constant(Module *module, Inst *type, Fill *fill)
 {
-    if (*budget == 0 || type_is_storage_only(module, type))
+    if (fill->budget == 0 || type_is_storage_only(module, type))
         return NULL;
-    --*budget;
+    fill->budget--;
     const Inst *scalar = type_scalar(type);
     if (type_is_scalar(scalar))
         return const_splat(module, type,
-                           scalar->opcode == SpvOpTypeBool ? 1 : poison_bits(type_width(scalar)));
+                           scalar->opcode == SpvOpTypeBool
+                               ? fill->word != 0
+                               : fill_bits(fill->word, type_width(scalar)));
     uint32_t count = type_element_count(type);
-    if (count == 0 || count > *budget)
+    if (count == 0 || count > fill->budget)
         return NULL;
     Inst **parts = NEW_ARRAY(module->arena, Inst *, count);
     for (uint32_t i = 0; i < count; i++) {
-        parts[i] = poison_constant(module, type_element(type, i), budget);
+        parts[i] = poison_constant(module, type_element(type, i), fill);
         if (!parts[i])
             return NULL;
     }
@@ -66,45 +74,45 @@ static bool must_stay_unwritten(const Module *module, const Annotation *annotati
             !module_has_capability(module, SpvCapabilityCullDistance));
 }
 
-static void store_poison(Builder *b, Inst *pointer, uint32_t *budget);
+static void store_poison(Builder *b, Inst *pointer, Fill *fill);
 
-static void store_poison_in_loop(Builder *b, Inst *array, uint32_t *budget)
+static void store_poison_in_loop(Builder *b, Inst *array, Fill *fill)
 {
     Inst *length = inst_arg(type_pointee(array->type), 1);
     Inst *i = build_for_begin(b, const_scalar(b->module, length->type, 0), length,
                               const_scalar(b->module, length->type, 1));
-    store_poison(b, build_chain(b, array, &i, 1), budget);
+    store_poison(b, build_chain(b, array, &i, 1), fill);
     build_for_end(b, i);
 }
 
 /* Storage-only types have no constants, but may be the result of a conversion. */
-static Inst *build_narrow_poison(Builder *b, Inst *type)
+static Inst *build_narrow_poison(Builder *b, Inst *type, uint32_t word)
 {
     Module *module = b->module;
     const Inst *scalar = type_scalar(type);
     bool is_float = scalar->opcode == SpvOpTypeFloat;
     Inst *wide = is_float ? type_float(module, 32) : type_u32(module);
-    uint64_t bits = is_float ? float_to_bits(float_from_bits(poison_bits(16), 2), 4) : POISON_WORD;
+    uint64_t bits = is_float ? float_to_bits(float_from_bits(fill_bits(word, 16), 2), 4) : word;
     return build1(b, is_float ? SpvOpFConvert : SpvOpSConvert, type,
                   const_splat(module, type_vector(module, wide, type_lanes(type)), bits));
 }
 
-static void store_poison(Builder *b, Inst *pointer, uint32_t *budget)
+static void store_poison(Builder *b, Inst *pointer, Fill *fill)
 {
     Inst *type = type_pointee(pointer->type);
-    if (*budget == 0)
+    if (fill->budget == 0)
         return;
-    --*budget;
+    fill->budget--;
     if (type->opcode == SpvOpTypeArray) {
-        store_poison_in_loop(b, pointer, budget);
+        store_poison_in_loop(b, pointer, fill);
     } else if (type->opcode == SpvOpTypeStruct || type->opcode == SpvOpTypeMatrix) {
         for (uint32_t i = 0; i < type_element_count(type); i++)
             if (type->opcode == SpvOpTypeMatrix ||
                 !must_stay_unwritten(b->module, type->members[i].annotations))
-                store_poison(b, build_member_chain(b, pointer, i), budget);
+                store_poison(b, build_member_chain(b, pointer, i), fill);
     } else if (type_is_scalar(type_scalar(type))) {
-        Inst *value = poison_constant(b->module, type, &(uint32_t){1});
-        build_store(b, pointer, value ? value : build_narrow_poison(b, type));
+        Inst *value = poison_constant(b->module, type, &(Fill){fill->word, 1});
+        build_store(b, pointer, value ? value : build_narrow_poison(b, type, fill->word));
     }
 }
 
@@ -124,7 +132,7 @@ static bool is_assigned_first(const Inst *variable, Stamp first)
 }
 
 /* Poisons the function's undefined operands, and notes the first use of each variable. */
-static bool scan_function(Function *function, Stamp first)
+static bool scan_function(Function *function, Stamp first, uint32_t word)
 {
     bool changed = false;
     EACH_BLOCK(block, function) {
@@ -135,7 +143,8 @@ static bool scan_function(Function *function, Stamp first)
                     note_set(def, first, inst);
                 if (!def || def->opcode != SpvOpUndef)
                     continue;
-                Inst *poison = poison_constant(function->module, def->type, &(uint32_t){MAX_PARTS});
+                Inst *poison =
+                    poison_constant(function->module, def->type, &(Fill){word, MAX_PARTS});
                 if (poison)
                     operand_set(operand, ID(poison));
                 changed |= poison != NULL;
@@ -145,11 +154,11 @@ static bool scan_function(Function *function, Stamp first)
     return changed;
 }
 
-static bool poison_function(Function *function)
+static bool poison_function(Function *function, uint32_t word)
 {
     Module *module = function->module;
     Stamp first = stamp_new(module);
-    bool changed = scan_function(function, first);
+    bool changed = scan_function(function, first, word);
     cfg_require(function);
     InstList variables = {0};
     EACH_INST(inst, function->first)
@@ -158,11 +167,11 @@ static bool poison_function(Function *function)
             VEC_PUSH(module->arena, variables, inst);
     Builder b = builder_at_start(function->first);
     EACH(Inst, variable, variables)
-        store_poison(&b, variable, &(uint32_t){MAX_PARTS});
+        store_poison(&b, variable, &(Fill){word, MAX_PARTS});
     return changed || variables.count;
 }
 
-static bool poison_globals(const Interface *interface)
+static bool poison_globals(const Interface *interface, uint32_t word, bool workgroup_only)
 {
     Module *module = interface->module;
     Builder b = builder_at_start(interface->entry->function->first);
@@ -170,12 +179,12 @@ static bool poison_globals(const Interface *interface)
     bool shared = false;
     EACH(Inst, variable, interface->globals) {
         SpvStorageClass storage = variable_storage(variable);
-        if ((storage != SpvStorageClassPrivate && storage != SpvStorageClassOutput &&
-             storage != SpvStorageClassWorkgroup) ||
+        bool is_own = storage == SpvStorageClassPrivate || storage == SpvStorageClassOutput;
+        if ((storage != SpvStorageClassWorkgroup && (!is_own || workgroup_only)) ||
             variable->opcode != SpvOpVariable || variable_initializer(variable) ||
             must_stay_unwritten(module, variable->annotations))
             continue;
-        store_poison(&b, variable, &(uint32_t){MAX_PARTS});
+        store_poison(&b, variable, &(Fill){word, MAX_PARTS});
         changed = true;
         shared |= storage == SpvStorageClassWorkgroup;
     }
@@ -188,11 +197,16 @@ static bool poison_globals(const Interface *interface)
     return changed;
 }
 
-bool probe_poison(const Interface *interface)
+bool probe_poison(const Interface *interface, uint32_t word)
 {
     bool changed = false;
     FunctionList functions = call_tree(interface->entry->function);
     EACH(Function, function, functions)
-        changed |= function->first && poison_function(function);
-    return poison_globals(interface) || changed;
+        changed |= function->first && poison_function(function, word);
+    return poison_globals(interface, word, false) || changed;
+}
+
+bool zero_workgroup_memory(const Interface *interface)
+{
+    return poison_globals(interface, 0, true);
 }

@@ -32,8 +32,9 @@ Span sample_copy_shader(Context *context, Numeric numeric, bool to_image);
 
 /* --- Probes. Each edits the interface's module and returns whether it found anything to do. --- */
 
-/* poison.c: variables without an initializer, and undefined values, start as POISON_WORD. */
-bool probe_poison(const Interface *interface);
+/* poison.c: variables without an initializer, and undefined values, start as `word`. */
+bool probe_poison(const Interface *interface, uint32_t word);
+bool zero_workgroup_memory(const Interface *interface);
 bool is_poison(const Shape *scalar, uint64_t bits);
 
 /* reverse.c: the invocations of a dispatch trade places, first with last. */

@@ -1,7 +1,7 @@
 /* Lets the host silence the stores of all but the first invocations of a dispatch. Bisecting on
  * how many may store finds the invocation that wrote a given word. */
-#include "ir/annotation.h"
 #include "ir/constant.h"
+#include "passes/legalize/interface.h"
 #include "vk_runner/shaders/shaders.h"
 
 static bool stores_to_resource(const Inst *inst)
@@ -13,23 +13,10 @@ static bool stores_to_resource(const Inst *inst)
            storage == SpvStorageClassPhysicalStorageBuffer;
 }
 
-static Inst *global_invocation_id(const Interface *interface)
-{
-    Module *module = interface->module;
-    EACH(Inst, variable, interface->globals) {
-        uint32_t builtin;
-        if (decoration_value(variable, SpvDecorationBuiltIn, &builtin) &&
-            builtin == SpvBuiltInGlobalInvocationId)
-            return variable;
-    }
-    return add_builtin(module, SpvStorageClassInput, SpvBuiltInGlobalInvocationId,
-                       type_vector(module, type_u32(module), 3));
-}
-
-static Inst *build_invocation_number(Builder *b, Inst *variable, const uint32_t extent[3])
+static Inst *build_invocation_number(Builder *b, Builtin builtin, const uint32_t extent[3])
 {
     Inst *u32 = type_u32(b->module);
-    Inst *id = build_load(b, variable);
+    Inst *id = build_load(b, build_builtin_pointer(b, builtin));
     Inst *number = const_u32(b->module, 0);
     for (uint32_t axis = 3; axis-- > 0;) {
         number = build2(b, SpvOpIMul, u32, number, const_u32(b->module, extent[axis]));
@@ -42,7 +29,9 @@ bool probe_writers(const Interface *interface, const uint32_t extent[3], uint32_
 {
     Module *module = interface->module;
     InstList stores = collect_branchable(interface, stores_to_resource);
-    Inst *id = global_invocation_id(interface);
+    Builtin id =
+        require_builtin(interface->entry, SpvStorageClassInput, SpvBuiltInGlobalInvocationId,
+                        type_vector(module, type_u32(module), 3));
     Inst *limits = add_word_buffer(module, binding);
     EACH(Inst, store, stores) {
         Builder b = builder_before(store);
