@@ -5,6 +5,7 @@ import hashlib
 import os
 import subprocess
 import sys
+import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -44,7 +45,7 @@ def make_once(source: bytes, command: list[str]) -> Path | None:
     path = BUILD / "compiled" / f"{digest}.spv"
     if not path.exists():
         path.parent.mkdir(exist_ok=True)
-        fresh = path.with_suffix(f".{os.getpid()}")
+        fresh = path.with_suffix(f".{threading.get_native_id()}")
         command = [*command, "-o", str(fresh)]
         if subprocess.run(command, input=source, capture_output=True, check=False).returncode:
             return None
