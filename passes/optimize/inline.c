@@ -128,7 +128,8 @@ static void push_calls(Inliner *in, Inst *first, const Inst *end, const Block *f
 static void adopt_variable(Inliner *in, Inst *variable, Inst *start)
 {
     Block *entry = in->caller->first;
-    inst_insert(entry, entry->first, variable);
+    if (variable != entry->first)
+        inst_insert(entry, entry->first, variable);
     if (variable->opcode == SpvOpVariable && variable_initializer(variable)) {
         Builder b = builder_before(start);
         build_store(&b, variable, variable_initializer(variable));
