@@ -1,5 +1,6 @@
 /* Types, constants, variables and debug information, each after what it refers to. The search has
  * its own stack, since the input decides how long a chain of constants is. */
+#include "ir/annotation.h"
 #include "ir/type.h"
 #include "spv_io/writer_state.h"
 
@@ -38,6 +39,15 @@ static bool needs_forward_declaration(const Writer *w, const Inst *inst)
            module_has_capability(w->module, SpvCapabilityAddresses);
 }
 
+/* The operands of id decorations must come before their target. */
+static void open_decoration_operands(Writer *w, const Annotation *list)
+{
+    for (; list; list = list->next) {
+        if (list->opcode == SpvOpDecorateId)
+            VEC_PUSH(w->module->scratch, w->open_globals, ((OpenGlobal){list->ids, 0}));
+    }
+}
+
 static void open_global(Writer *w, Inst *inst)
 {
     number(w, inst);
@@ -47,9 +57,12 @@ static void open_global(Writer *w, Inst *inst)
         out[0] = inst->note.number;
         out[1] = type_storage(inst);
         VEC_PUSH(w->module->scratch, w->forward_pointers, inst);
-    } else {
-        VEC_PUSH(w->module->scratch, w->open_globals, ((OpenGlobal){inst, 0}));
+    return;
     }
+    VEC_PUSH(w->module->scratch, w->open_globals, ((OpenGlobal){inst, 0}));
+    open_decoration_operands(w, inst->annotations);
+    for (uint32_t i = 0; inst->opcode == SpvOpTypeStruct && i < inst->operand_count; i++)
+        open_decoration_operands(w, inst->members[i].annotations);
 }
 
 /* The next global that must be written before this one. Debug instructions keep their order, and
@@ -62,7 +75,7 @@ static Inst *next_prerequisite(Writer *w, OpenGlobal *open)
     while (open->next_operand < inst->operand_count) {
         Inst *def = inst->operands[open->next_operand++].def;
         if (def && (inst->flags & INST_WEAK))
-            def = weak_operand(w, inst, def);
+            def = inst_is_ext(inst) ? weak_operand(w, inst, def) : inst_resolve(def);
         if (!def || def->stamp >= w->open || !is_global(def))
             continue;
         if (!(inst_is_ext(def) && (def->flags & inst->flags & INST_PINNED) &&
@@ -75,6 +88,8 @@ static Inst *next_prerequisite(Writer *w, OpenGlobal *open)
 
 static void write_global(Writer *w, Inst *inst)
 {
+    if (!inst->type && (inst->flags & INST_WEAK))
+        return; /* a decoration's operands, opened only for their order */
     if (inst->location || w->global_location.file)
         write_line(w, SECTION_GLOBALS, &w->global_location, inst->location);
     write_inst(w, SECTION_GLOBALS, inst);

@@ -104,7 +104,7 @@ Inst *read_place(Builder *b, const Place *place, Inst *whole, const Inst *load)
 {
     Inst *part = extract_path(b, place, whole);
     if (place->lane)
-        part = build2(b, SpvOpVectorExtractDynamic, load->type, part, place->lane);
+        part = build2(b, SpvOpVectorExtractDynamic, load->type, part, inst_resolve(place->lane));
     if (part != whole)
         part->flags |= load->flags & INST_RELAXED_PRECISION;
     return part;
@@ -114,7 +114,7 @@ Inst *write_place(Builder *b, const Place *place, Inst *whole, Inst *part)
 {
     if (place->lane) {
         Inst *vector = extract_path(b, place, whole);
-        part = build3(b, SpvOpVectorInsertDynamic, vector->type, vector, part, place->lane);
+        part = build3(b, SpvOpVectorInsertDynamic, vector->type, vector, part, inst_resolve(place->lane));
     }
     if (!place->length)
         return part;

@@ -8,7 +8,7 @@ typedef struct Place {
     void *owner; /* the caller's data about the variable; NULL if it is used in other ways */
     const uint32_t *path;
     uint32_t length;
-    Inst *lane; /* after the path: a dynamic index into a vector, or NULL */
+    Inst *lane; /* after the path: a dynamic index into a vector, or NULL; weak */
 } Place;
 
 /* Notes the places of `variable` and appends the pointers derived from it, each after its base.
