@@ -36,9 +36,8 @@ static Scope enter_block(Block *block)
 static void verify_terminator(Verifier *v, const Block *block)
 {
     uint32_t opcode = block->last->opcode;
-    REQUIRE(v, &block->label,
-            !block->merge || (block->merge != block && block->merge != block->continue_target),
-            "its merge block is itself or its continue target");
+    REQUIRE(v, &block->label, !block->merge || block->merge != block->continue_target,
+            "its merge block is its continue target");
     if (block_is_loop(block))
         REQUIRE(v, block->last, opcode == SpvOpBranch || opcode == SpvOpBranchConditional,
                 "it cannot end a loop's header");

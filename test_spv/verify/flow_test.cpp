@@ -64,7 +64,7 @@ TEST(Verifier, Nesting)
         {"H: loop M C > C  C: > D M  D: > H  M: .", "nesting"},
         {"H: loop M C > C  C: if N > A N  A: .  N: > H  M: .", "leaves a continue"},
         {"H: loop M C > A  A: if C > B C  B: > C  C: > H  M: .", "does not close"},
-        {"H: if H > A B  A: .  B: .", "is itself"},
+        {"H: if H > A B  A: .  B: .", "nesting"},
         {"H: loop M M > M  M: .", "its continue target"},
         {"H: loop M H > A  A: > H M  M: .", "loop of one block"},
         {"H: > A B  A: > B  B: .", "selection has no merge"},
