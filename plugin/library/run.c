@@ -157,15 +157,24 @@ static void read_input(void *data)
     end_stage(run, "verify");
 }
 
+static bool only_improves(const Plan *plan)
+{
+    return count_steps_with(plan, PASS_OPTIONAL) == plan->steps.count;
+}
+
+static void return_input(Run *run)
+{
+    run->output = (WordList){run->input.items, (uint32_t)run->input.count, 0};
+}
+
 /* Words outside the grammar hide which operands are ids, so nothing can safely be changed. */
 static void pass_through(Run *run)
 {
     Context *context = run->context;
-    if (context->failure != FAILURE_UNKNOWN_WORDS ||
-        count_steps_with(run->plan, PASS_OPTIONAL) < run->plan->steps.count)
+    if (context->failure != FAILURE_UNKNOWN_WORDS || !only_improves(run->plan))
         context_fail(context, context->failure, "%s", context->error);
     context_warn(context, "the module is left unchanged: %s", context->error);
-    run->output = (WordList){run->input.items, (uint32_t)run->input.count, 0};
+    return_input(run);
 }
 
 static void transform(Run *run)
@@ -183,6 +192,9 @@ static void transform(Run *run)
     begin_stage(run);
     run->output = write_output(run);
     end_stage(run, "write");
+    if (run->output.count > run->input.count && count_steps_with(plan, PASS_NEVER_GROWS) &&
+        only_improves(plan))
+        return_input(run);
     if (run->output.items[HEADER_BOUND] > plan->max_id_bound)
         context_fail(run->context, FAILURE_LIMIT,
                      "the output's id bound is %u; the limit is %u (--max-id-bound)",

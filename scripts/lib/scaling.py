@@ -108,7 +108,7 @@ def report_specialization() -> None:
 
 
 def small_shader() -> Module:
-    return shape("straight", 4 / glsl_shapes()["straight"])
+    return shape("straight", 1 / glsl_shapes()["straight"])
 
 
 def report_process() -> None:
@@ -124,7 +124,7 @@ def report_process() -> None:
 
 
 def report_threads(modules: list[Module]) -> None:
-    sweeps = 1 + 20 * MIB // sum(map(size_of, modules))
+    sweeps = 1 + 8 * MIB // sum(map(size_of, modules))
     speedup = max(thread_speedup(modules, ["-O"], sweeps) for _ in range(3))
     print(f"\nTwo threads on one pipeline, -O: {speedup:.2f} times one thread's throughput")
 

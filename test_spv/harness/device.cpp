@@ -112,7 +112,13 @@ std::string compare_buffer(const Outputs *outputs, const BufferWords &wanted)
 
 Judgement judge_rewrite(const Words &input, const Strings &flags, const Expectations &run)
 {
-    return judge_pair(input, rewrite(input, flags).words, run);
+    Setup setup(run, false);
+    spvkiln_pipeline *pipeline = spvkiln_pipeline_create();
+    for (const std::string &flag : flags)
+        spvkiln_pipeline_add_flag(pipeline, flag.c_str());
+    Verdict verdict = runner_check(runner(), view(input), pipeline, &setup.options);
+    spvkiln_pipeline_destroy(pipeline);
+    return judgement(verdict);
 }
 
 Judgement judge_pair(const Words &reference, const Words &output, const Expectations &run)
