@@ -12,6 +12,7 @@
 #include "ir/constant.h"
 #include "ir/type.h"
 #include "passes/legalize/io_ports.h"
+#include "passes/legalize/retype.h"
 
 /* A member of the returned struct: a written output, or a written member of its record. */
 typedef struct Output {
@@ -146,7 +147,7 @@ static Inst *load_record(Builder *b, const Wrapper *wrapper, const Port *port, I
         Inst *indices[] = {vertex, const_u32(module, i)};
         Inst *pointer = vertex ? build_chain(b, port->variable, indices, 2)
                                : build_member_chain(b, port->variable, i);
-        parts[i] = reshape(b, build_load(b, pointer), inst_arg(type, i));
+        parts[i] = convert_value(b, build_load(b, pointer), inst_arg(type, i));
     }
     return build_list(b, SpvOpCompositeConstruct, type, parts, type->operand_count);
 }
@@ -167,7 +168,7 @@ static Inst *load_input(Function *function, Inst *variable, void *data)
     if (!part_is_touched(&wrapper->inner->touched, port, WHOLE_VARIABLE))
         return const_zero(module, type);
     if (!port->record)
-        return reshape(&b, build_load(&b, variable), type);
+        return convert_value(&b, build_load(&b, variable), type);
     if (!port->is_arrayed)
         return load_record(&b, wrapper, port, NULL, type);
     uint32_t count = type_element_count(type);
@@ -215,7 +216,7 @@ static Inst *store_outputs(Builder *b, const Wrapper *wrapper)
             continue;
         }
         Inst *pointer = build_builtin_pointer(b, (Builtin){output.port->variable, output.member});
-        build_store(b, pointer, reshape(b, value, type_pointee(pointer->type)));
+        build_store(b, pointer, convert_value(b, value, type_pointee(pointer->type)));
     }
     return mask_word;
 }

@@ -17,6 +17,8 @@ static const Pass passes[] = {
     {"--lower-external-textures", "SET:BINDING[,PLANE1,PARAMS]",
      "Read that texture as two-plane YUV video", .run = lower_external_textures,
      .accepts = accepts_external_texture, .properties = PASS_ADDS_BINDINGS | PASS_NEEDS_ARGUMENT},
+    {"--legalize-hlsl", NULL, "Take resources out of the locals, structs and calls of HLSL",
+     .run = legalize_hlsl, .properties = PASS_REPAIRS},
     {"--graphics-robust-access", NULL, "Clamp every index to its array, matrix, vector or image",
      .run = graphics_robust_access},
     {"--next-stage", "FILE", "Remove the outputs that the stage in FILE never reads",

@@ -9,6 +9,7 @@ void module_vars_to_params(const PassRun *run);
 void pack_workgroup_vars(const PassRun *run);
 void array_length_from_uniform(const PassRun *run);
 void lower_external_textures(const PassRun *run);
+void legalize_hlsl(const PassRun *run);
 void graphics_robust_access(const PassRun *run);
 void remove_unread_outputs(const PassRun *run);
 

@@ -74,8 +74,7 @@ static bool can_be_a_value(Module *module, const Inst *variable)
            type_location_count(type, &locations) &&
            !interface_has_decoration(variable, SpvDecorationVolatile) &&
            !interface_has_decoration(variable, SpvDecorationPerTaskNV) &&
-           !(initializer && !inst_is_constant(initializer) &&
-             type_without_arrays(type)->opcode == SpvOpTypeStruct);
+           !(initializer && !inst_is_constant(initializer) && type_is_aggregate(type));
 }
 
 static void require_location(Module *module, const Inst *variable)

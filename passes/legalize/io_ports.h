@@ -60,8 +60,6 @@ static inline bool member_is_captured(const Inst *record, uint32_t member)
 
 /* The type without the decorations that only interfaces may have. */
 Inst *plain_type(Ports *ports, Inst *type);
-/* A value or constant as another type of the same shape. */
-Inst *reshape(Builder *b, Inst *value, Inst *type);
 
 /* A one-word SampleMask travels as a uint. */
 bool port_is_mask_word(const Port *port);

@@ -6,6 +6,7 @@
 #include "ir/annotation.h"
 #include "ir/constant.h"
 #include "ir/type.h"
+#include "passes/legalize/retype.h"
 
 static bool member_is_plain(const Member *member)
 {
@@ -50,26 +51,6 @@ Inst *plain_type(Ports *ports, Inst *type)
     if (!map_get(&ports->plain_types, type))
         map_put(&ports->plain_types, type, plain_struct(ports, type));
     return map_get(&ports->plain_types, type);
-}
-
-Inst *reshape(Builder *b, Inst *value, Inst *type)
-{
-    Module *module = b->module;
-    if (value->type == type)
-        return value;
-    if (value->opcode == SpvOpConstantNull)
-        return const_zero(module, type);
-    if (value->opcode == SpvOpUndef)
-        return const_undef(module, type);
-    bool is_constant = inst_is_constant(value);
-    uint32_t count = type_element_count(type);
-    Inst **parts = NEW_ARRAY(module->scratch, Inst *, count);
-    for (uint32_t i = 0; i < count; i++) {
-        Inst *part = is_constant ? const_element(module, value, i) : build_extract(b, value, i);
-        parts[i] = reshape(b, part, type_element(type, i));
-    }
-    return is_constant ? const_composite(module, type, parts, count)
-                       : build_list(b, SpvOpCompositeConstruct, type, parts, count);
 }
 
 /* --- SampleMask --- */
@@ -122,10 +103,10 @@ static void mend_access(Inst *access, const Inst *pointer)
     Inst *held = type_pointee(pointer->type);
     Builder b = builder_before(access);
     if (access->opcode == SpvOpStore) {
-        inst_set_arg(access, 1, reshape(&b, inst_arg(access, 1), held));
+        inst_set_arg(access, 1, convert_value(&b, inst_arg(access, 1), held));
     } else if (access->opcode == SpvOpLoad && access->type != held) {
         Inst *loaded = build_load(&b, inst_arg(access, 0));
-        inst_replace(b.module, access, reshape(&b, loaded, access->type));
+        inst_replace(b.module, access, convert_value(&b, loaded, access->type));
     }
 }
 
@@ -160,7 +141,7 @@ void shadow_output(Ports *ports, Port *port)
     Inst *type = plain_type(ports, type_pointee(variable->type));
     Inst *initializer = variable_initializer(variable);
     if (initializer)
-        initializer = reshape(&(Builder){.module = module}, initializer, type);
+        initializer = convert_value(&(Builder){.module = module}, initializer, type);
     port->shadow = module_add_variable(module, SpvStorageClassPrivate, type, initializer);
     port->shadow->flags |= variable->flags & INST_RELAXED_PRECISION;
     if (inst_name(variable))
@@ -191,7 +172,7 @@ static bool is_loaded_at_fixed_place(const Inst *chain)
 static void replace_load(Inst *load, Inst *value)
 {
     Builder b = builder_before(load);
-    value = reshape(&b, value, load->type);
+    value = convert_value(&b, value, load->type);
     if (load->flags & INST_NON_UNIFORM) /* a property of this use, not of the input */
         inst_rewrite(b.module, load, SpvOpCopyObject, ARGS(ID(value)));
     else

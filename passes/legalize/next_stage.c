@@ -9,6 +9,7 @@
 #include "ir/call_graph.h"
 #include "ir/type.h"
 #include "passes/legalize/io_ports.h"
+#include "passes/optimize/optimize.h"
 #include "spv_io/reader.h"
 #include "validate/verify.h"
 
@@ -251,4 +252,7 @@ void remove_unread_outputs(const PassRun *run)
             trim_output(next, &ports, port);
     }
     module_update_interfaces(module);
+    uint32_t dead_code =
+        OPT_SWEEP | OPT_DEAD_FUNCTIONS | OPT_DEAD_VARIABLES | OPT_DEAD_CONSTANTS | OPT_DEAD_TYPES;
+    optimize_module(module, run->options, (OptimizePlan){dead_code, GOAL_SPEED, 0});
 }

@@ -18,6 +18,9 @@
 
 #define MAX_MEMBERS 16383
 
+/* A Private variable that holds these stays apart, since the struct may need an initializer. */
+#define WITHOUT_NULL (CONTAINS_PHYSICAL_POINTER | CONTAINS_HANDLE | CONTAINS_OTHER)
+
 typedef struct Pack {
     Inst *variable; /* NULL where there is nothing to pack */
     Map place;      /* each old variable's index in the struct, as a constant */
@@ -49,7 +52,8 @@ static InstList find_candidates(Packer *p)
         if (global->opcode != SpvOpVariable ||
             type_is_block(type_without_arrays(variable_data_type(global)))) {
             overlaid = global;
-        } else {
+        } else if (p->storage == SpvStorageClassWorkgroup ||
+                   !(variable_data_type(global)->contents & WITHOUT_NULL)) {
             map_put(&p->is_candidate, global, global);
             VEC_PUSH(p->module->scratch, candidates, global);
         }

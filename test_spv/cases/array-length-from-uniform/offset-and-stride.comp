@@ -6,10 +6,14 @@
 // HAS: OpDecorate %storage_buffer_sizes Binding 30
 // ABSENT: OpArrayLength
 // REPORT: "needs_storage_buffer_sizes": true
+// SAME-RESULTS
+// flags: --array-length-from-uniform
 // BUFFER 0:30: 40 0 0 0 0 70 0 0
+// DIFFERS: these are not the sizes of the buffers
 // WORDS 0:0: 3 10
 // flags: --array-length-from-uniform --array-length-from-uniform
 // BUFFER 0:30: 8 0 0 0 0 12 0 0
+// DIFFERS: these are not the sizes of the buffers
 // WORDS 0:0: 0 2
 // flags: --array-length-from-uniform=0:5
 // REFUSED: cannot put 'storage_buffer_sizes' at binding 0:5

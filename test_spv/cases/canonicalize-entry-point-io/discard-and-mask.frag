@@ -19,6 +19,7 @@
 // flags: --canonicalize-entry-point-io --fixed-sample-mask=0xFFFFFFFF
 // SAME-AS: --canonicalize-entry-point-io
 // ABSENT: OpBitwiseAnd
+// DIFFERS: the input's mask is undefined on the early return
 #version 450
 layout(location = 0) in float x;
 layout(location = 0) out vec4 color;

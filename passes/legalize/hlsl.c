@@ -1,0 +1,69 @@
+/* --legalize-hlsl: HLSL front ends keep resources in locals and structs, and pass and return them.
+ * The optimizer's own mechanisms take all that apart; repairs between its rounds mend what they
+ * uncover. The pass ends with a check, so it never lets illegal code through. */
+#include "passes/legalize/hlsl.h"
+
+#include "ir/call_graph.h"
+#include "passes/legalize/interface_passes.h"
+#include "passes/legalize/layout_passes.h"
+#include "passes/legalize/layout_rules.h"
+#include "passes/optimize/optimizer.h"
+
+/* A repair can free code for the optimizer, which can uncover another. An image atomic takes three
+ * rounds. */
+#define MAX_ROUNDS 4
+
+/* Front ends reuse a buffer's struct for variables, which is invalid in these. */
+static bool forbids_layout(const Module *module, const Inst *variable)
+{
+    SpvStorageClass storage = variable_storage(variable);
+    if (storage == SpvStorageClassWorkgroup)
+        return !storage_needs_layout(module, storage, type_pointee(variable->type));
+    return module->version >= SPIRV_VERSION(1, 5) &&
+           (storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate);
+}
+
+static bool has_stray_layout(Layouts *layouts, const Inst *inst)
+{
+    return inst->opcode == SpvOpVariable && forbids_layout(layouts->module, inst) &&
+           layout_apply(layouts, type_pointee(inst->type), LAYOUT_NONE) != type_pointee(inst->type);
+}
+
+static bool needs_layout_fork(Module *module)
+{
+    Layouts layouts = layouts_new(module);
+    EACH_GLOBAL(global, module) {
+        if (has_stray_layout(&layouts, global))
+            return true;
+    }
+    EACH_FUNCTION(function, module) {
+        if (!function->first)
+            continue;
+        EACH_INST(inst, function->first) {
+            if (has_stray_layout(&layouts, inst))
+                return true;
+        }
+    }
+    return false;
+}
+
+void legalize_hlsl(const PassRun *run)
+{
+    Module *module = run->module;
+    wrap_kills(module); /* or a callee that discards could not be inlined into a loop's increment */
+    bool is_repaired = true;
+    for (uint32_t round = 0; is_repaired && round < MAX_ROUNDS; round++) {
+        fix_storage_class(module);
+        optimize_module(module, run->options, (OptimizePlan){OPT_EVERYTHING, GOAL_LEGALITY, 0});
+        is_repaired = repair_hlsl_forms(module);
+    }
+    split_descriptors(module, SPLIT_DESCRIPTOR_STRUCTS);
+    fix_storage_class(module);
+    place_interlocks(module);
+    Fault fault = find_hlsl_fault(module);
+    if (fault.inst)
+        refuse_hlsl_fault(module, fault);
+    if (needs_layout_fork(module))
+        fork_explicit_layout(run);
+    module_update_interfaces(module);
+}

@@ -1,0 +1,231 @@
+/* The last word of --legalize-hlsl: finds what Vulkan still would not allow, and explains it in
+ * the source's terms. Handles and logical pointers must each come straight from one variable,
+ * unless a capability lets them be data. */
+#include "passes/legalize/hlsl.h"
+
+#include "ir/annotation.h"
+#include "ir/capability.h"
+#include "ir/map.h"
+#include "ir/type.h"
+
+typedef struct Rules {
+    bool handles_are_data;
+    bool buffer_pointers_are_data, workgroup_pointers_are_data;
+} Rules;
+
+static bool pointer_is_data(const Rules *rules, const Inst *type)
+{
+    switch (type_storage(type)) {
+    case SpvStorageClassPhysicalStorageBuffer:
+        return true;
+    case SpvStorageClassStorageBuffer:
+        return rules->buffer_pointers_are_data;
+    case SpvStorageClassWorkgroup:
+        return rules->workgroup_pointers_are_data;
+    default:
+        return false;
+    }
+}
+
+/* Whether values of the type cannot be stored, chosen or put into composites. */
+static bool is_resource(const Rules *rules, const Inst *type)
+{
+    if (type_is_pointer(type))
+        return !pointer_is_data(rules, type);
+    return ((type->contents & CONTAINS_HANDLE) && !rules->handles_are_data) ||
+           ((type->contents & CONTAINS_LOGICAL_POINTER) && !rules->buffer_pointers_are_data);
+}
+
+static const char *variable_fault(const Rules *rules, const Inst *variable)
+{
+    Inst *type = type_pointee(variable->type);
+    if (!is_resource(rules, type))
+        return NULL;
+    if (variable_storage(variable) != SpvStorageClassUniformConstant)
+        return "it holds resources, and which one is read is only known at run time";
+    return type_without_arrays(type)->opcode == SpvOpTypeStruct
+               ? "it is a struct of resources that cannot be split into descriptors"
+               : NULL;
+}
+
+static const char *call_fault(const Rules *rules, const Inst *call)
+{
+    if (type_is_pointer(call->type) && is_resource(rules, call->type))
+        return "a function that cannot be inlined returns it";
+    for (uint32_t i = 1; i < call->operand_count; i++) {
+        const Inst *argument = inst_arg(call, i);
+        if (argument->type != call_target(call)->params.items[i - 1]->type)
+            return "a function that cannot be inlined takes it as another type";
+        if (!type_is_pointer(argument->type) || pointer_is_data(rules, argument->type))
+            continue;
+        SpvStorageClass storage = type_storage(argument->type);
+        bool is_whole =
+            argument->opcode == SpvOpVariable || argument->opcode == SpvOpFunctionParameter;
+        bool is_own = storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate ||
+                      storage == SpvStorageClassWorkgroup;
+        if (storage != SpvStorageClassUniformConstant && !(is_whole && is_own))
+            return "a function that cannot be inlined takes a pointer into it";
+    }
+    return NULL;
+}
+
+/* The operand with an image instruction's mask, for those that take offsets; else 0. */
+static uint32_t image_mask_position(const Inst *inst)
+{
+    switch (inst->opcode) {
+    case SpvOpImageSampleImplicitLod:
+    case SpvOpImageSampleExplicitLod:
+    case SpvOpImageFetch:
+    case SpvOpImageSparseSampleImplicitLod:
+    case SpvOpImageSparseSampleExplicitLod:
+    case SpvOpImageSparseFetch:
+        return 2;
+    case SpvOpImageSampleDrefImplicitLod:
+    case SpvOpImageSampleDrefExplicitLod:
+    case SpvOpImageSparseSampleDrefImplicitLod:
+    case SpvOpImageSparseSampleDrefExplicitLod:
+        return 3;
+    default:
+        return 0;
+    }
+}
+
+static const char *offset_fault(const Inst *inst)
+{
+    uint32_t at = image_mask_position(inst);
+    if (!at || at >= inst->operand_count)
+        return NULL;
+    uint32_t mask = inst_literal(inst, at++);
+    at += !!(mask & SpvImageOperandsBiasMask) + !!(mask & SpvImageOperandsLodMask);
+    at += mask & SpvImageOperandsGradMask ? 2 : 0;
+    bool is_dynamic = (mask & SpvImageOperandsOffsetMask) ||
+                      ((mask & SpvImageOperandsConstOffsetMask) && inst_arg(inst, at)->block);
+    return is_dynamic ? "it is read with an offset that is only known at run time" : NULL;
+}
+
+static const char *inst_fault(const Rules *rules, const Inst *inst)
+{
+    switch (inst->opcode) {
+    case SpvOpVariable:
+        return variable_fault(rules, inst);
+    case SpvOpPhi:
+    case SpvOpSelect:
+        return is_resource(rules, inst->type) ? "Vulkan cannot choose between resources at run time"
+                                              : NULL;
+    case SpvOpCompositeConstruct:
+    case SpvOpCompositeInsert:
+        return is_resource(rules, inst->type) ? "resources stay inside a struct or array" : NULL;
+    case SpvOpStore:
+        if (is_resource(rules, inst_arg(inst, 1)->type))
+            return "a resource is stored to memory";
+        return type_pointee(inst_arg(inst, 0)->type) &&
+                       type_pointee(inst_arg(inst, 0)->type) != inst_arg(inst, 1)->type
+                   ? "it is assigned a value of another type"
+                   : NULL;
+    case SpvOpAccessChain:
+    case SpvOpInBoundsAccessChain:
+        if (inst_arg(inst, 0)->opcode == SpvOpUndef && is_resource(rules, inst->type))
+            return "a buffer is used before it is assigned";
+        return type_storage(inst->type) != type_storage(inst_arg(inst, 0)->type)
+                   ? "it is used in two storage classes"
+                   : NULL;
+    case SpvOpFunctionCall:
+        return call_fault(rules, inst);
+    default:
+        break;
+    }
+    if (inst_is_interpolation(inst)) {
+        const Inst *type = inst_arg(inst, INTERPOLANT)->type;
+        if (!type_is_pointer(type) || type_storage(type) != SpvStorageClassInput)
+            return "only an unmodified input can be interpolated";
+    }
+    return offset_fault(inst);
+}
+
+Fault find_hlsl_fault(Module *module)
+{
+    Rules rules = {
+        module_has_capability(module, SpvCapabilityBindlessTextureNV),
+        module_implies_capability(module, SpvCapabilityVariablePointersStorageBuffer),
+        module_has_capability(module, SpvCapabilityVariablePointers),
+    };
+    EACH_GLOBAL(global, module) {
+        if (global->opcode == SpvOpVariable && variable_fault(&rules, global))
+            return (Fault){global, variable_fault(&rules, global)};
+    }
+    EACH_FUNCTION(function, module) {
+        EACH_BLOCK(block, function) {
+            EACH_INST(inst, block) {
+                if (inst_fault(&rules, inst))
+                    return (Fault){inst, inst_fault(&rules, inst)};
+            }
+        }
+    }
+    return (Fault){NULL, NULL};
+}
+
+/* --- Naming it --- */
+
+#define MAX_NAMED_SOURCES 4
+
+typedef struct Trail {
+    Module *module;
+    Map is_seen;
+    InstList steps;
+} Trail;
+
+static void follow(Trail *trail, Inst *inst)
+{
+    if (inst && inst->type && inst->opcode != SpvOpFunction && !map_get(&trail->is_seen, inst)) {
+        map_put(&trail->is_seen, inst, inst);
+        VEC_PUSH(trail->module->scratch, trail->steps, inst);
+    }
+}
+
+static bool carries_resource(const Inst *inst)
+{
+    return inst && inst->type &&
+           (type_is_pointer(inst->type) ||
+            (inst->type->contents & (CONTAINS_HANDLE | CONTAINS_LOGICAL_POINTER)));
+}
+
+/* Goes to where a resource came from: the operands, and for a local what is stored in it. */
+static void follow_sources(Trail *trail, const Inst *inst)
+{
+    bool is_interpolation = inst_is_interpolation(trail->steps.items[0]);
+    EACH_OPERAND(operand, inst) {
+        if (is_interpolation || carries_resource(operand->def))
+            follow(trail, operand->def);
+    }
+    if (!type_is_pointer(inst->type) || !inst->block)
+        return;
+    EACH_USE(use, inst) {
+        if (inst_is_access_chain(use->user))
+            follow(trail, use->user);
+        else if (use->user->opcode == SpvOpStore && carries_resource(inst_arg(use->user, 1)))
+            follow(trail, inst_arg(use->user, 1));
+    }
+}
+
+void refuse_hlsl_fault(Module *module, Fault fault)
+{
+    Trail trail = {module, .is_seen = {.arena = module->scratch}};
+    map_put(&trail.is_seen, fault.inst, fault.inst);
+    VEC_PUSH(module->scratch, trail.steps, fault.inst);
+    const Inst *subject = NULL;
+    const char *sources = "";
+    uint32_t source_count = 0;
+    for (uint32_t i = 0; i < trail.steps.count; i++) {
+        const Inst *step = trail.steps.items[i];
+        bool is_global = step->opcode == SpvOpVariable && !step->block;
+        if (!subject && (is_global || (step->block && inst_name(step))))
+            subject = step;
+        else if (is_global && source_count++ < MAX_NAMED_SOURCES)
+            sources =
+                context_format(module->context, "%s%s%s", sources,
+                               *sources ? ", " : "; it involves ", inst_describe(module, step));
+        follow_sources(&trail, step);
+    }
+    context_fail(module->context, FAILURE_REFUSED, "cannot legalize %s: %s%s",
+                 inst_describe(module, subject ? subject : fault.inst), fault.reason, sources);
+}
