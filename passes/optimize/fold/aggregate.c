@@ -87,7 +87,7 @@ static Inst *construct_from_source(Folder *f, Inst *construct)
 Inst *fold_construct(Folder *f, Inst *construct)
 {
     if (construct->type->opcode == SpvOpTypeVector)
-        return FIRST_RULE(f, construct, construct_from_source, fold_vector_lanes);
+        return FIRST_RULE(f, construct, construct_from_source, fold_vector_lanes, fold_join_lanes);
     return FIRST_RULE(f, construct, construct_constant, construct_from_source);
 }
 

@@ -147,6 +147,12 @@ Inst *fold_conversion(Folder *f, Inst *outer)
         return convert_widened(f, outer, inner);
     if (outer->opcode == SpvOpQuantizeToF16 && inner->opcode == SpvOpQuantizeToF16)
         return inner;
+    /* float(int(sign(x))) => sign(x), as HLSL spells it. The integer has no negative zero. */
+    if (outer->opcode == SpvOpConvertSToF && inner->opcode == SpvOpConvertFToS &&
+        inst_glsl_op(inst_arg(inner, 0)) == GLSLstd450FSign &&
+        inst_arg(inner, 0)->type == outer->type &&
+        fp_allows(f, outer, FP_NO_NAN | FP_NO_SIGNED_ZERO))
+        return inst_arg(inner, 0);
     if ((outer->opcode == SpvOpConvertFToS || outer->opcode == SpvOpConvertFToU) &&
         (inner->opcode == SpvOpConvertSToF || inner->opcode == SpvOpConvertUToF))
         return round_trip(f, outer, inner);

@@ -58,6 +58,33 @@ static Inst *divide_within_bounds(Folder *f, Inst *inst, uint64_t divisor)
     return NULL;
 }
 
+/* (x + c) / 2^k => (x + (c & -2^k)) / 2^k, unsigned, if 2^k divides x. */
+static Inst *round_offset(Folder *f, Inst *inst, uint64_t low)
+{
+    const Inst *sum = match_operand(inst, 0, SpvOpIAdd);
+    uint64_t offset;
+    if (!sum || !match_splat(inst_arg(sum, 1), &offset) || !(offset & low) ||
+        (integer_bounds(inst_arg(sum, 0)).possible & low))
+        return NULL;
+    /* Neighbouring offsets then share one quotient; but the sum must not be needed twice. */
+    if (!is_used_only_by(sum, inst) && (offset > low || inst_arg(sum, 0)->type != sum->type))
+        return NULL;
+    Inst *rounded = integer_like(f, sum, offset & ~low);
+    return rewrite_operand(
+        inst, 0, emit(f, inst, SpvOpIAdd, sum->type, ARGS(ID(inst_arg(sum, 0)), ID(rounded))));
+}
+
+/* (x + y) % 2^k => y % 2^k, unsigned, if 2^k divides x. */
+static Inst *remainder_of_sum(Folder *f, Inst *inst, uint64_t low)
+{
+    const Inst *sum = match_operand(inst, 0, SpvOpIAdd);
+    for (uint32_t i = 0; sum && i < 2; i++)
+        if (inst_arg(sum, !i)->type == inst->type &&
+            !(integer_bounds(inst_arg(sum, i)).possible & low))
+            return rewrite2(f, inst, SpvOpUMod, inst_arg(sum, !i), inst_arg(inst, 1));
+    return NULL;
+}
+
 Inst *fold_divide(Folder *f, Inst *inst)
 {
     uint64_t divisor;
@@ -70,5 +97,9 @@ Inst *fold_divide(Folder *f, Inst *inst)
     Inst *result = divide_within_bounds(f, inst, divisor);
     if (!result)
         result = divide_twice(f, inst, divisor);
+    if (!result && inst->opcode == SpvOpUDiv && is_power_of_two(divisor))
+        result = round_offset(f, inst, divisor - 1);
+    if (!result && inst->opcode == SpvOpUMod && is_power_of_two(divisor))
+        result = remainder_of_sum(f, inst, divisor - 1);
     return result ? result : divide_product(f, inst, divisor);
 }

@@ -133,7 +133,7 @@ static Inst *rewrite_to_place(Folder *f, Inst *extract, const Place *place)
 
 /* extract(construct(a, b), 1) => b, and likewise through inserts, shuffles, copies and constants.
  * Two extractions become one only if the inner one dies: vector rules want to see its result. */
-static Inst *extract_from_origin(Folder *f, Inst *extract)
+Inst *fold_extract(Folder *f, Inst *extract)
 {
     Place place = {0}, best;
     if (!through_extract(&place, extract))
@@ -152,11 +152,6 @@ static Inst *extract_from_origin(Folder *f, Inst *extract)
     if (best.depth == 0)
         return best.whole;
     return best.whole == inst_arg(extract, 0) ? NULL : rewrite_to_place(f, extract, &best);
-}
-
-Inst *fold_extract(Folder *f, Inst *extract)
-{
-    return extract_from_origin(f, extract);
 }
 
 /* v[c] => extract(v, c), and splat(x)[i] => x. */

@@ -147,10 +147,67 @@ static Inst *fract_by_hand(Folder *f, Inst *sum)
     return rewrite_glsl(f, sum, GLSLstd450Fract, ARGS(ID(inst_arg(sum, 0))));
 }
 
+/* Whether `inner` dies with `user`, and may be rearranged with it. */
+static bool may_rearrange(const Folder *f, const Inst *user, const Inst *inner)
+{
+    return inner->block == user->block && inst_has_one_use(inner) && may_absorb(user, inner) &&
+           fp_both_allow(f, user, inner, FP_REASSOCIATE);
+}
+
+static bool is_one_minus(const Inst *value, const Inst *t)
+{
+    return value->opcode == SpvOpFSub && inst_arg(value, 1) == t && is_float(inst_arg(value, 0), 1);
+}
+
+/* x * (1 - t) + y * t => mix(x, y, t), which is defined so. Needs FP_REASSOCIATE. */
+static Inst *mix_by_hand(Folder *f, Inst *sum)
+{
+    if (sum->opcode != SpvOpFAdd || inst_arg(sum, 0)->opcode != SpvOpFMul ||
+        inst_arg(sum, 1)->opcode != SpvOpFMul || !may_rearrange(f, sum, inst_arg(sum, 0)) ||
+        !may_rearrange(f, sum, inst_arg(sum, 1)))
+        return NULL;
+    for (uint32_t order = 0; order < 8; order++) {
+        const Inst *from = inst_arg(sum, order & 1), *to = inst_arg(sum, !(order & 1));
+        const Inst *weight = inst_arg(from, !!(order & 2));
+        Inst *t = inst_arg(to, !!(order & 4));
+        if (is_one_minus(weight, t) && may_absorb(sum, weight) &&
+            fp_allows(f, weight, FP_REASSOCIATE) && has_glsl(f))
+            return rewrite_glsl(
+                f, sum, GLSLstd450FMix,
+                ARGS(ID(inst_arg(from, !(order & 2))), ID(inst_arg(to, !(order & 4))), ID(t)));
+    }
+    return NULL;
+}
+
+/* (x + a) * b + c => x * b + (a * b + c). Needs FP_REASSOCIATE. It stays if a * b is large: the
+ * first sum may be there to cancel before the product rounds. */
+static Inst *distribute_offset(Folder *f, Inst *sum)
+{
+    const Inst *product = unknown_operand(sum);
+    if (!has_constant_operand(sum) || !is_product(product) ||
+        !inst_is_constant(inst_arg(product, 1)))
+        return NULL;
+    const Inst *inner = inst_arg(product, 0);
+    if (!is_sum(inner) || !has_constant_operand(inner) || !may_rearrange(f, sum, product) ||
+        !may_rearrange(f, product, inner))
+        return NULL;
+    Inst *a = added_constant(f, inner), *b = inst_arg(product, 1), *c = added_constant(f, sum);
+    Inst *scaled = a && c ? evaluate_constants(f, SpvOpFMul, sum->type, a, b) : NULL;
+    if (!scaled || magnitude(scaled) > 4)
+        return NULL;
+    Inst *offset =
+        evaluate_constants(f, negates_unknown(sum) ? SpvOpFSub : SpvOpFAdd, sum->type, c, scaled);
+    if (!suits_precision(sum, offset))
+        return NULL;
+    Inst *x = emit(f, sum, product->opcode, sum->type, ARGS(ID(unknown_operand(inner)), ID(b)));
+    return negates_unknown(sum) != negates_unknown(inner) ? rewrite2(f, sum, SpvOpFSub, offset, x)
+                                                          : rewrite2(f, sum, SpvOpFAdd, x, offset);
+}
+
 Inst *fold_float_sum(Folder *f, Inst *sum)
 {
     return FIRST_RULE(f, sum, sum_identities, sum_of_negation, merge_offsets, factor_sum,
-                      fract_by_hand);
+                      distribute_offset, fract_by_hand, mix_by_hand, fold_dot_by_hand);
 }
 
 /* --- Products and quotients --- */
@@ -230,6 +287,57 @@ static Inst *merge_factors(Folder *f, Inst *inst)
     return rewrite2(f, inst, SpvOpFDiv, base_below ? factor : a.base, base_below ? a.base : factor);
 }
 
+static bool is_constant_multiple(const Folder *f, const Inst *user, const Inst *value)
+{
+    return is_product(value) && has_constant_operand(value) && may_rearrange(f, user, value);
+}
+
+/* ((x * a) * y) * b => (x * y) * (a * b). Needs FP_REASSOCIATE. */
+static Inst *gather_factors(Folder *f, Inst *product)
+{
+    const Inst *middle = inst_arg(product, 0);
+    Inst *b = inst_arg(product, 1);
+    if (!inst_is_constant(b) || !is_product(middle) || !may_rearrange(f, product, middle))
+        return NULL;
+    for (uint32_t i = 0; i < 2; i++) {
+        const Inst *inner = inst_arg(middle, i);
+        if (!is_constant_multiple(f, middle, inner) || unknown_operand(inner)->type != inner->type)
+            continue;
+        Inst *a = constant_operand(inner), *x = unknown_operand(inner), *y = inst_arg(middle, !i);
+        Inst *factor =
+            evaluate_constants(f, SpvOpFMul, a->type == b->type ? a->type : product->type, a, b);
+        if (!suits_precision(product, factor))
+            return NULL;
+        Inst *rest =
+            emit(f, product, middle->opcode, product->type, ARGS(ID(i ? y : x), ID(i ? x : y)));
+        return rewrite_product(f, product, rest, factor);
+    }
+    return NULL;
+}
+
+/* (x * a + b) * c => x * (a * c) + b * c. Needs FP_REASSOCIATE. */
+static Inst *distribute_factor(Folder *f, Inst *product)
+{
+    const Inst *sum = inst_arg(product, 0);
+    Inst *c = inst_arg(product, 1);
+    if (!inst_is_constant(c) || !is_sum(sum) || !has_constant_operand(sum) ||
+        !may_rearrange(f, product, sum) || !is_constant_multiple(f, sum, unknown_operand(sum)) ||
+        magnitude(constant_operand(sum)) > 4)
+        return NULL;
+    const Inst *inner = unknown_operand(sum);
+    Inst *a = constant_operand(inner), *x = unknown_operand(inner);
+    Inst *factor =
+        evaluate_constants(f, SpvOpFMul, a->type == c->type ? a->type : product->type, a, c);
+    Inst *offset = evaluate_constants(f, SpvOpFMul, product->type, constant_operand(sum), c);
+    if (x->type != product->type || !suits_precision(product, factor) ||
+        !suits_precision(product, offset))
+        return NULL;
+    SpvOp opcode = factor->type == x->type ? SpvOpFMul : SpvOpVectorTimesScalar;
+    Inst *scaled = emit(f, product, opcode, product->type, ARGS(ID(x), ID(factor)));
+    return negates_unknown(sum) ? rewrite2(f, product, SpvOpFSub, offset, scaled)
+                                : rewrite2(f, product, sum->opcode, scaled, offset);
+}
+
 /* v * splat(s) => v * s. Exact. */
 static Inst *multiply_by_splat(Folder *f, Inst *product)
 {
@@ -257,7 +365,7 @@ static Inst *multiply_by_reciprocal(Folder *f, Inst *product)
 Inst *fold_float_multiply(Folder *f, Inst *product)
 {
     return FIRST_RULE(f, product, scale_by_one, scale_zero, cancel_negations, merge_factors,
-                      multiply_by_splat, multiply_by_reciprocal);
+                      gather_factors, distribute_factor, multiply_by_splat, multiply_by_reciprocal);
 }
 
 /* 1 / sqrt(x) => inversesqrt(x), if the root dies. Needs FP_RECIPROCAL and FP_APPROXIMATE. */

@@ -22,7 +22,7 @@ static Rule *movement_rules(SpvOp opcode)
     case SpvOpCompositeConstruct:
         return fold_construct;
     case SpvOpVectorShuffle:
-        return fold_vector_lanes;
+        return fold_shuffle;
     case SpvOpVectorExtractDynamic:
         return fold_extract_dynamic;
     case SpvOpVectorInsertDynamic:
@@ -184,7 +184,7 @@ static Inst *move_constant_right(Inst *inst)
 static Inst *fold_arithmetic(Folder *f, Inst *inst, Rule *rules)
 {
     uint32_t first = first_argument(inst), constants = 0;
-    bool meets_select = false, meets_bitcast = false;
+    bool meets_select = false, meets_bitcast = false, meets_construct = false;
     if ((first && inst_glsl_op(inst) == GLSLstd450Bad) || !is_ordinary(f, inst->type))
         return NULL;
     for (uint32_t i = first; i < inst->operand_count; i++) {
@@ -194,6 +194,7 @@ static Inst *fold_arithmetic(Folder *f, Inst *inst, Rule *rules)
         constants += inst_is_constant(argument);
         meets_select |= argument->opcode == SpvOpSelect;
         meets_bitcast |= argument->opcode == SpvOpBitcast;
+        meets_construct |= argument->opcode == SpvOpCompositeConstruct;
     }
     uint32_t unknowns = inst->operand_count - first - constants;
     if (unknowns == 0)
@@ -205,6 +206,10 @@ static Inst *fold_arithmetic(Folder *f, Inst *inst, Rule *rules)
         result = fold_into_select(f, inst);
     if (!result && meets_bitcast)
         result = fold_sign_casts(f, inst);
+    if (!result && inst->type->opcode == SpvOpTypeVector)
+        result = fold_split_lanes(f, inst);
+    if (!result && meets_construct && inst->type->opcode == SpvOpTypeVector)
+        result = fold_splat_arguments(f, inst);
     return result ? result : swapped;
 }
 

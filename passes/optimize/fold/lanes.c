@@ -98,6 +98,11 @@ uint32_t moves_freed(const Inst *value, const Inst *user)
 
 /* --- Forms --- */
 
+static Inst *lanes_type(Folder *f, const Lanes *lanes)
+{
+    return type_vector(f->module, lanes->scalar_type, lanes->count);
+}
+
 static bool lane_is_undefined(const Lane *lane)
 {
     return !lane->scalar && !lane->vector;
@@ -124,8 +129,8 @@ static Inst *constant_lanes(Folder *f, const Lanes *lanes)
     for (uint32_t i = 0; i < lanes->count; i++)
         if (lanes->at[i].scalar && lane_is_constant(&lanes->at[i]))
             defined = lane_bits(lanes->at[i].scalar, 0, &bits[i]);
-    return defined ? value_constant(f->module, lanes->type, bits)
-                   : const_undef(f->module, lanes->type);
+    return defined ? value_constant(f->module, lanes_type(f, lanes), bits)
+                   : const_undef(f->module, lanes_type(f, lanes));
 }
 
 /* The vector of the wanted type that has the most lanes in place, and which lanes it lacks. */
@@ -135,7 +140,8 @@ static Inst *nearest_vector(const Lanes *lanes, uint32_t *lacking)
     *lacking = UINT32_MAX;
     for (uint32_t i = 0; i < lanes->count; i++) {
         Inst *vector = lanes->at[i].vector;
-        if (!vector || vector == best || vector->type != lanes->type || lanes->at[i].index != i)
+        if (!vector || vector == best || type_lanes(vector->type) != lanes->count ||
+            lanes->at[i].index != i)
             continue;
         uint32_t others = 0;
         for (uint32_t k = 0; k < lanes->count; k++) {
@@ -206,7 +212,7 @@ static uint32_t shuffle_args(Folder *f, const Lanes *lanes, uint32_t first, uint
 static Inst *plan_scalar(Plan *plan, uint32_t i)
 {
     const Lane *lane = &plan->lanes->at[i];
-    Inst *type = type_scalar(plan->lanes->type);
+    Inst *type = plan->lanes->scalar_type;
     if (lane->scalar)
         return lane->scalar;
     if (!lane->vector)
@@ -250,7 +256,7 @@ static Inst *plan_run(Plan *plan, uint32_t first, uint32_t count)
     if (!plan->f)
         return NULL;
     Arg args[2 + MAX_LANES];
-    Inst *type = type_vector(plan->f->module, type_scalar(plan->lanes->type), count);
+    Inst *type = type_vector(plan->f->module, plan->lanes->scalar_type, count);
     return emit(plan->f, plan->inst, SpvOpVectorShuffle, type, args,
                 shuffle_args(plan->f, plan->lanes, first, count, args));
 }
@@ -326,7 +332,7 @@ Inst *lanes_emit(Folder *f, Inst *inst, const Lanes *lanes)
 {
     Plan plan = make_plan(f, inst, lanes);
     return plan.value ? plan.value
-                      : emit(f, inst, plan.opcode, lanes->type, plan.args, plan.arg_count);
+                      : emit(f, inst, plan.opcode, lanes_type(f, lanes), plan.args, plan.arg_count);
 }
 
 /* --- The rule --- */
@@ -354,7 +360,7 @@ static bool is_planned(const Inst *inst, const Plan *plan)
 /* Bit i of `opaque` takes operand i of a shuffle as it is, without looking behind it. */
 static bool read_lanes(Folder *f, Inst *move, uint32_t opaque, Lanes *lanes)
 {
-    lanes->type = move->type;
+    lanes->scalar_type = type_scalar(move->type);
     lanes->count = type_lanes(move->type);
     for (uint32_t i = 0; i < lanes->count; i++) {
         uint32_t index = i;
@@ -393,4 +399,9 @@ Inst *fold_vector_lanes(Folder *f, Inst *move)
         for (uint32_t opaque = 1; !result && opaque <= 3; opaque++)
             result = rebuild(f, move, opaque);
     return result;
+}
+
+Inst *fold_shuffle(Folder *f, Inst *shuffle)
+{
+    return FIRST_RULE(f, shuffle, fold_vector_lanes, fold_pick_lanes);
 }

@@ -12,7 +12,7 @@ typedef struct Lane {
 } Lane;
 
 typedef struct Lanes {
-    Inst *type;
+    Inst *scalar_type;
     uint32_t count;
     Lane at[MAX_LANES];
 } Lanes;
@@ -25,5 +25,5 @@ uint32_t moves_freed(const Inst *value, const Inst *user);
 
 /* The number of instructions that lanes_emit would make. */
 uint32_t lanes_cost(const Lanes *lanes);
-/* A value with these lanes, made before `inst`. Its type may be a scalar's. */
+/* A value with these lanes, made before `inst`. One lane gives a scalar. */
 Inst *lanes_emit(Folder *f, Inst *inst, const Lanes *lanes);

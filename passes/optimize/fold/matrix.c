@@ -1,5 +1,5 @@
 /* Dot products and matrices. */
-#include "passes/optimize/fold/rules.h"
+#include "passes/optimize/fold/lanes.h"
 
 #define FP_DROPS_ZERO_TERMS (FP_FINITE | FP_NO_SIGNED_ZERO | FP_UNFLUSHED)
 
@@ -40,6 +40,50 @@ Inst *fold_dot(Folder *f, Inst *dot)
 {
     bool constant_first = inst_is_constant(inst_arg(dot, 0));
     return pick_by_constant(f, dot, inst_arg(dot, constant_first), inst_arg(dot, !constant_first));
+}
+
+/* The two sides of a dot product to be, and how many instructions it would replace. */
+typedef struct Factors {
+    Lanes sides[2];
+    uint32_t freed;
+} Factors;
+
+static bool add_factors(Folder *f, Factors *factors, const Inst *sum, const Inst *term)
+{
+    if ((term->opcode != SpvOpFMul && term->opcode != SpvOpDot) || term->block != sum->block ||
+        !inst_has_one_use(term) || !may_absorb(sum, term) ||
+        !fp_both_allow(f, sum, term, FP_REASSOCIATE))
+        return false;
+    Inst *x = inst_arg(term, 0), *y = inst_arg(term, 1);
+    Lanes *left = &factors->sides[0], *right = &factors->sides[1];
+    for (uint32_t i = 0; i < type_lanes(x->type); i++) {
+        Lane a, b;
+        if (left->count == 4 || !trace_lane(f, x, i, term, &a) || !trace_lane(f, y, i, term, &b) ||
+            !a.vector || !(b.vector || (b.scalar && inst_is_constant(b.scalar))))
+            return false;
+        bool swaps =
+            left->count && a.vector != left->at[0].vector && b.vector == left->at[0].vector;
+        left->at[left->count++] = swaps ? b : a;
+        right->at[right->count++] = swaps ? a : b;
+    }
+    factors->freed += 1 + moves_freed(x, term) + (x == y ? 0 : moves_freed(y, term));
+    return true;
+}
+
+/* a.x * b.x + a.y * b.y => dot(a, b), one term at a time. Needs FP_REASSOCIATE. */
+Inst *fold_dot_by_hand(Folder *f, Inst *sum)
+{
+    if (sum->opcode != SpvOpFAdd || !type_is_scalar(sum->type))
+        return NULL;
+    Factors factors;
+    factors.freed = factors.sides[0].count = factors.sides[1].count = 0;
+    factors.sides[0].scalar_type = factors.sides[1].scalar_type = sum->type;
+    if (!add_factors(f, &factors, sum, inst_arg(sum, 0)) ||
+        !add_factors(f, &factors, sum, inst_arg(sum, 1)) ||
+        lanes_cost(&factors.sides[0]) + lanes_cost(&factors.sides[1]) >= factors.freed)
+        return NULL;
+    Inst *left = lanes_emit(f, sum, &factors.sides[0]);
+    return rewrite2(f, sum, SpvOpDot, left, lanes_emit(f, sum, &factors.sides[1]));
 }
 
 /* transpose(transpose(m)) => m. */

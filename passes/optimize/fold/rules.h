@@ -172,19 +172,20 @@ bool opcode_moves_values(SpvOp opcode);
 
 /* --- Families --- */
 
-Rule fold_extract, fold_extract_dynamic;                                 /* extract.c */
-Rule fold_construct, fold_insert, fold_insert_dynamic, fold_copy_object; /* aggregate.c */
-Rule fold_copy_logical;                                                  /* aggregate.c */
-Rule fold_vector_lanes;                                                  /* lanes.c */
-Rule fold_integer_negate, fold_integer_sum, fold_integer_multiply;       /* integer.c */
-Rule fold_divide;                                                        /* divide.c */
-Rule fold_not, fold_bitwise, fold_shift, fold_bit_field;                 /* bitwise.c */
-Rule fold_comparison, fold_joined_comparisons;                           /* compare.c */
-Rule fold_logical_not, fold_logical, fold_logical_equal, fold_any_all;   /* logic.c */
-Rule fold_select, fold_into_select;                                      /* select.c */
-Rule fold_float_negate, fold_float_sum, fold_float_multiply;             /* float.c */
-Rule fold_float_divide;                                                  /* float.c */
-Rule fold_dot, fold_transpose, fold_matrix_product;                      /* matrix.c */
-Rule fold_bitcast, fold_conversion, fold_sign_casts;                     /* convert.c */
-Rule fold_glsl;                                                          /* glsl.c */
-Rule fold_image_operands, fold_image;                                    /* image.c */
+Rule fold_extract, fold_extract_dynamic;                                       /* extract.c */
+Rule fold_construct, fold_insert, fold_insert_dynamic, fold_copy_object;       /* aggregate.c */
+Rule fold_copy_logical;                                                        /* aggregate.c */
+Rule fold_join_lanes, fold_pick_lanes, fold_split_lanes, fold_splat_arguments; /* regroup.c */
+Rule fold_vector_lanes, fold_shuffle;                                          /* lanes.c */
+Rule fold_integer_negate, fold_integer_sum, fold_integer_multiply;             /* integer.c */
+Rule fold_divide;                                                              /* divide.c */
+Rule fold_not, fold_bitwise, fold_shift, fold_bit_field;                       /* bitwise.c */
+Rule fold_comparison, fold_joined_comparisons;                                 /* compare.c */
+Rule fold_logical_not, fold_logical, fold_logical_equal, fold_any_all;         /* logic.c */
+Rule fold_select, fold_into_select;                                            /* select.c */
+Rule fold_float_negate, fold_float_sum, fold_float_multiply;                   /* float.c */
+Rule fold_float_divide;                                                        /* float.c */
+Rule fold_dot_by_hand, fold_dot, fold_transpose, fold_matrix_product;          /* matrix.c */
+Rule fold_bitcast, fold_conversion, fold_sign_casts;                           /* convert.c */
+Rule fold_glsl;                                                                /* glsl.c */
+Rule fold_image_operands, fold_image;                                          /* image.c */
