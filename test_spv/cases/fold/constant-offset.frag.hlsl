@@ -1,7 +1,7 @@
 // An offset that becomes constant turns into ConstOffset, without which Vulkan rejects the sample,
 // and a zero offset goes.
 // input: invalid, for its Offset operands
-// flags: -O
+// flags: --legalize-hlsl
 // CHECK: OpImageSampleExplicitLod ... Lod|ConstOffset %float_2 _ $
 // CHECK: OpImageSampleImplicitLod %v4float _ _ $
 [[vk::binding(0)]] Texture2D Color;
