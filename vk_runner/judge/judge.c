@@ -95,18 +95,17 @@ static void run_original(Judge *j)
     }
 }
 
-static _Noreturn void blame_probe(Judge *j, const Build *probed, uint32_t t, Result result,
-                                  const Difference *difference)
+/* Two probes ran together to save a pipeline; poison alone tells which of them mattered. */
+static _Noreturn void blame_probe(Judge *j, uint32_t t, Result result, const Difference *difference)
 {
-    Build *reversed =
-        probed->probes & PROBE_REVERSE ? session_probe(j->session, ORIGINAL, PROBE_REVERSE) : NULL;
+    Build *poisoned = session_probe(j->session, ORIGINAL, PROBE_POISON);
     Difference other;
-    Result alone = reversed ? session_run(j->session, reversed, t) : (Result){0};
-    if (reversed && differs(j, &j->trials[t], alone, &other))
-        conclude(j->session, OUTCOME_NOT_JUDGED, REASON_RACE, "%s",
-                 describe(j, alone, &other, "when the original's invocations run in reverse"));
-    conclude(j->session, OUTCOME_NOT_JUDGED, REASON_UNINITIALIZED, "%s",
-             describe(j, result, difference, "when the original's memory starts poisoned"));
+    Result alone = poisoned ? session_run(j->session, poisoned, t) : (Result){0};
+    if (poisoned && differs(j, &j->trials[t], alone, &other))
+        conclude(j->session, OUTCOME_NOT_JUDGED, REASON_UNINITIALIZED, "%s",
+                 describe(j, alone, &other, "when the original's memory starts poisoned"));
+    conclude(j->session, OUTCOME_NOT_JUDGED, REASON_RACE, "%s",
+             describe(j, result, difference, "when the original's invocations run in reverse"));
 }
 
 static void run_probed_original(Judge *j)
@@ -120,7 +119,7 @@ static void run_probed_original(Judge *j)
         Result result = session_run(j->session, probed, t);
         trial->poisoned = result.memory;
         if (differs(j, trial, result, &difference) && !drop_if_undefined(j, t))
-            blame_probe(j, probed, t, result, &difference);
+            blame_probe(j, t, result, &difference);
     }
 }
 
