@@ -11,7 +11,7 @@
 
 /* A repair can free code for the optimizer, which can uncover another. An image atomic takes three
  * rounds. */
-#define MAX_ROUNDS 4
+#define MAX_ROUNDS 5
 
 /* Front ends reuse a buffer's struct for variables, which is invalid in these. */
 static bool forbids_layout(const Module *module, const Inst *variable)
@@ -47,22 +47,34 @@ static bool needs_layout_fork(Module *module)
     return false;
 }
 
+static bool has_private_resource(Module *module)
+{
+    const Inst *fault = find_hlsl_fault(module).inst;
+    return fault && fault->opcode == SpvOpVariable &&
+           variable_storage(fault) == SpvStorageClassPrivate;
+}
+
 void legalize_hlsl(const PassRun *run)
 {
     Module *module = run->module;
+    const Inst *unassigned = find_unassigned_resource(module);
     wrap_kills(module); /* or a callee that discards could not be inlined into a loop's increment */
     bool is_repaired = true;
     for (uint32_t round = 0; is_repaired && round < MAX_ROUNDS; round++) {
         fix_storage_class(module);
         optimize_module(module, run->options, (OptimizePlan){OPT_EVERYTHING, GOAL_LEGALITY, 0});
         is_repaired = repair_hlsl_forms(module);
+        if (has_private_resource(module)) { /* that several entry points use */
+            module_vars_to_params(run);
+            is_repaired = true;
+        }
     }
     split_descriptors(module, SPLIT_DESCRIPTOR_STRUCTS);
     fix_storage_class(module);
     place_interlocks(module);
     Fault fault = find_hlsl_fault(module);
     if (fault.inst)
-        refuse_hlsl_fault(module, fault);
+        refuse_hlsl_fault(module, fault, unassigned);
     if (needs_layout_fork(module))
         fork_explicit_layout(run);
     module_update_interfaces(module);

@@ -16,8 +16,10 @@ typedef struct Fault {
 } Fault;
 
 Fault find_hlsl_fault(Module *module);
-/* Names the source variable, and the resources that it may hold. */
-_Noreturn void refuse_hlsl_fault(Module *module, Fault fault);
+/* A local that is read and never written leaves no trace once it is promoted, so ask before. */
+const Inst *find_unassigned_resource(Module *module);
+/* Names the source variable, or failing that `unassigned`, and the resources involved. */
+_Noreturn void refuse_hlsl_fault(Module *module, Fault fault, const Inst *unassigned);
 
 #define INTERPOLANT 2 /* the operand of an InterpolateAt* instruction */
 

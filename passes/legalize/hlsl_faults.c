@@ -103,7 +103,21 @@ static const char *offset_fault(const Inst *inst)
     return is_dynamic ? "it is read with an offset that is only known at run time" : NULL;
 }
 
-static const char *inst_fault(const Rules *rules, const Inst *inst)
+static const char *operand_fault(const Rules *rules, const Inst *inst)
+{
+    EACH_OPERAND(operand, inst) {
+        Inst *type = operand->def ? operand->def->type : NULL;
+        if (!type || !is_resource(rules, type))
+            continue;
+        if (type_is_pointer(type) && operand->def->opcode == SpvOpUndef)
+            return "a buffer is used before it is assigned";
+        if (type_without_arrays(type)->opcode == SpvOpTypeStruct)
+            return "resources stay inside a struct";
+    }
+    return NULL;
+}
+
+static const char *opcode_fault(const Rules *rules, const Inst *inst)
 {
     switch (inst->opcode) {
     case SpvOpVariable:
@@ -124,8 +138,6 @@ static const char *inst_fault(const Rules *rules, const Inst *inst)
                    : NULL;
     case SpvOpAccessChain:
     case SpvOpInBoundsAccessChain:
-        if (inst_arg(inst, 0)->opcode == SpvOpUndef && is_resource(rules, inst->type))
-            return "a buffer is used before it is assigned";
         return type_storage(inst->type) != type_storage(inst_arg(inst, 0)->type)
                    ? "it is used in two storage classes"
                    : NULL;
@@ -156,8 +168,10 @@ Fault find_hlsl_fault(Module *module)
     EACH_FUNCTION(function, module) {
         EACH_BLOCK(block, function) {
             EACH_INST(inst, block) {
-                if (inst_fault(&rules, inst))
-                    return (Fault){inst, inst_fault(&rules, inst)};
+                const char *reason = opcode_fault(&rules, inst);
+                reason = reason ? reason : operand_fault(&rules, inst);
+                if (reason)
+                    return (Fault){inst, reason};
             }
         }
     }
@@ -207,7 +221,29 @@ static void follow_sources(Trail *trail, const Inst *inst)
     }
 }
 
-void refuse_hlsl_fault(Module *module, Fault fault)
+static bool is_only_loaded(const Inst *variable)
+{
+    EACH_USE(use, variable) {
+        if (use->user->opcode != SpvOpLoad)
+            return false;
+    }
+    return variable->uses && !variable_initializer(variable);
+}
+
+const Inst *find_unassigned_resource(Module *module)
+{
+    EACH_FUNCTION(function, module) {
+        const Inst *inst = function->first ? function->first->first : NULL;
+        for (; inst && inst->opcode == SpvOpVariable; inst = inst->next) {
+            if ((type_pointee(inst->type)->contents & CONTAINS_LOGICAL_POINTER) &&
+                is_only_loaded(inst))
+                return inst;
+        }
+    }
+    return NULL;
+}
+
+void refuse_hlsl_fault(Module *module, Fault fault, const Inst *unassigned)
 {
     Trail trail = {module, .is_seen = {.arena = module->scratch}};
     map_put(&trail.is_seen, fault.inst, fault.inst);
@@ -226,6 +262,7 @@ void refuse_hlsl_fault(Module *module, Fault fault)
                                *sources ? ", " : "; it involves ", inst_describe(module, step));
         follow_sources(&trail, step);
     }
+    subject = subject ? subject : unassigned;
     context_fail(module->context, FAILURE_REFUSED, "cannot legalize %s: %s%s",
                  inst_describe(module, subject ? subject : fault.inst), fault.reason, sources);
 }

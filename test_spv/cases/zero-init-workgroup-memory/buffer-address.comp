@@ -4,7 +4,7 @@
 // CHECK: [[null]] = OpBitcast %_ptr_PhysicalStorageBuffer_Node
 // CHECK: OpStore %head [[null]]
 // WORDS 0:1: 1
-// DIFFERS: the input reads memory that it never wrote
+// DIFFERS: the input reads a pointer that it never wrote
 #version 450
 #extension GL_EXT_buffer_reference : require
 #extension GL_EXT_buffer_reference_uvec2 : require

@@ -3,7 +3,7 @@
 // flags: --zero-init-workgroup-memory
 // CHECK: DebugFunctionDefinition _ %main
 // CHECK: OpLoopMerge
-// DIFFERS: the input reads memory that it never wrote
+// SAME-RESULTS
 #version 450
 layout(local_size_x = 1) in;
 layout(set = 0, binding = 1, std430) buffer Out { uint o[]; };

@@ -8,7 +8,7 @@
 // CHECK: OpStore _ [[zero]]
 // CHECK: OpControlBarrier
 // WORDS 0:1: 1
-// DIFFERS: the input reads memory that it never wrote
+// SAME-RESULTS
 #version 450
 #extension GL_EXT_shared_memory_block : require
 #extension GL_EXT_shader_16bit_storage : require
