@@ -10,6 +10,8 @@
 
 typedef struct ArrayWrapper {
     Map held, bare; /* array types: inside a one-member struct; anywhere else */
+    Map overlapped;  /* array types whose last stride reaches into the next member */
+    Map holders;     /* a member of some buffer that gives an array of matrices its layout */
     Map surveyed, wrapped;
 } ArrayWrapper;
 
@@ -17,6 +19,24 @@ static bool is_filler(const Inst *type, uint32_t member)
 {
     const char *name = annotation_name(type->members[member].annotations);
     return name && !strcmp(name, FILLER_ARRAY_NAME);
+}
+
+/* HLSL's packing does this. A struct would claim all of that stride in other languages. */
+static bool overlaps_next_member(const Inst *type, uint32_t i)
+{
+    const Inst *array = inst_arg(type, i);
+    const Member *member = &type->members[i];
+    return i + 1 < type->operand_count && member[1].offset > member->offset &&
+           member[1].offset - member->offset <
+               (uint64_t)array->array_stride * type_element_count(array);
+}
+
+static void survey_member(ArrayWrapper *w, Inst *type, uint32_t i)
+{
+    Inst *array = inst_arg(type, i);
+    map_put(type->operand_count == 1 || is_filler(type, i) ? &w->held : &w->bare, array, array);
+    if (overlaps_next_member(type, i))
+        map_put(&w->overlapped, array, array);
 }
 
 static void survey_parts(ArrayWrapper *w, Inst *type)
@@ -27,9 +47,14 @@ static void survey_parts(ArrayWrapper *w, Inst *type)
     bool is_struct = type->opcode == SpvOpTypeStruct;
     for (uint32_t i = 0; i < type_part_count(type); i++) {
         Inst *part = inst_arg(type, i);
-        bool is_held = is_struct && (type->operand_count == 1 || is_filler(type, i));
-        if (part->opcode == SpvOpTypeArray)
-            map_put(is_held ? &w->held : &w->bare, part, part);
+        if (part->opcode == SpvOpTypeArray && is_struct)
+            survey_member(w, type, i);
+        else if (part->opcode == SpvOpTypeArray)
+            map_put(&w->bare, part, part);
+        if (is_struct && type->members[i].matrix_stride) {
+            for (Inst *array = part; type_is_array(array); array = inst_arg(array, 0))
+                map_put(&w->holders, array, &type->members[i]);
+        }
         survey_parts(w, part);
     }
 }
@@ -83,7 +108,7 @@ static bool needs_wrapper(const ArrayWrapper *w, Inst *type)
 {
     return type->opcode == SpvOpTypeArray && !type_is_block(type_without_arrays(type)) &&
            !(type->contents & (CONTAINS_HANDLE | CONTAINS_RUNTIME_ARRAY)) &&
-           (map_get(&w->bare, type) || !map_get(&w->held, type));
+           !map_get(&w->overlapped, type) && (map_get(&w->bare, type) || !map_get(&w->held, type));
 }
 
 static Inst *new_wrapper(Retype *r, Inst *array, const Member *holder)
@@ -102,6 +127,8 @@ static Inst *wrap(Retype *r, Inst *type, const Member *holder)
     ArrayWrapper *w = r->data;
     if (!(type->contents & CONTAINS_ARRAY))
         return type;
+    if (!holder) /* a value shares a buffer's wrapper, and so needs no conversion */
+        holder = map_get(&w->holders, type);
     uint64_t key = matrix_layout_key(type, holder);
     Inst *wrapped = map_get2(&w->wrapped, type, key);
     if (wrapped)
@@ -134,7 +161,7 @@ void wrap_arrays_in_structs(const PassRun *run)
 {
     static const RetypePolicy policy = {memory_type, value_type, .boxes_are_values = true};
     Map empty = {.arena = run->module->scratch};
-    ArrayWrapper w = {empty, empty, empty, empty};
+    ArrayWrapper w = {empty, empty, empty, empty, empty, empty};
     survey_module(&w, run->module);
     retype_module(run->module, &policy, &w);
 }

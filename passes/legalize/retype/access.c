@@ -58,26 +58,36 @@ static Inst *like_original(const Access *a, Inst *access, Place place)
     return access;
 }
 
-static bool is_accessed_whole(Retype *r, const Inst *memory, const Inst *value)
-{
-    return memory == value || !type_is_aggregate(memory) || can_copy_logically(r, memory, value);
-}
-
-static bool takes_loop(const Inst *type)
-{
-    if (type->opcode != SpvOpTypeArray)
-        return false;
-    uint32_t length = type_element_count(type);
-    bool is_nested = inst_arg(type, 0)->contents & CONTAINS_ARRAY;
-    return !length || length > (is_nested ? MAX_UNROLLED_NESTED : MAX_UNROLLED);
-}
-
 static Inst *unboxed_type(const Retype *r, Inst *type)
 {
     return is_box(r, type) ? inst_arg(type, 0) : type;
 }
 
-/* A variable for an array, boxed or not. From SPIR-V 1.5 it may not have explicit layout. */
+static bool is_accessed_whole(Retype *r, Inst *memory, Inst *value)
+{
+    if (memory == value || !type_is_aggregate(memory) || can_copy_logically(r, memory, value))
+        return true;
+    return is_box(r, value) && unboxed_type(r, memory) == inst_arg(value, 0);
+}
+
+/* A one-member struct is copied together with its array, which some targets cannot copy bare. */
+static Inst *sole_member(Inst *type)
+{
+    return type->opcode == SpvOpTypeStruct && type->operand_count == 1 ? inst_arg(type, 0) : type;
+}
+
+static bool takes_loop(Retype *r, Inst *memory, Inst *value)
+{
+    Inst *array = sole_member(memory);
+    if (array->opcode != SpvOpTypeArray || sole_member(value)->opcode != SpvOpTypeArray ||
+        is_accessed_whole(r, array, sole_member(value)))
+        return false;
+    uint32_t length = type_element_count(array);
+    bool is_nested = inst_arg(array, 0)->contents & CONTAINS_ARRAY;
+    return !length || length > (is_nested ? MAX_UNROLLED_NESTED : MAX_UNROLLED);
+}
+
+/* From SPIR-V 1.5 a variable may not have explicit layout. */
 static Inst *add_local(Access *a, Inst *type)
 {
     Inst *held = type;
@@ -86,11 +96,10 @@ static Inst *add_local(Access *a, Inst *type)
     return function_add_variable(a->b.block->function, held, NULL);
 }
 
-static Inst *local_element(Access *a, Inst *local, Inst *index)
+static Place element_at(Access *a, Place whole, Inst *index)
 {
-    if (type_pointee(local->type)->opcode == SpvOpTypeStruct)
-        return build_chain(&a->b, local, (Inst *[]){const_u32(a->b.module, 0), index}, 2);
-    return build_chain(&a->b, local, &index, 1);
+    bool is_bare = type_is_array(type_pointee(whole.pointer->type));
+    return place_of_part(a, is_bare ? whole : place_at(a, whole, 0), index);
 }
 
 static Inst *begin_loop(Access *a, const Inst *array)
@@ -106,11 +115,11 @@ static void store_from(Access *a, Place place, Inst *value);
 
 static Inst *load_in_loop(Access *a, Place place, Inst *type)
 {
-    Inst *array = unboxed_type(a->r, type);
+    Inst *array = sole_member(type);
     Inst *local = add_local(a, type);
     Inst *i = begin_loop(a, array);
-    Inst *element = load_as(a, place_of_part(a, place, i), inst_arg(array, 0));
-    Inst *slot = local_element(a, local, i);
+    Inst *element = load_as(a, element_at(a, place, i), inst_arg(array, 0));
+    Inst *slot = element_at(a, (Place){local, 0}, i).pointer;
     build_store(&a->b, slot, convert(a->r, &a->b, element, type_pointee(slot->type)));
     build_for_end(&a->b, i);
     return convert(a->r, &a->b, build_load(&a->b, local), type);
@@ -118,13 +127,13 @@ static Inst *load_in_loop(Access *a, Place place, Inst *type)
 
 static void store_in_loop(Access *a, Place place, Inst *value)
 {
-    Inst *array = unboxed_type(a->r, value->type);
+    Inst *array = sole_member(value->type);
     Inst *local = add_local(a, value->type);
     build_store(&a->b, local, convert(a->r, &a->b, value, type_pointee(local->type)));
     Inst *i = begin_loop(a, array);
-    Inst *element = build_load(&a->b, local_element(a, local, i));
+    Inst *element = build_load(&a->b, element_at(a, (Place){local, 0}, i).pointer);
     element = convert(a->r, &a->b, element, inst_arg(array, 0));
-    store_from(a, place_of_part(a, place, i), element);
+    store_from(a, element_at(a, place, i), element);
     build_for_end(&a->b, i);
 }
 
@@ -163,14 +172,13 @@ static Inst *load_as(Access *a, Place place, Inst *type)
 {
     Inst *memory = type_pointee(place.pointer->type);
     Inst *unboxed = unboxed_type(a->r, type);
-    if (is_accessed_whole(a->r, memory, type) || memory == unboxed) {
+    if (is_accessed_whole(a->r, memory, type)) {
         Inst *whole = like_original(a, build_load(&a->b, place.pointer), place);
         return convert(a->r, &a->b, whole, type);
     }
     if (is_box_for(a->r, memory, type))
         return load_as(a, place_at(a, place, 0), type);
-    if (takes_loop(memory) && unboxed->opcode == SpvOpTypeArray &&
-        !can_copy_logically(a->r, memory, unboxed))
+    if (takes_loop(a->r, memory, type))
         return load_in_loop(a, place, type);
     if (unboxed != type)
         return put_in_box(&a->b, type, load_as(a, place, unboxed));
@@ -182,13 +190,12 @@ static void store_from(Access *a, Place place, Inst *value)
     Inst *memory = type_pointee(place.pointer->type);
     Inst *unboxed = unboxed_type(a->r, value->type);
     bool is_constant = inst_is_global(value) && !a->r->has_filler;
-    if (is_constant || is_accessed_whole(a->r, memory, value->type) || memory == unboxed) {
+    if (is_constant || is_accessed_whole(a->r, memory, value->type)) {
         Inst *whole = convert(a->r, &a->b, value, memory);
         like_original(a, build_store(&a->b, place.pointer, whole), place);
     } else if (is_box_for(a->r, memory, value->type)) {
         store_from(a, place_at(a, place, 0), value);
-    } else if (takes_loop(memory) && unboxed->opcode == SpvOpTypeArray &&
-               !can_copy_logically(a->r, memory, unboxed)) {
+    } else if (takes_loop(a->r, memory, value->type)) {
         store_in_loop(a, place, value);
     } else if (unboxed != value->type) {
         store_from(a, place, take_part(&a->b, value, 0));

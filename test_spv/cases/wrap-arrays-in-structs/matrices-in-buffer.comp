@@ -1,6 +1,6 @@
 // Each wrapper takes over its member's matrix layout, so no byte moves.
 // env: vulkan1.2
-// compile: -gVS
+// compile: -gV
 // flags: --wrap-arrays-in-structs
 // HAS: DebugDeclare _ %copy
 // CHECK: OpMemberDecorate {{%array_wrapper.*}} 0 RowMajor
