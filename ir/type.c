@@ -143,8 +143,12 @@ static uint32_t own_contents(const Inst *type)
     case SpvOpTypeSampledImage:
     case SpvOpTypeAccelerationStructureKHR:
         return CONTAINS_HANDLE;
-    default:
+    case SpvOpTypeCooperativeMatrixKHR:
+    case SpvOpTypeCooperativeMatrixNV:
+    case SpvOpTypeVectorIdEXT:
         return CONTAINS_OTHER;
+    default:
+        return CONTAINS_OTHER | CONTAINS_OBJECT;
     }
 }
 

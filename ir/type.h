@@ -37,6 +37,7 @@ typedef enum TypeContents {
     CONTAINS_OTHER = 1 << 12,    /* ray queries, cooperative matrices and all else */
     CONTAINS_VOLATILE = 1 << 13, /* a member so decorated */
     CONTAINS_COHERENT = 1 << 14,
+    CONTAINS_OBJECT = 1 << 15, /* CONTAINS_OTHER, but for what can be copied as a value */
 } TypeContents;
 
 Inst *type_void(Module *module);

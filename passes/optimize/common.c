@@ -59,7 +59,7 @@ void replace_value(Module *module, Inst *inst, Inst *replacement)
 
 bool type_can_merge(const Module *module, const Inst *type)
 {
-    return !(type->contents & (CONTAINS_HANDLE | CONTAINS_LOGICAL_POINTER)) &&
+    return !(type->contents & (CONTAINS_HANDLE | CONTAINS_LOGICAL_POINTER | CONTAINS_OBJECT)) &&
            !type_is_storage_only(module, type);
 }
 

@@ -18,11 +18,15 @@ static bool is_invariant(const Inst *inst, const Block *loop)
     return true;
 }
 
-/* A header runs whenever its loop is entered, so moving out of it speculates nothing. */
+/* A loop's header and test run whenever it is entered, so moving out of them speculates nothing. */
 static bool runs_on_entry(const Inst *inst, const Block *loop)
 {
-    return inst->block == loop && loop->idom->succs.count == 1 && inst->opcode != SpvOpPhi &&
-           inst->opcode != SpvOpSampledImage && !(inst_traits(inst) & TRAIT_CONVERGENT);
+    const Block *first = loop->succs.count == 1 && block_succ(loop, 0)->preds.count == 1
+                             ? block_succ(loop, 0)
+                             : loop;
+    return (inst->block == loop || inst->block == first) && loop->idom->succs.count == 1 &&
+           inst->opcode != SpvOpPhi && inst->opcode != SpvOpSampledImage &&
+           !(inst_traits(inst) & TRAIT_CONVERGENT);
 }
 
 void hoist_invariant(const Optimizer *o, Inst *inst)

@@ -2,6 +2,7 @@
 
 #include "ir/annotation.h"
 #include "ir/constant.h"
+#include "ir/memory_access.h"
 #include "ir/traits.h"
 #include "ir/type.h"
 
@@ -135,8 +136,7 @@ bool access_is_plain(const Optimizer *o, const Inst *access)
 static bool load_has_effect(const Optimizer *o, const Inst *load)
 {
     Inst *pointer = inst_arg(load, 0);
-    return (memory_operands(load) & SpvMemoryAccessVolatileMask) ||
-           (pointer_qualifiers(o, pointer) & CONTAINS_VOLATILE) ||
+    return access_is_volatile(load) || (pointer_qualifiers(o, pointer) & CONTAINS_VOLATILE) ||
            (is_input(pointer) && asks_for_sample_shading(pointer_root(pointer)));
 }
 

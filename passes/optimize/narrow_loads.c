@@ -1,4 +1,4 @@
-/* Loads only the parts of a struct or array that are used, when they are few. The new loads stand
+/* Loads only the parts of a composite that are used, when they are few. The new loads stand
  * where the old one stood, so they see the same memory. */
 #include "ir/constant.h"
 #include "ir/type.h"
@@ -14,7 +14,10 @@ static bool is_worth_narrowing(const Optimizer *o, const Inst *load)
             return false;
         parts++;
     }
-    size_t free_parts = inst_is_access_chain(inst_arg(load, 0)) ? 2 : 1;
+    const Inst *pointer = inst_arg(load, 0);
+    if (!type_is_aggregate(load->type)) /* only where the extract merges into the chain */
+        return parts == 1 && inst_is_access_chain(pointer) && inst_has_one_use(pointer);
+    size_t free_parts = inst_is_access_chain(pointer) ? 2 : 1;
     if (o->plan.goal == GOAL_SIZE)
         return parts && parts < free_parts;
     return parts && (parts <= free_parts || parts * 4 <= type_element_count(load->type));
@@ -45,8 +48,9 @@ bool narrow_loads(Optimizer *o, Function *function)
     EACH_BLOCK(block, function) {
         EACH_INST(inst, block) {
             /* One with an Aligned operand would need the alignment of each part. */
-            if (inst->opcode == SpvOpLoad && type_is_aggregate(inst->type) &&
-                inst->operand_count == 1 && is_worth_narrowing(o, inst) && access_is_plain(o, inst))
+            if (inst->opcode == SpvOpLoad && type_element_count(inst->type) &&
+                (inst->operand_count == 1 || !inst_literal(inst, 1)) &&
+                is_worth_narrowing(o, inst) && access_is_plain(o, inst))
                 VEC_PUSH(o->module->scratch, loads, inst);
         }
     }

@@ -73,6 +73,8 @@ static bool run_round(Optimizer *o, Function *function)
         again |= sweep(o, function);
     again |= tidy(o, function);
     again |= promote(o, function);
+    if (enabled(o, OPT_SPLIT) && enabled(o, OPT_FOLD))
+        again |= split_phis(o, function);
     if (!again && enabled(o, OPT_PROPAGATE))
         again = propagate_constants(o, function);
     if (!again && enabled(o, OPT_NARROW_LOADS))

@@ -16,6 +16,7 @@ typedef struct Optimizer {
     Folder folder;
     size_t growth_left; /* instructions that inlining, splitting and unrolling may still add */
     bool growth_scaled;
+    size_t trips_tried;
     Map finished; /* the functions that have been optimized */
     Map entries;  /* those that are entry points */
 
@@ -59,6 +60,7 @@ bool separate_merge_from_loop(Block *header);
 
 void localize_privates(Optimizer *o, Function *entry);
 bool split_aggregates(Optimizer *o, Function *function);
+bool split_phis(Optimizer *o, Function *function);
 bool promote_variables(Optimizer *o, Function *function);
 void convert_local_chains(Optimizer *o, Function *function);
 bool propagate_array_copies(Optimizer *o, Function *function);

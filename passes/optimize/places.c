@@ -62,7 +62,7 @@ bool find_places(const Optimizer *o, Inst *variable, void *owner, Stamp stamp, I
 {
     Module *module = o->module;
     const Inst *type = type_pointee(variable->type);
-    if ((type->contents & (CONTAINS_OTHER | CONTAINS_RUNTIME_ARRAY | CONTAINS_VOLATILE)) ||
+    if ((type->contents & (CONTAINS_OBJECT | CONTAINS_RUNTIME_ARRAY | CONTAINS_VOLATILE)) ||
         memory_qualifiers(variable->annotations) || type_is_storage_only(module, type))
         return false;
     Place *whole = NEW(module->scratch, Place);
@@ -114,7 +114,8 @@ Inst *write_place(Builder *b, const Place *place, Inst *whole, Inst *part)
 {
     if (place->lane) {
         Inst *vector = extract_path(b, place, whole);
-        part = build3(b, SpvOpVectorInsertDynamic, vector->type, vector, part, inst_resolve(place->lane));
+        part = build3(b, SpvOpVectorInsertDynamic, vector->type, vector, part,
+                      inst_resolve(place->lane));
     }
     if (!place->length)
         return part;

@@ -23,47 +23,6 @@ void delete_uncalled_functions(Optimizer *o)
     }
 }
 
-static bool is_unobserved(const Optimizer *o, const Inst *variable)
-{
-    SpvStorageClass storage = variable_storage(variable);
-    return (storage == SpvStorageClassPrivate ||
-            (storage == SpvStorageClassWorkgroup && !o->has_aliased_workgroups)) &&
-           !has_decoration(variable, SpvDecorationLinkageAttributes);
-}
-
-static bool are_all_stores(const Optimizer *o, const UseList *accesses)
-{
-    EACH(Operand, use, *accesses) {
-        if (use->user->opcode != SpvOpStore || use != use->user->operands ||
-            !access_is_plain(o, use->user))
-            return false;
-    }
-    return true;
-}
-
-FunctionList delete_unread_stores(Optimizer *o)
-{
-    Module *module = o->module;
-    FunctionList changed = {0};
-    Stamp listed = stamp_new(module);
-    EACH_GLOBAL(inst, module) {
-        if (inst->opcode != SpvOpVariable || !inst->uses || !is_unobserved(o, inst))
-            continue;
-        UseList accesses = {0};
-        collect_accesses(module, inst, &accesses);
-        if (!are_all_stores(o, &accesses))
-            continue;
-        EACH(Operand, use, accesses) {
-            Function *function = use->user->block->function;
-            if (function->def.stamp != listed)
-                VEC_PUSH(module->arena, changed, function);
-            function->def.stamp = listed;
-            inst_delete(module, use->user);
-        }
-    }
-    return changed;
-}
-
 static bool may_delete_variable(const Optimizer *o, const Inst *variable)
 {
     const Options *options = o->options;

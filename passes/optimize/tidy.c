@@ -122,12 +122,26 @@ static bool drop_selection_around_exit(Block *loop)
     return true;
 }
 
+/* A return just before the function's last one becomes a branch to it, so that the construct
+ * around it can die, or become selects. */
+static bool fall_through_to_return(Block *block)
+{
+    const Block *header = block->construct;
+    if (block->last->opcode != SpvOpReturn || !header || !header->merge || block_is_loop(header) ||
+        !header->merge->reachable || header->merge->first->opcode != SpvOpReturn)
+        return false;
+    inst_rewrite(block->function->module, block->last, SpvOpBranch, NULL, 0);
+    cfg_add_edge(block, header->merge);
+    return true;
+}
+
 static bool tidy_block(Optimizer *o, Block *block)
 {
     bool again =
         block->merge_of && enabled(o, OPT_SELECT) && convert_to_selects(o, block->merge_of);
     if (!enabled(o, OPT_JOIN))
         return again;
+    again |= enabled(o, OPT_SWEEP) && fall_through_to_return(block);
     if (block->merge_of || block->continue_of)
         again |= bypass_empty_preds(block);
     if (block->merge_of && block_is_loop(block->merge_of))

@@ -10,7 +10,8 @@ enum {
     MAX_DEPTH = 5,
     MAX_OPERANDS = 4,
     MAX_COUNTERS = 4,
-    MAX_TESTS = 8
+    MAX_TESTS = 8,
+    FREE_TRIPS = 20000,
 };
 
 /* The header's phis that the test depends on, and their values on this trip: NULL for unknown. */
@@ -21,7 +22,8 @@ typedef struct Trial {
     Inst *counters[MAX_COUNTERS];
     Inst *values[MAX_COUNTERS];
     uint32_t count;
-    bool started; /* after the first trip, a phi that was not followed is unknown */
+    bool compared; /* on this trip, a counter decided some condition */
+    bool started;  /* after the first trip, a phi that was not followed is unknown */
 } Trial;
 
 static Inst *counter_value(Trial *t, Inst *phi)
@@ -71,7 +73,9 @@ static Inst *evaluate(Trial *t, Inst *inst, uint32_t depth)
             known &= values[i] != NULL;
         }
     }
-    return known ? fold_evaluate(&t->o->folder, inst, values) : short_circuit(inst, values);
+    Inst *result = known ? fold_evaluate(&t->o->folder, inst, values) : short_circuit(inst, values);
+    t->compared |= result && result->type->opcode == SpvOpTypeBool;
+    return result;
 }
 
 /* Returns false once nothing changes any more. */
@@ -89,15 +93,22 @@ static bool take_back_edge(Trial *t, uint32_t back)
     return changed;
 }
 
+/* One allowance serves the whole module, so that many endless loops cost no more than one. */
+static bool spend_trip(Optimizer *o)
+{
+    return o->trips_tried++ < FREE_TRIPS || may_grow(o, 1);
+}
+
 static bool run_trial(Trial *t, uint32_t back, uint32_t limit, LoopExit *exit)
 {
     exit->exact = true;
     for (exit->repeats = 0;; exit->repeats++) {
+        t->compared = false;
         const Inst *outcome = evaluate(t, inst_arg(exit->test->last, 0), 0);
         if (outcome && taken_successor(exit->test, outcome) == exit->succ)
             return true;
         exit->exact &= outcome != NULL;
-        if (exit->repeats == limit || !take_back_edge(t, back))
+        if (exit->repeats == limit || !t->compared || !spend_trip(t->o) || !take_back_edge(t, back))
             return false;
     }
 }

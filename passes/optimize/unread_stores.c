@@ -1,0 +1,74 @@
+/* Stores to the parts of Private and Workgroup variables that nothing in the module reads. */
+#include "ir/annotation.h"
+#include "ir/memory_access.h"
+#include "ir/type.h"
+#include "passes/optimize/memory.h"
+
+enum {
+    MAX_READS = 16 /* each store is compared with each read */
+};
+
+static bool is_unobserved(const Optimizer *o, const Inst *variable)
+{
+    SpvStorageClass storage = variable_storage(variable);
+    return (storage == SpvStorageClassPrivate ||
+            (storage == SpvStorageClassWorkgroup && !o->has_aliased_workgroups)) &&
+           !has_decoration(variable, SpvDecorationLinkageAttributes) &&
+           !memory_qualifiers(variable->annotations) &&
+           !(type_pointee(variable->type)->contents & CONTAINS_VOLATILE);
+}
+
+/* Gathers the pointers that are read. False if there are many, or one may lead anywhere. */
+static bool find_reads(Module *module, const UseList *accesses, InstList *reads)
+{
+    EACH(Operand, use, *accesses) {
+        uint32_t opcode = use->user->opcode;
+        if (use != use->user->operands)
+            return false;
+        if (opcode == SpvOpStore || opcode == SpvOpAtomicStore ||
+            opcode == SpvOpCooperativeMatrixStoreKHR)
+            continue;
+        bool is_atomic = opcode >= SpvOpAtomicLoad && opcode <= SpvOpAtomicXor;
+        if ((opcode != SpvOpLoad && !is_atomic) || reads->count == MAX_READS)
+            return false;
+        VEC_PUSH(module->scratch, *reads, use->def);
+    }
+    return true;
+}
+
+static bool is_unread_store(const Inst *inst, const InstList *reads)
+{
+    if (inst->opcode != SpvOpStore || access_is_volatile(inst))
+        return false;
+    EACH(Inst, read, *reads) {
+        if (may_alias(read, inst_arg(inst, 0), true))
+            return false;
+    }
+    return true;
+}
+
+FunctionList delete_unread_stores(Optimizer *o)
+{
+    Module *module = o->module;
+    FunctionList changed = {0};
+    Stamp listed = stamp_new(module);
+    EACH_GLOBAL(inst, module) {
+        if (inst->opcode != SpvOpVariable || !inst->uses || !is_unobserved(o, inst))
+            continue;
+        UseList accesses = {0};
+        InstList reads = {0};
+        collect_accesses(module, inst, &accesses);
+        if (!find_reads(module, &accesses, &reads))
+            continue;
+        EACH(Operand, use, accesses) {
+            if (!is_unread_store(use->user, &reads))
+                continue;
+            Function *function = use->user->block->function;
+            if (function->def.stamp != listed)
+                VEC_PUSH(module->arena, changed, function);
+            function->def.stamp = listed;
+            inst_delete(module, use->user);
+        }
+    }
+    return changed;
+}
