@@ -1,6 +1,9 @@
 /* Building and copying structs, arrays and matrices. Vectors go on to lanes.c. */
 #include "passes/optimize/fold/rules.h"
 
+/* The most elements that a rule lists anew. With it, one rule's work is bounded. */
+#define MAX_LISTED 256
+
 static bool same_indices(const Inst *a, uint32_t a_first, const Inst *b, uint32_t b_first,
                          uint32_t count)
 {
@@ -145,19 +148,21 @@ static bool chain_goes_on(const Inst *insert)
  * chain's last insert tries, and only for a size in proportion to it. */
 static Inst *insert_chain(Folder *f, Inst *insert)
 {
-    if (!is_shallow_insert(insert) || chain_goes_on(insert))
-        return NULL;
     uint32_t count = type_element_count(insert->type), length = 1;
+    if (!is_shallow_insert(insert) || chain_goes_on(insert) || count == 0 || count > MAX_LISTED)
+        return NULL;
     const Inst *oldest = insert;
-    for (; is_shallow_insert(inst_arg(oldest, 1)) && chain_goes_on(inst_arg(oldest, 1)); length++)
+    for (; length < 2 * count && is_shallow_insert(inst_arg(oldest, 1)) &&
+           chain_goes_on(inst_arg(oldest, 1));
+         length++)
         oldest = inst_arg(oldest, 1);
     Inst *base = inst_arg(oldest, 1);
     bool has_rest = is_listed(base, oldest);
-    if (count == 0 || count > UINT16_MAX - 3 ||
-        count > (has_rest ? MAX_LANES + 4 * length : length))
+    if (count > (has_rest ? MAX_LANES + 4 * length : length))
         return NULL;
 
-    Arg *parts = NEW_ARRAY(f->module->scratch, Arg, count);
+    Arg parts[MAX_LISTED];
+    memset(parts, 0, count * sizeof *parts);
     for (const Inst *link = insert; link != base; link = inst_arg(link, 1))
         if (!parts[inst_literal(link, 2)].def)
             parts[inst_literal(link, 2)] = ID(inst_arg(link, 0));
@@ -222,47 +227,57 @@ Inst *fold_copy_object(Folder *f, Inst *copy)
     return source->type == copy->type ? source : NULL;
 }
 
-/* copy(construct(a, b)) => construct(a, b) of the other type, if at most one part needs a copy. */
-static Inst *copy_parts(Folder *f, Inst *copy, Inst *source)
+/* The same constant in a logically matching type. A constant may share its parts and so unfold
+ * exponentially; this gives NULL once *budget parts have been made. */
+static Inst *retyped_constant(Folder *f, Inst *constant, Inst *type, uint32_t *budget)
 {
-    uint32_t count = type_element_count(copy->type), copies = 0;
-    if (count == 0 || !is_listed(source, copy) || is_storage_only(f, copy->type))
+    if (constant->type == type)
+        return constant;
+    if (constant->opcode == SpvOpConstantNull || is_undef(constant))
+        return is_undef(constant) ? const_undef(f->module, type) : const_zero(f->module, type);
+    uint32_t count = constant->operand_count;
+    if (constant->opcode != SpvOpConstantComposite || count > *budget ||
+        count != type_element_count(type))
         return NULL;
-    for (uint32_t i = 0; source->opcode == SpvOpCompositeConstruct && i < count; i++) {
-        const Inst *part = inst_arg(source, i);
-        copies += part->type != type_element(copy->type, i) && !is_listed(part, source);
-    }
-    if (copies > 1 || (source->opcode != SpvOpCompositeConstruct && count > MAX_LANES))
+    *budget -= count;
+    Inst **parts = NEW_ARRAY(f->module->scratch, Inst *, count);
+    for (uint32_t i = 0; i < count; i++)
+        if (!(parts[i] = retyped_constant(f, inst_arg(constant, i), type_element(type, i), budget)))
+            return NULL;
+    return const_composite(f->module, type, parts, count);
+}
+
+/* copy(construct(a, b)) => construct(a, b) of the other type, if at most one part needs a copy. */
+static Inst *copy_construct(Folder *f, Inst *copy, const Inst *source)
+{
+    uint32_t count = type_element_count(copy->type), copies = 0, budget = MAX_LISTED;
+    if (count == 0 || count != source->operand_count || !is_used_only_by(source, copy))
         return NULL;
     Arg *parts = NEW_ARRAY(f->module->scratch, Arg, count);
     for (uint32_t i = 0; i < count; i++) {
-        Inst *type = type_element(copy->type, i);
-        parts[i] = ID(listed_element(f, source, i));
-        if (parts[i].def->type != type)
-            parts[i] = ID(emit(f, copy, SpvOpCopyLogical, type, &parts[i], 1));
+        parts[i] =
+            ID(retyped_constant(f, inst_arg(source, i), type_element(copy->type, i), &budget));
+        copies += !parts[i].def;
     }
+    if (copies > 1)
+        return NULL;
+    for (uint32_t i = 0; i < count; i++)
+        if (!parts[i].def)
+            parts[i] = ID(emit(f, copy, SpvOpCopyLogical, type_element(copy->type, i),
+                               ARGS(ID(inst_arg(source, i)))));
     return rewrite(f, copy, SpvOpCompositeConstruct, parts, count);
 }
 
-/* Logical copies of logical copies, of undef, of zero and of constructions. */
+/* Logical copies of logical copies, of constructions and of constants. */
 Inst *fold_copy_logical(Folder *f, Inst *copy)
 {
     Inst *source = inst_arg(copy, 0);
-    if (source->type == copy->type)
-        return source;
-    switch (source->opcode) {
-    case SpvOpCopyLogical:
+    if (source->opcode == SpvOpCopyLogical && source->type != copy->type) {
         source = inst_arg(source, 0);
         return source->type == copy->type ? source : rewrite_operand(copy, 0, source);
-    case SpvOpUndef:
-        return const_undef(f->module, copy->type);
-    case SpvOpConstantNull:
-        return const_zero(f->module, copy->type);
-    case SpvOpCompositeConstruct:
-        return copy_parts(f, copy, source);
-    default:
-        /* A constant may share its parts, and so unfold exponentially with its depth. */
-        return inst_is_constant(source) && copy->type->depth <= 4 ? copy_parts(f, copy, source)
-                                                                  : NULL;
     }
+    if (source->opcode == SpvOpCompositeConstruct && source->type != copy->type)
+        return copy_construct(f, copy, source);
+    uint32_t budget = MAX_LISTED;
+    return retyped_constant(f, source, copy->type, &budget);
 }

@@ -64,7 +64,8 @@ static Inst *cast_into_source(Folder *f, Inst *cast)
 {
     const Inst *source = inst_arg(cast, 0);
     if (!gives_either_sign(source) || !is_sign_cast(cast) || source->block != cast->block ||
-        !is_used_only_by(source, cast) || (source->flags & INST_RELAXED_PRECISION) ||
+        !is_used_only_by(source, cast) ||
+        (source->flags & (INST_RELAXED_PRECISION | INST_NON_UNIFORM)) ||
         annotation_has_decorations(source->annotations))
         return NULL;
     return source->operand_count == 1

@@ -31,6 +31,10 @@ bool value_read(Inst *constant, Value *value)
 {
     if (!inst_is_constant(constant) || !value_shape(constant->type, value))
         return false;
+    if (constant->opcode == SpvOpConstant) {
+        value->lanes[0] = const_bits(constant);
+        return true;
+    }
     bool is_matrix = constant->type->opcode == SpvOpTypeMatrix;
     for (uint32_t i = 0; i < value->count; i++) {
         const Inst *column = is_matrix ? constant_part(constant, i / value->rows) : constant;
@@ -93,12 +97,43 @@ Inst *evaluate_constants(Folder *f, SpvOp opcode, Inst *type, Inst *x, Inst *y)
     return evaluate(f, &op, type, (Inst *[]){x, y});
 }
 
+static bool is_word(const Inst *constant)
+{
+    return constant && constant->opcode == SpvOpConstant &&
+           constant->type->opcode == SpvOpTypeInt && type_width(constant->type) == 32;
+}
+
+/* Counters and indices are most of what is evaluated, and need no unpacking. */
+static bool is_word_operation(const Inst *inst, Inst *const *values)
+{
+    SpvOp opcode = inst->opcode;
+    return ((opcode >= SpvOpIAdd && opcode <= SpvOpSMod) ||
+            (opcode >= SpvOpIEqual && opcode <= SpvOpSLessThanEqual) ||
+            (opcode >= SpvOpShiftRightLogical && opcode <= SpvOpBitwiseAnd)) &&
+           is_word(values[0]) && is_word(values[1]) && type_is_scalar(inst->type);
+}
+
+static Inst *evaluate_words(Folder *f, const Inst *inst, Inst *const *values)
+{
+    Operation op;
+    op.opcode = inst->opcode;
+    Scalars in = {{inst_literal(values[0], 0), inst_literal(values[1], 0)}, 32, 32};
+    uint64_t bits;
+    return evaluate_integer_lane(&op, &in, &bits) ? const_scalar(f->module, inst->type, bits)
+                                                  : NULL;
+}
+
 Inst *fold_evaluate(Folder *folder, const Inst *inst, Inst *const *values)
 {
+    if (is_word_operation(inst, values))
+        return evaluate_words(folder, inst, values);
+
     if (!inst->type || !opcode_has_rules(inst->opcode) || is_storage_only(folder, inst->type))
         return NULL;
-    if (opcode_moves_values(inst->opcode))
-        return evaluate_composite(folder, inst, values);
+    if (opcode_moves_values(inst->opcode)) {
+        Inst *value = evaluate_composite(folder, inst, values);
+        return value && value->type == inst->type ? value : NULL;
+    }
 
     Operation op;
     op.opcode = inst->opcode;

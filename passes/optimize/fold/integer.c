@@ -1,5 +1,5 @@
 /* Integer arithmetic. Sums and products wrap, so the identities of a ring hold at every width.
- * Division does not: nothing moves across one unless bounds show that it did not wrap. */
+ * They do not hold across a division, which is in divide.c. */
 #include "passes/optimize/fold/rules.h"
 
 /* value = offset + base, or offset - base. */
@@ -16,11 +16,6 @@ typedef struct Scaled {
 static bool is_sum(const Inst *inst)
 {
     return inst->opcode == SpvOpIAdd || inst->opcode == SpvOpISub;
-}
-
-static bool has_constant_operand(const Inst *inst)
-{
-    return inst_is_constant(inst_arg(inst, 0)) != inst_is_constant(inst_arg(inst, 1));
 }
 
 static bool is_shifted(const Inst *value)

@@ -17,11 +17,19 @@ typedef struct Lanes {
     Lane at[MAX_LANES];
 } Lanes;
 
+/* --- Tracing (trace.c) --- */
+
+bool moves_lanes(const Inst *inst);
+/* The operand that a move takes lane *index from, and its lane there. NULL if it is undefined. */
+Inst *lane_source(const Inst *move, uint32_t *index);
 /* Fails if the chain of moves is too long. `vector` may be a scalar. `user` wants the lane and
  * will stop using `vector`. */
 bool trace_lane(Folder *f, Inst *vector, uint32_t index, const Inst *user, Lane *lane);
 /* How many moving instructions die if `user` stops using `value`. */
 uint32_t moves_freed(const Inst *value, const Inst *user);
+uint32_t operand_moves_freed(const Inst *move); /* the same for all its operands */
+
+/* --- Gathering (lanes.c) --- */
 
 /* The number of instructions that lanes_emit would make. */
 uint32_t lanes_cost(const Lanes *lanes);

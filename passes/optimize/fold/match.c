@@ -99,6 +99,8 @@ static Inst *without_wrap_flags(Inst *inst)
 Inst *rewrite(Folder *f, Inst *inst, SpvOp opcode, const Arg *args, uint32_t count)
 {
     inst_rewrite(f->module, inst, opcode, args, count);
+    if ((inst->flags & INST_NO_CONTRACTION) && opcode_moves_values(opcode))
+        inst->flags &= ~INST_NO_CONTRACTION;
     return without_wrap_flags(inst);
 }
 

@@ -85,6 +85,11 @@ bool float_round(double value, uint32_t width, uint64_t *bits)
     return float_class(size, width) == FLOAT_NORMAL;
 }
 
+bool real_is_power_of_two(double x)
+{
+    return !(double_bits(x) & low_bits(DOUBLE_FRACTION));
+}
+
 double real_trunc(double x)
 {
     return fabs(x) < 0x1p52 ? copysign((double)(int64_t)x, x) : x;

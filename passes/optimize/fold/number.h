@@ -46,6 +46,8 @@ double float_value(uint64_t bits, uint32_t width);
  * on denormals, and need not make infinities or NaNs. */
 bool float_round(double value, uint32_t width, uint64_t *bits);
 
+bool real_is_power_of_two(double x); /* or the negative of one; x is normal */
+
 #define REAL_PI 3.14159265358979323846
 #define REAL_LN2 0.69314718055994530942
 

@@ -332,7 +332,6 @@ Inst *fold_split_lanes(Folder *f, Inst *inst)
     for (uint32_t lane = 0, i = 0; lane < size; lane++)
         args[lane] = ID(wanted & (1U << lane) ? make(&s, node, i++)
                                               : const_undef(f->module, type_scalar(inst->type)));
-    inst->flags &= ~INST_NO_CONTRACTION;
     return rewrite(f, inst, SpvOpCompositeConstruct, args, size);
 }
 
@@ -359,6 +358,5 @@ Inst *fold_splat_arguments(Folder *f, Inst *inst)
         emit(f, inst, lane_opcode(inst), type_scalar(inst->type), args, inst->operand_count);
     for (uint32_t i = 0; i < size; i++)
         args[i] = ID(scalar);
-    inst->flags &= ~INST_NO_CONTRACTION;
     return rewrite(f, inst, SpvOpCompositeConstruct, args, size);
 }

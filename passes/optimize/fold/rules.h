@@ -71,15 +71,33 @@ static inline Inst *glsl_arg(const Inst *inst, uint32_t i)
     return inst_arg(inst, i + 2);
 }
 
+/* Of a binary instruction: exactly one. */
+static inline bool has_constant_operand(const Inst *inst)
+{
+    return inst_is_constant(inst_arg(inst, 0)) != inst_is_constant(inst_arg(inst, 1));
+}
+
+static inline Inst *unknown_operand(const Inst *inst)
+{
+    return inst_arg(inst, inst_is_constant(inst_arg(inst, 0)));
+}
+
+static inline Inst *constant_operand(const Inst *inst)
+{
+    return inst_arg(inst, !inst_is_constant(inst_arg(inst, 0)));
+}
+
 static inline bool is_undef(const Inst *value)
 {
     return value->opcode == SpvOpUndef;
 }
 
-/* Whether `inst` may take over the work of `inner`: RelaxedPrecision must not spread to it. */
+/* Whether `inst` may take over the work of `inner`: RelaxedPrecision must not spread to it, and
+ * NonUniform must not be lost with it. */
 static inline bool may_absorb(const Inst *inst, const Inst *inner)
 {
-    return !(inst->flags & ~inner->flags & INST_RELAXED_PRECISION);
+    return !(inst->flags & ~inner->flags & INST_RELAXED_PRECISION) &&
+           !(inner->flags & ~inst->flags & INST_NON_UNIFORM);
 }
 
 /* Operand i, if it has this opcode and may be absorbed. */
@@ -172,20 +190,21 @@ bool opcode_moves_values(SpvOp opcode);
 
 /* --- Families --- */
 
-Rule fold_extract, fold_extract_dynamic;                                       /* extract.c */
-Rule fold_construct, fold_insert, fold_insert_dynamic, fold_copy_object;       /* aggregate.c */
-Rule fold_copy_logical;                                                        /* aggregate.c */
-Rule fold_join_lanes, fold_pick_lanes, fold_split_lanes, fold_splat_arguments; /* regroup.c */
-Rule fold_vector_lanes, fold_shuffle;                                          /* lanes.c */
-Rule fold_integer_negate, fold_integer_sum, fold_integer_multiply;             /* integer.c */
-Rule fold_divide;                                                              /* divide.c */
-Rule fold_not, fold_bitwise, fold_shift, fold_bit_field;                       /* bitwise.c */
-Rule fold_comparison, fold_joined_comparisons;                                 /* compare.c */
-Rule fold_logical_not, fold_logical, fold_logical_equal, fold_any_all;         /* logic.c */
-Rule fold_select, fold_into_select;                                            /* select.c */
-Rule fold_float_negate, fold_float_sum, fold_float_multiply;                   /* float.c */
-Rule fold_float_divide;                                                        /* float.c */
-Rule fold_dot_by_hand, fold_dot, fold_transpose, fold_matrix_product;          /* matrix.c */
-Rule fold_bitcast, fold_conversion, fold_sign_casts;                           /* convert.c */
-Rule fold_glsl;                                                                /* glsl.c */
-Rule fold_image_operands, fold_image;                                          /* image.c */
+Rule fold_extract, fold_extract_dynamic;                               /* extract.c */
+Rule fold_construct, fold_insert, fold_insert_dynamic;                 /* aggregate.c */
+Rule fold_copy_object, fold_copy_logical;                              /* aggregate.c */
+Rule fold_vector_lanes, fold_shuffle;                                  /* lanes.c */
+Rule fold_join_lanes, fold_pick_lanes;                                 /* regroup.c */
+Rule fold_split_lanes, fold_splat_arguments;                           /* regroup.c */
+Rule fold_integer_negate, fold_integer_sum, fold_integer_multiply;     /* integer.c */
+Rule fold_divide;                                                      /* divide.c */
+Rule fold_not, fold_bitwise, fold_shift, fold_bit_field;               /* bitwise.c */
+Rule fold_comparison, fold_joined_comparisons;                         /* compare.c */
+Rule fold_logical_not, fold_logical, fold_logical_equal, fold_any_all; /* logic.c */
+Rule fold_select, fold_into_select;                                    /* select.c */
+Rule fold_float_sum, fold_float_negate;                                /* float_sum.c */
+Rule fold_float_multiply, fold_float_divide;                           /* float_product.c */
+Rule fold_dot, fold_dot_by_hand, fold_transpose, fold_matrix_product;  /* matrix.c */
+Rule fold_bitcast, fold_conversion, fold_sign_casts;                   /* convert.c */
+Rule fold_glsl;                                                        /* glsl.c */
+Rule fold_image_operands, fold_image;                                  /* image.c */

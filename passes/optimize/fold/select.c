@@ -98,6 +98,9 @@ static Inst *select_compared(Folder *f, Inst *select)
 
 Inst *fold_select(Folder *f, Inst *select)
 {
+    /* Before legalization, the arms may differ from the result in layout or storage class. */
+    if (inst_arg(select, 1)->type != select->type || inst_arg(select, 2)->type != select->type)
+        return NULL;
     return FIRST_RULE(f, select, select_one_value, select_by_constant, simplify_condition,
                       select_twice, select_booleans, select_compared);
 }
