@@ -86,11 +86,14 @@ Form tell_form(Text *file)
         return FORM_UTF16;
     if (starts_with(*file, "\xEF\xBB\xBF"))
         file->at += 3;
+    bool is_padded = file->at < file->end && file->end[-1] == '\0';
+    while (file->at < file->end && file->end[-1] == '\0')
+        file->end--;
 
     Text text = *file;
     skip_spaces(&text);
     if (text.at == text.end)
-        return FORM_EMPTY;
+        return is_padded ? FORM_UNKNOWN : FORM_EMPTY;
     if (memchr(text.at, '\0', length_of(text)))
         return FORM_UNKNOWN;
     if (is_assembly(text))

@@ -22,7 +22,7 @@ typedef enum {
     FORM_UNKNOWN,
 } Form;
 
-/* Tells the form of a file's contents, and drops a byte-order mark from them. */
+/* Tells the form of a file's contents, and drops the byte-order mark and zero padding of text. */
 Form tell_form(Text *file);
 
 /* The rest of the line "; KEY: ..." in the comments that open assembly text; empty if none. */

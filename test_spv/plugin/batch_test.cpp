@@ -1,0 +1,109 @@
+// spvkiln --out-dir.
+#include "test_spv/plugin/samples.hpp"
+
+#include <gtest/gtest.h>
+
+class Batch : public testing::Test
+{
+  protected:
+    Scratch scratch;
+    std::string module = bytes_of(sample());
+    std::string optimized = bytes_of(rewrite(sample(), {"-O"}).words);
+
+    Process cook(const Strings &arguments, const Strings &launcher = {}) const
+    {
+        Strings in_scratch = {"env", "-C", scratch.path()};
+        return run_program(in_scratch + launcher + Strings{build_path("spvkiln"), "-O"} + arguments);
+    }
+};
+
+TEST_F(Batch, TakesFilesFoldersAndLists)
+{
+    for (const char *name : {"tree/a.spv", "tree/deep/b.spv", "loose/c.bin", "two words.spv", "far/e.spv"})
+        scratch.write(name, module);
+    scratch.write("tree/text.spvasm", sample_text);
+    scratch.write("tree/notes.txt", "not a module");
+    scratch.write("list", "# more\r\n\"two words.spv\"\r\n\r\n" + scratch.path("far/e.spv") + "\r\n");
+    Process run = cook({"--out-dir", "out", "tree/", "./loose//c.bin", "@list"});
+    EXPECT_EQ(run.status, 0);
+    EXPECT_HOLDS(run.err, "6 cooked, 0 failed");
+    Strings outputs = files_under(scratch.path("out"));
+    EXPECT_EQ(outputs, (Strings{"a.spv", "deep/b.spv", "e.spv", "loose/c.bin", "text.spv", "two words.spv"}));
+    for (const std::string &name : outputs)
+        EXPECT_EQ(read_file(scratch.path("out/" + name)), optimized) << name;
+}
+
+TEST_F(Batch, StaysInsideTheOutputFolderAndNeverReadsIt)
+{
+    scratch.write("tree/a.spv", module);
+    cook({"--out-dir=tree/out", "tree"});
+    cook({"--out-dir=tree/out", "tree"});
+    cook({"--out-dir=tree/out", "--format=c", "tree/out/../../tree/a.spv"});
+    EXPECT_EQ(files_under(scratch.path()), (Strings{"tree/a.spv", "tree/out/a.h", "tree/out/a.spv"}));
+}
+
+TEST_F(Batch, RefusesTwoInputsWithOneOutput)
+{
+    scratch.write("one/a.spv", module);
+    scratch.write("two/a.spv", module);
+    Process run = cook({"--out-dir", "out", "one", "two"});
+    EXPECT_EQ(run.status, 1);
+    EXPECT_HOLDS(run.err, "out/a.spv: error: both 'one/a.spv' and 'two/a.spv'");
+    EXPECT_FALSE(file_exists(scratch.path("out")));
+}
+
+TEST_F(Batch, ABadModuleStopsNoOther)
+{
+    scratch.write("in/bad \"é\"\n\xFF.spv", module.substr(0, 40));
+    scratch.write("in/good.spv", module);
+    Process run = cook({"--out-dir", "out", "in", "missing.spv", "--report", "out/report.json"});
+    EXPECT_EQ(run.status, 1);
+    EXPECT_HOLDS(run.err, "missing.spv: error: cannot read");
+    EXPECT_HOLDS(run.err, "1 cooked, 2 failed");
+    EXPECT_EQ(files_under(scratch.path("out")), (Strings{"good.spv", "report.json"}));
+
+    const char *summary = "import json, sys; r = json.load(sys.stdin.buffer); "
+                          "print(ascii([(m['input'], m['ok']) for m in r['modules']]), r['failed'], "
+                          "r['modules'][1]['report']['bindings_removed'])";
+    EXPECT_EQ(run_program({"python3", "-c", summary}, read_file(scratch.path("out/report.json"))).out,
+              R"([('in/bad "\xe9"\n\ufffd.spv', False), ('in/good.spv', True), ('missing.spv', False)])"
+              " 2 [{'set': 1, 'binding': 3}]\n");
+}
+
+TEST_F(Batch, NothingDependsOnTheThreadCount)
+{
+    for (int i = 0; i < 60; i++) {
+        std::string text = replaced(sample_text, "%uint 5", "%uint " + std::to_string(i));
+        scratch.write("in/" + std::to_string(i) + ".spv", i % 9 ? bytes_of(assemble(text)) : "bad");
+    }
+    auto everything = [&](const std::string &jobs) {
+        Process run = cook({jobs, "--out-dir", "out", "in", "--report=-"});
+        std::string all = run.out + run.err.substr(0, run.err.rfind(", in "));
+        for (const std::string &name : files_under(scratch.path("out")))
+            all += name + read_file(scratch.path("out/" + name));
+        run_program({"rm", "-r", scratch.path("out")});
+        return all;
+    };
+    std::string alone = everything("-j1");
+    EXPECT_HOLDS(alone, "53 cooked, 7 failed");
+    EXPECT_TRUE(everything("-j7") == alone);
+}
+
+TEST_F(Batch, KillingItLeavesNoPartialOutput)
+{
+    for (int i = 0; i < 3000; i++)
+        scratch.write("in/" + std::to_string(i) + ".spv", module);
+    const char *kill_once_started = "\"$@\" & until [ -e out/1000.spv ] || ! kill -0 $!; do :; done; kill -9 $!; wait";
+    cook({"--out-dir", "out", "in"}, {"sh", "-c", kill_once_started, "sh"});
+    ASSERT_TRUE(file_exists(scratch.path("out/1000.spv")));
+    for (const std::string &name : files_under(scratch.path("out")))
+        EXPECT_TRUE(name[0] == '.' || read_file(scratch.path("out/" + name)) == optimized) << name;
+}
+
+TEST_F(Batch, ShowsProgressOnlyOnATerminal)
+{
+    scratch.write("in/a.spv", module);
+    Strings on_terminal = {"python3", "-c", "import pty, sys; pty.spawn(sys.argv[1:])"};
+    EXPECT_HOLDS(cook({"--out-dir", "out", "in"}, on_terminal).out, "spvkiln: 1 of 1");
+    EXPECT_FALSE(contains(cook({"--out-dir", "out", "in"}).err, "1 of 1"));
+}

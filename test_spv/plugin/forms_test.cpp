@@ -1,0 +1,113 @@
+// Files as tools really save them give what the clean binary gives.
+#include "test_spv/plugin/samples.hpp"
+
+#include <gtest/gtest.h>
+
+static const std::string shader = source_path("examples/glsl/culling.comp");
+
+static void expect_same_as_binary(const std::string &file)
+{
+    Rewrite done = rewrite_bytes(file, {"-O"});
+    ASSERT_TRUE(done.ok) << done.messages;
+    EXPECT_TRUE(done.words == rewrite(compile_file(shader), {"-O"}).words);
+}
+
+static std::string with_crlf(const std::string &text)
+{
+    std::string converted;
+    for (const std::string &line : split_lines(text))
+        converted += line + "\r\n";
+    return converted;
+}
+
+static std::string error_for(const std::string &file)
+{
+    Rewrite done = rewrite_bytes(file, {});
+    EXPECT_EQ(split_lines(done.messages).size(), 1U) << done.messages;
+    return done.ok ? "" : done.messages;
+}
+
+TEST(Forms, EitherByteOrderWithAnyPadding)
+{
+    Words words = compile_file(shader), swapped = words;
+    for (uint32_t &word : swapped)
+        word = __builtin_bswap32(word);
+    for (size_t padding : {0, 1, 4, 4099}) {
+        expect_same_as_binary(bytes_of(words) + std::string(padding, '\0'));
+        expect_same_as_binary(bytes_of(swapped) + std::string(padding, '\0'));
+    }
+    swapped.resize(swapped.size() + 3);
+    EXPECT_TRUE(rewrite(swapped, {"--validate"}).words == rewrite(words, {}).words);
+}
+
+TEST(Forms, AssemblyKeepsItsVersionAndGenerator)
+{
+    std::string text = disassemble(compile_file(shader));
+    expect_same_as_binary(text);
+    expect_same_as_binary("\xEF\xBB\xBF" + with_crlf(text));
+    expect_same_as_binary(text + std::string(3, '\0'));
+
+    for (uint32_t generator : {0U, 14U << 16, 40U << 16 | 3, 0xFFF0U << 16 | 9}) {
+        Words module = sample();
+        module[2] = generator;
+        EXPECT_EQ(rewrite_bytes(disassemble(module), {}).words, rewrite(module, {}).words);
+    }
+}
+
+TEST(Forms, AssemblyWithoutAVersionTakesTheTargets)
+{
+    std::string bare = replaced(sample_text, "; Version: 1.3", "");
+    EXPECT_EQ(rewrite_bytes(sample_text, {"--target-env=vulkan1.3"}).words.at(1), 0x10300U);
+    EXPECT_EQ(rewrite_bytes(bare, {"--target-env=vulkan1.2"}).words.at(1), 0x10500U);
+    EXPECT_EQ(rewrite_bytes(bare, {}).words.at(1), 0x10600U);
+}
+
+TEST(Forms, HexLists)
+{
+    for (const Strings &options : {Strings{"-x"}, Strings{"--vn", "shader"}}) {
+        Scratch scratch;
+        Strings glslang = {SPVKILN_GLSLANG, "-V", "--target-env", "vulkan1.1", shader};
+        ASSERT_EQ(run_program(glslang + options + Strings{"-o", scratch.path("list")}).status, 0);
+        expect_same_as_binary(read_file(scratch.path("list")));
+        expect_same_as_binary("\xEF\xBB\xBF" + with_crlf(read_file(scratch.path("list"))));
+    }
+    std::string numbers; // as glslc writes them
+    for (uint32_t word : compile_file(shader)) {
+        char text[16];
+        snprintf(text, sizeof text, "%s0x%08x", numbers.empty() ? "" : ",\n", word);
+        numbers += text;
+    }
+    expect_same_as_binary(numbers + "\n");
+    expect_same_as_binary("{" + numbers + "}\n");
+    EXPECT_HOLDS(error_for("0x07230203,\n0x00010000,\noops"), "line 3");
+    EXPECT_HOLDS(error_for("{" + numbers + "}\n{" + numbers + "}"), "one module");
+}
+
+TEST(Forms, OurOwnOutputsReadBack)
+{
+    std::string binary = bytes_of(compile_file(shader));
+    for (const char *format : {"--format=assembly", "--format=c"})
+        expect_same_as_binary(spvkiln_command({format, "-", "-o", "-"}, binary).out);
+}
+
+TEST(Forms, OtherThingsAreNamed)
+{
+    EXPECT_HOLDS(error_for(""), "empty");
+    EXPECT_HOLDS(error_for(" \r\n"), "empty");
+    EXPECT_HOLDS(error_for(read_file(shader)), "GLSL source");
+    EXPECT_HOLDS(error_for(read_file(source_path("examples/hlsl/gemm.comp.hlsl"))), "HLSL source");
+    EXPECT_HOLDS(error_for(std::string("DXBC\1\0\0\0", 8)), "DXIL");
+    EXPECT_HOLDS(error_for(";\n; Input signature:\n;\ntarget triple = \"dxil-ms-dx\"\n"), "DXIL");
+    EXPECT_HOLDS(error_for(std::string("\xFF\xFE;\0", 4)), "UTF-16");
+    EXPECT_HOLDS(error_for("\x89PNG\r\n"), "not SPIR-V");
+}
+
+TEST(Forms, DamageIsPlaced)
+{
+    std::string binary = bytes_of(sample());
+    EXPECT_HOLDS(error_for(binary.substr(0, 12)), "byte 12: truncated");
+    EXPECT_HOLDS(error_for(binary.substr(0, 22)), "byte 22: truncated inside word 5");
+    EXPECT_HOLDS(error_for(binary.substr(0, 24)), "word 5");
+    EXPECT_HOLDS(error_for(replaced(sample_text, "OpIAdd", "OpPlus")), "line 31, column 8");
+    EXPECT_HOLDS(error_for(replaced(sample_text, "%again %five", "%again %six")), "line 31, word ");
+}
