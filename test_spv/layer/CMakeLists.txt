@@ -1,0 +1,8 @@
+if(NOT TARGET spvkiln_layer)
+  return()
+endif()
+spvkiln_add_test(layer Vulkan::Vulkan)
+add_dependencies(test-layer spvkiln_layer)
+if(TARGET spvkiln-run)
+  add_dependencies(test-layer spvkiln-run)
+endif()
