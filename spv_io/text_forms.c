@@ -69,7 +69,7 @@ static bool mentions_any(Text text, const char *const *marks)
 static Form tell_source_language(Text text)
 {
     static const char *const glsl[] = {"#version", "gl_", "layout(", "layout (", NULL};
-    static const char *const hlsl[] = {"SV_",     "numthreads", "register(", "cbuffer",
+    static const char *const hlsl[] = {"SV_",    "numthreads", "register(", "cbuffer",
                                        "float4", "Texture2D",  NULL};
     if (mentions_any(text, glsl))
         return FORM_GLSL;

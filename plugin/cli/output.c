@@ -108,7 +108,8 @@ Sizes sizes_of(const spvkiln_result *result)
 {
     Words before = result->input, after = result->output;
     return (Sizes){before.count * sizeof(uint32_t), after.count * sizeof(uint32_t),
-                   count_instructions(before, before.count), count_instructions(after, after.count)};
+                   count_instructions(before, before.count),
+                   count_instructions(after, after.count)};
 }
 
 static void print_change(size_t before, size_t after, const char *unit)
@@ -129,7 +130,8 @@ void print_sizes(const char *subject, Sizes sizes)
 
 static bool complain_of_write(const char *path)
 {
-    return complain(strcmp(path, "-") == 0 ? "<stdout>" : path, "cannot write: %s", strerror(errno));
+    return complain(strcmp(path, "-") == 0 ? "<stdout>" : path, "cannot write: %s",
+                    strerror(errno));
 }
 
 bool open_output(Replacement *file, const char *path)

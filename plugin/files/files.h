@@ -1,4 +1,5 @@
-/* Files, for the commands and the layer. A function that returns false leaves the cause in errno. */
+/* Files, for the commands and the layer. A function that returns false leaves the cause in errno.
+ */
 #pragma once
 
 #include <limits.h>

@@ -111,7 +111,8 @@ static void load_next_functions(Device *device, VkDevice handle)
 {
 #define LOAD(name) device->next.name = (PFN_vk##name)device->GetDeviceProcAddr(handle, "vk" #name);
     SHADER_FUNCTIONS(LOAD)
-    device->DestroyDevice = (PFN_vkDestroyDevice)device->GetDeviceProcAddr(handle, "vkDestroyDevice");
+    device->DestroyDevice =
+        (PFN_vkDestroyDevice)device->GetDeviceProcAddr(handle, "vkDestroyDevice");
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice physical,
@@ -185,7 +186,8 @@ static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL instance_function(VkInstance han
     OFFER("vkDestroyInstance", destroy_instance)
     OFFER("vkCreateDevice", create_device)
     const Record *record = handle ? find_record(handle, false) : NULL;
-    return record ? ours_in_place_of(name, record->instance.GetInstanceProcAddr(handle, name)) : NULL;
+    return record ? ours_in_place_of(name, record->instance.GetInstanceProcAddr(handle, name))
+                  : NULL;
 }
 
 __attribute__((visibility("default"))) VKAPI_ATTR VkResult VKAPI_CALL

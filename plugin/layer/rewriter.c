@@ -37,7 +37,8 @@ static void add_flags(void *data)
         if (pass->properties & PASS_ADDS_BINDINGS)
             context_fail(context, FAILURE_REFUSED,
                          "%s is refused: it adds or moves bindings, which the application would "
-                         "not know", pass->flag);
+                         "not know",
+                         pass->flag);
         if (pass->properties & PASS_CHANGES_INTERFACE)
             context_fail(context, FAILURE_REFUSED,
                          "%s is refused: it changes what the application's pipelines rely on",
@@ -49,8 +50,9 @@ bool rewriter_init(Rewriter *rewriter)
 {
     const char *strict = secure_getenv("SPVKILN_STRICT");
     const char *dump_dir = secure_getenv("SPVKILN_DUMP_DIR");
-    *rewriter = (Rewriter){spvkiln_pipeline_create(), dump_dir && *dump_dir ? strdup(dump_dir) : NULL,
-                           strict && *strict && strcmp(strict, "0") != 0};
+    *rewriter =
+        (Rewriter){spvkiln_pipeline_create(), dump_dir && *dump_dir ? strdup(dump_dir) : NULL,
+                   strict && *strict && strcmp(strict, "0") != 0};
     spvkiln_pipeline *pipeline = rewriter->pipeline;
     if (pipeline && context_try(&pipeline->context, add_flags, pipeline) == FAILURE_NONE)
         return true;

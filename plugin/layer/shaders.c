@@ -7,12 +7,12 @@ typedef struct Call Call;
 
 struct Call {
     const Device *device;
-    Context context;   /* holds the copies */
-    void *infos;       /* the application's array, then our copy of it */
+    Context context; /* holds the copies */
+    void *infos;     /* the application's array, then our copy of it */
     size_t info_size;
     uint32_t count;
     void (*rewrite_info)(Call *call, void *info);
-    bool has_copies;   /* something beneath points into `context` */
+    bool has_copies; /* something beneath points into `context` */
 };
 
 static void *copy_of(Call *call, const void *data, size_t size)
@@ -118,7 +118,8 @@ static void rewrite_stage(Call *call, VkPipelineShaderStageCreateInfo *stage)
     stage->pNext = head.pNext;
 }
 
-static void rewrite_stages(Call *call, const VkPipelineShaderStageCreateInfo **stages, uint32_t count)
+static void rewrite_stages(Call *call, const VkPipelineShaderStageCreateInfo **stages,
+                           uint32_t count)
 {
     VkPipelineShaderStageCreateInfo *copies = copy_of(call, *stages, count * sizeof *copies);
     for (uint32_t i = 0; i < count; i++)
@@ -192,7 +193,10 @@ static VkResult begin_call(Call *call, VkDevice device, void *handles)
 }
 
 #define CALL_WITH(array, length, rewrite) \
-    {.infos = (void *)(array), .info_size = sizeof *(array), .count = (length), .rewrite_info = (rewrite)}
+    { \
+        .infos = (void *)(array), .info_size = sizeof *(array), .count = (length), \
+        .rewrite_info = (rewrite) \
+    }
 
 static VKAPI_ATTR VkResult VKAPI_CALL create_module(VkDevice device,
                                                     const VkShaderModuleCreateInfo *info,

@@ -73,7 +73,8 @@ static void read_next_stage(void *data)
     load_contents(file);
     decode_input(context, file->contents.data, file->contents.size, NULL, &file->module);
     uint32_t *words = NEW_ARRAY(&context->arena, uint32_t, file->module.count);
-    plan->options.next_stage = memcpy(words, file->module.items, file->module.count * sizeof *words);
+    plan->options.next_stage =
+        memcpy(words, file->module.items, file->module.count * sizeof *words);
     plan->options.next_stage_word_count = file->module.count;
 }
 

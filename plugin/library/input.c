@@ -61,7 +61,8 @@ void decode_binary(Context *context, const void *bytes, size_t size, Words *out)
                      MAX_MODULE_WORDS);
     for (size_t at = count * sizeof(uint32_t); at < size; at++)
         if (((const char *)bytes)[at])
-            context_fail(context, FAILURE_INPUT, "byte %zu: truncated inside word %zu", size, count);
+            context_fail(context, FAILURE_INPUT, "byte %zu: truncated inside word %zu", size,
+                         count);
 
     *out = (Words){allocate_words(context, count), count};
     memcpy(out->items, bytes, count * sizeof(uint32_t));

@@ -1,4 +1,5 @@
-/* Flags that we do not have: spirv-opt's are refused by name, and misspelt ones get a suggestion. */
+/* Flags that we do not have: spirv-opt's are refused by name, and misspelt ones get a suggestion.
+ */
 #include <ctype.h>
 
 #include "plugin/library/options.h"

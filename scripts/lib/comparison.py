@@ -67,7 +67,9 @@ def compare(modules: list[Module], flags: list[str], judge: bool = True) -> list
 
 def timed(rows: list[Row]) -> list[Row]:
     """Time is compared only where both did the work."""
-    return [r for r in rows if r.ours.seconds and r.peer.seconds and r.ours.fault != "passed through"]
+    return [
+        r for r in rows if r.ours.seconds and r.peer.seconds and r.ours.fault != "passed through"
+    ]
 
 
 def print_pair(label: str, ours: float, peer: float, digits: int = 0, faster: bool = False) -> None:
@@ -102,7 +104,9 @@ def print_summary(title: str, rows: list[Row], flags: list[str]) -> None:
         counts = (sum(side.fault == fault for side in sides) for sides in (ours, peer))
         print(f"  {fault:28}" + "".join(f"{count:12}" for count in counts))
     trailing = sum(row.trails for row in rows)
-    print(f"  over 1.1 times the peer's instructions plus two: {trailing} ({trailing / len(rows):.1%})")
+    print(
+        f"  over 1.1 times the peer's instructions plus two: {trailing} ({trailing / len(rows):.1%})"
+    )
 
 
 def print_stages(rows: list[Row], flags: list[str]) -> None:
@@ -116,10 +120,14 @@ def print_stages(rows: list[Row], flags: list[str]) -> None:
         for index, module in enumerate(modules):
             Path(scratch, f"{index}.spv").symlink_to(module.binary)
         command = [built("spvkiln"), *flags, "--time-report", "-j1", scratch]
-        log = subprocess.run(command + ["--out-dir", f"{scratch}/out"], capture_output=True, check=True)
+        log = subprocess.run(
+            command + ["--out-dir", f"{scratch}/out"], capture_output=True, check=True
+        )
     for microseconds, stage in re.findall(r"([\d.]+) us  (.*)", log.stderr.decode()):
         stages[stage] += round(10 * float(microseconds))
-    print("  stages: " + ", ".join(f"{s} {time / stages.total():.0%}" for s, time in stages.items()))
+    print(
+        "  stages: " + ", ".join(f"{s} {time / stages.total():.0%}" for s, time in stages.items())
+    )
 
 
 def print_rows(rows: list[Row], count: int, order: str) -> None:
@@ -132,7 +140,9 @@ def print_rows(rows: list[Row], count: int, order: str) -> None:
     faulty = [row for row in rows if row.ours.fault]
     worst = sorted((row for row in rows if not row.ours.fault), key=keys[order])[:count]
     if faulty or worst:
-        print(f"  {'instructions':>15} {'bytes':>17} {'microseconds':>18}   (ours, then the peer's)")
+        print(
+            f"  {'instructions':>15} {'bytes':>17} {'microseconds':>18}   (ours, then the peer's)"
+        )
     for row in faulty + worst:
         ours, peer = row.ours, row.peer
         print(

@@ -7,3 +7,7 @@ if [[ -n ${lavapipe:-} ]]; then
     export VK_DRIVER_FILES=${VK_DRIVER_FILES:-$lavapipe}
 fi
 export NODEVICE_SELECT=1
+
+# For a build with sanitizers: the driver leaks, and a leak's library must stay loaded to be named.
+LSAN_OPTIONS=print_suppressions=0:suppressions=$(realpath "$(dirname "${BASH_SOURCE[0]}")/driver-leaks.txt")
+export LSAN_OPTIONS VK_LOADER_DISABLE_DYNAMIC_LIBRARY_UNLOADING=1

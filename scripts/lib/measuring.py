@@ -88,7 +88,9 @@ def measure(
 
 
 def thread_speedup(modules: list[Module], flags: list[str], sweeps: int) -> float:
-    one, two = map(float, run_stopwatch(["threads", str(sweeps), "", *flags], modules).stdout.split())
+    one, two = map(
+        float, run_stopwatch(["threads", str(sweeps), "", *flags], modules).stdout.split()
+    )
     return 2 * one / two
 
 

@@ -55,7 +55,9 @@ def report_shapes(only: str) -> None:
             f"{speedup}{row.ours.instructions:8}{row.peer.instructions:8} {row.ours.fault}"
         )
     speedups = [row.speedup for row in timed(rows)]
-    print(f"  geometric mean {statistics.geometric_mean(speedups):.1f}x, least {min(speedups):.1f}x")
+    print(
+        f"  geometric mean {statistics.geometric_mean(speedups):.1f}x, least {min(speedups):.1f}x"
+    )
 
 
 def report_growth(only: str) -> None:
@@ -65,7 +67,9 @@ def report_growth(only: str) -> None:
         growths = [our_seconds(large, [flag]) / our_seconds(small, [flag]) for flag in PIPELINES]
         peak = max(process_cost(cook_command(flag, large), 1).peak_bytes for flag in PIPELINES)
         share = peak / (16 * MIB + 32 * size_of(large))
-        print_growth(name, debug_info, growths, f"   {peak / MIB:5.0f} MiB  {share:.2f}{' !' * (share > 1)}")
+        print_growth(
+            name, debug_info, growths, f"   {peak / MIB:5.0f} MiB  {share:.2f}{' !' * (share > 1)}"
+        )
 
 
 def guard_growth(only: str) -> bool:
@@ -84,7 +88,7 @@ def guard_growth(only: str) -> bool:
     table = in_parallel(growths_of, variants(only))
     for variant, growths in zip(variants(only), table, strict=True):
         print_growth(*variant, growths)
-    return max(map(max, table)) <= MOST_GROWTH
+    return all(growth <= MOST_GROWTH for growths in table for growth in growths)
 
 
 def report_huge() -> None:
@@ -104,7 +108,9 @@ def report_specialization() -> None:
     ours = our_seconds(module, [f"--specialize={','.join(values)}", "-O"])
     flags = [f"--set-spec-const-default-value={' '.join(values)}", "--freeze-spec-const", "-O"]
     peer = measure("peer", [module], flags, 2)[module].seconds
-    print(f"\nSpecializing spec, then -O: {1000 * ours:.2f} ms against {1000 * peer:.1f}: {peer / ours:.1f}x")
+    print(
+        f"\nSpecializing spec, then -O: {1000 * ours:.2f} ms against {1000 * peer:.1f}: {peer / ours:.1f}x"
+    )
 
 
 def small_shader() -> Module:
@@ -115,8 +121,10 @@ def report_process() -> None:
     module = small_shader()
     with tempfile.TemporaryDirectory(dir="/dev/shm") as scratch:
         ours = [built("spvkiln"), "-O", str(module.binary), "-o", f"{scratch}/out.spv"]
-        rounds = [[process_cost(c, 100).cpu for c in (ours, [built("spvkiln-empty")])] for _ in range(15)]
-    cost, empty = map(min, zip(*rounds, strict=True))
+        rounds = [
+            [process_cost(c, 100).cpu for c in (ours, [built("spvkiln-empty")])] for _ in range(15)
+        ]
+    cost, empty = (min(costs[side] for costs in rounds) for side in (0, 1))
     print(
         f"\nOne process on {size_of(module):,} bytes, -O: {1e6 * cost:.0f} us of CPU,"
         f" {cost / empty:.2f} times an empty C program's {1e6 * empty:.0f} us"

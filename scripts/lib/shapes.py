@@ -144,8 +144,9 @@ def realistic_shaders() -> list[Module]:
     examples = ROOT / "examples"
     # Only a key for the cache: glslang reads the files itself.
     everything = b"".join(path.read_bytes() for path in sorted(examples.glob("*sl/**/*.*")))
+    languages: dict[str, list[str]] = {"glsl": [], "hlsl": ["-D", "-Od", "-e", "main"]}
     return [
         made(path.name, everything, glslang(*options, str(path)))
-        for language, options in (("glsl", []), ("hlsl", ["-D", "-Od", "-e", "main"]))
+        for language, options in languages.items()
         for path in sorted((examples / language).glob("*.*"))
     ]

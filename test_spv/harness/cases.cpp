@@ -80,7 +80,8 @@ class Case : public testing::Test
     {
         Rewrite done = rewrite(input, flags);
         for (const std::string &text : run.refusals + run.warnings)
-            EXPECT_TRUE(contains(done.messages, text)) << "no '" << text << "' in " << done.messages;
+            EXPECT_TRUE(contains(done.messages, text))
+                << "no '" << text << "' in " << done.messages;
         ASSERT_EQ(done.ok, run.refusals.empty()) << done.messages;
         if (!done.ok)
             return;

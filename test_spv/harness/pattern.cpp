@@ -63,7 +63,8 @@ bool match_at(const Strings &pattern, size_t p, const Strings &line, size_t w,
     if (w == line.size())
         return false;
     if (word.compare(0, 2, "[[") != 0)
-        return word_matches(word, line[w]) && match_at(pattern, p + 1, line, w + 1, captures, accept);
+        return word_matches(word, line[w]) &&
+               match_at(pattern, p + 1, line, w + 1, captures, accept);
     Captures more = captures;
     return more.emplace(word, line[w]).first->second == line[w] &&
            match_at(pattern, p + 1, line, w + 1, more, accept);

@@ -80,14 +80,20 @@ void Application::create_device()
         feature.pNext = features.pNext;
         features.pNext = &feature;
     };
-    INFO(VkPhysicalDeviceGraphicsPipelineLibraryFeaturesEXT, libraries, PHYSICAL_DEVICE_GRAPHICS_PIPELINE_LIBRARY_FEATURES_EXT);
+    INFO(VkPhysicalDeviceGraphicsPipelineLibraryFeaturesEXT, libraries,
+         PHYSICAL_DEVICE_GRAPHICS_PIPELINE_LIBRARY_FEATURES_EXT);
     want({"VK_EXT_graphics_pipeline_library", "VK_KHR_pipeline_library"}, libraries);
-    INFO(VkPhysicalDeviceShaderModuleIdentifierFeaturesEXT, identifiers, PHYSICAL_DEVICE_SHADER_MODULE_IDENTIFIER_FEATURES_EXT);
+    INFO(VkPhysicalDeviceShaderModuleIdentifierFeaturesEXT, identifiers,
+         PHYSICAL_DEVICE_SHADER_MODULE_IDENTIFIER_FEATURES_EXT);
     want({"VK_EXT_shader_module_identifier"}, identifiers);
-    INFO(VkPhysicalDeviceRayTracingPipelineFeaturesKHR, rays, PHYSICAL_DEVICE_RAY_TRACING_PIPELINE_FEATURES_KHR);
-    want({"VK_KHR_ray_tracing_pipeline", "VK_KHR_acceleration_structure", "VK_KHR_deferred_host_operations"}, rays);
+    INFO(VkPhysicalDeviceRayTracingPipelineFeaturesKHR, rays,
+         PHYSICAL_DEVICE_RAY_TRACING_PIPELINE_FEATURES_KHR);
+    want({"VK_KHR_ray_tracing_pipeline", "VK_KHR_acceleration_structure",
+          "VK_KHR_deferred_host_operations"},
+         rays);
 #ifdef VK_EXT_shader_object
-    INFO(VkPhysicalDeviceShaderObjectFeaturesEXT, objects, PHYSICAL_DEVICE_SHADER_OBJECT_FEATURES_EXT);
+    INFO(VkPhysicalDeviceShaderObjectFeaturesEXT, objects,
+         PHYSICAL_DEVICE_SHADER_OBJECT_FEATURES_EXT);
     want({"VK_EXT_shader_object"}, objects);
 #endif
     vkGetPhysicalDeviceFeatures2(physical, &features);
@@ -121,7 +127,8 @@ void Application::create_buffer()
     INFO(VkMemoryAllocateInfo, allocation, MEMORY_ALLOCATE_INFO);
     allocation.pNext = &flags;
     allocation.allocationSize = BUFFER_SIZE;
-    while (!(types.memoryTypes[allocation.memoryTypeIndex].propertyFlags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT))
+    while (!(types.memoryTypes[allocation.memoryTypeIndex].propertyFlags &
+             VK_MEMORY_PROPERTY_HOST_COHERENT_BIT))
         allocation.memoryTypeIndex++;
     vkAllocateMemory(device, &allocation, nullptr, &memory);
     vkBindBufferMemory(device, buffer, memory, 0);
@@ -135,7 +142,8 @@ void Application::create_buffer()
 
 void Application::create_set()
 {
-    VkDescriptorSetLayoutBinding binding = {0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_ALL, nullptr};
+    VkDescriptorSetLayoutBinding binding = {0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1,
+                                            VK_SHADER_STAGE_ALL, nullptr};
     INFO(VkDescriptorSetLayoutCreateInfo, set_info, DESCRIPTOR_SET_LAYOUT_CREATE_INFO);
     set_info.bindingCount = 1;
     set_info.pBindings = &binding;
@@ -215,7 +223,8 @@ void Application::run(VkPipelineBindPoint point, const std::function<void(VkComm
     INFO(VkMemoryBarrier, to_host, MEMORY_BARRIER);
     to_host.srcAccessMask = VK_ACCESS_SHADER_WRITE_BIT;
     to_host.dstAccessMask = VK_ACCESS_HOST_READ_BIT;
-    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &to_host, 0, nullptr, 0, nullptr);
+    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_HOST_BIT,
+                         0, 1, &to_host, 0, nullptr, 0, nullptr);
     vkEndCommandBuffer(commands);
 
     VkQueue queue;

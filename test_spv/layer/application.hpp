@@ -12,7 +12,8 @@
     Type name = {}; \
     name.sType = VK_STRUCTURE_TYPE_##TYPE
 
-#define DEVICE_FUNCTION(app, name) reinterpret_cast<PFN_##name>(vkGetDeviceProcAddr((app).device, #name))
+#define DEVICE_FUNCTION(app, name) \
+    reinterpret_cast<PFN_##name>(vkGetDeviceProcAddr((app).device, #name))
 
 // Lets the loader find the build's layer, and gives the variable's new setting as NAME=VALUE.
 std::string offer_layer();

@@ -39,7 +39,8 @@ class Layer : public testing::Test
         ASSERT_TRUE(app->device);
         app->words[0] = 6;
         code = compile_file(source_path("test_spv/layer/overrun." + stage), "vulkan1.2");
-        module_info = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0, 4 * code.size(), code.data()};
+        module_info = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0, 4 * code.size(),
+                       code.data()};
     }
 
     std::string received() const
@@ -52,7 +53,13 @@ class Layer : public testing::Test
 
     VkPipelineShaderStageCreateInfo chained_stage(VkShaderStageFlagBits stage) const
     {
-        return {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, &module_info, 0, stage, VK_NULL_HANDLE, "main", nullptr};
+        return {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                &module_info,
+                0,
+                stage,
+                VK_NULL_HANDLE,
+                "main",
+                nullptr};
     }
 
     void dispatch(const VkPipelineShaderStageCreateInfo &stage)
@@ -60,7 +67,8 @@ class Layer : public testing::Test
         INFO(VkComputePipelineCreateInfo, info, COMPUTE_PIPELINE_CREATE_INFO);
         info.stage = stage;
         info.layout = app->layout;
-        ASSERT_EQ(vkCreateComputePipelines(app->device, nullptr, 1, &info, nullptr, &pipeline), VK_SUCCESS);
+        ASSERT_EQ(vkCreateComputePipelines(app->device, nullptr, 1, &info, nullptr, &pipeline),
+                  VK_SUCCESS);
         app->run(VK_PIPELINE_BIND_POINT_COMPUTE, [&](VkCommandBuffer commands) {
             vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
             vkCmdDispatch(commands, 1, 1, 1);
@@ -71,7 +79,8 @@ class Layer : public testing::Test
     {
         VkPipelineShaderStageCreateInfo stage = chained_stage(VK_SHADER_STAGE_COMPUTE_BIT);
         stage.pNext = nullptr;
-        ASSERT_EQ(vkCreateShaderModule(app->device, &module_info, nullptr, &stage.module), VK_SUCCESS);
+        ASSERT_EQ(vkCreateShaderModule(app->device, &module_info, nullptr, &stage.module),
+                  VK_SUCCESS);
         dispatch(stage);
         vkDestroyShaderModule(app->device, stage.module, nullptr);
     }
@@ -81,9 +90,11 @@ class Layer : public testing::Test
     {
         VkPipelineShaderStageCreateInfo stage = chained_stage(VK_SHADER_STAGE_VERTEX_BIT);
         INFO(VkPipelineVertexInputStateCreateInfo, input, PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO);
-        INFO(VkPipelineInputAssemblyStateCreateInfo, assembly, PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO);
+        INFO(VkPipelineInputAssemblyStateCreateInfo, assembly,
+             PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO);
         assembly.topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST;
-        INFO(VkPipelineRasterizationStateCreateInfo, raster, PIPELINE_RASTERIZATION_STATE_CREATE_INFO);
+        INFO(VkPipelineRasterizationStateCreateInfo, raster,
+             PIPELINE_RASTERIZATION_STATE_CREATE_INFO);
         raster.rasterizerDiscardEnable = VK_TRUE;
         raster.lineWidth = 1;
         INFO(VkGraphicsPipelineCreateInfo, info, GRAPHICS_PIPELINE_CREATE_INFO);
@@ -96,7 +107,8 @@ class Layer : public testing::Test
         info.pRasterizationState = &raster;
         info.layout = app->layout;
         VkPipeline made = VK_NULL_HANDLE;
-        EXPECT_EQ(vkCreateGraphicsPipelines(app->device, nullptr, 1, &info, nullptr, &made), VK_SUCCESS);
+        EXPECT_EQ(vkCreateGraphicsPipelines(app->device, nullptr, 1, &info, nullptr, &made),
+                  VK_SUCCESS);
         return made;
     }
 
@@ -117,8 +129,10 @@ class Layer : public testing::Test
     Process run_client(const Strings &command, bool with_our_layer) const
     {
         std::string layers = with_our_layer ? "VK_LAYER_SPVKILN_optimizer:" : "";
-        return run_program(Strings{"env", offer_layer(), "SPVKILN_FLAGS=-O --strict-float", "SPVKILN_STRICT=1",
-                                   "VK_INSTANCE_LAYERS=" + layers + "VK_LAYER_KHRONOS_validation"} + command);
+        return run_program(Strings{"env", offer_layer(), "SPVKILN_FLAGS=-O --strict-float",
+                                   "SPVKILN_STRICT=1",
+                                   "VK_INSTANCE_LAYERS=" + layers + "VK_LAYER_KHRONOS_validation"} +
+                           command);
     }
 };
 
@@ -202,12 +216,14 @@ TEST_F(Layer, ChainedToARayTracingStage)
     info.layout = app->layout;
     VkDeferredOperationKHR deferred;
     DEVICE_FUNCTION(*app, vkCreateDeferredOperationKHR)(app->device, nullptr, &deferred);
-    ASSERT_EQ(DEVICE_FUNCTION(*app, vkCreateRayTracingPipelinesKHR)(app->device, deferred, nullptr, 1, &info, nullptr, &pipeline),
+    ASSERT_EQ(DEVICE_FUNCTION(*app, vkCreateRayTracingPipelinesKHR)(app->device, deferred, nullptr,
+                                                                    1, &info, nullptr, &pipeline),
               VK_OPERATION_NOT_DEFERRED_KHR);
     DEVICE_FUNCTION(*app, vkDestroyDeferredOperationKHR)(app->device, deferred, nullptr);
 
     VkStridedDeviceAddressRegionKHR table = {app->address + 512, 32, 32}, none = {};
-    DEVICE_FUNCTION(*app, vkGetRayTracingShaderGroupHandlesKHR)(app->device, pipeline, 0, 1, 32, app->words + 512 / 4);
+    DEVICE_FUNCTION(*app, vkGetRayTracingShaderGroupHandlesKHR)
+    (app->device, pipeline, 0, 1, 32, app->words + 512 / 4);
     app->run(VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR, [&](VkCommandBuffer commands) {
         vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR, pipeline);
         DEVICE_FUNCTION(*app, vkCmdTraceRaysKHR)(commands, &table, &none, &none, &none, 1, 1, 1);
@@ -228,7 +244,8 @@ TEST_F(Layer, ShaderObject)
     info.setLayoutCount = 1;
     info.pSetLayouts = &app->set_layout;
     VkShaderEXT shader;
-    ASSERT_EQ(DEVICE_FUNCTION(*app, vkCreateShadersEXT)(app->device, 1, &info, nullptr, &shader), VK_SUCCESS);
+    ASSERT_EQ(DEVICE_FUNCTION(*app, vkCreateShadersEXT)(app->device, 1, &info, nullptr, &shader),
+              VK_SUCCESS);
     app->run(VK_PIPELINE_BIND_POINT_COMPUTE, [&](VkCommandBuffer commands) {
         DEVICE_FUNCTION(*app, vkCmdBindShadersEXT)(commands, 1, &info.stage, &shader);
         vkCmdDispatch(commands, 1, 1, 1);
@@ -280,11 +297,13 @@ TEST_F(Layer, StrictMakesAFailureAnError)
 TEST_F(Layer, UnsafeFlagsAreRefusedAtStart)
 {
     std::string config = "-Oconfig=" + dumps.write("flags", "--legalize-metal");
-    for (const char *flags : {"-O --array-length-from-uniform", "--freeze-spec-const", "--bake", config.c_str()}) {
+    for (const char *flags :
+         {"-O --array-length-from-uniform", "--freeze-spec-const", "--bake", config.c_str()}) {
         setenv("SPVKILN_FLAGS", flags, 1);
         testing::internal::CaptureStderr();
         EXPECT_EQ(Application(true).instance_result, VK_ERROR_INITIALIZATION_FAILED) << flags;
-        EXPECT_TRUE(contains(testing::internal::GetCapturedStderr(), "spvkiln layer: SPVKILN_FLAGS: "));
+        EXPECT_TRUE(
+            contains(testing::internal::GetCapturedStderr(), "spvkiln layer: SPVKILN_FLAGS: "));
     }
 }
 
@@ -318,7 +337,8 @@ TEST_F(Layer, TheRunnerGetsTheSameResults)
         GTEST_SKIP() << "this build has no spvkiln-run";
     Scratch scratch;
     Words shader = compile_file(source_path("examples/glsl/prefix-sum.comp"));
-    Strings exec = {build_path("spvkiln-run"), "exec", "--validation-layer", scratch.write("in.spv", bytes_of(shader))};
+    Strings exec = {build_path("spvkiln-run"), "exec", "--validation-layer",
+                    scratch.write("in.spv", bytes_of(shader))};
     Process plain = run_client(exec, false), layered = run_client(exec, true);
     EXPECT_EQ(layered.status, 0) << layered.err;
     EXPECT_EQ(layered.out + layered.err, plain.out + plain.err);

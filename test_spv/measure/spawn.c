@@ -38,7 +38,8 @@ int main(int count, char **arguments)
     double wall = seconds_now() - start;
     struct rusage usage;
     getrusage(RUSAGE_CHILDREN, &usage);
-    printf("%.9f %.9f %ld\n", (seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime)) / (double)runs,
+    printf("%.9f %.9f %ld\n",
+           (seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime)) / (double)runs,
            wall / (double)runs, usage.ru_maxrss * 1024);
     return EXIT_SUCCESS;
 }

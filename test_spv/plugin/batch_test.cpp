@@ -13,22 +13,26 @@ class Batch : public testing::Test
     Process cook(const Strings &arguments, const Strings &launcher = {}) const
     {
         Strings in_scratch = {"env", "-C", scratch.path()};
-        return run_program(in_scratch + launcher + Strings{build_path("spvkiln"), "-O"} + arguments);
+        return run_program(in_scratch + launcher + Strings{build_path("spvkiln"), "-O"} +
+                           arguments);
     }
 };
 
 TEST_F(Batch, TakesFilesFoldersAndLists)
 {
-    for (const char *name : {"tree/a.spv", "tree/deep/b.spv", "loose/c.bin", "two words.spv", "far/e.spv"})
+    for (const char *name :
+         {"tree/a.spv", "tree/deep/b.spv", "loose/c.bin", "two words.spv", "far/e.spv"})
         scratch.write(name, module);
     scratch.write("tree/text.spvasm", sample_text);
     scratch.write("tree/notes.txt", "not a module");
-    scratch.write("list", "# more\r\n\"two words.spv\"\r\n\r\n" + scratch.path("far/e.spv") + "\r\n");
+    scratch.write("list",
+                  "# more\r\n\"two words.spv\"\r\n\r\n" + scratch.path("far/e.spv") + "\r\n");
     Process run = cook({"--out-dir", "out", "tree/", "./loose//c.bin", "@list"});
     EXPECT_EQ(run.status, 0);
     EXPECT_HOLDS(run.err, "6 cooked, 0 failed");
     Strings outputs = files_under(scratch.path("out"));
-    EXPECT_EQ(outputs, (Strings{"a.spv", "deep/b.spv", "e.spv", "loose/c.bin", "text.spv", "two words.spv"}));
+    EXPECT_EQ(outputs, (Strings{"a.spv", "deep/b.spv", "e.spv", "loose/c.bin", "text.spv",
+                                "two words.spv"}));
     for (const std::string &name : outputs)
         EXPECT_EQ(read_file(scratch.path("out/" + name)), optimized) << name;
 }
@@ -39,7 +43,8 @@ TEST_F(Batch, StaysInsideTheOutputFolderAndNeverReadsIt)
     cook({"--out-dir=tree/out", "tree"});
     cook({"--out-dir=tree/out", "tree"});
     cook({"--out-dir=tree/out", "--format=c", "tree/out/../../tree/a.spv"});
-    EXPECT_EQ(files_under(scratch.path()), (Strings{"tree/a.spv", "tree/out/a.h", "tree/out/a.spv"}));
+    EXPECT_EQ(files_under(scratch.path()),
+              (Strings{"tree/a.spv", "tree/out/a.h", "tree/out/a.spv"}));
 }
 
 TEST_F(Batch, RefusesTwoInputsWithOneOutput)
@@ -62,12 +67,14 @@ TEST_F(Batch, ABadModuleStopsNoOther)
     EXPECT_HOLDS(run.err, "1 cooked, 2 failed");
     EXPECT_EQ(files_under(scratch.path("out")), (Strings{"good.spv", "report.json"}));
 
-    const char *summary = "import json, sys; r = json.load(sys.stdin.buffer); "
-                          "print(ascii([(m['input'], m['ok']) for m in r['modules']]), r['failed'], "
-                          "r['modules'][1]['report']['bindings_removed'])";
-    EXPECT_EQ(run_program({"python3", "-c", summary}, read_file(scratch.path("out/report.json"))).out,
-              R"([('in/bad "\xe9"\n\ufffd.spv', False), ('in/good.spv', True), ('missing.spv', False)])"
-              " 2 [{'set': 1, 'binding': 3}]\n");
+    const char *summary =
+        "import json, sys; r = json.load(sys.stdin.buffer); "
+        "print(ascii([(m['input'], m['ok']) for m in r['modules']]), r['failed'], "
+        "r['modules'][1]['report']['bindings_removed'])";
+    EXPECT_EQ(
+        run_program({"python3", "-c", summary}, read_file(scratch.path("out/report.json"))).out,
+        R"([('in/bad "\xe9"\n\ufffd.spv', False), ('in/good.spv', True), ('missing.spv', False)])"
+        " 2 [{'set': 1, 'binding': 3}]\n");
 }
 
 TEST_F(Batch, NothingDependsOnTheThreadCount)
@@ -93,7 +100,8 @@ TEST_F(Batch, KillingItLeavesNoPartialOutput)
 {
     for (int i = 0; i < 3000; i++)
         scratch.write("in/" + std::to_string(i) + ".spv", module);
-    const char *kill_once_started = "\"$@\" & until [ -e out/1000.spv ] || ! kill -0 $!; do :; done; kill -9 $!; wait";
+    const char *kill_once_started =
+        "\"$@\" & until [ -e out/1000.spv ] || ! kill -0 $!; do :; done; kill -9 $!; wait";
     cook({"--out-dir", "out", "in"}, {"sh", "-c", kill_once_started, "sh"});
     ASSERT_TRUE(file_exists(scratch.path("out/1000.spv")));
     for (const std::string &name : files_under(scratch.path("out")))

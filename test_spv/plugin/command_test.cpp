@@ -45,7 +45,8 @@ TEST_F(Command, ReplacesItsInputThroughALinkAndKeepsTheMode)
 
 TEST_F(Command, AnArgumentMayBeTheNextWord)
 {
-    Process run = spvkiln_command({"--switch-descriptorset", "0:2", "--target-env", "vulkan1.1", in, "-o", "-"});
+    Process run = spvkiln_command(
+        {"--switch-descriptorset", "0:2", "--target-env", "vulkan1.1", in, "-o", "-"});
     EXPECT_EQ(words_of(run.out), rewrite(sample(), {"--switch-descriptorset=0:2"}).words);
 }
 
@@ -65,7 +66,8 @@ TEST_F(Command, BadUsageChangesNothing)
 TEST_F(Command, BadInputNamesTheFileAndChangesNothing)
 {
     std::string report = "--report=" + scratch.path("report.json");
-    expect_failure(spvkiln_command({scratch.path("no\nne"), "-o", out}), "no\\x0ane: error: cannot read");
+    expect_failure(spvkiln_command({scratch.path("no\nne"), "-o", out}),
+                   "no\\x0ane: error: cannot read");
     write_file(in, read_file(in).substr(0, 100));
     expect_failure(spvkiln_command({in, "-o", out, report}), "spvkiln: " + in + ": error: word ");
     expect_failure(spvkiln_command({in, "-o", in}), "error: word ");
@@ -76,7 +78,8 @@ TEST_F(Command, AFailedWriteChangesNothing)
 {
     std::string report = "--report=" + scratch.path("report.json");
     expect_failure(spvkiln_command({in, "-o", "/dev/full", report}), "cannot write: No space");
-    expect_failure(spvkiln_command({in, "-o", out, "--report=" + scratch.path("no/where")}), "cannot write");
+    expect_failure(spvkiln_command({in, "-o", out, "--report=" + scratch.path("no/where")}),
+                   "cannot write");
     Strings limited = {"prlimit", "--fsize=200", build_path("spvkiln"), in, "-o", out};
     expect_failure(run_program(limited), "File too large");
 }
@@ -90,13 +93,15 @@ TEST_F(Command, TheOutputsNameChoosesItsForm)
 
     std::string odd = scratch.path("2 \"odd\"\n*.frag.h");
     spvkiln_command({in, "-o", odd});
-    EXPECT_HOLDS(read_file(odd), "static const uint32_t shader_2__odd____frag_spv[] = {\n    0x07230203,");
+    EXPECT_HOLDS(read_file(odd),
+                 "static const uint32_t shader_2__odd____frag_spv[] = {\n    0x07230203,");
     EXPECT_HOLDS(spvkiln_command({in, "--format=c:blur", "-o", "-"}).out, "uint32_t blur[]");
 }
 
 TEST_F(Command, InspectsWithoutAnOutput)
 {
-    std::string sizes = std::to_string(read_file(in).size()) + " -> " + std::to_string(optimized.size()) + " bytes (-";
+    std::string sizes = std::to_string(read_file(in).size()) + " -> " +
+                        std::to_string(optimized.size()) + " bytes (-";
     EXPECT_HOLDS(spvkiln_command({"-O", "--stats", in}).err, in + ": " + sizes);
     EXPECT_HOLDS(spvkiln_command({"--print-ir", in}).out, "Block");
     EXPECT_EQ(spvkiln_command({"-O", "--report=-", in}).out, rewrite(sample(), {"-O"}).report);

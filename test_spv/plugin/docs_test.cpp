@@ -37,7 +37,8 @@ TEST(Docs, EachStatusOfAFlagIsTrue)
         bool is_ours = std::find(ours.begin(), ours.end(), flag) != ours.end();
         EXPECT_EQ(status, is_ours ? "works" : "refused") << flag;
         if (!is_ours) {
-            EXPECT_EQ(rewrite(sample(), {flag}).messages, "spirv-opt's " + flag + " is not supported");
+            EXPECT_EQ(rewrite(sample(), {flag}).messages,
+                      "spirv-opt's " + flag + " is not supported");
         }
     }
 }

@@ -19,9 +19,11 @@ TEST(Library, ExportsOnlyItsApi)
         "spvkiln_result_report spvkiln_result_status spvkiln_result_word_count "
         "spvkiln_result_words spvkiln_run spvkiln_run_bytes spvkiln_version");
     Strings nm = {"env", "LC_ALL=C", "nm", "--defined-only", "--format=just-symbols"};
-    EXPECT_EQ(split_words(run_program(nm + Strings{"-D", build_path("libspvkiln.so")}).out), expected);
+    EXPECT_EQ(split_words(run_program(nm + Strings{"-D", build_path("libspvkiln.so")}).out),
+              expected);
     Strings in_archive;
-    for (const std::string &name : split_words(run_program(nm + Strings{"-g", build_path("libspvkiln.a")}).out))
+    for (const std::string &name :
+         split_words(run_program(nm + Strings{"-g", build_path("libspvkiln.a")}).out))
         if (name.compare(0, 2, "__") != 0) // a sanitizer's
             in_archive.push_back(name);
     EXPECT_EQ(in_archive, expected);
@@ -41,7 +43,8 @@ TEST(Library, NullObjectsReportOutOfMemory)
 
 TEST(Library, BadFlagsSayWhatIsWrong)
 {
-    EXPECT_EQ(refusal_of({"--strip-debgu"}), "unknown flag '--strip-debgu'; did you mean --strip-debug?");
+    EXPECT_EQ(refusal_of({"--strip-debgu"}),
+              "unknown flag '--strip-debgu'; did you mean --strip-debug?");
     EXPECT_HOLDS(refusal_of({"-strict_float"}), "did you mean --strict-float?");
     EXPECT_HOLDS(refusal_of({"--zero-init"}), "did you mean --zero-init-workgroup-memory?");
     EXPECT_HOLDS(refusal_of({"-O3"}), "did you mean -O");
@@ -75,10 +78,12 @@ TEST(Library, ARefusedFlagLeavesThePipelineAsItWas)
 TEST(Library, ConfigFilesTakeCommentsBlankLinesAndCrlf)
 {
     Scratch scratch;
-    std::string text = "\xEF\xBB\xBF# ours\r\n\r\n  -O   --strip-debug # why\r\n--switch-descriptorset \"0:2\"";
+    std::string text =
+        "\xEF\xBB\xBF# ours\r\n\r\n  -O   --strip-debug # why\r\n--switch-descriptorset \"0:2\"";
     Rewrite configured = rewrite(sample(), {"-Oconfig=" + scratch.write("flags", text)});
     ASSERT_TRUE(configured.ok) << configured.messages;
-    EXPECT_EQ(configured.words, rewrite(sample(), {"-O", "--strip-debug", "--switch-descriptorset=0:2"}).words);
+    EXPECT_EQ(configured.words,
+              rewrite(sample(), {"-O", "--strip-debug", "--switch-descriptorset=0:2"}).words);
 
     std::string loop = "-Oconfig=" + scratch.path("loop");
     scratch.write("loop", loop);
@@ -98,19 +103,24 @@ TEST(Library, ValidationNamesTheRepair)
     EXPECT_TRUE(rewrite(no_layout, {"--target-env=vulkan1.1"}).ok);
     EXPECT_HOLDS(rewrite(no_layout, {"--target-env=vulkan1.1", "--validate"}).messages,
                  "the input is invalid, which --fork-explicit-layout repairs: ");
-    EXPECT_TRUE(rewrite(no_layout, {"--target-env=vulkan1.1", "--validate", "--fork-explicit-layout"}).ok);
+    EXPECT_TRUE(
+        rewrite(no_layout, {"--target-env=vulkan1.1", "--validate", "--fork-explicit-layout"}).ok);
 
     Words no_size = assemble(replaced(sample_text, "OpExecutionMode %main LocalSize 1 1 1\n", ""));
-    EXPECT_HOLDS(rewrite(no_size, {"--target-env=vulkan1.1", "--validate"}).messages, "the input is invalid: ");
-    EXPECT_HOLDS(rewrite(no_size, {"--target-env=vulkan1.1", "--validate", "--fork-explicit-layout"}).messages,
-                 "the output is invalid: ");
+    EXPECT_HOLDS(rewrite(no_size, {"--target-env=vulkan1.1", "--validate"}).messages,
+                 "the input is invalid: ");
+    EXPECT_HOLDS(
+        rewrite(no_size, {"--target-env=vulkan1.1", "--validate", "--fork-explicit-layout"})
+            .messages,
+        "the output is invalid: ");
 }
 
 TEST(Library, LayoutOptionsReachTheValidator)
 {
     std::string text = replaced(sample_text, "%Data = OpTypeStruct %uint",
                                 "%v4 = OpTypeVector %uint 4\n%Data = OpTypeStruct %uint %v4");
-    Words tight = assemble(replaced(text, "Offset 0", "Offset 0\nOpMemberDecorate %Data 1 Offset 4"));
+    Words tight =
+        assemble(replaced(text, "Offset 0", "Offset 0\nOpMemberDecorate %Data 1 Offset 4"));
     Strings validate = {"--target-env=vulkan1.1", "--validate"};
     EXPECT_FALSE(rewrite(tight, validate).ok);
     EXPECT_TRUE(rewrite(tight, validate + Strings{"--scalar-block-layout"}).ok);
@@ -131,10 +141,12 @@ TEST(Library, UnknownWordsPassThroughOnlyWhatIsOptional)
 TEST(Library, TheReportGivesSizesAndBindings)
 {
     Rewrite done = rewrite(sample(), {"-O", "--switch-descriptorset=0:4"});
-    EXPECT_HOLDS(done.report, "\"before\": {\"bytes\": " + std::to_string(4 * sample().size()) + ", \"instructions\": 33}");
+    EXPECT_HOLDS(done.report, "\"before\": {\"bytes\": " + std::to_string(4 * sample().size()) +
+                                  ", \"instructions\": 33}");
     EXPECT_HOLDS(done.report, "\"after\": {\"bytes\": " + std::to_string(4 * done.words.size()));
     EXPECT_HOLDS(done.report, R"("bindings_added": [{"set": 4, "binding": 0}])");
-    EXPECT_HOLDS(done.report, R"("bindings_removed": [{"set": 0, "binding": 0}, {"set": 1, "binding": 3}])");
+    EXPECT_HOLDS(done.report,
+                 R"("bindings_removed": [{"set": 0, "binding": 0}, {"set": 1, "binding": 3}])");
     EXPECT_HOLDS(done.report, R"("needs_storage_buffer_sizes": false)");
 }
 
@@ -148,7 +160,8 @@ TEST(Library, TheLogHoldsWhatWasAskedFor)
     EXPECT_HOLDS(all.substr(0, after), "OpName");
     EXPECT_FALSE(contains(all.substr(after), "OpName"));
     std::string times = rewrite(sample(), {"--legalize-vulkan", "--time-report"}).log;
-    for (const char *stage : {"us  read\n", "us  verify\n", "us  --fork-explicit-layout\n", "us  write\n"})
+    for (const char *stage :
+         {"us  read\n", "us  verify\n", "us  --fork-explicit-layout\n", "us  write\n"})
         EXPECT_HOLDS(times, stage);
 }
 
@@ -177,8 +190,10 @@ TEST(Wrapper, RegistersWhatTheFlagsDo)
     Words input = sample(), output;
     spvkiln::OptimizerOptions preserving;
     preserving.set_preserve_bindings(true);
-    spvkiln::Optimizer fast(SPV_ENV_VULKAN_1_1), small(SPV_ENV_VULKAN_1_2), legal(SPV_ENV_UNIVERSAL_1_3);
-    ASSERT_TRUE(fast.RegisterPerformancePasses().Run(input.data(), input.size(), &output, preserving));
+    spvkiln::Optimizer fast(SPV_ENV_VULKAN_1_1), small(SPV_ENV_VULKAN_1_2),
+        legal(SPV_ENV_UNIVERSAL_1_3);
+    ASSERT_TRUE(
+        fast.RegisterPerformancePasses().Run(input.data(), input.size(), &output, preserving));
     EXPECT_EQ(output, rewrite(input, {"-O", "--preserve-bindings"}).words);
     ASSERT_TRUE(legal.RegisterLegalizationPasses(true).Run(input.data(), input.size(), &output));
     EXPECT_EQ(output, rewrite(input, {"--legalize-hlsl", "--preserve-interface"}).words);
@@ -199,7 +214,8 @@ TEST(Wrapper, FailuresReachTheConsumerAndKeepTheOutput)
     EXPECT_FALSE(optimizer.RegisterPassFromFlag("--bake"));
     EXPECT_FALSE(optimizer.Run(input.data(), input.size(), &output));
     EXPECT_EQ(output, Words{7});
-    EXPECT_EQ(errors, (Strings{"unknown flag '--bake'", "word 1: SPIR-V 1.3 is too new for vulkan1.0"}));
+    EXPECT_EQ(errors,
+              (Strings{"unknown flag '--bake'", "word 1: SPIR-V 1.3 is too new for vulkan1.0"}));
 
     optimizer.SetTargetEnv(SPV_ENV_VULKAN_1_1);
     input = assemble(replaced(sample_text, "OpExecutionMode %main LocalSize 1 1 1\n", ""));

@@ -55,4 +55,5 @@ inline Process spvkiln_command(const Strings &arguments, const std::string &inpu
     return run_program(Strings{build_path("spvkiln")} + arguments, input);
 }
 
-#define EXPECT_HOLDS(text, part) EXPECT_TRUE(contains(text, part)) << "no '" << (part) << "' in " << (text)
+#define EXPECT_HOLDS(text, part) \
+    EXPECT_TRUE(contains(text, part)) << "no '" << (part) << "' in " << (text)

@@ -35,7 +35,8 @@ std::string take_product(BridgeReply reply)
 
 bool ends_with(const std::string &text, const std::string &end)
 {
-    return text.size() >= end.size() && text.compare(text.size() - end.size(), end.size(), end) == 0;
+    return text.size() >= end.size() &&
+           text.compare(text.size() - end.size(), end.size(), end) == 0;
 }
 
 Strings glslang_command(const std::string &path, const std::string &env)
