@@ -5,7 +5,8 @@
 #include "passes/optimize/memory.h"
 
 enum {
-    GROWTH_PER_INSTRUCTION = 8
+    GROWTH_ALLOWANCE = 60000,
+    GROWTH_PER_INSTRUCTION = 8,
 };
 
 size_t block_size(const Block *block)
@@ -37,14 +38,16 @@ InstList local_variables(const Function *function)
 /* Few modules use up the fixed allowance, so only they are measured. */
 bool may_grow(Optimizer *o, size_t count)
 {
-    if (count > o->growth_left && !o->growth_scaled) {
-        o->growth_scaled = true;
+    if (o->growth + count > GROWTH_ALLOWANCE && !o->growth_limit) {
+        size_t size = 0;
         EACH_FUNCTION(function, o->module)
-            o->growth_left += GROWTH_PER_INSTRUCTION * function_size(function);
+            size += function_size(function);
+        size_t original = size > o->growth ? size - o->growth : 0;
+        o->growth_limit = GROWTH_ALLOWANCE + GROWTH_PER_INSTRUCTION * original;
     }
-    if (count > o->growth_left)
+    if (o->growth_limit && o->growth + count > o->growth_limit)
         return false;
-    o->growth_left -= count;
+    o->growth += count;
     return true;
 }
 

@@ -10,7 +10,7 @@
 #include "passes/optimize/optimizer.h"
 
 enum {
-    GROWTH_ALLOWANCE = 100000,
+
     /* Nearly every function settles in two rounds. Each level of a loop nest takes one more. */
     MAX_ROUNDS = 12,
     SIMPLIFYING = OPT_FOLD | OPT_PRUNE | OPT_CHAINS | OPT_NUMBER_IN_BLOCK | OPT_NUMBER |
@@ -144,7 +144,7 @@ void optimize_module(Module *module, const Options *options, OptimizePlan plan)
         .module = module,
         .options = options,
         .plan = plan,
-        .growth_left = GROWTH_ALLOWANCE,
+
         .finished.arena = module->arena,
         .entries.arena = module->arena,
     };

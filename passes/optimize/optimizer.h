@@ -14,8 +14,8 @@ typedef struct Optimizer {
     const Options *options;
     OptimizePlan plan;
     Folder folder;
-    size_t growth_left; /* instructions that inlining, splitting and unrolling may still add */
-    bool growth_scaled;
+    size_t growth;       /* the instructions that inlining, splitting and unrolling have added */
+    size_t growth_limit; /* 0 until the module has been measured */
     size_t trips_tried;
     Map finished; /* the functions that have been optimized */
     Map entries;  /* those that are entry points */

@@ -30,6 +30,34 @@ static void run_scalar_replacement(const PassRun *run)
                     (OptimizePlan){.mechanisms = OPT_SPLIT, .split_limit = limit});
 }
 
+/* In thousandths, so that no locale decides what the point is. False unless it is from 0 to 1. */
+static bool parse_fraction(const char *text, uint32_t *thousandths)
+{
+    bool has_whole = *text == '0' || *text == '1';
+    *thousandths = has_whole ? (uint32_t)(*text++ - '0') * 1000 : 0;
+    if (*text != '.')
+        return has_whole && !*text;
+    size_t digits = strspn(++text, "0123456789");
+    for (uint32_t i = 0, scale = 100; i < digits && scale; i++, scale /= 10)
+        *thousandths += (uint32_t)(text[i] - '0') * scale;
+    return (digits || has_whole) && !text[digits] && *thousandths <= 1000;
+}
+
+static bool is_fraction(const char *argument)
+{
+    uint32_t thousandths = 0;
+    return parse_fraction(argument, &thousandths);
+}
+
+static void run_narrow_loads(const PassRun *run)
+{
+    OptimizePlan plan = {.mechanisms = OPT_NARROW_LOADS, .narrow_fraction = 900};
+    if (run->argument)
+        parse_fraction(run->argument, &plan.narrow_fraction);
+    if (plan.narrow_fraction)
+        optimize_module(run->module, run->options, plan);
+}
+
 static void run_wrap_kill(const PassRun *run)
 {
     if (module_is_shader(run->module))
@@ -74,9 +102,15 @@ static const Pass passes[] = {
             "The same as --ssa-rewrite"),
     SELECTS("--copy-propagate-arrays", OPT_ARRAY_COPIES,
             "Read an array from its source instead of a local copy"),
-    SELECTS("--reduce-load-size", OPT_NARROW_LOADS, "Load only the used parts of an aggregate"),
+    {.flag = "--reduce-load-size",
+     .argument = "FRACTION",
+     .help = "Load only the used parts of an aggregate, if they are at most FRACTION of it",
+     .run = run_narrow_loads,
+     .accepts = is_fraction,
+     .properties = PASS_OPTIONAL},
 
     SELECTS("--simplify-instructions", OPT_FOLD, "Fold constants and apply algebraic rules"),
+    SELECTS("--eliminate-insert-extract", OPT_FOLD, "The same as --simplify-instructions"),
     SELECTS("--ccp", OPT_PROPAGATE, "Propagate constants through phis and branches"),
     SELECTS("--eliminate-dead-branches", OPT_PRUNE | OPT_UNWRAP,
             "Remove the branches that constant conditions rule out"),

@@ -15,6 +15,7 @@
 enum {
     MAX_CHAIN_INDICES = 255,
     MAX_SUBGROUP_OPS = 32,
+    WATCHED_OPERANDS = 5,
     /* Rules must shrink or canonicalize. This is the net under that promise. */
     REWRITES_PER_INSTRUCTION = 64,
 };
@@ -37,24 +38,24 @@ typedef struct Simplifier {
     bool pruned;
 } Simplifier;
 
-/* Deletes an instruction that has lost its last use, and then its operands. The rules that ask
- * whether a value has one use thereby get a true answer. */
+static void doom_if_unused(Simplifier *s, Inst *def)
+{
+    if (def && !def->uses && def->block && !inst_is_dead(def) && !inst_opens_block(def) &&
+        enabled(s->o, OPT_SWEEP_VALUES) && !has_effect(s->o, def)) {
+        inst_delete(s->module, def);
+        VEC_PUSH(s->module->scratch, s->doomed, def);
+    }
+}
+
+/* Deletes the operands of `gone` that have lost their last use, and theirs in turn. The rules that
+ * ask whether a value has one use thereby get a true answer. */
 static void delete_unused(Simplifier *s, const Inst *gone)
 {
-    if (!enabled(s->o, OPT_SWEEP_VALUES))
-        return;
-    for (;;) {
-        EACH_OPERAND(operand, gone) {
-            Inst *def = operand->def;
-            if (def && !def->uses && def->block && !inst_is_dead(def) && !inst_opens_block(def) &&
-                !has_effect(s->o, def)) {
-                inst_delete(s->module, def);
-                VEC_PUSH(s->module->scratch, s->doomed, def);
-            }
-        }
+    for (;; gone = VEC_POP(s->doomed)) {
+        EACH_OPERAND(operand, gone)
+            doom_if_unused(s, operand->def);
         if (!s->doomed.count)
             return;
-        gone = VEC_POP(s->doomed);
     }
 }
 
@@ -63,6 +64,21 @@ static void replace(Simplifier *s, Inst *inst, Inst *replacement)
     replace_value(s->module, inst, replacement);
     if (inst->opcode != SpvOpPhi) /* whose operands may be instructions still to be visited */
         delete_unused(s, inst);
+}
+
+static Inst *fold(Simplifier *s, Inst *inst)
+{
+    Inst *former[WATCHED_OPERANDS];
+    uint32_t count = 0;
+    for (; count < WATCHED_OPERANDS && count < inst->operand_count; count++)
+        former[count] = inst_arg(inst, count);
+    Inst *result = fold_inst(&s->o->folder, inst);
+    if (result == inst) {
+        while (count)
+            doom_if_unused(s, former[--count]);
+        delete_unused(s, inst);
+    }
+    return result;
 }
 
 static bool edge_is_live(const Simplifier *s, const Block *from, const Block *to)
@@ -150,7 +166,7 @@ static Inst *rewrite(Simplifier *s, Inst *inst)
         return NULL;
     if (inst->opcode == SpvOpSelect)
         inst_set_arg(inst, 0, decided(s, inst_arg(inst, 0), inst->block));
-    return fold_inst(&s->o->folder, inst);
+    return fold(s, inst);
 }
 
 static bool is_recent_subgroup_op(const Simplifier *s, const Inst *inst)
