@@ -47,7 +47,8 @@ typedef struct {
     size_t buffer_count;
     const SpecOverride *specs;
     size_t spec_count;
-    const char *entry; /* NULL: every entry point */
+    bool names_must_exist; /* a buffer or constant that the module lacks is an error */
+    const char *entry;     /* NULL: every entry point */
     uint64_t seed;
     double timeout;       /* seconds for one step on the device */
     uint32_t target_size; /* of a fragment shader's square target */

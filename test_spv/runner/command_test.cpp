@@ -136,6 +136,8 @@ TEST_F(Command, MistakesAreErrorsThatNameTheirCause)
         {{"exec", module, "--seed"}, "needs a value"},
         {{"exec", "--buffer=0=x", module}, "SET:BINDING=FILE"},
         {{"exec", "--buffer=0:0=absent.bin", module}, "absent.bin"},
+        {{"exec", buffer("2:7", Words(1)), module}, "no binding 2:7"},
+        {{"exec", "--spec=9=1", module}, "no specialization constant 9"},
         {{"exec", buffer("0:0", Words{}), module}, "was given 0"},
         {{"exec", buffer("0:0", Words(3)), textured}, "takes 4032 bytes"},
         {{"exec", "--dump", module + "/below", module}, "Not a directory"},

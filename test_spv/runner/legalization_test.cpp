@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cmath>
+#include <set>
 
 namespace
 {
@@ -288,6 +289,29 @@ TEST_F(Legalized, ATwoPlaneBt709ImageGivesItsColors)
     }
     Words words = dumped<uint32_t>("0-1.bin");
     EXPECT_EQ(Words(words.begin() + 64, words.end()), (Words{WIDTH, HEIGHT}));
+}
+
+TEST_F(Legalized, APairDrawsTheSameImageWithoutUnreadOutputs)
+{
+    std::string vertex = glsl("vert", R"(
+        layout(location = 0) in vec4 position;
+        layout(binding = 0) uniform U { vec4 tint, unread_tint; };
+        layout(location = 0) out vec4 unread;
+        layout(location = 1) out vec4 color;
+        void main() { gl_Position = vec4(position.xy, 0, 1); color = position * tint; unread = unread_tint; })");
+    std::string fragment = glsl("frag", R"(
+        layout(binding = 1) uniform sampler2D image;
+        layout(location = 1) in vec4 color;
+        layout(location = 0) out vec4 result;
+        void main() { result = texture(image, color.xy) * color; })");
+    const Strings flags = {"--next-stage=" + fragment, "-O"};
+    EXPECT_TRUE(ended(run("check", flags + Strings{"--dump", scratch.path("dump"), vertex}), SAME,
+                      {"drawn with the next stage"}));
+    Words image = dumped<uint32_t>("original-location0.bin");
+    EXPECT_EQ(dumped<uint32_t>("rewritten-location0.bin"), image);
+    EXPECT_GT(std::set<uint32_t>(image.begin(), image.end()).size(), 20U);
+    EXPECT_TRUE(ended(run("diff", {vertex, rewritten(vertex, flags)}), DIFFERENT,
+                      {"location0[0]", "but nothing"}));
 }
 
 TEST_F(Legalized, AnInvalidOriginalIsJudgedAsItIsOrByItsRepair)

@@ -110,6 +110,8 @@ const Access ACCESSES[] = {
      "s.d = dvec3(1); s.i[1] = 5", "s.d = dvec3(1); s.i[1] = 6", "location7 is 5, but 6"},
     {"lost_output", "vert", "", "gl_Position = vec4(1); o = vec4(0)", "gl_Position = vec4(1)",
      "location0[0] is 0, but"},
+    {"transform_feedback", "vert",
+     "layout(location = 1, xfb_buffer = 0, xfb_offset = 0) out float fed;", "fed = 1", "fed = 2"},
     {"first_vertex", "vert", "", "o = vec4(gl_VertexIndex)",
      "o = vec4(gl_VertexIndex - gl_BaseVertex)"},
     {"first_instance", "vert", "", "o = vec4(gl_InstanceIndex)", "o = vec4(0)"},

@@ -168,7 +168,7 @@ TEST_F(Verdicts, ACrashIsADifferenceOnlyInTheRewrittenModule)
                          "#extension GL_EXT_buffer_reference_uvec2 : require\n"
                          "layout(buffer_reference) buffer Wild { uint word; };" +
                          compute("dst[0] = 99; VARIANT");
-    std::string wild = "Wild(uvec2(16, 0)).word = 1;";
+    std::string wild = "Wild wild = Wild(uvec2(16, 0)); wild.word = 1;";
     EXPECT_TRUE(
         ended(diff_variants("comp", source, "", wild, {}, "vulkan1.2"), DIFFERENT, {"(crash)"}));
     EXPECT_TRUE(

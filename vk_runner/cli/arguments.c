@@ -235,6 +235,8 @@ void parse_arguments(Arguments *a, int argc, char **argv)
     a->options.buffer_count = a->buffers.count;
     a->options.specs = a->specs.items;
     a->options.spec_count = a->specs.count;
+    /* In a check, they may be meant for another file, or for what a pass adds. */
+    a->options.names_must_exist = a->command != COMMAND_CHECK;
 
     if (a->command == COMMAND_EXEC && a->inputs.count != 1)
         die("exec takes one module");

@@ -95,8 +95,9 @@ typedef struct {
 /* The parts of a job that vary in size. */
 typedef enum {
     PART_MODULE,
-    PART_PARTNER,      /* the generated neighbouring stage of a vertex or fragment shader */
-    PART_ENTRY,        /* the entry point's name, with its terminator */
+    PART_PARTNER, /* the neighbouring stage of a vertex or fragment shader */
+    PART_ENTRY,   /* the entry point's name, with its terminator */
+    PART_PARTNER_ENTRY,
     PART_RESOURCES,    /* Resource[] */
     PART_SPEC_VALUES,  /* SpecValue[] */
     PART_CAPABILITIES, /* uint32_t[] */

@@ -226,7 +226,7 @@ double pipeline_create(const Device *device, Program *program)
          .pSpecializationInfo = &constants},
         {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
          .stage = stage_bits[job->stage][1],
-         .pName = "main"},
+         .pName = job->parts[PART_PARTNER_ENTRY].data},
     };
     if (job->stage != STAGE_COMPUTE) {
         create_render_pass(device, program);

@@ -8,6 +8,11 @@
 #include "vk_runner/judge/session.h"
 #include "vk_runner/util.h"
 
+/* Seeded vertices make small triangles. */
+enum {
+    PAIR_TARGET_SIZE = 32
+};
+
 static Spirv output_of(const spvkiln_result *result)
 {
     return (Spirv){spvkiln_result_words(result), spvkiln_result_word_count(result)};
@@ -95,6 +100,25 @@ static Verdict judge_against_repair(Task *task, Verdict fallback)
     return verdict;
 }
 
+/* The outputs that --next-stage removes cannot be compared, so the two stages draw together. */
+static Verdict judge_with_next_stage(const Task *alone, const Options *options)
+{
+    Task pair = *alone;
+    for (int side = ORIGINAL; side <= REWRITTEN; side++) {
+        pair.feeders[side] = alone->modules[side];
+        pair.modules[side] = (Spirv){options->next_stage, options->next_stage_word_count};
+    }
+    pair.feeder_entry = alone->options.entry;
+    pair.options.entry = NULL;
+
+    pair.options.target_size = MAX(alone->options.target_size, PAIR_TARGET_SIZE);
+    pair.contract = (Contract){.report = alone->contract.report};
+    Verdict verdict = judge(&pair);
+    text_append(verdict.detail, sizeof verdict.detail, "%sdrawn with the next stage",
+                verdict.detail[0] ? "; " : "");
+    return verdict;
+}
+
 static Verdict verdict_of_refusal(const Check *check, const spvkiln_result *result)
 {
     const char *message = spvkiln_result_messages(result);
@@ -122,6 +146,8 @@ static Verdict check_first_steps(const Check *check, uint32_t count)
         verdict = validate_and_judge(&task);
         if (verdict.reason == REASON_INVALID_INPUT)
             verdict = judge_against_repair(&task, verdict);
+        else if (verdict.outcome == OUTCOME_SAME && part.plan.options.next_stage)
+            verdict = judge_with_next_stage(&task, &part.plan.options);
     } else {
         verdict = verdict_of_refusal(check, result);
     }

@@ -160,7 +160,8 @@ bool wrote_anything(const Rig *rig, const uint8_t *before, const uint8_t *after,
         /* The rasterizer writes a depth for every sample that the shader lets through. */
         bool is_coverage = resource->role == ROLE_DEPTH && !rig->interfaces[ORIGINAL]->writes_depth;
         size_t shaded = rig->job.single_pixel ? SAMPLE_COUNT : region_shape(region)->scalars;
-        if (census.written != (is_coverage ? shaded : 0))
+        /* With the user's vertex shader, an empty picture means that its triangles lie outside. */
+        if (census.written != (is_coverage && !rig->feeders[ORIGINAL] ? shaded : 0))
             return true;
     }
     return false;

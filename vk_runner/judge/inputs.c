@@ -253,11 +253,12 @@ Span trial_spec_values(const Rig *rig, uint32_t trial)
     return (Span){values.items, values.count * sizeof(SpecValue)};
 }
 
-/* The partner of a fragment shader finds its records by VertexIndex. */
+/* The generated partner of a fragment shader finds its records by VertexIndex. */
 Draw trial_draw(const Rig *rig, uint32_t trial)
 {
     static const Draw draws[] = {{3, 5}, {12, 2}, {0, 1}, {1, 0}};
-    return rig->job.stage == STAGE_VERTEX ? draws[trial % COUNT_OF(draws)] : (Draw){0, 0};
+    return rig->job.stage == STAGE_VERTEX || rig->feeders[ORIGINAL] ? draws[trial % COUNT_OF(draws)]
+                                                                    : (Draw){0, 0};
 }
 
 void rebase_addresses(const Rig *rig, uint8_t *memory, uint64_t from, uint64_t to)

@@ -124,13 +124,17 @@ static void run_probed_original(Judge *j)
 }
 
 /* A driver may compile an undefined value into anything, which can agree with poison by chance. */
-static void require_same_on_zeros(Judge *j, uint32_t t)
+static void require_same_on_zeros(Judge *j, uint32_t t, Reason failure)
 {
-    Build *zeroed = session_probe(j->session, ORIGINAL, PROBE_ZEROS);
+    Build *zeroed = session_probe(j->session, ORIGINAL,
+                                  PROBE_ZEROS | (failure == REASON_HANG ? PROBE_LOOPS : 0));
     if (!zeroed)
         return;
     Difference difference;
     Result result = session_run(j->session, zeroed, t);
+    if (result.failure == REASON_HANG && failure == REASON_HANG)
+        conclude(j->session, OUTCOME_NOT_JUDGED, REASON_HANG,
+                 "the original has an endless loop too, which the driver deletes");
     if (differs(j, &j->trials[t], result, &difference))
         conclude(j->session, OUTCOME_NOT_JUDGED, REASON_UNINITIALIZED, "%s",
                  describe(j, result, &difference, "when the original's memory starts as zeros"));
@@ -185,7 +189,7 @@ static void run_rewritten(Judge *j, Build *build)
             require_repeated(j, t, session_run(j->session, j->original, t));
         if (!trial->expected)
             continue;
-        require_same_on_zeros(j, t);
+        require_same_on_zeros(j, t, result.failure);
         blame_rewrite(j, build, t, result, &difference);
     }
 }
@@ -211,7 +215,8 @@ static bool run_trials(Judge *j, uint32_t first, uint32_t end)
     for (uint32_t t = first; t < end; t++)
         if (j->trials[t].expected)
             require_repeated(j, t, j->trials[t].again);
-    if (!are_identical(session->builds[ORIGINAL].code, session->builds[REWRITTEN].code)) {
+    if (j->rig->feeders[ORIGINAL] ||
+        !are_identical(session->builds[ORIGINAL].code, session->builds[REWRITTEN].code)) {
         run_rewritten(j, &session->builds[REWRITTEN]);
         run_rewritten(j, session_probe(session, REWRITTEN, PROBE_POISON));
     }

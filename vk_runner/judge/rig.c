@@ -42,11 +42,23 @@ uint32_t rig_find(const Rig *rig, uint32_t set, uint32_t binding)
     return find_from(rig, 0, set, binding);
 }
 
-static bool module_uses_binding(const Interface *interface, uint32_t binding)
+/* Both sides of the subject, then both sides of what feeds it; NULL where there is none. */
+enum {
+    MODULE_SLOTS = 4
+};
+static const Interface *module_at(const Rig *rig, int slot)
 {
-    for (uint32_t i = 0; interface && i < interface->descriptors.count; i++)
-        if (interface->descriptors.items[i].binding == binding)
-            return true;
+    return (slot < 2 ? rig->interfaces : rig->feeders)[slot % 2];
+}
+
+static bool is_binding_used(const Rig *rig, uint32_t binding)
+{
+    for (int slot = 0; slot < MODULE_SLOTS; slot++) {
+        const Interface *interface = module_at(rig, slot);
+        for (uint32_t i = 0; interface && i < interface->descriptors.count; i++)
+            if (interface->descriptors.items[i].binding == binding)
+                return true;
+    }
     return false;
 }
 
@@ -55,8 +67,7 @@ static uint32_t take_spare_binding(Rig *rig)
 {
     do
         rig->spare_binding = MAX(rig->spare_binding + 1, FIRST_SPARE_BINDING);
-    while (module_uses_binding(rig->interfaces[ORIGINAL], rig->spare_binding) ||
-           module_uses_binding(rig->interfaces[REWRITTEN], rig->spare_binding));
+    while (is_binding_used(rig, rig->spare_binding));
     return rig->spare_binding;
 }
 
@@ -215,14 +226,32 @@ static bool add_descriptor(Rig *rig, const Descriptor *descriptor, int side)
     return true;
 }
 
+static bool add_descriptors(Rig *rig, char *why, size_t size)
+{
+    for (int slot = 0; slot < MODULE_SLOTS; slot++) {
+        const Interface *interface = module_at(rig, slot);
+        for (uint32_t i = 0; interface && i < interface->descriptors.count; i++) {
+            const Descriptor *descriptor = &interface->descriptors.items[i];
+            if (add_descriptor(rig, descriptor, slot % 2))
+                continue;
+            snprintf(why, size, "%u:%u is another kind of resource in the rewritten module",
+                     descriptor->set, descriptor->binding);
+            return false;
+        }
+    }
+    return true;
+}
+
 static void add_push_constants(Rig *rig)
 {
     Resource resource = {.role = ROLE_PUSH_CONSTANTS};
     Region region = {.label = "push constants"};
-    for (int side = ORIGINAL; side <= REWRITTEN && rig->interfaces[side]; side++) {
-        region.shapes[side] = rig->interfaces[side]->push_constants;
-        if (region.shapes[side])
-            resource.size = MAX(resource.size, round_up(region.shapes[side]->size, 4));
+    for (int slot = 0; slot < MODULE_SLOTS; slot++) {
+        const Shape *shape = module_at(rig, slot) ? module_at(rig, slot)->push_constants : NULL;
+        if (!shape)
+            continue;
+        region.shapes[slot % 2] = shape;
+        resource.size = MAX(resource.size, round_up(shape->size, 4));
     }
     if (resource.size)
         rig_add(rig, resource, region);
@@ -307,8 +336,8 @@ static void list_requirements(Rig *rig)
     Arena *arena = &rig->context->arena;
     WordList capabilities = {0};
     VEC(char) extensions = {0};
-    for (int side = ORIGINAL; side <= REWRITTEN && rig->interfaces[side]; side++) {
-        const Module *module = rig->interfaces[side]->module;
+    for (int slot = 0; slot < MODULE_SLOTS && module_at(rig, slot); slot++) {
+        const Module *module = module_at(rig, slot)->module;
         for (uint32_t i = 0; i < module->capabilities.count; i++)
             VEC_PUSH(arena, capabilities, module->capabilities.items[i]);
         EACH(const char, name, module->extensions)
@@ -321,6 +350,8 @@ static void list_requirements(Rig *rig)
     parts[PART_EXTENSIONS] = (Span){extensions.items, extensions.count};
     parts[PART_MATRICES] =
         (Span){original->matrices.items, original->matrices.count * sizeof(MatrixType)};
+    const char *partner = rig->feeders[ORIGINAL] ? rig->feeders[ORIGINAL]->entry->name : "main";
+    parts[PART_PARTNER_ENTRY] = (Span){partner, strlen(partner) + 1};
     parts[PART_ENTRY] = (Span){original->entry->name, strlen(original->entry->name) + 1};
 }
 
@@ -329,16 +360,8 @@ bool rig_build(Rig *rig, char *why, size_t size)
     rig->job.stage = rig->interfaces[ORIGINAL]->stage;
     rig->job.workgroup_bytes = rig->interfaces[ORIGINAL]->workgroup_bytes;
     choose_groups(rig);
-    for (int side = ORIGINAL; side <= REWRITTEN && rig->interfaces[side]; side++) {
-        for (uint32_t i = 0; i < rig->interfaces[side]->descriptors.count; i++) {
-            const Descriptor *descriptor = &rig->interfaces[side]->descriptors.items[i];
-            if (add_descriptor(rig, descriptor, side))
-                continue;
-            snprintf(why, size, "%u:%u is another kind of resource in the rewritten module",
-                     descriptor->set, descriptor->binding);
-            return false;
-        }
-    }
+    if (!add_descriptors(rig, why, size))
+        return false;
     contract_adjust_resources(rig);
     take_given_buffers(rig);
     add_push_constants(rig);

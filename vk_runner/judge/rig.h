@@ -46,6 +46,7 @@ typedef struct {
     const RunOptions *options;
     const Contract *contract;
     const Interface *interfaces[2]; /* the second is NULL when one module runs alone */
+    const Interface *feeders[2];    /* the user's vertex shaders, in place of a generated partner */
     VEC(Resource) resources;
     VEC(Region) regions;
     Job job; /* less the parts that depend on the module and the trial */
@@ -72,7 +73,7 @@ static inline bool trial_is_specialized(uint32_t trial)
 /* Addresses in the host's copy of the memory count from here, whatever the device chose. */
 #define HOST_ADDRESS ((uint64_t)0x5AD0 << 32)
 
-/* rig.c: the first four fields must be set. False, with the cause, if the modules disagree. */
+/* rig.c: the fields up to `feeders` must be set. False, with the cause, if the modules disagree. */
 bool rig_build(Rig *rig, char *why, size_t size);
 uint32_t rig_add(Rig *rig, Resource resource, Region region);
 /* The index of element 0 of a binding, or NO_RESOURCE. */

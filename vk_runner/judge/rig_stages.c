@@ -14,11 +14,12 @@ static const Shape *shape_of_records(const Rig *rig, const Field *fields, uint32
     return shape_array(arena, shape_struct(arena, fields, field_count), count, stride, "vertex");
 }
 
-static Region input_region(const Rig *rig, Contents contents, uint32_t count, uint32_t stride)
+static Region input_region(const Rig *rig, const Interface *const interfaces[2], Contents contents,
+                           uint32_t count, uint32_t stride)
 {
     Region region = {.label = "in", .contents = contents};
-    for (int side = ORIGINAL; side <= REWRITTEN && rig->interfaces[side]; side++) {
-        const Record *inputs = &rig->interfaces[side]->inputs;
+    for (int side = ORIGINAL; side <= REWRITTEN && interfaces[side]; side++) {
+        const Record *inputs = &interfaces[side]->inputs;
         region.shapes[side] =
             shape_of_records(rig, inputs->fields.items, inputs->fields.count, count, stride);
     }
@@ -65,11 +66,11 @@ static VkFormat attribute_format(const Varying *input)
                                     : widest_format(numeric_of(scalar));
 }
 
-static void add_vertex_stage(Rig *rig)
+static void add_attributes(Rig *rig, const Interface *const interfaces[2])
 {
-    for (int side = rig->interfaces[REWRITTEN] ? REWRITTEN : ORIGINAL; side >= ORIGINAL; side--) {
+    for (int side = interfaces[REWRITTEN] ? REWRITTEN : ORIGINAL; side >= ORIGINAL; side--) {
         for (uint32_t location = 0; location < LOCATION_COUNT; location++) {
-            const Varying *input = find_varying(&rig->interfaces[side]->inputs, location);
+            const Varying *input = find_varying(&interfaces[side]->inputs, location);
             if (input)
                 rig->job.attributes[location] = attribute_format(input);
         }
@@ -77,7 +78,12 @@ static void add_vertex_stage(Rig *rig)
     rig_add(
         rig,
         (Resource){.role = ROLE_ATTRIBUTES, .size = (size_t)ATTRIBUTE_RECORDS * ATTRIBUTE_STRIDE},
-        input_region(rig, CONTENTS_SEEDED, ATTRIBUTE_RECORDS, ATTRIBUTE_STRIDE));
+        input_region(rig, interfaces, CONTENTS_SEEDED, ATTRIBUTE_RECORDS, ATTRIBUTE_STRIDE));
+}
+
+static void add_vertex_stage(Rig *rig)
+{
+    add_attributes(rig, rig->interfaces);
 
     const Record *outputs = &rig->interfaces[ORIGINAL]->outputs;
     VEC(Field) fields = {0};
@@ -137,9 +143,13 @@ static bool add_fragment_stage(Rig *rig, char *why, size_t size)
     const Interface *original = rig->interfaces[ORIGINAL];
     const Interface *rewritten = rig->interfaces[REWRITTEN];
     /* Fragments that cannot tell themselves apart would race on what they store. */
-    rig->job.single_pixel = original->writes_memory && !original->knows_position;
-    rig_add(rig, partner_buffer(rig),
-            input_region(rig, CONTENTS_VERTICES, VERTEX_COUNT, RECORD_BYTES));
+    rig->job.single_pixel =
+        original->writes_memory && !original->knows_position && !rig->feeders[ORIGINAL];
+    if (rig->feeders[ORIGINAL])
+        add_attributes(rig, rig->feeders);
+    else
+        rig_add(rig, partner_buffer(rig),
+                input_region(rig, rig->interfaces, CONTENTS_VERTICES, VERTEX_COUNT, RECORD_BYTES));
     for (uint32_t location = 0; location < LOCATION_COUNT; location++) {
         const Varying *output = find_varying(&original->outputs, location);
         if (!output || !is_compared(rig, output))

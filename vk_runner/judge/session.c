@@ -40,12 +40,31 @@ static Interface *read_interface(Session *session, int side, bool *is_edited)
              "the rewritten module has no entry point '%s'", session->entry_name);
 }
 
+static Interface *read_feeder(Session *session, int side)
+{
+    const Task *task = session->task;
+    Module *module =
+        read_module(&session->context, task->feeders[side].words, task->feeders[side].count);
+    EACH(EntryPoint, entry, module->entry_points)
+        if (entry->model == SpvExecutionModelVertex &&
+            (!task->feeder_entry || strcmp(entry->name, task->feeder_entry) == 0))
+            return reflect(module, entry, &task->options);
+    conclude(session, OUTCOME_NOT_JUDGED, REASON_STAGE,
+             "only a vertex shader is drawn with its next stage");
+}
+
 /* The edits that depend on the rig, which every build of the module gets. */
 static bool adapt(const Rig *rig, int side, const Interface *interface)
 {
     bool is_zeroed = side == ORIGINAL && rig->contract->zeroes_workgroup_memory &&
                      zero_workgroup_memory(interface);
     return rig_rebind(rig, interface) || is_zeroed;
+}
+
+static Span code_of(const Interface *interface, Spirv words, bool is_edited)
+{
+    return is_edited ? finish_shader(interface->module)
+                     : (Span){words.words, words.count * sizeof *words.words};
 }
 
 void session_prepare(Session *session)
@@ -61,15 +80,21 @@ void session_prepare(Session *session)
     bool is_edited[2] = {false, false};
     for (int side = ORIGINAL; side <= REWRITTEN && task->modules[side].words; side++)
         rig->interfaces[side] = read_interface(session, side, &is_edited[side]);
+    for (int side = ORIGINAL; side <= REWRITTEN && task->feeders[side].words; side++)
+        rig->feeders[side] = read_feeder(session, side);
     session->entry_name = rig->interfaces[ORIGINAL]->entry->name;
     char why[TEXT_SIZE];
     if (!rig_build(rig, why, sizeof why))
         conclude(session, OUTCOME_DIFFERENT, REASON_INTERFACE, "%s", why);
     for (int side = ORIGINAL; side <= REWRITTEN && rig->interfaces[side]; side++) {
-        Span code = {task->modules[side].words, task->modules[side].count * sizeof(uint32_t)};
-        if (adapt(rig, side, rig->interfaces[side]) || is_edited[side])
-            code = finish_shader(rig->interfaces[side]->module);
-        session->builds[side] = (Build){.side = side, .code = code};
+        const Interface *subject = rig->interfaces[side];
+        const Interface *feeder = rig->feeders[side];
+        session->builds[side] =
+            (Build){.side = side,
+                    .code = code_of(subject, task->modules[side],
+                                    adapt(rig, side, subject) || is_edited[side])};
+        if (feeder)
+            session->partners[side] = code_of(feeder, task->feeders[side], rig_rebind(rig, feeder));
     }
 }
 
@@ -86,6 +111,8 @@ Build *session_probe(Session *session, int side, uint32_t probes)
     uint32_t applied = 0;
     if ((probes & PROBE_UNDEFINED) && probe_undefined(interface, rig->probe_binding))
         applied |= PROBE_UNDEFINED;
+    if ((probes & PROBE_LOOPS) && probe_loops(interface, rig->probe_binding))
+        applied |= PROBE_LOOPS;
     if ((probes & PROBE_WRITERS) && probe_writers(interface, extent, rig->probe_binding))
         applied |= PROBE_WRITERS;
     if ((probes & PROBE_REVERSE) && probe_reverse(interface, rig->job.groups))

@@ -16,9 +16,11 @@ typedef struct {
     Runner *runner;
     RunOptions options; /* with the defaults filled in */
     Contract contract;
-    Spirv modules[2];     /* the second is empty when one module runs alone */
-    bool is_invalid[2];   /* the layer is bound to object, and is not heeded */
-    uint32_t entry_count; /* of the original */
+    Spirv modules[2]; /* the second is empty when one module runs alone */
+    Spirv feeders[2]; /* if set, vertex shaders that draw with the fragment shaders in `modules` */
+    const char *feeder_entry; /* NULL: the first */
+    bool is_invalid[2];       /* the layer is bound to object, and is not heeded */
+    uint32_t entry_count;     /* of the original */
 } Task;
 
 typedef enum {
@@ -27,6 +29,7 @@ typedef enum {
     PROBE_UNDEFINED = 1 << 2,
     PROBE_WRITERS = 1 << 3,
     PROBE_ZEROS = 1 << 4, /* in place of poison */
+    PROBE_LOOPS = 1 << 5,
 } Probe;
 
 /* A module as it goes to the device. */

@@ -2,6 +2,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
+#include "ir/annotation.h"
 #include "ir/grammar.h"
 #include "spv_io/reader.h"
 #include "validate/load_bridge.h"
@@ -180,12 +181,39 @@ static Verdict run_entry_point(Loop *loop, const EntryPoint *entry, uint32_t ind
     return verdict;
 }
 
+static void require_names(const Module *module, const RunOptions *options)
+{
+    Map bindings = {.arena = module->arena};
+    Map ids = {.arena = module->arena};
+    EACH_GLOBAL(global, module) {
+        uint32_t set;
+        uint32_t number;
+        if (decoration_value(global, SpvDecorationSpecId, &number))
+            map_put2(&ids, module, number, global);
+        if (decoration_value(global, SpvDecorationDescriptorSet, &set) &&
+            decoration_value(global, SpvDecorationBinding, &number))
+            map_put2(&bindings, module, (uint64_t)set << 32 | number, global);
+    }
+    for (size_t i = 0; i < options->buffer_count; i++) {
+        const BufferData *buffer = &options->buffers[i];
+        if (!map_get2(&bindings, module, (uint64_t)buffer->set << 32 | buffer->binding))
+            context_fail(module->context, FAILURE_INPUT, "it has no binding %u:%u", buffer->set,
+                         buffer->binding);
+    }
+    for (size_t i = 0; i < options->spec_count; i++)
+        if (!map_get2(&ids, module, options->specs[i].id))
+            context_fail(module->context, FAILURE_INPUT, "it has no specialization constant %u",
+                         options->specs[i].id);
+}
+
 static void run_entry_points(void *data)
 {
     Loop *loop = data;
     const char *wanted = loop->task->options.entry;
     Spirv words = loop->task->modules[ORIGINAL];
     const Module *module = read_module(&loop->context, words.words, words.count);
+    if (loop->task->options.names_must_exist)
+        require_names(module, &loop->task->options);
     loop->task->entry_count = module->entry_points.count;
     loop->verdict = wanted
                         ? verdict_of(OUTCOME_ERROR, REASON_BAD_INPUT, "no entry point '%s'", wanted)

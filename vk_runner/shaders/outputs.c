@@ -27,9 +27,24 @@ static uint32_t new_location(const Inst *variable)
     }
 }
 
+/* Only the last stage before rasterization may feed transform feedback, and the partner follows. */
+static bool remove_transform_feedback(Function *function)
+{
+    for (uint32_t i = 0; i < function->modes.count; i++) {
+        if (inst_literal(function->modes.items[i], 0) == SpvExecutionModeXfb) {
+            Inst *last = VEC_POP(function->modes);
+            function->modes.items[i] = last;
+            return true;
+        }
+    }
+    return false;
+}
+
 bool expose_outputs(Module *module)
 {
     bool changed = false;
+    EACH(EntryPoint, entry, module->entry_points)
+        changed |= remove_transform_feedback(entry->function);
     EACH_GLOBAL(global, module) {
         if (global->opcode != SpvOpVariable || variable_storage(global) != SpvStorageClassOutput)
             continue;

@@ -48,6 +48,8 @@ typedef enum {
     UNDEFINED_SHIFT
 } Undefined;
 bool probe_undefined(const Interface *interface, uint32_t binding);
+/* Every loop stores to that word, since a driver may delete an endless loop that has no effect. */
+bool probe_loops(const Interface *interface, uint32_t binding);
 
 /* writers.c: only invocations whose number is below word 0 of that buffer store to resources. They
  * are numbered by GlobalInvocationId, x first, within `extent`. */

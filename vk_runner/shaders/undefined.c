@@ -2,6 +2,7 @@
  *
  * Seeded data knows nothing of a shader's preconditions. When the original indexes out of bounds,
  * divides by zero or shifts too far, any rewrite of it is right, so those inputs prove nothing. */
+#include "ir/call_graph.h"
 #include "ir/constant.h"
 #include "vk_runner/shaders/shaders.h"
 
@@ -117,4 +118,25 @@ bool probe_undefined(const Interface *interface, uint32_t binding)
         watch(&w, inst);
     }
     return w.changed;
+}
+
+bool probe_loops(const Interface *interface, uint32_t binding)
+{
+    Module *module = interface->module;
+    Inst *buffer = add_word_buffer(module, binding);
+    bool changed = false;
+    FunctionList functions = call_tree(interface->entry->function);
+    EACH(Function, function, functions) {
+        EACH_BLOCK(block, function) {
+            if (!block->continue_target)
+                continue;
+            Builder b = builder_at_start(block);
+            Inst *zero = const_u32(module, 0);
+            build(&b, SpvOpStore, NULL,
+                  ARGS(ID(build_word_pointer(&b, buffer, zero)), ID(zero),
+                       LIT(SpvMemoryAccessVolatileMask)));
+            changed = true;
+        }
+    }
+    return changed;
 }
