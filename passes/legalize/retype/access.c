@@ -67,7 +67,7 @@ static bool is_accessed_whole(Retype *r, Inst *memory, Inst *value)
 {
     if (memory == value || !type_is_aggregate(memory) || can_copy_logically(r, memory, value))
         return true;
-    return is_box(r, value) && unboxed_type(r, memory) == inst_arg(value, 0);
+    return r->policy->boxes_are_values && unboxed_type(r, memory) == unboxed_type(r, value);
 }
 
 /* A one-member struct is copied together with its array, which some targets cannot copy bare. */
