@@ -56,9 +56,9 @@ typedef enum Goal {
 typedef struct OptimizePlan {
     uint32_t mechanisms;
     Goal goal;
-    uint32_t split_limit; /* the most parts that an aggregate is split into; 0 for no limit */
-    /* The most of an aggregate, in thousandths, that is loaded part by part; 0 to go by cost. */
-    uint32_t narrow_fraction;
+    /* A single flag's argument, or 0. OPT_SPLIT: the most parts that an aggregate is split into.
+     * OPT_NARROW_LOADS: the most of an aggregate, in thousandths, that is loaded part by part. */
+    uint32_t limit;
 } OptimizePlan;
 
 void optimize_module(Module *module, const Options *options, OptimizePlan plan);

@@ -27,7 +27,7 @@ static void run_scalar_replacement(const PassRun *run)
     const uint32_t default_limit = 100;
     uint32_t limit = run->argument ? (uint32_t)strtoul(run->argument, NULL, 10) : default_limit;
     optimize_module(run->module, run->options,
-                    (OptimizePlan){.mechanisms = OPT_SPLIT, .split_limit = limit});
+                    (OptimizePlan){.mechanisms = OPT_SPLIT, .limit = limit});
 }
 
 /* In thousandths, so that no locale decides what the point is. False unless it is from 0 to 1. */
@@ -51,10 +51,10 @@ static bool is_fraction(const char *argument)
 
 static void run_narrow_loads(const PassRun *run)
 {
-    OptimizePlan plan = {.mechanisms = OPT_NARROW_LOADS, .narrow_fraction = 900};
+    OptimizePlan plan = {.mechanisms = OPT_NARROW_LOADS, .limit = 900};
     if (run->argument)
-        parse_fraction(run->argument, &plan.narrow_fraction);
-    if (plan.narrow_fraction)
+        parse_fraction(run->argument, &plan.limit);
+    if (plan.limit)
         optimize_module(run->module, run->options, plan);
 }
 

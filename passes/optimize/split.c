@@ -70,7 +70,7 @@ static bool should_split(Splitter *s, Inst *variable)
     const Inst *type = type_pointee(variable->type);
     uint32_t count = type_is_aggregate(type) ? type_element_count(type) : 0;
     Inst *initializer = variable_initializer(variable);
-    if (!count || (plan->split_limit && count > plan->split_limit) ||
+    if (!count || (plan->limit && count > plan->limit) ||
         memory_qualifiers(variable->annotations) || (type->contents & CONTAINS_VOLATILE) ||
         type_is_storage_only(s->module, type) ||
         (initializer && !const_element(s->module, initializer, 0)))
