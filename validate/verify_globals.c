@@ -1,5 +1,6 @@
 /* Types, constants and variables. Globals may stand in any order, so all types are checked first,
  * each by its operands' opcodes alone; everything else may then trust any type. */
+#include "ir/annotation.h"
 #include "ir/constant.h"
 #include "ir/traits.h"
 #include "validate/verifier.h"
@@ -85,6 +86,8 @@ static void verify_function_type(Verifier *v, const Inst *type)
 static void verify_type(Verifier *v, const Inst *type)
 {
     const Inst *first = type->operand_count ? inst_arg(type, 0) : NULL;
+    REQUIRE(v, type, !type->annotations || !has_decoration(type, SpvDecorationOffset),
+            "Offset belongs on a member or a variable, not on a type");
     switch (type->opcode) {
     case SpvOpTypeInt:
     case SpvOpTypeFloat:

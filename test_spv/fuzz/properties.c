@@ -122,19 +122,25 @@ static void admit(void *data)
     verify_module(read_module(&a->context, a->module.items, a->module.count));
 }
 
-/* What the specification forbids and the validator overlooks: see docs/limits.md. */
-static bool is_documented_refusal(const char *error)
+static bool mentions_any(const char *text, const char *const *parts)
 {
-    static const char *const causes[] = {
-        "leads to recursion",
-        "another header has the same merge block or continue target",
-    };
-    for (size_t i = 0; i < COUNT_OF(causes); i++) {
-        if (strstr(error, causes[i]))
-            return true;
-    }
-    return false;
+    while (*parts && !strstr(text, *parts))
+        parts++;
+    return *parts;
 }
+
+/* What the specification forbids and the validator overlooks: see docs/limits.md. */
+static const char *const documented_refusals[] = {
+    "leads to recursion",
+    "another header has the same merge block or continue target",
+    "lacks a parameter of its type",
+    "Offset belongs on",
+    NULL,
+};
+
+/* The validator applies these rules only to known values, so freezing a wrong one reveals it. */
+static const char *const freezing_flags[] = {"--specialize", "--freeze-spec-const", NULL};
+static const char *const rules_on_values[] = {"static product of zero", "requires a Stride", NULL};
 
 /* A pass's refusal and a limit are documented; calling a valid module malformed is not. */
 static const char *judge_refusal(Words input)
@@ -142,16 +148,18 @@ static const char *judge_refusal(Words input)
     Admission a = {.module = input};
     context_init(&a.context);
     bool wrong = context_try(&a.context, admit, &a) == FAILURE_INPUT &&
-                 !is_documented_refusal(a.context.error) && is_valid(input);
+                 !mentions_any(a.context.error, documented_refusals) && is_valid(input);
     const char *found = wrong ? report("a valid module is refused", a.context.error) : NULL;
     context_destroy(&a.context);
     return found;
 }
 
-static const char *judge_output(Words input, Words output)
+static const char *judge_output(Words input, Words output, const char *flags)
 {
     BridgeReply reply = validate(output);
-    bool wrong = !reply.ok && is_valid(input);
+    bool wrong =
+        !reply.ok && is_valid(input) &&
+        !(mentions_any(flags, freezing_flags) && mentions_any(reply.data, rules_on_values));
     const char *found = wrong ? report("a valid module comes out invalid", reply.data) : NULL;
     free(reply.data);
     return found;
@@ -163,7 +171,8 @@ const char *find_fault(const uint32_t *words, size_t count, const char *flags)
     const char *found = judge_outcome(result);
     if (!found && count > HEADER_WORDS && words[0] == SpvMagicNumber) {
         Words input = {(uint32_t *)words, count};
-        found = result->output.items ? judge_output(input, result->output) : judge_refusal(input);
+        found = result->output.items ? judge_output(input, result->output, flags)
+                                     : judge_refusal(input);
     }
     spvkiln_result_destroy(result);
     return found;

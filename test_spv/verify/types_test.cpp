@@ -183,6 +183,14 @@ TEST(Verifier, ChecksSpecializedOperationsLikeOthers)
             << operation;
 }
 
+TEST(Verifier, RefusesAnOffsetOnAType)
+{
+    Words module =
+        assemble("OpCapability Shader OpCapability Linkage OpMemoryModel Logical GLSL450 "
+                 "OpDecorate %float Offset 4 %float = OpTypeFloat 32");
+    EXPECT_TRUE(contains(rewrite(module, {}).messages, "Offset belongs on"));
+}
+
 TEST(Verifier, AcceptsWhatLegalizationRepairs)
 {
     const char *globals = "%to_private = OpTypePointer Private %Twin "
