@@ -7,9 +7,9 @@
 #include "ir/constant.h"
 #include "passes/legalize/retype/internal.h"
 
-/* Longer arrays take a loop. */
+/* Longer or larger arrays take a loop. */
 #define MAX_UNROLLED 16
-#define MAX_UNROLLED_NESTED 4
+#define MAX_UNROLLED_BYTES 256
 
 typedef struct Access {
     Retype *r;
@@ -83,8 +83,8 @@ static bool takes_loop(Retype *r, Inst *memory, Inst *value)
         is_accessed_whole(r, array, sole_member(value)))
         return false;
     uint32_t length = type_element_count(array);
-    bool is_nested = inst_arg(array, 0)->contents & CONTAINS_ARRAY;
-    return !length || length > (is_nested ? MAX_UNROLLED_NESTED : MAX_UNROLLED);
+    uint64_t bytes = layout_extent(&r->layouts, array, NULL, LAYOUT_SCALAR).size;
+    return !length || length > MAX_UNROLLED || (length > 1 && bytes > MAX_UNROLLED_BYTES);
 }
 
 /* From SPIR-V 1.5 a variable may not have explicit layout. */
