@@ -8,12 +8,14 @@ find_path(SPVKILN_SPIRV_HEADERS spirv/unified1/spirv.core.grammar.json
 
 # SPIRV-Tools, for the bridge and the benchmark's peer. Its CMake package differs from one
 # distribution to the next, and its C API does not.
-set(tools_hints HINTS ${SPVKILN_TOOLS_PREFIX} ${CMAKE_PREFIX_PATH} ENV VULKAN_SDK NO_CMAKE_PATH)
-find_path(SPVKILN_TOOLS_INCLUDE spirv-tools/libspirv.h ${tools_hints} PATH_SUFFIXES include)
-find_library(SPVKILN_TOOLS_LIBRARY NAMES SPIRV-Tools-shared SPIRV-Tools NAMES_PER_DIR
-             ${tools_hints} PATH_SUFFIXES lib)
-find_library(SPVKILN_TOOLS_OPT_LIBRARY SPIRV-Tools-opt ${tools_hints} PATH_SUFFIXES lib)
-find_library(SPVKILN_TOOLS_CXX_LIBRARY SPIRV-Tools ${tools_hints} PATH_SUFFIXES lib)
+block()
+  list(PREPEND CMAKE_PREFIX_PATH ${SPVKILN_TOOLS_PREFIX})
+  list(APPEND CMAKE_PREFIX_PATH $ENV{VULKAN_SDK})
+  find_path(SPVKILN_TOOLS_INCLUDE spirv-tools/libspirv.h)
+  find_library(SPVKILN_TOOLS_LIBRARY NAMES SPIRV-Tools-shared SPIRV-Tools NAMES_PER_DIR)
+  find_library(SPVKILN_TOOLS_CXX_LIBRARY SPIRV-Tools)
+  find_library(SPVKILN_TOOLS_OPT_LIBRARY SPIRV-Tools-opt)
+endblock()
 
 if(SPVKILN_VULKAN)
   find_package(Vulkan)

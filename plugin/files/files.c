@@ -202,10 +202,14 @@ char *next_list_line(char **cursor, unsigned *number)
     if (*number == 0 && strncmp(*cursor, "\xEF\xBB\xBF", 3) == 0)
         *cursor += 3;
     while (*cursor) {
-        char *line = strsep(cursor, "\n");
+        char *end = *cursor + strcspn(*cursor, "\r\n");
+        bool is_crlf = end[0] == '\r' && end[1] == '\n';
+        char *line = strsep(cursor, "\r\n");
+        if (is_crlf)
+            ++*cursor;
         ++*number;
         line += strspn(line, " \t");
-        for (char *end = strchr(line, '\0'); end > line && strchr(" \t\r", end[-1]);)
+        while (end > line && strchr(" \t", end[-1]))
             *--end = '\0';
         if (*line && *line != '#')
             return line;

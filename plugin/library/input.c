@@ -89,6 +89,11 @@ static const char *header_text(Context *context, Text assembly, const char *key)
     return context_format(context, "%.*s", (int)(value.end - value.at), value.at);
 }
 
+static bool is_unknown_tool(const char *name)
+{
+    return strncmp(name, "Unknown(", strlen("Unknown(")) == 0;
+}
+
 /* Drivers choose workarounds by the generator, which the assembler replaces with itself. The text
  * names it as "Khronos Glslang Reference Front End; 11", and only the disassembler knows whose
  * number that is, so each is tried. */
@@ -99,7 +104,7 @@ static void restore_generator(Context *context, Text assembly, uint32_t *generat
     if (!version)
         return;
     uint32_t header[HEADER_WORDS] = {SpvMagicNumber, SPIRV_VERSION(1, 0), 0, 1, 0};
-    bool is_numbered = strncmp(wanted, "Unknown(", strlen("Unknown(")) == 0;
+    bool is_numbered = is_unknown_tool(wanted);
     uint32_t first = is_numbered ? (uint32_t)strtoul(strchr(wanted, '(') + 1, NULL, 10) : 0;
     for (uint32_t tool = first;; tool++) {
         header[HEADER_GENERATOR] = tool << 16 | (uint16_t)strtoul(version + 1, NULL, 10);
@@ -109,8 +114,10 @@ static void restore_generator(Context *context, Text assembly, uint32_t *generat
             *generator = header[HEADER_GENERATOR];
             return;
         }
-        if (strchr(name, '(') == name + strlen("Unknown"))
+        if (is_unknown_tool(name)) {
+            context_warn(context, "the generator '%s' is unknown, so it is not kept", wanted);
             return;
+        }
     }
 }
 
@@ -119,6 +126,8 @@ static void decode_assembly(Context *context, Text text, const char *env, Words 
     const char *version = header_text(context, text, "Version");
     if (strlen(version) == 3 && version[0] == '1' && version[1] == '.')
         env = context_format(context, "spv%s", version);
+    else if (*version)
+        context_warn(context, "'; Version: %s' is no version of SPIR-V, and is ignored", version);
     *out = tools_assemble(context, env ? env : NEWEST_ENV, text);
     restore_generator(context, text, &out->items[HEADER_GENERATOR]);
 }

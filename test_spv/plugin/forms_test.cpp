@@ -60,6 +60,7 @@ TEST(Forms, AssemblyWithoutAVersionTakesTheTargets)
     EXPECT_EQ(rewrite_bytes(sample_text, {"--target-env=vulkan1.3"}).words.at(1), 0x10300U);
     EXPECT_EQ(rewrite_bytes(bare, {"--target-env=vulkan1.2"}).words.at(1), 0x10500U);
     EXPECT_EQ(rewrite_bytes(bare, {}).words.at(1), 0x10600U);
+    EXPECT_HOLDS(rewrite_bytes("; Version: new" + bare, {}).messages, "warning: '; Version: new'");
 }
 
 TEST(Forms, HexLists)

@@ -79,7 +79,7 @@ TEST(Library, ConfigFilesTakeCommentsBlankLinesAndCrlf)
 {
     Scratch scratch;
     std::string text =
-        "\xEF\xBB\xBF# ours\r\n\r\n  -O   --strip-debug # why\r\n--switch-descriptorset \"0:2\"";
+        "\xEF\xBB\xBF# ours\r\n\r\n  -O   --strip-debug # why\r--switch-descriptorset \"0:2\"";
     Rewrite configured = rewrite(sample(), {"-Oconfig=" + scratch.write("flags", text)});
     ASSERT_TRUE(configured.ok) << configured.messages;
     EXPECT_EQ(configured.words,
