@@ -11,7 +11,6 @@ const char *const unsupported_flags[] = {
     "--convert-to-sampled-image",
     "--convert-to-untyped",
     "--eliminate-dead-input-components",
-    "--eliminate-insert-extract",
     "--inline-entry-points-opaque",
     "--interpolate-fixup",
     "--legalize-multidim-array",
