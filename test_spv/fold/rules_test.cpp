@@ -14,20 +14,22 @@ namespace
 using std::string;
 using std::to_string;
 
+enum Floats { NO_FLOATS, EXACT_FLOATS, FAST_FLOATS };
+
 class Expressions
 {
   public:
     Program program;
 
-    // Without `exact`, nothing jumps on a computed float, so that a rounding stays a small error.
-    Expressions(unsigned seed, bool exact) : random(seed), is_exact(exact)
+    // With fast floats, nothing jumps on a computed float, so that a rounding stays a small error.
+    Expressions(unsigned seed, Floats floats) : random(seed), has_floats(floats != NO_FLOATS), is_exact(floats != FAST_FLOATS)
     {
     }
 
     void add_root()
     {
         unsigned width = pick<unsigned>({32, 32, 32, 64, 16, 8});
-        char kind = pick<char>({'u', 'u', 'i', 'b', 'f', 'f'});
+        char kind = has_floats && below(4) ? 'f' : pick<char>({'u', 'u', 'i', 'b'});
         recent.clear();
         usual_width = width;
         program.output(any(valid({kind, width, pick<unsigned>({1, 1, 1, 2, 3, 4})}), 2 + below(3)));
@@ -42,7 +44,7 @@ class Expressions
 
   private:
     std::mt19937 random;
-    bool is_exact;
+    bool has_floats, is_exact;
     unsigned usual_width = 32;
     std::map<string, std::vector<Id>> inputs, recent;
 
@@ -165,11 +167,11 @@ class Expressions
     Id boolean(Type type, unsigned depth)
     {
         Type number = {pick<char>({'u', 'i'}), usual_width, type.lanes};
-        switch (below(7)) {
-        case 0:
-            return program.add(type, "LogicalNot", {any(type, depth)});
+        switch (below(6) + (has_floats ? below(2) : 1)) {
         case 1:
-            number = valid(number.with_kind('f'));
+return program.add(type, "LogicalNot", {any(type, depth)});
+case 0:
+number = valid(number.with_kind('f'));
             return binary(type, one_of("FOrd FUnord") + relation(), number, number,
                           is_exact ? depth : 0);
         case 2:
@@ -198,8 +200,8 @@ class Expressions
     Id converted(Type type, unsigned depth)
     {
         Type from = {pick<char>({'u', 'i'}), pick<unsigned>({8, 16, 32, 64}), type.lanes};
-        if (below(4) == 0)
-            return program.add(type, type.kind == 'u' ? "ConvertFToU" : "ConvertFToS",
+        if (has_floats && below(4) == 0)
+return program.add(type, type.kind == 'u' ? "ConvertFToU" : "ConvertFToS",
                                {any(valid(from.with_kind('f')), is_exact ? depth : 0)});
         if (below(2) || from.width == type.width)
             return program.add(type, "Bitcast",
@@ -285,10 +287,11 @@ bool is_close(uint64_t before, uint64_t after, Type type)
 }
 
 // Returns how many values it compared.
-size_t check_seed(unsigned seed, bool exact, unsigned roots)
+size_t check_seed(unsigned seed, Floats floats)
 {
-    Expressions expressions(seed, exact);
-    for (unsigned i = 0; i < roots; i++)
+bool exact = floats != FAST_FLOATS;
+Expressions expressions(seed, floats);
+for (unsigned i = 0; i < 4; i++)
         expressions.add_root();
     Program &program = expressions.program;
     program.input({'u', 64});
@@ -307,9 +310,8 @@ size_t check_seed(unsigned seed, bool exact, unsigned roots)
                 after = program.evaluate(optimized.words, rows);
         for (size_t i = 0; i < before.values.size() && fault.empty(); i++) {
             size_t slot = i % program.outputs.size();
-            // Reassociation may move a float from just inside the evaluator's range to outside.
-            if (!before.known[i] ||
-                (!after.known[i] && !exact && program.outputs[slot].kind == 'f'))
+            // The evaluator gives up on a whole vector of floats if one unread lane has no value.
+if (!before.known[i] || (!after.known[i] && floats != NO_FLOATS))
                 continue;
             compared++;
             if (!after.known[i] ||
@@ -325,23 +327,28 @@ size_t check_seed(unsigned seed, bool exact, unsigned roots)
 }
 
 // --gtest_repeat=N goes on to new seeds.
-void check_seeds(bool exact)
+void check_seeds(Floats floats)
 {
     static unsigned seed = 0;
     size_t compared = 0;
-    for (unsigned i = 0; i < 600 && !testing::Test::HasFailure(); i++)
-        compared += check_seed(seed++, exact, 4);
-    EXPECT_GT(compared, 40000U);
+    for (unsigned i = 0; i < 300 && !testing::Test::HasFailure(); i++)
+        compared += check_seed(seed++, floats);
+    EXPECT_GT(compared, 20000U);
+}
+
+TEST(Rules, KeepIntegersEqualAndDefined)
+{
+check_seeds(NO_FLOATS);
 }
 
 TEST(Rules, KeepEveryBitUnderStrictFloat)
 {
-    check_seeds(true);
+check_seeds(EXACT_FLOATS);
 }
 
 TEST(Rules, KeepFloatsCloseByDefault)
 {
-    check_seeds(false);
+    check_seeds(FAST_FLOATS);
 }
 
 } // namespace

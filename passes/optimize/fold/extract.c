@@ -135,6 +135,10 @@ static Inst *rewrite_to_place(Folder *f, Inst *extract, const Place *place)
  * Two extractions become one only if the inner one dies: vector rules want to see its result. */
 Inst *fold_extract(Folder *f, Inst *extract)
 {
+    const Inst *whole = inst_arg(extract, 0);
+    if (whole->block && !opcode_moves_values(whole->opcode) &&
+        whole->opcode != SpvOpCompositeConstructReplicateEXT && !is_undef(whole))
+        return NULL;
     Place place = {0}, best;
     if (!through_extract(&place, extract))
         return NULL;

@@ -138,7 +138,7 @@ static Inst *multiply_by_splat(Folder *f, Inst *product)
 {
     for (uint32_t i = 0; product->opcode == SpvOpFMul && i < 2; i++) {
         Inst *vector = inst_arg(product, i);
-        Inst *scalar = inst_is_constant(vector) ? NULL : splat_scalar(f, vector);
+        Inst *scalar = vector->opcode == SpvOpCompositeConstruct ? splat_scalar(f, vector) : NULL;
         if (scalar)
             return rewrite2(f, product, SpvOpVectorTimesScalar, inst_arg(product, !i), scalar);
     }
@@ -171,9 +171,11 @@ static Inst *normalize_by_root(Folder *f, Inst *product)
 
 Inst *fold_float_multiply(Folder *f, Inst *product)
 {
+    if (!has_constant_operand(product))
+        return FIRST_RULE(f, product, cancel_negations, multiply_by_splat, multiply_by_reciprocal,
+                          normalize_by_root);
     return FIRST_RULE(f, product, scale_by_one, scale_zero, cancel_negations, merge_factors,
-                      gather_factors, distribute_factor, multiply_by_splat, multiply_by_reciprocal,
-                      normalize_by_root);
+                      gather_factors, distribute_factor, multiply_by_splat, multiply_by_reciprocal);
 }
 
 /* x / 2^k => x * 2^-k. Exact. */

@@ -42,9 +42,8 @@ static Inst *added_constant(Folder *f, const Inst *sum)
 static Inst *merge_offsets(Folder *f, Inst *sum)
 {
     const Inst *inner = unknown_operand(sum);
-    if (!has_constant_operand(sum) || !is_sum(inner) || !has_constant_operand(inner) ||
-        !may_absorb(sum, inner) || !fp_both_allow(f, sum, inner, FP_REASSOCIATE) ||
-        magnitude(constant_operand(inner)) > 256)
+    if (!is_sum(inner) || !has_constant_operand(inner) || !may_absorb(sum, inner) ||
+        !fp_both_allow(f, sum, inner, FP_REASSOCIATE) || magnitude(constant_operand(inner)) > 256)
         return NULL;
     Inst *a = added_constant(f, inner), *b = added_constant(f, sum), *x = unknown_operand(inner);
     SpvOp opcode = negates_unknown(sum) ? SpvOpFSub : SpvOpFAdd;
@@ -106,8 +105,7 @@ static Inst *mix_by_hand(Folder *f, Inst *sum)
 static Inst *distribute_offset(Folder *f, Inst *sum)
 {
     const Inst *product = unknown_operand(sum);
-    if (!has_constant_operand(sum) || !is_product(product) ||
-        !inst_is_constant(inst_arg(product, 1)))
+    if (!is_product(product) || !inst_is_constant(inst_arg(product, 1)))
         return NULL;
     const Inst *inner = inst_arg(product, 0);
     if (!is_sum(inner) || !has_constant_operand(inner) || !may_rearrange(f, sum, product) ||
@@ -128,8 +126,11 @@ static Inst *distribute_offset(Folder *f, Inst *sum)
 
 Inst *fold_float_sum(Folder *f, Inst *sum)
 {
-    return FIRST_RULE(f, sum, sum_identities, sum_of_negation, merge_offsets, factor_sum,
-                      distribute_offset, fract_by_hand, mix_by_hand, fold_dot_by_hand);
+    if (has_constant_operand(sum))
+        return FIRST_RULE(f, sum, sum_identities, sum_of_negation, merge_offsets,
+                          distribute_offset);
+    return FIRST_RULE(f, sum, sum_identities, sum_of_negation, factor_sum, fract_by_hand,
+                      mix_by_hand, fold_dot_by_hand);
 }
 
 /* --x => x and -(x * c) => x * -c are exact. -(x - y) => y - x and -(x + c) => -c - x need

@@ -146,10 +146,12 @@ bool opcode_has_rules(SpvOp opcode)
 }
 
 /* Cooperative matrices, pointers and 8-bit floats go through the same opcodes. */
-static bool is_ordinary(const Folder *f, Inst *type)
+static inline bool is_ordinary(const Folder *f, Inst *type)
 {
     if (!type)
         return false;
+    if (!(type->contents & ~(CONTAINS_BOOL | CONTAINS_MATRIX)))
+        return type->opcode >= SpvOpTypeBool && type->opcode <= SpvOpTypeMatrix;
     if (type->opcode == SpvOpTypeMatrix)
         type = inst_arg(type, 0);
     return type_is_numeric(type) && !is_storage_only(f, type);
@@ -206,7 +208,8 @@ static Inst *fold_arithmetic(Folder *f, Inst *inst, Rule *rules)
         result = fold_into_select(f, inst);
     if (!result && meets_bitcast)
         result = fold_sign_casts(f, inst);
-    if (!result && inst->type->opcode == SpvOpTypeVector)
+    if (!result && inst->type->opcode == SpvOpTypeVector && inst->uses &&
+        inst->uses->user->opcode == SpvOpCompositeExtract)
         result = fold_split_lanes(f, inst);
     if (!result && meets_construct && inst->type->opcode == SpvOpTypeVector)
         result = fold_splat_arguments(f, inst);

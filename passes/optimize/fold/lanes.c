@@ -63,12 +63,13 @@ static Inst *nearest_vector(const Lanes *lanes, uint32_t *lacking)
     return best;
 }
 
-/* How many lanes from `first` on one shuffle can gather. Its two sources go to `sources`, where
- * NULL stands for a vector of the constant lanes. */
-static uint32_t shuffle_reach(const Lanes *lanes, uint32_t first, Inst **sources, uint32_t *used)
+/* How many lanes from `first` up to `limit` one shuffle can gather. Its two sources go to
+ * `sources`, where NULL stands for a vector of the constant lanes. */
+static uint32_t shuffle_reach(const Lanes *lanes, uint32_t first, uint32_t limit, Inst **sources,
+                              uint32_t *used)
 {
     uint32_t end = first;
-    for (*used = 0; end < lanes->count; end++) {
+    for (*used = 0; end < limit; end++) {
         const Lane *lane = &lanes->at[end];
         if (!lane->vector && !lane_is_constant(lane))
             break;
@@ -99,9 +100,7 @@ static uint32_t shuffle_args(Folder *f, const Lanes *lanes, uint32_t first, uint
 {
     Inst *sources[2] = {0};
     uint32_t used;
-    Lanes part = *lanes;
-    part.count = first + count;
-    shuffle_reach(&part, first, sources, &used);
+    shuffle_reach(lanes, first, first + count, sources, &used);
     if (used == 1)
         sources[1] = sources[0];
     for (uint32_t i = 0; i < 2; i++)
@@ -145,7 +144,8 @@ static uint32_t whole_vector_at(const Lanes *lanes, uint32_t first)
 static uint32_t run_worth_shuffling(const Lanes *lanes, uint32_t first)
 {
     Inst *sources[2];
-    uint32_t used, reach = shuffle_reach(lanes, first, sources, &used), missing = 0, length = 0;
+    uint32_t used, reach = shuffle_reach(lanes, first, lanes->count, sources, &used), missing = 0,
+                   length = 0;
     for (uint32_t i = 0; i < reach && i < 4; i++) {
         const Lane *lane = &lanes->at[first + i];
         if (lane->vector && !lane->scalar) {
@@ -204,39 +204,45 @@ static bool needs_no_picking(const Lanes *lanes)
 }
 
 /* The form depends on the lanes' origins alone, so a rewritten instruction plans to itself. */
-static Plan make_plan(Folder *f, Inst *inst, const Lanes *lanes)
+static void make_plan(Plan *plan, Folder *f, Inst *inst, const Lanes *lanes)
 {
-    Plan plan = {.f = f, .inst = inst, .lanes = lanes};
+    plan->f = f;
+    plan->inst = inst;
+    plan->lanes = lanes;
+    plan->value = NULL;
+    plan->opcode = SpvOpNop;
+    plan->arg_count = plan->helpers = 0;
     Inst *sources[2];
     uint32_t lacking, used;
     Inst *nearest = nearest_vector(lanes, &lacking);
     if (all_constant(lanes)) {
-        plan.value = f ? constant_lanes(f, lanes) : NULL;
+        plan->value = f ? constant_lanes(f, lanes) : NULL;
     } else if (lanes->count == 1) {
-        plan.value = plan_scalar(&plan, 0);
+        plan->value = plan_scalar(plan, 0);
     } else if (nearest && !lacking) {
-        plan.value = nearest;
+        plan->value = nearest;
     } else if (nearest && is_power_of_two(lacking) && !lanes->at[bit_length(lacking) - 1].vector) {
-        plan_insert(&plan, nearest, bit_length(lacking) - 1);
+        plan_insert(plan, nearest, bit_length(lacking) - 1);
     } else if (!needs_no_picking(lanes) &&
-               shuffle_reach(lanes, 0, sources, &used) == lanes->count) {
-        plan.opcode = SpvOpVectorShuffle;
-        plan.arg_count = f ? shuffle_args(f, lanes, 0, lanes->count, plan.args) : 0;
+               shuffle_reach(lanes, 0, lanes->count, sources, &used) == lanes->count) {
+        plan->opcode = SpvOpVectorShuffle;
+        plan->arg_count = f ? shuffle_args(f, lanes, 0, lanes->count, plan->args) : 0;
     } else {
-        plan_construct(&plan);
+        plan_construct(plan);
     }
-    return plan;
 }
 
 uint32_t lanes_cost(const Lanes *lanes)
 {
-    Plan plan = make_plan(NULL, NULL, lanes);
+    Plan plan;
+    make_plan(&plan, NULL, NULL, lanes);
     return plan.helpers + (plan.opcode != SpvOpNop);
 }
 
 Inst *lanes_emit(Folder *f, Inst *inst, const Lanes *lanes)
 {
-    Plan plan = make_plan(f, inst, lanes);
+    Plan plan;
+    make_plan(&plan, f, inst, lanes);
     return plan.value ? plan.value
                       : emit(f, inst, plan.opcode, lanes_type(f, lanes), plan.args, plan.arg_count);
 }
@@ -286,23 +292,47 @@ static Inst *rebuild(Folder *f, Inst *move, uint32_t opaque)
     Lanes lanes;
     if (!read_lanes(f, move, opaque, &lanes))
         return NULL;
-    Plan plan = make_plan(NULL, NULL, &lanes);
+    Plan plan;
+    make_plan(&plan, NULL, NULL, &lanes);
     if (plan.helpers && (opaque || plan.helpers >= operand_moves_freed(move)))
         return NULL;
-    plan = make_plan(f, move, &lanes);
+    if (!is_planned(move, &plan))
+        make_plan(&plan, f, move, &lanes);
     if (plan.value)
         return plan.value;
     return is_planned(move, &plan) ? NULL
                                    : rewrite(f, move, plan.opcode, plan.args, plan.arg_count);
 }
 
+/* The usual case: there is nothing behind the operands, and the move is already in its form. */
+static bool is_plainly_final(const Inst *move)
+{
+    uint32_t unknowns = 0;
+    for (uint32_t i = 0; i < move->operand_count && inst_arg(move, i); i++) {
+        const Inst *value = inst_arg(move, i);
+        if (moves_lanes(value) || is_undef(value) ||
+            (inst_is_constant(value) && !type_is_scalar(value->type)))
+            return false;
+        unknowns += !inst_is_constant(value);
+    }
+    if (move->opcode != SpvOpVectorShuffle)
+        return unknowns > 0 && move->operand_count > 1;
+    uint32_t size = type_lanes(inst_arg(move, 0)->type);
+    for (uint32_t i = 2; i < move->operand_count; i++)
+        if (inst_literal(move, i) >= size)
+            return false;
+    return inst_arg(move, 0) == inst_arg(move, 1) && size != move->operand_count - 2;
+}
+
 Inst *fold_vector_lanes(Folder *f, Inst *move)
 {
-    if (!type_is_numeric(move->type) || type_lanes(move->type) < 2 || !moves_lanes(move))
+    if (!type_is_numeric(move->type) || type_lanes(move->type) < 2 || !moves_lanes(move) ||
+        is_plainly_final(move))
         return NULL;
     Inst *result = rebuild(f, move, 0);
     if (move->opcode == SpvOpVectorShuffle && has_moved_operand(move))
-        for (uint32_t opaque = 1; !result && opaque <= 3; opaque++)
+        for (uint32_t opaque = 1;
+             !result && opaque <= (inst_arg(move, 0) == inst_arg(move, 1) ? 1 : 3); opaque++)
             result = rebuild(f, move, opaque);
     return result;
 }

@@ -44,7 +44,8 @@ bool splat_bits(const Inst *constant, uint64_t *bits)
         return false;
     uint64_t other;
     for (uint32_t lane = 1; lane < type_lanes(constant->type); lane++)
-        if (!lane_bits(constant, lane, &other) || other != *bits)
+        if (constant_part(constant, lane) != constant_part(constant, 0) &&
+            (!lane_bits(constant, lane, &other) || other != *bits))
             return false;
     return true;
 }
@@ -55,21 +56,6 @@ bool has_glsl(const Folder *f)
         if (import->ext_set == EXT_GLSL)
             return true;
     return false;
-}
-
-bool match_float(const Inst *value, double *number)
-{
-    uint64_t bits;
-    if (!match_splat(value, &bits) || !type_has_lanes_of(value->type, SpvOpTypeFloat))
-        return false;
-    *number = float_value(bits, lane_width(value->type));
-    return true;
-}
-
-bool is_float(const Inst *value, double number)
-{
-    double found;
-    return match_float(value, &found) && found == number;
 }
 
 Inst *splat_scalar(Folder *f, Inst *vector)

@@ -52,6 +52,13 @@ double float_value(uint64_t bits, uint32_t width)
 {
     if (width == 64)
         return double_from_bits(bits);
+    if (width == 32 &&
+        float_class(bits, width) != FLOAT_DENORMAL) { /* which a host may read as 0 */
+        uint32_t word = (uint32_t)bits;
+        float single;
+        memcpy(&single, &word, sizeof single);
+        return single;
+    }
     uint32_t fraction = fraction_width(width);
     uint64_t significand = bits & low_bits(fraction);
     int64_t exponent = exponent_field(bits, width), bias = exponent_bias(width);

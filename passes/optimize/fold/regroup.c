@@ -56,8 +56,8 @@ static SpvOp lane_opcode(const Inst *inst)
 
 static bool is_lanewise(const Folder *f, const Inst *inst)
 {
-    if (!inst->block || !opcode_has_rules(inst->opcode) || inst->opcode == SpvOpCopyObject ||
-        (inst->opcode != SpvOpVectorTimesScalar && !(inst_traits(inst) & TRAIT_LANEWISE)) ||
+    if (!(inst_traits(inst) & TRAIT_LANEWISE) || !opcode_has_rules(inst->opcode) ||
+        inst->opcode == SpvOpCopyObject ||
         (inst->opcode >= SpvOpBitFieldInsert && inst->opcode <= SpvOpBitFieldUExtract) ||
         (inst->opcode == SpvOpExtInst && inst_glsl_op(inst) == GLSLstd450Bad) ||
         arity(inst) > MAX_ARITY || !type_is_numeric(inst->type) || is_storage_only(f, inst->type) ||
@@ -269,7 +269,7 @@ Inst *fold_join_lanes(Folder *f, Inst *construct)
     Pick picks[MAX_GROUP];
     Arg args[MAX_GROUP];
     uint32_t total = construct->operand_count, count = 0;
-    if (total > MAX_GROUP)
+    if (total > MAX_GROUP || !(inst_traits(inst_arg(construct, 0)) & TRAIT_LANEWISE))
         return NULL;
     for (; count < total; count++) {
         Inst *part = inst_arg(construct, count);
@@ -277,10 +277,10 @@ Inst *fold_join_lanes(Folder *f, Inst *construct)
             break;
         picks[count] = (Pick){part, construct, 0};
     }
+    if (count < 2 || (count == total && splat_scalar(f, construct)) || !is_read_whole(construct))
+        return NULL;
     Search s;
-    const Node *node = count >= 2 && is_read_whole(construct)
-                           ? search(&s, f, construct, picks, count, false, count == total)
-                           : NULL;
+    const Node *node = search(&s, f, construct, picks, count, false, count == total);
     if (!node)
         return NULL;
     args[0] = ID(make(&s, node, 0));
@@ -295,7 +295,8 @@ Inst *fold_pick_lanes(Folder *f, Inst *shuffle)
 {
     Pick picks[MAX_GROUP];
     uint32_t count = shuffle->operand_count - 2, split = type_lanes(inst_arg(shuffle, 0)->type);
-    if (count > MAX_GROUP || !is_read_whole(shuffle))
+    if (count > MAX_GROUP || !(inst_traits(inst_arg(shuffle, 0)) & TRAIT_LANEWISE) ||
+        !is_read_whole(shuffle))
         return NULL;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t lane = inst_literal(shuffle, i + 2);

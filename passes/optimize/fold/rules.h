@@ -136,8 +136,23 @@ static inline bool is_integer(const Inst *value, int64_t number)
 }
 
 bool has_glsl(const Folder *f); /* whether the module imports GLSL.std.450 */
-bool match_float(const Inst *value, double *number);
-bool is_float(const Inst *value, double number); /* 0 matches either zero */
+
+static inline bool match_float(const Inst *value, double *number)
+{
+    uint64_t bits;
+    if (!match_splat(value, &bits) || !type_has_lanes_of(value->type, SpvOpTypeFloat))
+        return false;
+    *number = float_value(bits, lane_width(value->type));
+    return true;
+}
+
+/* 0 matches either zero. */
+static inline bool is_float(const Inst *value, double number)
+{
+    double found;
+    return match_float(value, &found) && found == number;
+}
+
 /* The scalar that a constructed or constant vector has in every lane, or NULL. */
 Inst *splat_scalar(Folder *f, Inst *vector);
 
