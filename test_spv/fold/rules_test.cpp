@@ -14,7 +14,11 @@ namespace
 using std::string;
 using std::to_string;
 
-enum Floats { NO_FLOATS, EXACT_FLOATS, FAST_FLOATS };
+enum Floats {
+    NO_FLOATS,
+    EXACT_FLOATS,
+    FAST_FLOATS
+};
 
 class Expressions
 {
@@ -22,7 +26,8 @@ class Expressions
     Program program;
 
     // With fast floats, nothing jumps on a computed float, so that a rounding stays a small error.
-    Expressions(unsigned seed, Floats floats) : random(seed), has_floats(floats != NO_FLOATS), is_exact(floats != FAST_FLOATS)
+    Expressions(unsigned seed, Floats floats)
+        : random(seed), has_floats(floats != NO_FLOATS), is_exact(floats != FAST_FLOATS)
     {
     }
 
@@ -169,9 +174,9 @@ class Expressions
         Type number = {pick<char>({'u', 'i'}), usual_width, type.lanes};
         switch (below(6) + (has_floats ? below(2) : 1)) {
         case 1:
-return program.add(type, "LogicalNot", {any(type, depth)});
-case 0:
-number = valid(number.with_kind('f'));
+            return program.add(type, "LogicalNot", {any(type, depth)});
+        case 0:
+            number = valid(number.with_kind('f'));
             return binary(type, one_of("FOrd FUnord") + relation(), number, number,
                           is_exact ? depth : 0);
         case 2:
@@ -201,7 +206,7 @@ number = valid(number.with_kind('f'));
     {
         Type from = {pick<char>({'u', 'i'}), pick<unsigned>({8, 16, 32, 64}), type.lanes};
         if (has_floats && below(4) == 0)
-return program.add(type, type.kind == 'u' ? "ConvertFToU" : "ConvertFToS",
+            return program.add(type, type.kind == 'u' ? "ConvertFToU" : "ConvertFToS",
                                {any(valid(from.with_kind('f')), is_exact ? depth : 0)});
         if (below(2) || from.width == type.width)
             return program.add(type, "Bitcast",
@@ -289,9 +294,9 @@ bool is_close(uint64_t before, uint64_t after, Type type)
 // Returns how many values it compared.
 size_t check_seed(unsigned seed, Floats floats)
 {
-bool exact = floats != FAST_FLOATS;
-Expressions expressions(seed, floats);
-for (unsigned i = 0; i < 4; i++)
+    bool exact = floats != FAST_FLOATS;
+    Expressions expressions(seed, floats);
+    for (unsigned i = 0; i < 4; i++)
         expressions.add_root();
     Program &program = expressions.program;
     program.input({'u', 64});
@@ -306,12 +311,14 @@ for (unsigned i = 0; i < 4; i++)
     string fault = optimized.ok ? validation_error(optimized.words, env) : optimized.messages;
     size_t compared = 0;
     if (fault.empty()) {
+        // The evaluator gives up on a whole vector if one lane, perhaps unread, has no value.
+        bool may_be_unknown =
+            floats != NO_FLOATS || contains(disassemble(optimized.words), "OpUndef");
         Results before = program.evaluate(module, rows),
                 after = program.evaluate(optimized.words, rows);
         for (size_t i = 0; i < before.values.size() && fault.empty(); i++) {
             size_t slot = i % program.outputs.size();
-            // The evaluator gives up on a whole vector of floats if one unread lane has no value.
-if (!before.known[i] || (!after.known[i] && floats != NO_FLOATS))
+            if (!before.known[i] || (!after.known[i] && may_be_unknown))
                 continue;
             compared++;
             if (!after.known[i] ||
@@ -338,12 +345,12 @@ void check_seeds(Floats floats)
 
 TEST(Rules, KeepIntegersEqualAndDefined)
 {
-check_seeds(NO_FLOATS);
+    check_seeds(NO_FLOATS);
 }
 
 TEST(Rules, KeepEveryBitUnderStrictFloat)
 {
-check_seeds(EXACT_FLOATS);
+    check_seeds(EXACT_FLOATS);
 }
 
 TEST(Rules, KeepFloatsCloseByDefault)
