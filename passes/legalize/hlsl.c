@@ -7,6 +7,7 @@
 #include "passes/legalize/interface_passes.h"
 #include "passes/legalize/layout_passes.h"
 #include "passes/legalize/layout_rules.h"
+#include "passes/module/module_passes.h"
 #include "passes/optimize/optimizer.h"
 
 /* A repair can free code for the optimizer, which can uncover another. An image atomic takes three
@@ -62,7 +63,8 @@ void legalize_hlsl(const PassRun *run)
     bool is_repaired = true;
     for (uint32_t round = 0; is_repaired && round < MAX_ROUNDS; round++) {
         fix_storage_class(module);
-        optimize_module(module, run->options, (OptimizePlan){OPT_EVERYTHING, GOAL_LEGALITY, 0});
+        optimize_module(module, run->options,
+                        (OptimizePlan){.mechanisms = OPT_EVERYTHING, .goal = GOAL_LEGALITY});
         is_repaired = repair_hlsl_forms(module);
         if (has_private_resource(module)) { /* that several entry points use */
             module_vars_to_params(run);
@@ -77,5 +79,6 @@ void legalize_hlsl(const PassRun *run)
         refuse_hlsl_fault(module, fault, unassigned);
     if (needs_layout_fork(module))
         fork_explicit_layout(run);
+    fix_ext_inst_opcodes(module);
     module_update_interfaces(module);
 }

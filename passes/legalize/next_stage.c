@@ -254,5 +254,5 @@ void remove_unread_outputs(const PassRun *run)
     module_update_interfaces(module);
     uint32_t dead_code =
         OPT_SWEEP | OPT_DEAD_FUNCTIONS | OPT_DEAD_VARIABLES | OPT_DEAD_CONSTANTS | OPT_DEAD_TYPES;
-    optimize_module(module, run->options, (OptimizePlan){dead_code, GOAL_SPEED, 0});
+    optimize_module(module, run->options, (OptimizePlan){.mechanisms = dead_code});
 }
