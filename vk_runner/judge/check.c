@@ -74,8 +74,10 @@ static Contract contract_of(const Plan *plan, const spvkiln_result *result)
         const Pass *pass = plan->steps.items[i].pass;
         contract.changes_interface |= (pass->properties & PASS_CHANGES_INTERFACE) != 0;
         contract.zeroes_workgroup_memory |= strcmp(pass->flag, "--zero-init-workgroup-memory") == 0;
-        contract.has_sample_mask |= plan->options.has_fixed_sample_mask &&
-                                    strcmp(pass->flag, "--canonicalize-entry-point-io") == 0;
+        if (strcmp(pass->flag, "--canonicalize-entry-point-io") == 0) {
+            contract.has_sample_mask = plan->options.has_fixed_sample_mask;
+            contract.emits_point_size = plan->options.emit_vertex_point_size;
+        }
     }
     return contract;
 }

@@ -114,10 +114,8 @@ void contract_fill_inputs(const Rig *rig, uint32_t trial, uint8_t *memory)
         fill_external_texture(rig, &report->external_textures.items[i], trial, memory);
 }
 
-void contract_apply_to_original(const Rig *rig, uint8_t *memory)
+static void apply_sample_mask(const Rig *rig, uint8_t *memory)
 {
-    if (!rig->contract->has_sample_mask)
-        return;
     /* Early tests have written the depth before the shader gives its mask. */
     bool keeps_depth = function_find_mode(rig->interfaces[ORIGINAL]->entry->function,
                                           SpvExecutionModeEarlyFragmentTests);
@@ -134,4 +132,26 @@ void contract_apply_to_original(const Rig *rig, uint8_t *memory)
                 samples[s][0] = CLEAR_DEPTH;
         }
     }
+}
+
+/* The pass takes an initializer of zero for no point size at all, and so must the comparison. */
+static void raise_zero_point_sizes(const Rig *rig, uint8_t *memory)
+{
+    for (uint32_t i = 0; i < rig->resources.count; i++) {
+        if (rig->regions.items[i].contents != CONTENTS_CAPTURED)
+            continue;
+        for (size_t vertex = 0; vertex < VERTEX_COUNT; vertex++) {
+            float *size = (float *)(memory + rig->resources.items[i].offset +
+                                    vertex * RECORD_BYTES + RECORD_POINT_SIZE);
+            *size = *size == 0 ? 1 : *size;
+        }
+    }
+}
+
+void contract_adjust_results(const Rig *rig, int side, uint8_t *memory)
+{
+    if (rig->contract->has_sample_mask && side == ORIGINAL)
+        apply_sample_mask(rig, memory);
+    if (rig->contract->emits_point_size && rig->job.stage == STAGE_VERTEX)
+        raise_zero_point_sizes(rig, memory);
 }

@@ -18,6 +18,7 @@ typedef struct {
     const Report *report; /* may be NULL */
     bool has_sample_mask;
     uint32_t sample_mask;
+    bool emits_point_size;
     bool zeroes_workgroup_memory; /* so the original is given zeros too */
     bool changes_interface;       /* outputs may go, and specialization constants freeze */
 } Contract;
@@ -102,4 +103,4 @@ void rebase_addresses(const Rig *rig, uint8_t *memory, uint64_t from, uint64_t t
 bool has_external_textures(const Rig *rig);
 void contract_adjust_resources(Rig *rig);
 void contract_fill_inputs(const Rig *rig, uint32_t trial, uint8_t *memory);
-void contract_apply_to_original(const Rig *rig, uint8_t *memory);
+void contract_adjust_results(const Rig *rig, int side, uint8_t *memory);

@@ -32,7 +32,7 @@ static Interface *read_interface(Session *session, int side, bool *is_edited)
     Spirv words = session->task->modules[side];
     Module *module = read_module(&session->context, words.words, words.count);
     verify_module(module);
-    *is_edited = expose_outputs(module);
+    *is_edited = adapt_interface(module);
     EACH(EntryPoint, entry, module->entry_points)
         if (entry->model == session->model && strcmp(entry->name, session->entry_name) == 0)
             return reflect(module, entry, &session->task->options);
@@ -200,8 +200,7 @@ Result session_run(Session *session, Build *build, uint32_t trial)
     if (result.failure)
         return result;
     rebase_addresses(rig, memory, session->address, HOST_ADDRESS);
-    if (build->side == ORIGINAL)
-        contract_apply_to_original(rig, memory);
+    contract_adjust_results(rig, build->side, memory);
     result.memory = memory;
     return result;
 }

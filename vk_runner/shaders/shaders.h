@@ -55,5 +55,7 @@ bool probe_loops(const Interface *interface, uint32_t binding);
  * are numbered by GlobalInvocationId, x first, within `extent`. */
 bool probe_writers(const Interface *interface, const uint32_t extent[3], uint32_t binding);
 
-/* outputs.c: outputs that no attachment or later stage can see get a location of their own. */
-bool expose_outputs(Module *module);
+/* --- adapt.c --- */
+
+/* Returns whether the module needed an edit. */
+bool adapt_interface(Module *module);

@@ -1,6 +1,8 @@
-/* Turns the outputs that only fixed-function hardware consumes into ordinary ones, so that their
- * values can be captured. Each kind has its own location, the same in both modules. */
+/* Edits a stage's interface where it could not be observed as it stands. Outputs that only
+ * fixed-function hardware consumes become ordinary ones, each kind at its own location. Both
+ * modules of a comparison get the same edits. */
 #include "ir/annotation.h"
+#include "passes/legalize/interface.h"
 #include "vk_runner/shaders/shaders.h"
 
 #define NOT_MOVED UINT32_MAX
@@ -40,13 +42,34 @@ static bool remove_transform_feedback(Function *function)
     return false;
 }
 
-bool expose_outputs(Module *module)
+/* Mesa heeds the interpolation of a struct's members only in a Block, which means the same. */
+static bool make_block_if_qualified(Inst *input)
+{
+    const SpvDecoration qualifiers[] = {SpvDecorationNoPerspective, SpvDecorationCentroid,
+                                        SpvDecorationSample, SpvDecorationFlat};
+    Inst *type = type_pointee(input->type);
+    for (size_t i = 0; i < COUNT_OF(qualifiers); i++) {
+        if (type->opcode == SpvOpTypeStruct && !(type->flags & STRUCT_BLOCK) &&
+            !has_decoration(input, qualifiers[i]) &&
+            interface_has_decoration(input, qualifiers[i])) {
+            type->flags |= STRUCT_BLOCK;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool adapt_interface(Module *module)
 {
     bool changed = false;
     EACH(EntryPoint, entry, module->entry_points)
         changed |= remove_transform_feedback(entry->function);
     EACH_GLOBAL(global, module) {
-        if (global->opcode != SpvOpVariable || variable_storage(global) != SpvStorageClassOutput)
+        if (global->opcode != SpvOpVariable)
+            continue;
+        if (variable_storage(global) == SpvStorageClassInput)
+            changed |= make_block_if_qualified(global);
+        if (variable_storage(global) != SpvStorageClassOutput)
             continue;
         uint32_t location = new_location(global);
         if (location == NOT_MOVED)
