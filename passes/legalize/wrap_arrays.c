@@ -10,8 +10,8 @@
 
 typedef struct ArrayWrapper {
     Map held, bare; /* array types: inside a one-member struct; anywhere else */
-    Map overlapped;  /* array types whose last stride reaches into the next member */
-    Map holders;     /* a member of some buffer that gives an array of matrices its layout */
+    Map overlapped; /* array types whose last stride reaches into the next member */
+    Map holders;    /* a member of some buffer that gives an array of matrices its layout */
     Map surveyed, wrapped;
 } ArrayWrapper;
 
