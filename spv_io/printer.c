@@ -3,7 +3,6 @@
 #include "spv_io/printer.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "ir/annotation.h"
 #include "ir/cfg.h"
@@ -240,23 +239,34 @@ static void print_preamble(FILE *out, const Module *module)
     }
 }
 
+/* A stream into the arena. open_memstream would drop text without a word when memory runs out. */
 typedef struct Printout {
-    Arena *arena;
-    char *buffer; /* the stream's, which must be freed even if the arena has no room */
-    size_t size;
-    char *text;
+    Context *context;
+    VEC(char) text;
+    const char *next;
+    size_t next_size;
 } Printout;
 
-static void keep_printout(void *data)
+static void append_next(void *data)
 {
     Printout *p = data;
-    p->text = memcpy(arena_alloc(p->arena, p->size + 1), p->buffer, p->size);
+    for (size_t i = 0; i < p->next_size; i++)
+        VEC_PUSH(&p->context->arena, p->text, p->next[i]);
+}
+
+/* A failure must not unwind through the stream, which would never be closed. */
+static ssize_t write_printout(void *data, const char *bytes, size_t size)
+{
+    Printout *p = data;
+    p->next = bytes;
+    p->next_size = size;
+    return context_try(p->context, append_next, p) == FAILURE_NONE ? (ssize_t)size : 0;
 }
 
 char *print_module(Module *module)
 {
-    Printout printout = {.arena = module->arena};
-    FILE *out = open_memstream(&printout.buffer, &printout.size);
+    Printout printout = {.context = module->context};
+    FILE *out = fopencookie(&printout, "w", (cookie_io_functions_t){.write = write_printout});
     if (!out)
         context_fail(module->context, FAILURE_MEMORY, "out of memory");
     print_preamble(out, module);
@@ -267,11 +277,9 @@ char *print_module(Module *module)
     }
     EACH_FUNCTION(function, module)
         print_function(out, function);
+    fputc('\0', out);
     bool whole = !ferror(out);
-    if (fclose(out) == 0 && whole && printout.buffer)
-        context_try(module->context, keep_printout, &printout);
-    free(printout.buffer);
-    if (!printout.text)
+    if (fclose(out) != 0 || !whole)
         context_fail(module->context, FAILURE_MEMORY, "out of memory");
-    return printout.text;
+    return printout.text.items;
 }

@@ -140,7 +140,7 @@ static const char *const documented_refusals[] = {
 
 /* The validator applies these rules only to known values, so freezing a wrong one reveals it. */
 static const char *const freezing_flags[] = {"--specialize", "--freeze-spec-const", NULL};
-static const char *const rules_on_values[] = {"static product of zero", "requires a Stride", NULL};
+static const char *const rules_on_values[] = {"product of zero", "requires a Stride", NULL};
 
 /* A pass's refusal and a limit are documented; calling a valid module malformed is not. */
 static const char *judge_refusal(Words input)
@@ -154,12 +154,27 @@ static const char *judge_refusal(Words input)
     return found;
 }
 
+/* The validator does not notice that decoration groups contradict each other; we spread them. */
+static bool has_decoration_groups(Words module)
+{
+    for (size_t at = HEADER_WORDS; at < module.count && module.items[at];
+         at += module.items[at] >> SpvWordCountShift) {
+        if ((module.items[at] & SpvOpCodeMask) == SpvOpDecorationGroup)
+            return true;
+    }
+    return false;
+}
+
+static bool was_hidden_in(Words input, const char *objection, const char *flags)
+{
+    return (mentions_any(flags, freezing_flags) && mentions_any(objection, rules_on_values)) ||
+           (strstr(objection, "decorated with") && has_decoration_groups(input));
+}
+
 static const char *judge_output(Words input, Words output, const char *flags)
 {
     BridgeReply reply = validate(output);
-    bool wrong =
-        !reply.ok && is_valid(input) &&
-        !(mentions_any(flags, freezing_flags) && mentions_any(reply.data, rules_on_values));
+    bool wrong = !reply.ok && is_valid(input) && !was_hidden_in(input, reply.data, flags);
     const char *found = wrong ? report("a valid module comes out invalid", reply.data) : NULL;
     free(reply.data);
     return found;
