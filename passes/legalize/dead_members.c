@@ -31,7 +31,8 @@ static void keep_whole(Liveness *live, Inst *type)
     }
 }
 
-static void keep_path(Liveness *live, const Inst *inst, uint32_t first, Inst *type)
+/* Returns the type that the path leads to. */
+static Inst *keep_path(Liveness *live, const Inst *inst, uint32_t first, Inst *type)
 {
     for (uint32_t i = first; i < inst->operand_count && type; i++) {
         uint32_t index = 0;
@@ -45,8 +46,10 @@ static void keep_path(Liveness *live, const Inst *inst, uint32_t first, Inst *ty
             index = 0;
         type = type_element(type, index);
     }
+    return type;
 }
 
+/* Before legalization, types that only match logically may meet. They must go on matching. */
 static void keep_if_different(Liveness *live, Inst *a, Inst *b)
 {
     if (a != b) {
@@ -94,6 +97,9 @@ static void survey_inst(Liveness *live, const Inst *inst)
     switch (inst->opcode) {
     case SpvOpAccessChain:
     case SpvOpInBoundsAccessChain:
+        keep_if_different(live, keep_path(live, inst, 1, pointee_at(inst, 0)),
+                          type_pointee(inst->type));
+        break;
     case SpvOpArrayLength:
         keep_path(live, inst, 1, pointee_at(inst, 0));
         break;
@@ -114,14 +120,19 @@ static void survey_inst(Liveness *live, const Inst *inst)
             keep_if_different(live, inst_arg(inst, i)->type,
                               call_target(inst)->params.items[i - 1]->type);
         break;
+    case SpvOpCopyObject:
+    case SpvOpSelect:
+    case SpvOpPhi:
+        for (uint32_t i = inst->opcode == SpvOpSelect; i < inst->operand_count; i++)
+            keep_if_different(live, inst_arg(inst, i)->type, inst->type);
+        break;
+    case SpvOpReturnValue:
+        keep_if_different(live, inst_arg(inst, 0)->type, inst->block->function->def.type);
+        break;
     case SpvOpVariable:
     case SpvOpUndef:
     case SpvOpCompositeConstruct:
     case SpvOpCompositeInsert:
-    case SpvOpCopyObject:
-    case SpvOpSelect:
-    case SpvOpPhi:
-    case SpvOpReturnValue:
         break;
     default:
         keep_all_named(live, inst);

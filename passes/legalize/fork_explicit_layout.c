@@ -116,6 +116,56 @@ static void strip_pointer_strides(Module *module)
         module_reintern(module);
 }
 
+/* The stride of the array that a pointer leads into, or else the one that the rule gives. */
+static uint32_t stride_at(Layouts *layouts, const Inst *pointer, LayoutRule rule)
+{
+    if (inst_is_access_chain(pointer) && pointer->operand_count > 1) {
+        const Inst *parent = type_pointee(inst_arg(pointer, 0)->type);
+        for (uint32_t i = 1; i + 1 < pointer->operand_count && parent; i++)
+            parent = type_element_at(parent, inst_arg(pointer, i));
+        if (parent && type_is_array(parent))
+            return parent->array_stride;
+    }
+    layouts->subject = pointer;
+    Inst *run = type_array(layouts->module, type_pointee(pointer->type), NULL, 0);
+    return layout_apply(layouts, run, rule)->array_stride;
+}
+
+/* OpPtrAccessChain steps by the ArrayStride of its base's type, which buffers must therefore give.
+ */
+static void complete_pointer_stride(Layouts *layouts, Map *completed, Inst *step, LayoutRule rule)
+{
+    Inst *base = inst_arg(step, 0);
+    Inst *type = base->type;
+    if (!type_pointee(type) || (type->array_stride && !map_get(completed, type)) ||
+        !storage_needs_layout(layouts->module, type_storage(type), type_pointee(type)))
+        return;
+    if (type->array_stride && !inst_is_access_chain(base))
+        return;
+    uint32_t stride = stride_at(layouts, base, rule);
+    if (type->array_stride && type->array_stride != stride)
+        inst_fail(layouts->module, FAILURE_REFUSED, step,
+                  "its base has no ArrayStride, and others of its type step by another");
+    type->array_stride = stride;
+    map_put(completed, type, type);
+}
+
+static void complete_pointer_strides(Module *module, LayoutRule rule)
+{
+    Layouts layouts = layouts_new(module);
+    Map completed = {.arena = module->scratch};
+    EACH_FUNCTION(function, module) {
+        EACH_BLOCK(block, function) {
+            EACH_INST(inst, block) {
+                if (inst_is_pointer_step(inst))
+                    complete_pointer_stride(&layouts, &completed, inst, rule);
+            }
+        }
+    }
+    if (completed.count)
+        module_reintern(module);
+}
+
 void fork_explicit_layout(const PassRun *run)
 {
     static const RetypePolicy policy = {.memory = memory_type, .value = value_type};
@@ -123,4 +173,5 @@ void fork_explicit_layout(const PassRun *run)
     Forker forker = {run->argument ? rule_named(run->argument) : LAYOUT_NONE, empty, empty};
     strip_pointer_strides(run->module);
     retype_module(run->module, &policy, &forker);
+    complete_pointer_strides(run->module, forker.chosen ? forker.chosen : LAYOUT_STD430);
 }

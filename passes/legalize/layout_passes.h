@@ -6,6 +6,11 @@
 /* The member that pad_array_elements adds and wrap_arrays_in_structs leaves bare. */
 #define FILLER_ARRAY_NAME "padding_vectors"
 
+static inline bool inst_is_pointer_step(const Inst *inst)
+{
+    return inst->opcode == SpvOpPtrAccessChain || inst->opcode == SpvOpInBoundsPtrAccessChain;
+}
+
 void fork_explicit_layout(const PassRun *run);
 bool fork_explicit_layout_accepts(const char *argument);
 void fix_builtin_types(const PassRun *run);

@@ -11,11 +11,6 @@
 
 #define MAX_CHAIN_INDICES 255 /* the specification's limit */
 
-static bool is_pointer_step(const Inst *inst)
-{
-    return inst->opcode == SpvOpPtrAccessChain || inst->opcode == SpvOpInBoundsPtrAccessChain;
-}
-
 static void delete_unused_chains(Module *module, Inst *pointer)
 {
     while (inst_is_access_chain(pointer) && !pointer->uses) {
@@ -127,7 +122,7 @@ void simplify_pointers(const PassRun *run)
     EACH_FUNCTION(function, run->module) {
         EACH_BLOCK(block, function) {
             EACH_INST(inst, block) {
-                if (is_pointer_step(inst))
+                if (inst_is_pointer_step(inst))
                     drop_zero_step(inst);
                 if (inst_is_access_chain(inst))
                     merge_with_base(run->module, inst);

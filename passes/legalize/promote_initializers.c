@@ -1,8 +1,10 @@
 /* --promote-initializers: aggregates that never change are not rebuilt at run time.
  *
  * A construction from constants becomes a constant. A local whose only write is one whole constant
- * store takes that as its initializer: a read that the store did not reach was undefined. */
+ * store takes that as its initializer: a read that the store did not reach was undefined. If it
+ * has an initializer already, no read may see that. */
 #include "ir/annotation.h"
+#include "ir/cfg.h"
 #include "ir/constant.h"
 #include "ir/memory_access.h"
 #include "ir/type.h"
@@ -44,45 +46,79 @@ static void promote_construction(Module *module, Inst *construct)
     inst_replace(module, construct, const_composite(module, construct->type, parts, count));
 }
 
+typedef struct Promoter {
+    Module *module;
+    InstList pointers, reads; /* of the variable in hand */
+    Function *numbered;       /* the function whose instructions have their position as note */
+} Promoter;
+
 /* The variable's one write, if that stores a constant over all of it and all else only reads. */
-static Inst *only_write(Module *module, Inst *variable, InstList *pointers)
+static Inst *only_write(Promoter *p, Inst *variable)
 {
     Inst *store = NULL;
-    pointers->count = 0;
-    VEC_PUSH(module->scratch, *pointers, variable);
-    while (pointers->count) {
-        const Inst *pointer = VEC_POP(*pointers);
+    p->pointers.count = p->reads.count = 0;
+    VEC_PUSH(p->module->scratch, p->pointers, variable);
+    while (p->pointers.count) {
+        const Inst *pointer = VEC_POP(p->pointers);
         EACH_USE(use, pointer) {
             Inst *user = use->user;
             if (inst_is_access_chain(user) || user->opcode == SpvOpCopyObject)
-                VEC_PUSH(module->scratch, *pointers, user);
+                VEC_PUSH(p->module->scratch, p->pointers, user);
+            else if (user->opcode == SpvOpLoad ||
+                     (user->opcode == SpvOpCopyMemory && use_index(use) == 1))
+                VEC_PUSH(p->module->scratch, p->reads, user);
             else if (user->opcode == SpvOpStore && pointer == variable && !store)
                 store = user;
-            else if (user->opcode != SpvOpLoad &&
-                     !(user->opcode == SpvOpCopyMemory && use_index(use) == 1))
+            else
                 return NULL;
         }
     }
     return store && is_constant(inst_arg(store, 1)) && !access_is_volatile(store) ? store : NULL;
 }
 
-static void promote_variable(Module *module, Inst *variable, InstList *worklist)
+static void number_instructions(Promoter *p, Function *function)
+{
+    Stamp stamp = stamp_new(p->module);
+    uint32_t position = 0;
+    cfg_require(function);
+    EACH_BLOCK(block, function) {
+        EACH_INST(inst, block) {
+            inst->stamp = stamp;
+            inst->note.number = position++;
+        }
+    }
+    p->numbered = function;
+}
+
+static bool precedes_every_read(Promoter *p, const Inst *store)
+{
+    if (p->numbered != store->block->function)
+        number_instructions(p, store->block->function);
+    EACH(Inst, read, p->reads) {
+        if (read->note.number < store->note.number || !store->block->reachable ||
+            !read->block->reachable || !block_dominates(store->block, read->block))
+            return false;
+    }
+    return true;
+}
+
+static void promote_variable(Promoter *p, Inst *variable)
 {
     Inst *type = type_pointee(variable->type);
-    if (!type_is_aggregate(type) || variable_initializer(variable))
+    Inst *store = type_is_aggregate(type) ? only_write(p, variable) : NULL;
+    if (!store || inst_arg(store, 1)->type != type ||
+        (variable_initializer(variable) && !precedes_every_read(p, store)))
         return;
-    Inst *store = only_write(module, variable, worklist);
-    if (!store || inst_arg(store, 1)->type != type)
-        return;
-    inst_add_operand(module, variable, ID(inst_arg(store, 1)));
-    inst_delete(module, store);
-    if (module->version >= SPIRV_VERSION(1, 4))
-        decorate(module, variable, SpvDecorationNonWritable);
+    inst_truncate(variable, 1);
+    inst_add_operand(p->module, variable, ID(inst_arg(store, 1)));
+    inst_delete(p->module, store);
+    if (p->module->version >= SPIRV_VERSION(1, 4))
+        decorate(p->module, variable, SpvDecorationNonWritable);
 }
 
 void promote_initializers(const PassRun *run)
 {
-    InstList worklist = {0};
+    Promoter promoter = {.module = run->module};
     EACH_FUNCTION(function, run->module) {
         EACH_BLOCK(block, function) {
             EACH_INST(inst, block) {
@@ -93,7 +129,7 @@ void promote_initializers(const PassRun *run)
         Inst *inst = function->first ? function->first->first : NULL;
         for (; inst && inst_opens_block(inst); inst = inst->next) {
             if (inst->opcode == SpvOpVariable)
-                promote_variable(run->module, inst, &worklist);
+                promote_variable(&promoter, inst);
         }
     }
 }

@@ -114,6 +114,8 @@ static Inst *reshape_chain(Retype *r, Inst *chain, uint32_t first, Inst *type)
             if (const_as_index(operand, &member) && part_place(r, type, member) != member)
                 operand = const_scalar(r->module, operand->type, part_place(r, type, member));
             type = type_element_at(type, operand);
+            if (!type)
+                return NULL;
         }
         VEC_PUSH(r->module->scratch, args, ID(operand));
     }

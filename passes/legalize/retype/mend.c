@@ -7,6 +7,7 @@
 #include "ir/intern.h"
 #include "ir/memory_access.h"
 #include "passes/legalize/retype/internal.h"
+#include "passes/optimize/optimizer.h"
 
 static void fit_operand(Retype *r, Inst *user, uint32_t i, Inst *type)
 {
@@ -299,8 +300,11 @@ static void mend_function(Retype *r, Function *function, InstList *code)
         EACH_INST(inst, block)
             VEC_PUSH(r->module->scratch, *code, inst);
     }
+    uint32_t block_count = function->block_count;
     EACH(Inst, inst, *code)
         mend_inst(r, inst);
+    if (function->block_count != block_count)
+        keep_sampled_images_local(function);
 }
 
 void release_old_types(Module *module)
