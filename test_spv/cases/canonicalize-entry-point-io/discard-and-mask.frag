@@ -15,7 +15,7 @@
 // CHECK: [[signed]] = OpBitcast %int [[masked]]
 // CHECK: OpStore [[word]] [[signed]]
 // COUNT-1: OpKill
-// DIFFERS: the mask removes samples
+// DIFFERS: the input's mask is undefined on the early return
 // flags: --canonicalize-entry-point-io --fixed-sample-mask=0xFFFFFFFF
 // SAME-AS: --canonicalize-entry-point-io
 // ABSENT: OpBitwiseAnd

@@ -5,7 +5,6 @@
 // ABSENT: OpDecorate _ Location 1
 // HAS: Sin
 // HAS: OpStore %uv
-// DIFFERS: outputs are removed
 #version 450
 layout(location = 0) out vec2 uv;
 layout(location = 1) out vec4 wave;
