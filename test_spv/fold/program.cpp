@@ -29,8 +29,15 @@ Type Type::with_lanes(unsigned count) const
     return {kind, width, count};
 }
 
+Type Type::with_pairs(unsigned count) const
+{
+    return {kind, width, lanes, columns, count, is_twin && count > 0};
+}
+
 string Type::name() const
 {
+    if (pairs)
+        return with_pairs(pairs - 1).name() + (is_twin ? "_twin" : "_pair");
     string name = kind == 'b' ? "bool" : kind + to_string(width);
     if (lanes > 1)
         name += "x" + to_string(lanes);
@@ -52,7 +59,10 @@ string Program::declare(Type type)
     string id = "%" + type.name(), definition = "OpTypeBool";
     if (id == "%u32" || id == "%u64" || !declared.insert(id).second)
         return id;
-    if (part_count(type) > 1)
+    if (type.pairs) {
+        string member = declare(type.with_pairs(type.pairs - 1));
+        definition = "OpTypeStruct " + member + " " + member;
+    } else if (part_count(type) > 1)
         definition = (type.columns > 1 ? "OpTypeMatrix " : "OpTypeVector ") +
                      declare(part_of(type)) + " " + to_string(part_count(type));
     else if (type.kind == 'f')
@@ -89,6 +99,14 @@ Id Program::constant(Type type, const Slots &lanes)
         definition = scalar_constant(type, declare(type), lanes[0]);
     if (declared.insert(id).second)
         globals += id + " = " + definition + "\n";
+    return {id, type};
+}
+
+Id Program::zero(Type type)
+{
+    string type_id = declare(type), id = type_id + "_null";
+    if (declared.insert(id).second)
+        globals += id + " = OpConstantNull " + type_id + "\n";
     return {id, type};
 }
 

@@ -11,10 +11,13 @@ using Slots = std::vector<uint64_t>;
 struct Type {
     char kind; // 'u', 'i', 'f' or 'b'
     unsigned width, lanes = 1, columns = 1;
+    unsigned pairs = 0;   // how many structs of two such members enclose it
+    bool is_twin = false; // the structs are a second, logically matching set
 
     Type scalar() const;
     Type with_kind(char other) const;
     Type with_lanes(unsigned count) const;
+    Type with_pairs(unsigned count) const;
     std::string name() const;
 };
 
@@ -36,6 +39,7 @@ class Program
     Id input(Type type);
     void output(const Id &value);
     Id constant(Type type, const Slots &lanes);
+    Id zero(Type type);
     // `operation` is an opcode without "Op", or "GLSL" and a function's name.
     Id add(Type type, const std::string &operation, const std::vector<Id> &arguments,
            const std::string &literals = "");

@@ -1,9 +1,6 @@
 /* Building and copying structs, arrays and matrices. Vectors go on to lanes.c. */
 #include "passes/optimize/fold/rules.h"
 
-/* The most elements that a rule lists anew. With it, one rule's work is bounded. */
-#define MAX_LISTED 256
-
 static bool same_indices(const Inst *a, uint32_t a_first, const Inst *b, uint32_t b_first,
                          uint32_t count)
 {
@@ -227,26 +224,6 @@ Inst *fold_copy_object(Folder *f, Inst *copy)
     return source->type == copy->type ? source : NULL;
 }
 
-/* The same constant in a logically matching type. A constant may share its parts and so unfold
- * exponentially; this gives NULL once *budget parts have been made. */
-static Inst *retyped_constant(Folder *f, Inst *constant, Inst *type, uint32_t *budget)
-{
-    if (constant->type == type)
-        return constant;
-    if (constant->opcode == SpvOpConstantNull || is_undef(constant))
-        return is_undef(constant) ? const_undef(f->module, type) : const_zero(f->module, type);
-    uint32_t count = constant->operand_count;
-    if (constant->opcode != SpvOpConstantComposite || count > *budget ||
-        count != type_element_count(type))
-        return NULL;
-    *budget -= count;
-    Inst **parts = NEW_ARRAY(f->module->scratch, Inst *, count);
-    for (uint32_t i = 0; i < count; i++)
-        if (!(parts[i] = retyped_constant(f, inst_arg(constant, i), type_element(type, i), budget)))
-            return NULL;
-    return const_composite(f->module, type, parts, count);
-}
-
 /* copy(construct(a, b)) => construct(a, b) of the other type, if at most one part needs a copy. */
 static Inst *copy_construct(Folder *f, Inst *copy, const Inst *source)
 {
@@ -278,6 +255,5 @@ Inst *fold_copy_logical(Folder *f, Inst *copy)
     }
     if (source->opcode == SpvOpCompositeConstruct && source->type != copy->type)
         return copy_construct(f, copy, source);
-    uint32_t budget = MAX_LISTED;
-    return retyped_constant(f, source, copy->type, &budget);
+    return source->type == copy->type ? source : fold_evaluate(f, copy, &source);
 }

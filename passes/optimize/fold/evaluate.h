@@ -7,6 +7,7 @@
 
 #define MAX_LANES 16
 #define MAX_ARGUMENTS 4
+#define MAX_LISTED 256 /* elements of an aggregate that one rule makes anew */
 
 /* A scalar, a vector, or a matrix column by column. */
 typedef struct Value {
@@ -43,5 +44,8 @@ bool evaluate_float_lane(const Operation *op, const Scalars *in, uint64_t *out);
 /* Operations that mix lanes. `result` comes with its shape. */
 bool mixes_lanes(const Operation *op);
 bool evaluate_across_lanes(const Operation *op, Value *result);
+/* The same constant in a logically matching type. A constant may share its parts and so unfold
+ * exponentially; this gives NULL once *budget parts have been made. */
+Inst *retyped_constant(Folder *f, Inst *constant, Inst *type, uint32_t *budget);
 /* Composite instructions and OpSelect. */
 Inst *evaluate_composite(Folder *f, const Inst *inst, Inst *const *values);
