@@ -1,35 +1,56 @@
 #include "ir/arena.h"
 
 #include <stdlib.h>
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
 
 #include "ir/context.h"
 
 /* A small shader fits the first chunk; later ones double, up to a cap that bounds the slack. */
 enum {
     FIRST_CHUNK_SIZE = 48 * 1024,
-    LARGEST_CHUNK_SIZE = 4 * 1024 * 1024
+    HUGE_PAGE_SIZE = 2 * 1024 * 1024,
+    LARGEST_CHUNK_SIZE = HUGE_PAGE_SIZE,
 };
 
 struct ArenaChunk {
     ArenaChunk *previous;
-    size_t size;
+    size_t size; /* with this header */
     char bytes[];
 };
+
+/* On a large module, faulting in small pages and missing them in the TLB costs as much as all the
+ * passes together. */
+static void *allocate_chunk(size_t *size)
+{
+#ifdef MADV_HUGEPAGE
+    if (*size >= HUGE_PAGE_SIZE) {
+        *size = (*size + HUGE_PAGE_SIZE - 1) & ~((size_t)HUGE_PAGE_SIZE - 1);
+        void *memory = aligned_alloc(HUGE_PAGE_SIZE, *size);
+        if (memory)
+            madvise(memory, *size, MADV_HUGEPAGE);
+        return memory;
+    }
+#endif
+    return malloc(*size);
+}
 
 void arena_add_chunk(Arena *arena, size_t size)
 {
     size_t usual = arena->chunks ? arena->chunks->size * 2 : FIRST_CHUNK_SIZE;
     if (usual > LARGEST_CHUNK_SIZE)
         usual = LARGEST_CHUNK_SIZE;
+    size += sizeof(ArenaChunk);
     if (size < usual)
         size = usual;
-    ArenaChunk *chunk = malloc(sizeof *chunk + size);
+    ArenaChunk *chunk = allocate_chunk(&size);
     if (!chunk)
         context_fail(arena->context, FAILURE_MEMORY, "out of memory");
     *chunk = (ArenaChunk){arena->chunks, size};
     arena->chunks = chunk;
     arena->cursor = chunk->bytes;
-    arena->left = size;
+    arena->left = size - sizeof *chunk;
     ASAN_POISON_MEMORY_REGION(arena->cursor, arena->left);
 }
 
@@ -50,7 +71,7 @@ void arena_reset(Arena *arena)
     free_chunks(newest->previous);
     newest->previous = NULL;
     arena->cursor = newest->bytes;
-    arena->left = newest->size;
+    arena->left = newest->size - sizeof *newest;
     ASAN_POISON_MEMORY_REGION(arena->cursor, arena->left);
 }
 
