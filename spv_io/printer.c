@@ -245,6 +245,7 @@ typedef struct Printout {
     VEC(char) text;
     const char *next;
     size_t next_size;
+    bool failed;
 } Printout;
 
 static void append_next(void *data)
@@ -260,7 +261,8 @@ static ssize_t write_printout(void *data, const char *bytes, size_t size)
     Printout *p = data;
     p->next = bytes;
     p->next_size = size;
-    return context_try(p->context, append_next, p) == FAILURE_NONE ? (ssize_t)size : 0;
+    p->failed = p->failed || context_try(p->context, append_next, p) != FAILURE_NONE;
+    return (ssize_t)size;
 }
 
 char *print_module(Module *module)
@@ -278,8 +280,7 @@ char *print_module(Module *module)
     EACH_FUNCTION(function, module)
         print_function(out, function);
     fputc('\0', out);
-    bool whole = !ferror(out);
-    if (fclose(out) != 0 || !whole)
+    if (fclose(out) != 0 || printout.failed)
         context_fail(module->context, FAILURE_MEMORY, "out of memory");
     return printout.text.items;
 }
