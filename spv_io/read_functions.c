@@ -109,7 +109,10 @@ static void read_merge(Reader *r)
     Block *continue_target = is_loop ? read_block(r) : NULL;
     if (r->block->merge)
         reader_fail(r, FAILURE_INPUT, "the block already has a merge instruction");
-    if (merge->merge_of || (is_loop && continue_target->continue_of))
+    bool is_own_target = continue_target == r->block;
+    if (is_own_target && continue_target->continue_of)
+        VEC_PUSH(r->module->scratch, r->shared_continues, continue_target->continue_of);
+    if (merge->merge_of || (is_loop && !is_own_target && continue_target->continue_of))
         reader_fail(r, FAILURE_INPUT, "another header has the same merge block or continue target");
     cfg_set_merge(r->block, merge, continue_target);
     r->block->control = r->next;
@@ -201,6 +204,21 @@ static void finish_phi(Reader *r, Inst *phi, Block *block)
     if (unmatched)
         reader_fail(r, FAILURE_INPUT, "it names a block twice, or one that is not a predecessor");
     inst_insert(block, block->first, phi);
+}
+
+static bool is_other_block(const Block *pred, const void *block)
+{
+    return pred != block;
+}
+
+/* A block has one `continue_of`, so each outer loop gets a continue target of its own. */
+void reader_separate_continue_targets(Reader *r)
+{
+    EACH(Block, outer, r->shared_continues) {
+        Block *inner = outer->continue_target;
+        cfg_set_merge(outer, outer->merge, cfg_gather_preds(inner, is_other_block, inner));
+        cfg_set_merge(inner, inner->merge, inner);
+    }
 }
 
 static void read_function_end(Reader *r)

@@ -335,6 +335,7 @@ static void finish(ModuleReader *m)
         read_mode(r);
     }
     reader_resolve_forward_uses(r);
+    reader_separate_continue_targets(r);
     reader_check_annotation_targets(r);
     EACH(Inst, call, r->calls) {
         if (inst_arg(call, 0)->opcode != SpvOpFunction)

@@ -62,6 +62,7 @@ typedef struct Reader {
     Block *block;
     uint32_t param_count;
     VEC(PendingPhi) phis;
+    BlockList shared_continues; /* loops whose continue target is its own continue target too */
     Inst *last_variable;
     Inst *records; /* waiting for the next instruction */
     InstList calls;
@@ -122,6 +123,7 @@ static inline void reader_define(Reader *r, IdSlot *slot, Inst *inst)
 void read_line(Reader *r);
 void read_function_start(Reader *r);
 void read_in_function(Reader *r);
+void reader_separate_continue_targets(Reader *r); /* once the phis have their operands */
 
 /* --- reader.c --- */
 

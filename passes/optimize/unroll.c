@@ -81,9 +81,14 @@ static bool has_no_continue(const Block *header)
     const Block *target = header->continue_target;
     if (target == header)
         return true;
-    const Block *pred = block_pred(target, 0);
-    return target->preds.count == (block_is_loop(target) ? 2U : 1U) &&
-           (pred == header || (pred->construct == header && !pred->merge));
+    if (target->preds.count != (block_is_loop(target) ? 2U : 1U))
+        return false;
+    const Block *pred = block_pred(target, block_pred(target, 0)->order >= target->order);
+    if (pred != header && (pred->construct != header || pred->merge))
+        return false;
+    /* Any other branch is legal without a selection only while this is a continue target. */
+    return pred->succs.count == 1 || block_succ(pred, 0) == header->merge ||
+           block_succ(pred, 1) == header->merge;
 }
 
 static bool can_afford(Optimizer *o, const Loop *loop, uint32_t limit)

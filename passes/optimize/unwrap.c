@@ -75,7 +75,7 @@ static bool is_below_current(const Block *pred, const void *funnel)
     const Block *header = note_get(&pred->label, f->stamp);
     if (header)
         pred = header;
-    return pred->reachable && construct_contains(f->wrapper, pred) &&
+    return pred->reachable && pred->order >= f->wrapper->order && pred->order < f->exit->order &&
            block_dominates(f->current, pred);
 }
 
