@@ -6,7 +6,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from lib.workspace import Module, built
+from lib.workspace import Module, built, tool
 
 SECONDS_PER_BATCH = 120
 SECONDS_PER_MODULE = 20
@@ -66,3 +66,17 @@ def cook(modules: list[Module], flags: list[str]) -> list[Cooked]:
     for module in modules:
         groups.setdefault(module.options, []).append(module)
     return [cooked for group in groups.values() for cooked in cook_batch(group, flags)]
+
+
+def within_reach(modules: list[Module]) -> list[Module]:
+    """With tools older than 2026, leaves out the modules that they or their grammar reject."""
+    version = subprocess.check_output([tool("spirv-val"), "--version"], text=True)
+    if version.split()[1].lstrip("v") >= "2026":
+        return modules
+    too_new = {
+        cooked.module
+        for cooked in cook(modules, [])
+        if cooked.verdict == "unchanged" or "the input is invalid" in cooked.messages
+    }
+    print(f"skipped: {len(too_new)} modules that are too new for these tools")
+    return [module for module in modules if module not in too_new]
