@@ -51,7 +51,7 @@ TEST(Verifier, Nesting)
         {"H: loop M C > S  S: switch N > N A B  A: > B  B: if K > N M  K: > C  N: > C  C: > H  M: .", ""},
         {"H: loop M C > M  C: > H  M: .", ""},
         {"H: loop M C > C  C: if N > A N  A: > N  N: > H M  M: .", ""},
-        {"A: .  U: > V  V: > U", ""},
+        {"A: .  U: > V W  V: > W  W: .", ""},
         {"A: > B  B: > A", "nesting"},
         {"H: if M > A M  A: if N > M N  N: > M  M: .", "nesting"},
         {"H: if M > A B  A: if N > B N  B: > N  N: > M  M: .", "nesting"},
