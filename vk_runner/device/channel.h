@@ -17,7 +17,7 @@ typedef enum {
 typedef struct {
     RequestKind kind;
     Job job;
-    Draw draw;
+    Launch launch;
 } Request;
 
 /* Both return false when the other end has gone. */

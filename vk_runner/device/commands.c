@@ -97,7 +97,7 @@ static void clear_attachments(const Device *device, const Program *program, VkRe
     }
 }
 
-static void record_draw(const Device *device, const Program *program, Draw draw)
+static void record_draw(const Device *device, const Program *program, Launch launch)
 {
     VkRenderPassBeginInfo begin = {
         .sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
@@ -108,7 +108,7 @@ static void record_draw(const Device *device, const Program *program, Draw draw)
     vkCmdBeginRenderPass(device->commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
     clear_attachments(device, program, begin.renderArea);
     bind(device, program, VK_PIPELINE_BIND_POINT_GRAPHICS);
-    vkCmdDraw(device->commands, VERTEX_COUNT, 1, draw.first_vertex, draw.first_instance);
+    vkCmdDraw(device->commands, VERTEX_COUNT, 1, launch.first_vertex, launch.first_instance);
     vkCmdEndRenderPass(device->commands);
 }
 
@@ -119,7 +119,7 @@ static void record_timestamp(const Device *device, uint32_t query)
                             device->timestamps, query);
 }
 
-static void record(const Device *device, const Program *program, Draw draw)
+static void record(const Device *device, const Program *program, Launch launch)
 {
     const Job *job = program->job;
     vkCmdResetQueryPool(device->commands, device->timestamps, 0, 2);
@@ -130,7 +130,7 @@ static void record(const Device *device, const Program *program, Draw draw)
         bind(device, program, VK_PIPELINE_BIND_POINT_COMPUTE);
         vkCmdDispatch(device->commands, job->groups[0], job->groups[1], job->groups[2]);
     } else {
-        record_draw(device, program, draw);
+        record_draw(device, program, launch);
     }
     record_timestamp(device, 1);
     full_barrier(device, NULL);
@@ -140,11 +140,12 @@ static void record(const Device *device, const Program *program, Draw draw)
     full_barrier(device, NULL);
 }
 
-double commands_run(const Device *device, const Program *program, Draw draw)
+double commands_run(const Device *device, const Program *program, Launch launch)
 {
+    descriptors_set_ranges(device, program, launch);
     VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
     VK(vkBeginCommandBuffer, device->commands, &begin);
-    record(device, program, draw);
+    record(device, program, launch);
     VK(vkEndCommandBuffer, device->commands);
     VkSubmitInfo submit = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
                            .commandBufferCount = 1,

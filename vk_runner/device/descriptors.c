@@ -55,7 +55,8 @@ static void create_set(const Device *device, Program *program, uint32_t set)
     VK(vkAllocateDescriptorSets, device->handle, &info, &program->sets[set]);
 }
 
-static void write_descriptor(const Device *device, const Program *program, uint32_t index)
+static void write_descriptor(const Device *device, const Program *program, uint32_t index,
+                             Launch launch)
 {
     const Resource *resource = &program->resources[index];
     const Objects *objects = &program->objects[index];
@@ -69,7 +70,8 @@ static void write_descriptor(const Device *device, const Program *program, uint3
         .descriptorType = resource->type,
         .pImageInfo =
             &(VkDescriptorImageInfo){objects->sampler, objects->view, VK_IMAGE_LAYOUT_GENERAL},
-        .pBufferInfo = &(VkDescriptorBufferInfo){device->buffer, resource->offset, resource->size},
+        .pBufferInfo = &(VkDescriptorBufferInfo){device->buffer, resource->offset,
+                                                 bound_size(resource, launch)},
         .pTexelBufferView = &objects->buffer_view,
     };
     vkUpdateDescriptorSets(device->handle, 1, &write, 0, NULL);
@@ -90,7 +92,7 @@ void descriptors_create(const Device *device, Program *program)
         create_set(device, program, set);
     for (uint32_t i = 0; i < program->resource_count; i++)
         if (program->resources[i].role == ROLE_DESCRIPTOR)
-            write_descriptor(device, program, i);
+            write_descriptor(device, program, i, (Launch){0});
 
     VkPipelineLayoutCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
@@ -100,6 +102,13 @@ void descriptors_create(const Device *device, Program *program)
         .pPushConstantRanges = &push_constants,
     };
     VK(vkCreatePipelineLayout, device->handle, &info, NULL, &program->layout);
+}
+
+void descriptors_set_ranges(const Device *device, const Program *program, Launch launch)
+{
+    for (uint32_t i = 0; i < program->resource_count; i++)
+        if (program->resources[i].short_size)
+            write_descriptor(device, program, i, launch);
 }
 
 void descriptors_destroy(const Device *device, Program *program)

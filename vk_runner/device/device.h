@@ -114,6 +114,7 @@ void resources_destroy(const Device *device, Program *program);
 
 /* descriptors.c */
 void descriptors_create(const Device *device, Program *program);
+void descriptors_set_ranges(const Device *device, const Program *program, Launch launch);
 void descriptors_destroy(const Device *device, Program *program);
 
 /* pipeline.c: returns the seconds that the driver took. */
@@ -127,4 +128,4 @@ void samples_record_copy(const Device *device, const Program *program, uint32_t 
 void samples_destroy(Device *device);
 
 /* commands.c: returns the seconds of the dispatch or draw, by the device's clock. */
-double commands_run(const Device *device, const Program *program, Draw draw);
+double commands_run(const Device *device, const Program *program, Launch launch);

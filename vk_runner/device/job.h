@@ -72,6 +72,7 @@ typedef struct {
     uint32_t element, element_count; /* elements of one binding are adjacent in the job */
     uint32_t index;                  /* color location, or input attachment index */
     size_t offset, size;             /* in the job's memory */
+    size_t short_size; /* if not 0, the range that is bound under Launch.short_ranges */
     ImageDesc image;
     SamplerDesc sampler;
     bool writable;
@@ -119,9 +120,11 @@ typedef struct {
 
 #define JOB_COUNT(job, part, Type) ((uint32_t)((job)->parts[part].size / sizeof(Type)))
 
+/* What varies from run to run, besides the memory. */
 typedef struct {
     uint32_t first_vertex, first_instance;
-} Draw;
+    bool short_ranges;
+} Launch;
 
 typedef enum {
     REPLY_OK,
@@ -156,6 +159,11 @@ static inline bool resource_is_image(const Resource *resource)
 static inline bool resource_is_descriptor(const Resource *resource, VkDescriptorType type)
 {
     return resource->role == ROLE_DESCRIPTOR && resource->type == type;
+}
+
+static inline size_t bound_size(const Resource *resource, Launch launch)
+{
+    return launch.short_ranges && resource->short_size ? resource->short_size : resource->size;
 }
 
 static inline VkExtent3D level_extent(const ImageDesc *image, uint32_t level)

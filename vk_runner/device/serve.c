@@ -109,7 +109,7 @@ static void answer_requests(void *data)
             break;
         case REQUEST_RUN:
             receive(device.mapped, loaded.job.memory_size);
-            reply.seconds = commands_run(&device, &loaded.program, request.draw);
+            reply.seconds = commands_run(&device, &loaded.program, request.launch);
             break;
         }
         send_reply(&reply);

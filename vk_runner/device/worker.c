@@ -133,9 +133,10 @@ Reply worker_load(Worker *worker, const Job *job, double timeout)
     return await_reply(worker, timeout);
 }
 
-Reply worker_run(Worker *worker, Draw draw, void *memory, size_t size, double timeout)
+Reply worker_run(Worker *worker, Launch launch, void *memory, size_t size, double timeout)
 {
-    channel_send(worker->socket, &(Request){.kind = REQUEST_RUN, .draw = draw}, sizeof(Request));
+    channel_send(worker->socket, &(Request){.kind = REQUEST_RUN, .launch = launch},
+                 sizeof(Request));
     channel_send(worker->socket, memory, size);
     Reply reply = await_reply(worker, timeout);
     if (reply.status == REPLY_OK && !channel_receive(worker->socket, memory, size))

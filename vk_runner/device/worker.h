@@ -19,6 +19,6 @@ const Reply *worker_open(Worker *worker);
 Reply worker_load(Worker *worker, const Job *job, double timeout);
 
 /* Runs the loaded job on `memory` and overwrites it with the result. */
-Reply worker_run(Worker *worker, Draw draw, void *memory, size_t size, double timeout);
+Reply worker_run(Worker *worker, Launch launch, void *memory, size_t size, double timeout);
 
 void worker_stop(Worker *worker);

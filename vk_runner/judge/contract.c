@@ -91,7 +91,7 @@ static void fill_external_texture(const Rig *rig, const ExternalTexture *texture
     memcpy(params, &values, sizeof values);
 }
 
-static void fill_sizes(const Rig *rig, const Report *report, uint8_t *memory)
+static void fill_sizes(const Rig *rig, const Report *report, Launch launch, uint8_t *memory)
 {
     for (uint32_t i = 0; i < report->size_slots.count; i++) {
         const SizeSlot *slot = &report->size_slots.items[i];
@@ -99,7 +99,7 @@ static void fill_sizes(const Rig *rig, const Report *report, uint8_t *memory)
         uint32_t *sizes = (uint32_t *)seeded_bytes(rig, report->size_buffer, memory,
                                                    sizeof *sizes * (slot->first + slot->count));
         for (uint32_t k = 0; sizes && buffers && k < slot->count && k < buffers->element_count; k++)
-            sizes[slot->first + k] = (uint32_t)buffers[k].size;
+            sizes[slot->first + k] = (uint32_t)bound_size(&buffers[k], launch);
     }
 }
 
@@ -109,7 +109,7 @@ void contract_fill_inputs(const Rig *rig, uint32_t trial, uint8_t *memory)
     if (!report)
         return;
     if (report->needs_storage_buffer_sizes)
-        fill_sizes(rig, report, memory);
+        fill_sizes(rig, report, trial_launch(rig, trial), memory);
     for (uint32_t i = 0; i < report->external_textures.count; i++)
         fill_external_texture(rig, &report->external_textures.items[i], trial, memory);
 }

@@ -7,7 +7,7 @@
 #include "vk_runner/util.h"
 
 enum {
-    TRIAL = 0,
+
     ROW_LENGTH = 8
 };
 
@@ -20,13 +20,13 @@ static void run_once(Session *session)
 {
     Build *build =
         session->task->options.poison ? session_probe(session, ORIGINAL, PROBE_POISON) : NULL;
-    Result result = session_run(session, build ? build : &session->builds[ORIGINAL], TRIAL);
+    Result result = session_run(session, build ? build : &session->builds[ORIGINAL], TRIAL_TAME);
     if (result.failure)
         conclude(session, OUTCOME_NOT_JUDGED, result.failure, "%s", result.why);
     if (session->task->options.dump_dir)
         dump_results(session, result.memory, NULL);
     if (session->task->options.time)
-        session_time(session, ORIGINAL, TRIAL);
+        session_time(session, ORIGINAL, TRIAL_TAME);
     session->result = result.memory;
 }
 
@@ -117,7 +117,7 @@ static void print_session(const Session *session, FILE *out)
             continue;
         Printer printer = {.out = out,
                            .region = &rig->regions.items[i],
-                           .before = session->inputs[TRIAL] + resource->offset,
+                           .before = session->inputs[TRIAL_TAME] + resource->offset,
                            .after = session->result + resource->offset};
         shape_walk(region_shape(printer.region), resource->size, print_scalar, &printer);
         end_row(&printer);

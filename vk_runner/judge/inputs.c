@@ -15,20 +15,24 @@ enum {
 };
 
 typedef struct {
+    const char *name;
     uint32_t integer_limit;
     double least_exponent, greatest_exponent; /* of a float's magnitude, to base 2 */
     uint32_t traits;
 } Style;
 
-static const Style styles[MAX_TRIALS] = {
-    {4, -3, 0, 0},
-    {8, -2, 1, NEGATIVE_FLOATS},
-    {2, -4, 0, NEGATIVE_FLOATS},
-    {16, -3, 4, NEGATIVE_FLOATS | WIDE_INTEGERS},
-    [PLAIN_TRIALS] = {4, -3, 0, 0},
-    {8, -2, 1, NEGATIVE_FLOATS},
-    [FIRST_EXTREME_TRIAL] = {1, 0, 0, ZERO_FLOATS},
-    {200, 4, 10, WIDE_INTEGERS},
+static const Style styles[TRIAL_COUNT] = {
+    [TRIAL_TAME] = {"small positive inputs", 4, -3, 0, 0},
+    [TRIAL_SIGNED] = {"signed inputs", 8, -2, 1, NEGATIVE_FLOATS},
+    [TRIAL_BINARY] = {"integers of 0 and 1", 2, -4, 0, NEGATIVE_FLOATS},
+    [TRIAL_WIDE] = {"wide inputs", 16, -3, 4, NEGATIVE_FLOATS | WIDE_INTEGERS},
+    [TRIAL_SHORT_ARRAYS] = {"short runtime arrays", 8, -2, 1, NEGATIVE_FLOATS},
+    [TRIAL_SPECIALIZED_TAME] = {"other specialization constants", 4, -3, 0, 0},
+    [TRIAL_SPECIALIZED_SIGNED] = {"other specialization constants and signed inputs", 8, -2, 1,
+                                  NEGATIVE_FLOATS},
+    [TRIAL_FLOAT_BITS] = {"floats stored as integers", 4, -3, 0, 0},
+    [TRIAL_ZEROS] = {"zeros", 1, 0, 0, ZERO_FLOATS},
+    [TRIAL_LARGE] = {"large inputs", 200, 4, 10, WIDE_INTEGERS},
 };
 
 enum {
@@ -40,6 +44,7 @@ typedef struct {
     const Rig *rig;
     uint32_t trial;
     const Resource *resource;
+    const Region *region;
     uint64_t key;
     uint8_t *bytes;
 } Filler;
@@ -86,6 +91,12 @@ static uint64_t random_integer(const Filler *f, const Shape *scalar, uint64_t ra
     return scalar->kind == SHAPE_SINT && random % 4 ? 0 - value % style->integer_limit : value;
 }
 
+/* Between 1/8 and 2 whether it is read as one float or two halves. */
+static uint64_t random_float_bits(uint64_t random)
+{
+    return (random & 0x01FF0BFF01FF0BFFU) | 0x3E0034003E003400U;
+}
+
 /* Objects in the heap form lists, which are rings in even trials and end in null in odd ones. */
 static uint64_t random_address(const Filler *f, const Shape *address, size_t offset)
 {
@@ -130,6 +141,8 @@ static bool fill_scalar(void *data, const Shape *scalar, size_t offset, const Pa
         bits &= ~(uint64_t)scalar->unset_bits;
     else if (scalar->kind != SHAPE_SINT && scalar->kind != SHAPE_UINT)
         bits >>= 8;
+    else if (f->trial == TRIAL_FLOAT_BITS && f->region->holds_float_bits)
+        bits = random_float_bits(bits);
     else if (may_be_cast(f->rig, scalar, offset, path))
         bits = random_address(f, f->rig->interfaces[ORIGINAL]->cast_address, offset / 8 * 8) >>
                offset % 8 * 8;
@@ -148,7 +161,7 @@ static void fill_seeded(const Rig *rig, uint32_t trial, uint32_t index, uint8_t 
         key = mix(key, index - rig->first_area);
     else if (region->is_binding)
         key = mix(mix(mix(key, region->place.set), region->place.binding), resource->element);
-    Filler filler = {rig, trial, resource, key, bytes};
+    Filler filler = {rig, trial, resource, region, key, bytes};
     /* Padding is not zero, so that a read from the wrong offset or a store of zeros shows. */
     memset(bytes, 0x3A, resource->size);
     for (int side = REWRITTEN; side >= ORIGINAL; side--)
@@ -208,24 +221,34 @@ static bool may_vary(const Rig *rig, const SpecConstant *constant)
            !given_value(rig, constant->id);
 }
 
-uint32_t trial_count(const Rig *rig)
+const char *trial_name(uint32_t trial)
 {
-    const Interface *original = rig->interfaces[ORIGINAL];
-    for (uint32_t i = 0; i < original->spec_constants.count; i++)
-        if (may_vary(rig, &original->spec_constants.items[i]))
-            return FIRST_EXTREME_TRIAL;
-    return PLAIN_TRIALS;
+    return styles[trial].name;
 }
 
-/* Never the default, and the same in each later trial, so that one more pipeline serves them all.
+bool trial_applies(const Rig *rig, uint32_t trial)
+{
+    const Interface *original = rig->interfaces[ORIGINAL];
+    bool applies =
+        !trial_is_specialized(trial) && trial != TRIAL_SHORT_ARRAYS && trial != TRIAL_FLOAT_BITS;
+    for (uint32_t i = 0; trial_is_specialized(trial) && i < original->spec_constants.count; i++)
+        applies |= may_vary(rig, &original->spec_constants.items[i]);
+    for (uint32_t i = 0; i < rig->resources.count; i++)
+        applies |= (trial == TRIAL_SHORT_ARRAYS && rig->resources.items[i].short_size) ||
+                   (trial == TRIAL_FLOAT_BITS && rig->regions.items[i].holds_float_bits);
+    return applies;
+}
+
+/* Never the default, and the same in both specialized trials, so that one more pipeline serves
+ * them.
  */
 static uint64_t varied_value(const Rig *rig, const SpecConstant *constant)
 {
-    uint64_t random = mix(trial_key(rig, PLAIN_TRIALS), constant->id);
+    uint64_t random = mix(trial_key(rig, TRIAL_SPECIALIZED_TAME), constant->id);
     if (constant->shape->kind == SHAPE_BITS)
         return !constant->default_bits;
     if (constant->shape->kind == SHAPE_FLOAT)
-        return random_float(&styles[0], constant->shape, random);
+        return random_float(&styles[TRIAL_TAME], constant->shape, random);
     uint64_t value = 1 + random % 3;
     return value == constant->default_bits ? value % 3 + 1 : value;
 }
@@ -254,11 +277,16 @@ Span trial_spec_values(const Rig *rig, uint32_t trial)
 }
 
 /* The generated partner of a fragment shader finds its records by VertexIndex. */
-Draw trial_draw(const Rig *rig, uint32_t trial)
+Launch trial_launch(const Rig *rig, uint32_t trial)
 {
-    static const Draw draws[] = {{3, 5}, {12, 2}, {0, 1}, {1, 0}};
-    return rig->job.stage == STAGE_VERTEX || rig->feeders[ORIGINAL] ? draws[trial % COUNT_OF(draws)]
-                                                                    : (Draw){0, 0};
+    static const uint32_t first_vertices[] = {3, 12, 0, 1};
+    static const uint32_t first_instances[] = {5, 2, 1, 0};
+    Launch launch = {.short_ranges = trial == TRIAL_SHORT_ARRAYS};
+    if (rig->job.stage == STAGE_VERTEX || rig->feeders[ORIGINAL]) {
+        launch.first_vertex = first_vertices[trial % COUNT_OF(first_vertices)];
+        launch.first_instance = first_instances[trial % COUNT_OF(first_instances)];
+    }
+    return launch;
 }
 
 void rebase_addresses(const Rig *rig, uint8_t *memory, uint64_t from, uint64_t to)

@@ -27,7 +27,7 @@ typedef struct {
     const Rig *rig;
     Build *original;
     Build *watched; /* the original under PROBE_UNDEFINED */
-    Trial trials[MAX_TRIALS];
+    Trial trials[TRIAL_COUNT];
     uint32_t first, end; /* the trials now being run */
 } Judge;
 
@@ -86,6 +86,8 @@ static void run_original(Judge *j)
 {
     Result result = {0};
     for (uint32_t t = j->first; t < j->end; t++) {
+        if (!trial_applies(j->rig, t))
+            continue;
         if (result.failure != REASON_HANG && !j->original->cannot_load)
             result = session_run(j->session, j->original, t);
         j->trials[t] =
@@ -167,7 +169,7 @@ static _Noreturn void blame_rewrite(Judge *j, const Build *build, uint32_t t, Re
                   sizeof text);
     j->trials[t].rewritten = result.memory;
     report_results(j, t);
-    conclude(j->session, OUTCOME_DIFFERENT, REASON_VALUES, "%s (trial %u)", text, t);
+    conclude(j->session, OUTCOME_DIFFERENT, REASON_VALUES, "%s (on %s)", text, trial_name(t));
 }
 
 static void run_rewritten(Judge *j, Build *build)
@@ -233,7 +235,7 @@ static bool run_trials(Judge *j, uint32_t first, uint32_t end)
 
 static const Trial *find_dropped(const Judge *j, Reason reason)
 {
-    for (uint32_t t = 0; t < MAX_TRIALS; t++)
+    for (uint32_t t = 0; t < TRIAL_COUNT; t++)
         if (j->trials[t].dropped_for && (!reason || j->trials[t].dropped_for == reason))
             return &j->trials[t];
     return NULL;
@@ -245,12 +247,12 @@ static void judge_entry_point(Session *session)
     Judge j = {.session = session, .rig = rig, .original = &session->builds[ORIGINAL]};
     bool writes = writes_something(rig->interfaces[ORIGINAL]);
     if ((writes || writes_something(rig->interfaces[REWRITTEN])) &&
-        run_trials(&j, 0, trial_count(rig)))
+        run_trials(&j, TRIAL_TAME, TRIAL_ZEROS))
         return;
     if (!writes)
         conclude(session, OUTCOME_NOT_JUDGED, REASON_NO_OUTPUT, "it writes no output");
     if (!find_dropped(&j, REASON_HANG) && !j.original->cannot_load &&
-        run_trials(&j, FIRST_EXTREME_TRIAL, MAX_TRIALS))
+        run_trials(&j, TRIAL_ZEROS, TRIAL_COUNT))
         return;
     const Trial *dropped = find_dropped(&j, REASON_NONE);
     if (dropped)

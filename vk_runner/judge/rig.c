@@ -9,6 +9,7 @@ enum {
     MAX_DESCRIPTORS = 4096,
     RUNTIME_DESCRIPTORS = 64,
     RUNTIME_ELEMENTS = 256,      /* past every small integer */
+    SHORT_ELEMENTS = 37,         /* no multiple of a workgroup or a vector */
     MAX_RUNTIME_BYTES = 1 << 18, /* unless there are more invocations than that holds */
     UNIFORM_RANGE = 16384,       /* the least that a device offers */
     HEAP_AREA_BYTES = 1 << 16,
@@ -222,6 +223,7 @@ static bool add_descriptor(Rig *rig, const Descriptor *descriptor, int side)
             resource->size = MAX(resource->size, descriptor_bytes(rig, descriptor, element));
         if (!known || (!region->shapes[side] && !resource->image.format))
             region->shapes[side] = descriptor->shape;
+        region->holds_float_bits |= side == ORIGINAL && descriptor->holds_float_bits;
     }
     return true;
 }
@@ -316,6 +318,20 @@ static void take_given_buffers(Rig *rig)
     }
 }
 
+static void choose_short_sizes(Rig *rig)
+{
+    for (uint32_t i = 0; i < rig->resources.count; i++) {
+        Resource *resource = &rig->resources.items[i];
+        const Region *region = &rig->regions.items[i];
+        const Shape *shape = region_shape(region);
+        if (!shape || !shape->runtime_stride || region->contents != CONTENTS_SEEDED)
+            continue;
+        uint64_t count = SHORT_ELEMENTS + (region->place.binding + resource->element) % 7;
+        resource->short_size =
+            MIN(round_up(shape->size + count * shape->runtime_stride, 4), resource->size);
+    }
+}
+
 static void place_resources(Rig *rig)
 {
     uint64_t end = 0;
@@ -364,6 +380,7 @@ bool rig_build(Rig *rig, char *why, size_t size)
         return false;
     contract_adjust_resources(rig);
     take_given_buffers(rig);
+    choose_short_sizes(rig);
     add_push_constants(rig);
     add_heap(rig);
     add_probe(rig);

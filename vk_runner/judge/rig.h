@@ -40,6 +40,7 @@ typedef struct {
     Contents contents;
     const Shape *shapes[2]; /* as each module sees it; NULL if that does not use it */
     const BufferData *given;
+    bool holds_float_bits;
 } Region;
 
 typedef struct {
@@ -58,17 +59,25 @@ typedef struct {
     bool has_heap;
 } Rig;
 
-/* Trials differ in how large their numbers are. After the plain ones come two that also vary
- * specialization constants, then extreme ones for a module that has shown nothing so far. */
-enum {
-    PLAIN_TRIALS = 4,
-    FIRST_EXTREME_TRIAL = 6,
-    MAX_TRIALS = 8
-};
+/* One set of inputs each. The first four differ in how large their numbers are. */
+typedef enum {
+    TRIAL_TAME,
+    TRIAL_SIGNED,
+    TRIAL_BINARY,
+    TRIAL_WIDE,
+    TRIAL_SHORT_ARRAYS, /* runtime arrays end early, so that bounds checks fail */
+    TRIAL_SPECIALIZED_TAME,
+    TRIAL_SPECIALIZED_SIGNED,
+    TRIAL_FLOAT_BITS, /* integers that the module casts to floats hold floats; late, as it may hang
+                       */
+    TRIAL_ZEROS,      /* from here on, only for a module that has shown nothing so far */
+    TRIAL_LARGE,
+    TRIAL_COUNT,
+} TrialKind;
 
 static inline bool trial_is_specialized(uint32_t trial)
 {
-    return trial >= PLAIN_TRIALS && trial < FIRST_EXTREME_TRIAL;
+    return trial == TRIAL_SPECIALIZED_TAME || trial == TRIAL_SPECIALIZED_SIGNED;
 }
 
 /* Addresses in the host's copy of the memory count from here, whatever the device chose. */
@@ -92,10 +101,11 @@ static inline const Shape *region_shape(const Region *region)
 bool rig_add_stage(Rig *rig, char *why, size_t size);
 
 /* inputs.c */
-uint32_t trial_count(const Rig *rig);
+const char *trial_name(uint32_t trial);
+bool trial_applies(const Rig *rig, uint32_t trial);
 void fill_inputs(const Rig *rig, uint32_t trial, uint8_t *memory);
 Span trial_spec_values(const Rig *rig, uint32_t trial);
-Draw trial_draw(const Rig *rig, uint32_t trial);
+Launch trial_launch(const Rig *rig, uint32_t trial);
 /* Moves every address in the memory from one base to another. */
 void rebase_addresses(const Rig *rig, uint8_t *memory, uint64_t from, uint64_t to);
 

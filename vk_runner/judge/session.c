@@ -194,7 +194,7 @@ Result session_run(Session *session, Build *build, uint32_t trial)
     memcpy(memory + rig->resources.items[rig->probe].offset, &session->probe_word,
            sizeof session->probe_word);
     rebase_addresses(rig, memory, HOST_ADDRESS, session->address);
-    Reply reply = worker_run(&session->task->runner->worker, trial_draw(rig, trial), memory, size,
+    Reply reply = worker_run(&session->task->runner->worker, trial_launch(rig, trial), memory, size,
                              rig->options->timeout);
     result = interpret(session, build, &reply);
     if (result.failure)

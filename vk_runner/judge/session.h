@@ -57,7 +57,7 @@ typedef struct Session {
     Rig rig;
     Build builds[2];
     Span partners[2];
-    uint8_t *inputs[MAX_TRIALS];
+    uint8_t *inputs[TRIAL_COUNT];
     uint32_t probe_word; /* what word 0 of the probe's buffer starts as */
 
     const Build *loaded; /* what the device holds */

@@ -46,6 +46,7 @@ static void reflect_buffer(Interface *interface, const Inst *variable, const Ins
     descriptor->type =
         uniform ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
     descriptor->shape = shape_of_memory(interface, type);
+    descriptor->holds_float_bits = variable_usage(interface, variable) & USED_AS_FLOATS;
     if (!descriptor->name || !*descriptor->name)
         descriptor->name = inst_name(type);
 }

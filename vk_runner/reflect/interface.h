@@ -17,6 +17,7 @@ typedef struct {
     const Shape *shape; /* of a buffer's contents or an image's texels */
     ImageDesc image;
     SamplerDesc sampler;
+    bool holds_float_bits; /* its integers are cast to floats */
 } Descriptor;
 
 /* A vertex's or fragment's inputs or outputs make a record: LOCATION_BYTES for each location, then
@@ -86,6 +87,7 @@ typedef enum {
     USED_FOR_COMPARISON = 1 << 0,
     USED_WITH_INTEGERS = 1 << 1,
     USED_FOR_ATOMICS = 1 << 2,
+    USED_AS_FLOATS = 1 << 3,
 } Usage;
 
 /* interface.c */

@@ -1,6 +1,6 @@
-/* What the code does with its resources, where their types do not say: which
- * samplers compare depths or meet integer images (and so must not filter), which images take
- * atomics. Each such use is traced back to variables through chains, loads and parameters. */
+/* What the code does with its resources, where their types do not say: which samplers compare
+ * depths or meet integer images (and so must not filter), which images take atomics, and which
+ * buffers of integers really hold floats. Each such use is traced back to variables. */
 #include "ir/call_graph.h"
 #include "ir/traits.h"
 #include "vk_runner/reflect/interface.h"
@@ -11,10 +11,42 @@ Usage variable_usage(const Interface *interface, const Inst *variable)
     return usage ? *usage : 0;
 }
 
-static bool can_lead_to_resource(const Inst *value)
+static bool can_lead_to_resource(const Inst *value, Usage usage)
 {
     return value && value->type && value->opcode != SpvOpFunction &&
-           (type_is_pointer(value->type) || (value->type->contents & CONTAINS_HANDLE));
+           (usage == USED_AS_FLOATS || type_is_pointer(value->type) ||
+            (value->type->contents & CONTAINS_HANDLE));
+}
+
+/* How many leading operands pass their bits on to the result; an index or a sum does not. */
+static uint32_t count_carried_operands(const Inst *value)
+{
+    switch (value->opcode) {
+    case SpvOpLoad:
+    case SpvOpAccessChain:
+    case SpvOpInBoundsAccessChain:
+    case SpvOpVectorExtractDynamic:
+    case SpvOpShiftRightLogical:
+    case SpvOpUConvert:
+        return 1;
+    case SpvOpCopyObject:
+    case SpvOpBitcast:
+    case SpvOpCompositeExtract:
+    case SpvOpCompositeConstruct:
+    case SpvOpVectorShuffle:
+    case SpvOpSelect:
+    case SpvOpPhi:
+        return value->operand_count;
+    default:
+        return 0;
+    }
+}
+
+static void push_stored_values(Arena *arena, InstList *pending, const Inst *variable)
+{
+    EACH_USE(use, variable)
+        if (use->user->opcode == SpvOpStore)
+            VEC_PUSH(arena, *pending, inst_arg(use->user, 1));
 }
 
 static void push_arguments(Arena *arena, InstList *pending, const Inst *param)
@@ -35,15 +67,19 @@ static void mark_origins(Interface *interface, Inst *start, Usage usage)
     VEC_PUSH(arena, pending, start);
     while (pending.count) {
         Inst *value = VEC_POP(pending);
-        if (!can_lead_to_resource(value) || (variable_usage(interface, value) & usage))
+        if (!can_lead_to_resource(value, usage) || (variable_usage(interface, value) & usage))
             continue;
         Usage *marks = NEW(arena, Usage);
         *marks = variable_usage(interface, value) | usage;
         map_put(&interface->usage, value, marks);
         if (value->opcode == SpvOpFunctionParameter)
             push_arguments(arena, &pending, value);
-        EACH_OPERAND(operand, value)
-            VEC_PUSH(arena, pending, operand->def);
+        if (value->opcode == SpvOpVariable && value->block)
+            push_stored_values(arena, &pending, value);
+        uint32_t count =
+            usage == USED_AS_FLOATS ? count_carried_operands(value) : value->operand_count;
+        for (uint32_t i = 0; i < count; i++)
+            VEC_PUSH(arena, pending, inst_arg(value, i));
     }
 }
 
@@ -85,6 +121,8 @@ static void note_instruction(Interface *interface, Inst *inst)
     case SpvOpExtInst:
         if (inst_glsl_op(inst) == GLSLstd450Modf || inst_glsl_op(inst) == GLSLstd450Frexp)
             note_write(interface, inst_arg(inst, 3));
+        if (inst_glsl_op(inst) == GLSLstd450UnpackHalf2x16)
+            mark_origins(interface, inst_arg(inst, 2), USED_AS_FLOATS);
         break;
     case SpvOpKill:
     case SpvOpTerminateInvocation:
@@ -103,6 +141,8 @@ static void note_instruction(Interface *interface, Inst *inst)
         if (!interface->address_cast && type_is_pointer(inst->type) &&
             !type_is_pointer(inst_arg(inst, 0)->type))
             interface->address_cast = inst;
+        if (type_scalar(inst->type)->opcode == SpvOpTypeFloat)
+            mark_origins(interface, inst, USED_AS_FLOATS);
         break;
     default:
         if (is_writing_atomic(inst->opcode))

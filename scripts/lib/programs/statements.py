@@ -134,6 +134,8 @@ class Statements(Expressions):
             self.out.end("Return")
 
     def jump(self) -> None:
+        if not self.out.block:
+            return
         if self.exits and self.chance(0.7):
             self.out.end("Branch", self.dice.choice(self.exits))
         else:
