@@ -53,6 +53,7 @@ typedef struct PassRun {
     Report *report;
     const Pass *pass;
     const char *argument; /* what follows "=", or NULL */
+    Module *next_stage;   /* the options' own, read and verified; or NULL */
 } PassRun;
 
 typedef enum PassProperty {

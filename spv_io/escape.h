@@ -8,5 +8,8 @@
  * terminal. */
 void write_on_one_line(FILE *out, const char *text);
 
-/* Closes a stream from open_memstream. If any of it was lost, frees `*text` and sets it to NULL. */
+/* A stream that collects text on the heap; NULL if memory runs out. */
+FILE *begin_text(char **text, size_t *size);
+
+/* Closes it. If any of it was lost, frees `*text` and sets it to NULL. */
 bool finish_text(FILE *out, char **text);

@@ -64,7 +64,7 @@ static void write_name_from_path(FILE *out, const char *path)
 static Output c_array(const uint32_t *words, size_t count, const char *name, const char *path)
 {
     Output output = {0};
-    FILE *out = open_memstream(&output.owned, &output.size);
+    FILE *out = begin_text(&output.owned, &output.size);
     if (!out)
         return output;
     fputs("#pragma once\n\n#include <stdint.h>\n\nstatic const uint32_t ", out);

@@ -108,7 +108,7 @@ static void write_external_textures(FILE *out, const Report *report)
 static void format_report(spvkiln_result *result, const Census *census)
 {
     size_t size;
-    FILE *out = open_memstream(&result->report_json, &size);
+    FILE *out = begin_text(&result->report_json, &size);
     if (!out)
         return;
     fputs("{\n", out);

@@ -62,7 +62,7 @@ static bool keep_messages(spvkiln_result *result, const Context *context)
     if (!context->failure && context->warnings.count == 0)
         return true;
     size_t size;
-    FILE *out = open_memstream(&result->messages, &size);
+    FILE *out = begin_text(&result->messages, &size);
     if (!out)
         return false;
     for (uint32_t i = 0; i < context->warnings.count; i++)

@@ -104,7 +104,8 @@ static void validate_after_step(Run *run)
 static void run_step(Run *run, Step step)
 {
     const Pass *pass = step.pass;
-    PassRun pass_run = {run->module, &run->plan->options, &run->report, pass, step.argument};
+    PassRun pass_run = {run->module, &run->plan->options, &run->report,
+                        pass,        step.argument,       run->next_stage};
     run->step = step;
     if (pass->expand) {
         TextList expansion = pass->expand(&pass_run);
@@ -157,6 +158,15 @@ static void read_input(void *data)
     end_stage(run, "verify");
 }
 
+static void read_next_stage(void *data)
+{
+    Run *run = data;
+    const Options *options = &run->plan->options;
+    run->next_stage =
+        read_module(run->context, options->next_stage, options->next_stage_word_count);
+    verify_module(run->next_stage);
+}
+
 static bool only_improves(const Plan *plan)
 {
     return count_steps_with(plan, PASS_OPTIONAL) == plan->steps.count;
@@ -182,6 +192,9 @@ static void transform(Run *run)
     const Plan *plan = run->plan;
     if (plan->validate || plan->validate_after_all)
         validate_input(run);
+    if (plan->options.next_stage && context_try(run->context, read_next_stage, run))
+        context_fail(run->context, run->context->failure, "--next-stage: in the next stage: %s",
+                     run->context->error);
     if (context_try(run->context, run_steps, run))
         blame_step(run);
     if (plan->print_all)

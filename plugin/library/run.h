@@ -14,7 +14,7 @@ typedef struct Run {
     Report report;
     TextList log;
 
-    Module *module;
+    Module *module, *next_stage;
     Step preset, step; /* what is running, for the message if it fails */
     bool is_valid;     /* Khronos' validator accepted the module when last asked */
     double stage_start;

@@ -164,7 +164,7 @@ static void add_expanded(Check *check, Module *module, Step step)
         VEC_PUSH(&check->context.arena, check->plan.steps, step);
         return;
     }
-    PassRun run = {module, &check->plan.options, &(Report){0}, step.pass, step.argument};
+    PassRun run = {module, &check->plan.options, &(Report){0}, step.pass, step.argument, NULL};
     TextList flags = step.pass->expand(&run);
     EACH(const char, flag, flags) {
         step.pass = pass_find(flag, &step.argument);
