@@ -69,7 +69,8 @@ static Inst *merge_factors(Folder *f, Inst *inst)
     bool a_below = a.divides_by_factor != b.divides_by_base, b_below = b.divides_by_factor;
     bool base_below = a.divides_by_base != b.divides_by_base, both_below = a_below && b_below;
     bool is_quotient = base_below || both_below;
-    if (is_quotient && a.base->type != inst->type)
+    /* A reciprocal is computed once so that its users need not divide. */
+if (is_quotient && (is_product(inst) || a.base->type != inst->type))
         return NULL;
     bool all_scalar = a.factor->type != inst->type && b.factor->type != inst->type;
     Inst *type = all_scalar && !is_quotient ? a.factor->type : inst->type;
@@ -145,18 +146,6 @@ static Inst *multiply_by_splat(Folder *f, Inst *product)
     return NULL;
 }
 
-/* x * (1 / y) => x / y, if the reciprocal dies. Needs FP_RECIPROCAL. */
-static Inst *multiply_by_reciprocal(Folder *f, Inst *product)
-{
-    for (uint32_t i = 0; product->opcode == SpvOpFMul && i < 2; i++) {
-        const Inst *quotient = match_operand(product, i, SpvOpFDiv);
-        if (quotient && is_float(inst_arg(quotient, 0), 1) && inst_has_one_use(quotient) &&
-            quotient->block == product->block && fp_both_allow(f, product, quotient, FP_RECIPROCAL))
-            return rewrite2(f, product, SpvOpFDiv, inst_arg(product, !i), inst_arg(quotient, 1));
-    }
-    return NULL;
-}
-
 /* v * inversesqrt(dot(v, v)) => normalize(v), if the root dies. Needs FP_FAST. */
 static Inst *normalize_by_root(Folder *f, Inst *product)
 {
@@ -172,10 +161,9 @@ static Inst *normalize_by_root(Folder *f, Inst *product)
 Inst *fold_float_multiply(Folder *f, Inst *product)
 {
     if (!has_constant_operand(product))
-        return FIRST_RULE(f, product, cancel_negations, multiply_by_splat, multiply_by_reciprocal,
-                          normalize_by_root);
+        return FIRST_RULE(f, product, cancel_negations, multiply_by_splat, normalize_by_root);
     return FIRST_RULE(f, product, scale_by_one, scale_zero, cancel_negations, merge_factors,
-                      gather_factors, distribute_factor, multiply_by_splat, multiply_by_reciprocal);
+                      gather_factors, distribute_factor, multiply_by_splat);
 }
 
 /* x / 2^k => x * 2^-k. Exact. */
