@@ -10,8 +10,6 @@
 #include "ir/type.h"
 #include "passes/legalize/io_ports.h"
 #include "passes/optimize/optimize.h"
-#include "spv_io/reader.h"
-#include "validate/verify.h"
 
 #define ALL_COMPONENTS 0xFU
 
@@ -28,7 +26,6 @@ typedef struct SlotSet {
 
 typedef struct NextStage {
     const PassRun *run;
-    Module *module;
     Ports ports;
     SlotSet declared, read;
     Map producers; /* our entry points that it can follow */
@@ -133,7 +130,7 @@ static void add_inputs(NextStage *next, const EntryPoint *consumer)
         if (!port || !port_is_input(port) || interface_has_decoration(listed, SpvDecorationBuiltIn))
             continue;
         bool passes_through = interface_has_decoration(listed, SpvDecorationPassthroughNV);
-        const Slots *slots = part_slots(next->module, port);
+        const Slots *slots = part_slots(next->run->next_stage, port);
         for (uint32_t i = 0; i < part_count(port); i++) {
             add_slots(&next->declared, slots[i]);
             if (passes_through ||
@@ -143,15 +140,11 @@ static void add_inputs(NextStage *next, const EntryPoint *consumer)
     }
 }
 
-static void read_next_stage(void *data)
+static void survey_next_stage(void *data)
 {
     NextStage *next = data;
-    const Options *options = next->run->options;
-    next->module = read_module(next->run->module->context, options->next_stage,
-                               options->next_stage_word_count);
-    verify_module(next->module);
-    next->ports = ports_find(next->module);
-    EACH(EntryPoint, consumer, next->module->entry_points) {
+    next->ports = ports_find(next->run->next_stage);
+    EACH(EntryPoint, consumer, next->run->next_stage->entry_points) {
         bool follows = false;
         EACH(EntryPoint, producer, next->run->module->entry_points) {
             if (can_follow(consumer->model, producer->model)) {
@@ -238,7 +231,7 @@ void remove_unread_outputs(const PassRun *run)
     NextStage *next = NEW(module->scratch, NextStage);
     next->run = run;
     next->producers = (Map){.arena = module->scratch};
-    if (context_try(context, read_next_stage, next) != FAILURE_NONE) {
+    if (context_try(context, survey_next_stage, next) != FAILURE_NONE) {
         const char *cause = context_format(context, "%s", context->error);
         context_fail(context, FAILURE_REFUSED, "in the next stage: %s", cause);
     }
