@@ -212,15 +212,11 @@ Inst *fold_insert_dynamic(Folder *f, Inst *insert)
                    ARGS(ID(inst_arg(insert, 1)), ID(inst_arg(insert, 0)), LIT(index)));
 }
 
-/* copy(x) => x. The users of an OpSampledImage must be in its block; those of its copy need not. */
+/* copy(x) => x. Before legalization, the two may differ in storage class or layout. */
 Inst *fold_copy_object(Folder *f, Inst *copy)
 {
     (void)f;
     Inst *source = inst_arg(copy, 0);
-    if (source->opcode == SpvOpSampledImage)
-        EACH_USE(use, copy)
-            if (use->user->block != source->block)
-                return NULL;
     return source->type == copy->type ? source : NULL;
 }
 

@@ -70,7 +70,7 @@ static Inst *merge_factors(Folder *f, Inst *inst)
     bool base_below = a.divides_by_base != b.divides_by_base, both_below = a_below && b_below;
     bool is_quotient = base_below || both_below;
     /* A reciprocal is computed once so that its users need not divide. */
-if (is_quotient && (is_product(inst) || a.base->type != inst->type))
+    if (is_quotient && (is_product(inst) || a.base->type != inst->type))
         return NULL;
     bool all_scalar = a.factor->type != inst->type && b.factor->type != inst->type;
     Inst *type = all_scalar && !is_quotient ? a.factor->type : inst->type;
