@@ -154,21 +154,20 @@ static const char *judge_refusal(Words input)
     return found;
 }
 
-/* The validator does not notice that decoration groups contradict each other; we spread them. */
-static bool has_decoration_groups(Words module)
+static size_t count_opcode(Words module, SpvOp opcode)
 {
-    for (size_t at = HEADER_WORDS; at < module.count && module.items[at];
-         at += module.items[at] >> SpvWordCountShift) {
-        if ((module.items[at] & SpvOpCodeMask) == SpvOpDecorationGroup)
-            return true;
-    }
-    return false;
+    size_t count = 0;
+    for (size_t at = HEADER_WORDS; at < module.count && module.items[at] >> SpvWordCountShift;
+         at += module.items[at] >> SpvWordCountShift)
+        count += (module.items[at] & SpvOpCodeMask) == (uint32_t)opcode;
+    return count;
 }
 
+/* The validator also misses decoration groups that contradict each other, until they are spread. */
 static bool was_hidden_in(Words input, const char *objection, const char *flags)
 {
     return (mentions_any(flags, freezing_flags) && mentions_any(objection, rules_on_values)) ||
-           (strstr(objection, "decorated with") && has_decoration_groups(input));
+           (strstr(objection, "decorated with") && count_opcode(input, SpvOpDecorationGroup));
 }
 
 static const char *judge_output(Words input, Words output, const char *flags)
@@ -184,11 +183,12 @@ const char *find_fault(const uint32_t *words, size_t count, const char *flags)
 {
     spvkiln_result *result = run_flags(words, count * sizeof *words, flags);
     const char *found = judge_outcome(result);
-    if (!found && count > HEADER_WORDS && words[0] == SpvMagicNumber) {
-        Words input = {(uint32_t *)words, count};
+    Words input = {(uint32_t *)words, count};
+    /* The validator's time doubles with each struct that holds another twice. */
+    if (!found && count > HEADER_WORDS && words[0] == SpvMagicNumber &&
+        count_opcode(input, SpvOpTypeStruct) <= 18)
         found = result->output.items ? judge_output(input, result->output, flags)
                                      : judge_refusal(input);
-    }
     spvkiln_result_destroy(result);
     return found;
 }
