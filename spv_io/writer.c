@@ -13,7 +13,10 @@ void section_grow(Writer *w, WordList *section, uint32_t count)
     size_t capacity = ((size_t)section->count + count) * 2 + 64;
     if (capacity > UINT32_MAX / SECTION_COUNT)
         context_fail(w->module->context, FAILURE_LIMIT, "the output is too large");
-    uint32_t *words = arena_alloc_uninitialized(w->module->scratch, capacity * sizeof *words);
+    /* The functions' buffer becomes the output. */
+    Arena *arena =
+        section == &w->sections[SECTION_FUNCTIONS] ? w->module->arena : w->module->scratch;
+    uint32_t *words = arena_alloc_uninitialized(arena, capacity * sizeof *words);
     if (section->count)
         memcpy(words, section->items, section->count * sizeof *words);
     section->items = words;
@@ -184,23 +187,29 @@ static void write_body(Writer *w)
     write_late_decorations(w);
 }
 
-static WordList join_sections(const Writer *w)
+/* The functions are the last section and the largest, so the others are put in front of them. */
+static WordList join_sections(Writer *w)
 {
     const Module *module = w->module;
-    uint32_t total = HEADER_WORDS;
-    for (Section s = 0; s < SECTION_COUNT; s++)
-        total += w->sections[s].count;
-    uint32_t *words = arena_alloc_uninitialized(module->arena, total * sizeof *words);
+    WordList *output = &w->sections[SECTION_FUNCTIONS];
+    uint32_t front = HEADER_WORDS;
+    for (Section s = 0; s < SECTION_FUNCTIONS; s++)
+        front += w->sections[s].count;
+    if (output->capacity - output->count < front)
+        section_grow(w, output, front);
+    memmove(output->items + front, output->items, output->count * sizeof(uint32_t));
+    output->count += front;
+
     const uint32_t header[HEADER_WORDS] = {SpvMagicNumber, module->version, module->generator,
                                            w->bound, 0};
-    memcpy(words, header, sizeof header);
-    uint32_t *out = words + HEADER_WORDS;
-    for (Section s = 0; s < SECTION_COUNT; s++) {
+    memcpy(output->items, header, sizeof header);
+    uint32_t *out = output->items + HEADER_WORDS;
+    for (Section s = 0; s < SECTION_FUNCTIONS; s++) {
         if (w->sections[s].count)
-            memcpy(out, w->sections[s].items, w->sections[s].count * sizeof *words);
+            memcpy(out, w->sections[s].items, w->sections[s].count * sizeof *out);
         out += w->sections[s].count;
     }
-    return (WordList){words, total, total};
+    return *output;
 }
 
 WordList write_module_numbered(Module *module, const InstList *first)
@@ -220,6 +229,9 @@ WordList write_module_numbered(Module *module, const InstList *first)
         else
             w.bound++;
     }
+    /* Room for the usual case, so that little is copied. What is not touched costs nothing. */
+    section_grow(&w, &w.sections[SECTION_GLOBALS], module->interned.count * 4);
+    section_grow(&w, &w.sections[SECTION_FUNCTIONS], module->inst_count * 4);
     write_preamble(&w);
     write_body(&w);
     return join_sections(&w);

@@ -44,6 +44,7 @@ static bool promote(Optimizer *o, Function *function)
             changed |= propagate_array_copies(o, function);
         if (enabled(o, OPT_SPLIT))
             changed |= split_aggregates(o, function);
+        arena_reset(o->module->scratch);
         if (enabled(o, OPT_PROMOTE))
             changed |= promote_variables(o, function);
     }
@@ -69,9 +70,11 @@ static bool run_round(Optimizer *o, Function *function)
     bool again = false;
     if (enabled(o, SIMPLIFYING))
         again |= simplify(o, function);
+    arena_reset(o->module->scratch);
     if (enabled(o, OPT_SWEEP | OPT_SWEEP_VALUES))
         again |= sweep(o, function);
     again |= tidy(o, function);
+    arena_reset(o->module->scratch);
     again |= promote(o, function);
     if (enabled(o, OPT_SPLIT) && enabled(o, OPT_FOLD))
         again |= split_phis(o, function);

@@ -3,6 +3,7 @@
 
 #include "ir/capability.h"
 #include "ir/cfg.h"
+#include "passes/module/module_passes.h"
 #include "passes/optimize/optimizer.h"
 
 static void run_mechanisms(const PassRun *run)
@@ -14,6 +15,8 @@ static void run_for_size(const PassRun *run)
 {
     optimize_module(run->module, run->options,
                     (OptimizePlan){.mechanisms = OPT_EVERYTHING, .goal = GOAL_SIZE});
+    remove_duplicates(run->module);
+    trim_capabilities(run->module);
 }
 
 static bool is_count(const char *argument)

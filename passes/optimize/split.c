@@ -13,6 +13,7 @@ enum {
     /* Copying a longer array part by part costs more than inserting into it. */
     LONGEST_COPIED_ARRAY = 64,
     LOOK_AHEAD = 4,
+    PARTS_PER_INSTRUCTION = 32, /* what the table of parts costs, against the growth budget */
 };
 
 typedef struct Splitter {
@@ -20,7 +21,7 @@ typedef struct Splitter {
     Module *module;
     Function *function;
     InstList work;
-    Map parts; /* by variable and index */
+    Inst **parts; /* of the variable being split */
     Map declares;
     bool changed;
 } Splitter;
@@ -97,12 +98,12 @@ static bool should_split(Splitter *s, Inst *variable)
     if (copies && type_is_array(type) && count > LONGEST_COPIED_ARRAY &&
         !(must && count < SpvOpCodeMask / 2))
         return false;
-    return pays && may_grow(s->o, copies * count);
+    return pays && may_grow(s->o, copies * count + count / PARTS_PER_INSTRUCTION);
 }
 
 static Inst *part_of(Splitter *s, Inst *variable, uint32_t index)
 {
-    Inst *part = map_get2(&s->parts, variable, index);
+    Inst *part = s->parts[index];
     if (part)
         return part;
     const Inst *type = type_pointee(variable->type);
@@ -125,7 +126,7 @@ static Inst *part_of(Splitter *s, Inst *variable, uint32_t index)
     Inst *declare = map_get(&s->declares, variable);
     if (declare)
         map_put(&s->declares, part, declare_part(s->module, declare, part, index));
-    map_put2(&s->parts, variable, index, part);
+    s->parts[index] = part;
     VEC_PUSH(s->module->scratch, s->work, part);
     return part;
 }
@@ -155,6 +156,8 @@ static void split_store(Splitter *s, Inst *variable, Inst *store)
 
 static void split(Splitter *s, Inst *variable)
 {
+    s->parts =
+        NEW_ARRAY(s->module->scratch, Inst *, type_element_count(type_pointee(variable->type)));
     while (variable->uses) {
         Inst *user = variable->uses->user;
         uint32_t index = 0;
@@ -176,7 +179,7 @@ static void split(Splitter *s, Inst *variable)
 bool split_aggregates(Optimizer *o, Function *function)
 {
     Module *module = o->module;
-    Splitter s = {o, module, function, local_variables(function), .parts.arena = module->scratch};
+    Splitter s = {o, module, function, .work = local_variables(function)};
     while (s.work.count) {
         Inst *variable = VEC_POP(s.work);
         expose_accesses(&s, variable);

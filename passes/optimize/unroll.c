@@ -7,6 +7,7 @@
 #include "ir/cfg.h"
 #include "ir/clone.h"
 #include "ir/constant.h"
+#include "ir/debug_info.h"
 #include "ir/type.h"
 #include "passes/optimize/trip_count.h"
 
@@ -113,47 +114,115 @@ static void keep_only(Block *test, uint32_t succ)
         cfg_set_merge(test, NULL, NULL);
 }
 
+/* The blocks of one trip that join it to the next. */
+typedef struct Trip {
+    Block *first, *test, *latch;
+} Trip;
+
+typedef struct Unroller {
+    Module *module;
+    const Loop *loop;
+    InstList phis, values; /* the header's phis, and their values on the coming trip */
+    Block *second;         /* the original must stay as it is until all copies are made */
+    Trip latest;
+} Unroller;
+
 /* Sends a trip on to the next one. Its test has been passed, if that is known. */
-static void link_trip(const Loop *loop, Block *header, Block *test, Block *latch, Block *next)
+static void link_trip(const Loop *loop, Trip trip, Block *next)
 {
-    cfg_redirect(latch, block_succ(latch, 0) == header ? 0 : 1, next);
-    if (loop->exit.exact)
-        prune_branch(test, 1 - loop->exit.succ);
+    cfg_redirect(trip.latch, block_succ(trip.latch, 0) == trip.first ? 0 : 1, next);
+    if (trip.test && loop->exit.exact)
+        prune_branch(trip.test, 1 - loop->exit.succ);
+}
+
+static void append_trip(Unroller *u, Trip trip)
+{
+    if (u->second)
+        link_trip(u->loop, u->latest, trip.first);
+    else
+        u->second = trip.first;
+    u->latest = trip;
+}
+
+static Cloner begin_trip(const Unroller *u)
+{
+    Cloner cloner = cloner_new(u->module);
+    for (uint32_t i = 0; i < u->phis.count; i++)
+        clone_map(&cloner, u->phis.items[i], u->values.items[i]);
+    return cloner;
+}
+
+static void end_trip(Unroller *u, const Cloner *cloner)
+{
+    for (uint32_t i = 0; i < u->phis.count; i++)
+        u->values.items[i] = clone_lookup(cloner, inst_arg(u->phis.items[i], u->loop->back));
+}
+
+static void copy_trip(Unroller *u, bool is_last)
+{
+    Block *header = u->loop->header;
+    Block *test = u->loop->exit.test;
+    Cloner cloner = begin_trip(u);
+    BlockList blocks = blocks_through(header, is_last ? test->order : header->merge->order - 1);
+    clone_blocks(&cloner, &blocks, header->function, NULL);
+    if (!is_last)
+        end_trip(u, &cloner);
+    append_trip(u, (Trip){clone_lookup_block(&cloner, header), clone_lookup_block(&cloner, test),
+                          clone_lookup_block(&cloner, u->loop->latch)});
+}
+
+/* Most loops have no branch but their test. */
+static bool is_straight(const Loop *loop, BlockList blocks)
+{
+    EACH(Block, block, blocks) {
+        if (block != loop->header && (block->merge || block->first->opcode == SpvOpPhi))
+            return false;
+        if (block->succs.count != (block == loop->exit.test ? 2U : 1U))
+            return false;
+    }
+    return loop->exit.exact;
+}
+
+/* Their trips go into one block, which saves making and joining several for each. */
+static void copy_straight_trips(Unroller *u, BlockList blocks, uint32_t count)
+{
+    Builder b = builder_at_end(block_create(u->loop->header->function, NULL));
+    const Inst *condition = inst_arg(u->loop->exit.test->last, 0);
+    for (uint32_t trip = 0; trip < count; trip++) {
+        Cloner cloner = begin_trip(u);
+        EACH(Block, block, blocks) {
+            for (Inst *inst = block_body(block); inst; inst = inst->next) {
+                Inst *records = clone_records(&cloner, inst->debug_records);
+                b.block->trailing_records = records_join(b.block->trailing_records, records);
+                if (inst->next && !(inst == condition && inst_has_one_use(inst)))
+                    inst_insert(b.block, NULL, clone_mapped(&cloner, inst));
+            }
+        }
+        end_trip(u, &cloner);
+    }
+    build_branch(&b, b.block);
+    append_trip(u, (Trip){b.block, NULL, b.block});
 }
 
 static void copy_trips(Module *module, const Loop *loop)
 {
     Block *header = loop->header;
-    InstList phis = {0};
-    InstList values = {0};
+    Unroller u = {.module = module, .loop = loop};
     EACH_PHI(phi, header) {
-        VEC_PUSH(module->scratch, phis, phi);
-        VEC_PUSH(module->scratch, values, inst_arg(phi, loop->back));
+        VEC_PUSH(module->scratch, u.phis, phi);
+        VEC_PUSH(module->scratch, u.values, inst_arg(phi, loop->back));
     }
-    Block *second = NULL; /* the original must stay as it is until all copies are made */
-    Block *previous[3] = {0};
-    for (uint32_t trip = 1; trip <= loop->exit.repeats; trip++) {
-        bool is_last = trip == loop->exit.repeats;
-        Cloner cloner = cloner_new(module);
-        for (uint32_t i = 0; i < phis.count; i++)
-            clone_map(&cloner, phis.items[i], values.items[i]);
-        BlockList blocks =
-            blocks_through(header, is_last ? loop->exit.test->order : header->merge->order - 1);
-        clone_blocks(&cloner, &blocks, header->function, NULL);
-        for (uint32_t i = 0; !is_last && i < phis.count; i++)
-            values.items[i] = clone_lookup(&cloner, inst_arg(phis.items[i], loop->back));
-
-        Block *copy = clone_lookup_block(&cloner, header);
-        if (second)
-            link_trip(loop, previous[0], previous[1], previous[2], copy);
-        else
-            second = copy;
-        previous[0] = copy;
-        previous[1] = clone_lookup_block(&cloner, loop->exit.test);
-        previous[2] = clone_lookup_block(&cloner, loop->latch);
+    uint32_t whole_trips = loop->exit.repeats - 1;
+    BlockList blocks = blocks_through(header, header->merge->order - 1);
+    if (whole_trips && is_straight(loop, blocks)) {
+        copy_straight_trips(&u, blocks, whole_trips);
+    } else {
+        for (uint32_t trip = 0; trip < whole_trips; trip++)
+            copy_trip(&u, false);
     }
-    keep_only(previous[1], loop->exit.succ);
-    link_trip(loop, header, loop->exit.test, loop->latch, second);
+    copy_trip(&u, true);
+    keep_only(u.latest.test, loop->exit.succ);
+    link_trip(loop, (Trip){header, loop->exit.test, loop->latch}, u.second);
 }
 
 static void unroll(Module *module, const Loop *loop)
