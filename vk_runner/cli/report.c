@@ -1,5 +1,6 @@
 #include "vk_runner/cli/report.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
 #include "plugin/files/files.h"
@@ -73,6 +74,8 @@ bool write_json(const char *path, const char *device, const EntryList *entries, 
     FILE *out = open_memstream(&text, &size);
     if (!out)
         return false;
+    /* A memory stream that cannot grow drops text, and tells only errno. */
+    errno = 0;
     fputs("{\n  \"device\": ", out);
     if (device)
         json_write_string(out, device);
@@ -88,7 +91,7 @@ bool write_json(const char *path, const char *device, const EntryList *entries, 
         write_entry(out, &entries->items[i], with_timings);
     }
     fputs("\n  ]\n}\n", out);
-    bool is_written = fclose(out) == 0 && replace_file(path, text, size);
+    bool is_written = fclose(out) == 0 && errno != ENOMEM && replace_file(path, text, size);
     free(text);
     return is_written;
 }

@@ -69,7 +69,8 @@ typedef struct {
 static Contract contract_of(const Plan *plan, const spvkiln_result *result)
 {
     Contract contract = {.report = result_report(result),
-                         .sample_mask = plan->options.fixed_sample_mask};
+                         .sample_mask = plan->options.fixed_sample_mask,
+                         .prunes_outputs = plan->options.next_stage != NULL};
     for (uint32_t i = 0; i < plan->steps.count; i++) {
         const Pass *pass = plan->steps.items[i].pass;
         contract.changes_interface |= (pass->properties & PASS_CHANGES_INTERFACE) != 0;

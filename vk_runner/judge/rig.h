@@ -19,6 +19,7 @@ typedef struct {
     bool has_sample_mask;
     uint32_t sample_mask;
     bool emits_point_size;
+    bool prunes_outputs;          /* those that the next stage does not read may hold anything */
     bool zeroes_workgroup_memory; /* so the original is given zeros too */
     bool changes_interface;       /* outputs may go, and specialization constants freeze */
 } Contract;

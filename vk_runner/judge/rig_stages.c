@@ -46,6 +46,8 @@ static const Varying *find_varying(const Record *record, uint32_t location)
 static bool is_compared(const Rig *rig, const Varying *output)
 {
     const Interface *rewritten = rig->interfaces[REWRITTEN];
+    if (rig->contract->prunes_outputs && output->offset < RECORD_POSITION)
+        return false;
     if (!rewritten || !rig->contract->changes_interface)
         return true;
     for (uint32_t i = 0; i < rewritten->outputs.varyings.count; i++)

@@ -4,7 +4,6 @@
 // HAS: OpAccessChain _ %block %int_0
 // ABSENT: OpAccessChain _ %block %int_1
 // ABSENT: %lost
-// DIFFERS: outputs are removed
 #version 450
 layout(location = 0) out vec2 uv;
 layout(location = 1, xfb_offset = 0) out float captured;

@@ -11,14 +11,11 @@
 // HAS: OpAccessChain _ %lighting %int_2
 // ABSENT: {{Sin|Cos|Normalize|Exp}}
 // HAS: OpAccessChain %_ptr_Output_float _ %int_1
-// DIFFERS: outputs are removed
 // flags: --next-stage=@_reader.frag --preserve-interface
 // HAS: %undeclared = OpVariable _ Output
 // ABSENT: OpStore %undeclared
-// DIFFERS: outputs are removed
 // flags: --next-stage=@_control.tesc
 // ABSENT: OpStore %packed_y
-// DIFFERS: outputs are removed
 // flags: --next-stage=@_evaluation.tese
 // REFUSED: no entry point of the next stage can follow
 #version 450
