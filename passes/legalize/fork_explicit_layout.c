@@ -49,16 +49,14 @@ static Inst *lay_out(Retype *r, const Inst *origin, SpvStorageClass storage, Ins
         context_fail(r->module->context, FAILURE_REFUSED,
                      "cannot lay out %s: it holds a boolean, which has no size in a buffer",
                      inst_describe(r->module, origin));
-    bool is_array = is_buffer_array(storage, type);
-    Inst *contents = is_array ? inst_arg(type, 0) : type;
+    if (is_buffer_array(storage, type))
+        return array_like(r->module, type, lay_out(r, origin, storage, inst_arg(type, 0)), 0);
     LayoutRule rule = forker->chosen;
     if (rule == LAYOUT_NONE) {
-        bool is_uniform =
-            storage == SpvStorageClassUniform && !(contents->flags & STRUCT_BUFFER_BLOCK);
+        bool is_uniform = storage == SpvStorageClassUniform && !(type->flags & STRUCT_BUFFER_BLOCK);
         rule = is_uniform ? LAYOUT_STD140 : LAYOUT_STD430;
     }
-    Inst *laid_out = layout_apply(&r->layouts, contents, rule);
-    return is_array ? array_like(r->module, type, laid_out, 0) : laid_out;
+    return layout_apply(&r->layouts, type, rule);
 }
 
 static Inst *fork_for(Retype *r, const Inst *origin, SpvStorageClass storage, Inst *type)

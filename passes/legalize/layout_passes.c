@@ -41,7 +41,7 @@ static const Pass passes[] = {
      .run = run_split_descriptors, .properties = PASS_REPAIRS | PASS_ADDS_BINDINGS,
      .variant = SPLIT_DESCRIPTOR_ARRAYS | SPLIT_DESCRIPTOR_STRUCTS},
     {"--descriptor-array-scalar-replacement", NULL, "The same for arrays alone",
-     .run = run_split_descriptors, .properties = PASS_ADDS_BINDINGS,
+     .run = run_split_descriptors, .properties = PASS_REPAIRS | PASS_ADDS_BINDINGS,
      .variant = SPLIT_DESCRIPTOR_ARRAYS},
     {"--descriptor-composite-scalar-replacement", NULL, "The same for structs alone",
      .run = run_split_descriptors, .properties = PASS_REPAIRS | PASS_ADDS_BINDINGS,

@@ -33,7 +33,7 @@ bool storage_needs_layout(const Module *module, SpvStorageClass storage, Inst *t
 bool is_buffer_array(SpvStorageClass storage, Inst *type)
 {
     return storage != SpvStorageClassPhysicalStorageBuffer && type_is_array(type) &&
-           type_is_block(inst_arg(type, 0));
+           type_is_block(type_without_arrays(type));
 }
 
 Inst *array_like(Module *module, Inst *array, Inst *element, uint32_t stride)
