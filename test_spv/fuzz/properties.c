@@ -154,20 +154,44 @@ static const char *judge_refusal(Words input)
     return found;
 }
 
-static size_t count_opcode(Words module, SpvOp opcode)
+static size_t next_instruction(Words module, size_t at)
 {
-    size_t count = 0;
-    for (size_t at = HEADER_WORDS; at < module.count && module.items[at] >> SpvWordCountShift;
-         at += module.items[at] >> SpvWordCountShift)
-        count += (module.items[at] & SpvOpCodeMask) == (uint32_t)opcode;
-    return count;
+    size_t length = module.items[at] >> SpvWordCountShift;
+    return length && at + length < module.count ? at + length : module.count;
+}
+
+static bool has_decoration_groups(Words module)
+{
+    for (size_t at = HEADER_WORDS; at < module.count; at = next_instruction(module, at)) {
+        if ((module.items[at] & SpvOpCodeMask) == SpvOpDecorationGroup)
+            return true;
+    }
+    return false;
+}
+
+/* The validator walks a type as a tree, which takes for ever if structs hold others many times. */
+static bool has_enormous_type(Words module)
+{
+    uint32_t sizes[4096] = {0}; /* by id; a clash only overestimates */
+    for (size_t at = HEADER_WORDS; at + 1 < module.count; at = next_instruction(module, at)) {
+        uint32_t opcode = module.items[at] & SpvOpCodeMask;
+        if (opcode < SpvOpTypeArray || opcode > SpvOpTypeStruct)
+            continue;
+        uint32_t size = 1;
+        for (size_t i = at + 2; i < next_instruction(module, at); i++)
+            size += sizes[module.items[i] % COUNT_OF(sizes)];
+        if (size > 10000)
+            return true;
+        sizes[module.items[at + 1] % COUNT_OF(sizes)] = size;
+    }
+    return false;
 }
 
 /* The validator also misses decoration groups that contradict each other, until they are spread. */
 static bool was_hidden_in(Words input, const char *objection, const char *flags)
 {
     return (mentions_any(flags, freezing_flags) && mentions_any(objection, rules_on_values)) ||
-           (strstr(objection, "decorated with") && count_opcode(input, SpvOpDecorationGroup));
+           (strstr(objection, "decorated with") && has_decoration_groups(input));
 }
 
 static const char *judge_output(Words input, Words output, const char *flags)
@@ -184,9 +208,7 @@ const char *find_fault(const uint32_t *words, size_t count, const char *flags)
     spvkiln_result *result = run_flags(words, count * sizeof *words, flags);
     const char *found = judge_outcome(result);
     Words input = {(uint32_t *)words, count};
-    /* The validator's time doubles with each struct that holds another twice. */
-    if (!found && count > HEADER_WORDS && words[0] == SpvMagicNumber &&
-        count_opcode(input, SpvOpTypeStruct) <= 18)
+    if (!found && count > HEADER_WORDS && words[0] == SpvMagicNumber && !has_enormous_type(input))
         found = result->output.items ? judge_output(input, result->output, flags)
                                      : judge_refusal(input);
     spvkiln_result_destroy(result);
