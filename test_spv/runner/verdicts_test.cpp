@@ -113,6 +113,8 @@ TEST_F(Verdicts, UndefinedBehaviorInTheOriginalIsNotBlamedOnTheRewrite)
     EXPECT_TRUE(
         ended(diff_variants("comp", source, "9 << (src[0] | 32)", "77"), NOT_JUDGED, {"shifts"}));
     EXPECT_TRUE(ended(diff_variants("comp", source, "table[src[0] & 1]", "77"), DIFFERENT));
+    EXPECT_TRUE(ended(diff_variants("comp", source, "500 / (src[0] < 2 ? 0 : 1)", "500"), SAME,
+                      {"not compared on", "divides by zero"}));
 }
 
 TEST_F(Verdicts, AModuleThatShowsNothingIsNotTheSame)

@@ -55,9 +55,9 @@ static const char *describe(const Judge *j, Result result, const Difference *d, 
 static bool drop_if_undefined(Judge *j, uint32_t t)
 {
     static const char *const deeds[] = {
-        [UNDEFINED_INDEX] = "the original indexes out of bounds on these inputs",
-        [UNDEFINED_DIVISION] = "the original divides by zero on these inputs",
-        [UNDEFINED_SHIFT] = "the original shifts by too many bits on these inputs",
+        [UNDEFINED_INDEX] = "the original indexes out of bounds",
+        [UNDEFINED_DIVISION] = "the original divides by zero",
+        [UNDEFINED_SHIFT] = "the original shifts by too many bits",
     };
     if (!j->watched)
         j->watched = session_probe(j->session, ORIGINAL, PROBE_UNDEFINED);
@@ -206,6 +206,31 @@ static bool are_identical(Span a, Span b)
     return a.size == b.size && memcmp(a.data, b.data, a.size) == 0;
 }
 
+static const Trial *find_dropped(const Judge *j, Reason reason)
+{
+    for (uint32_t t = 0; t < TRIAL_COUNT; t++)
+        if (j->trials[t].dropped_for && (!reason || j->trials[t].dropped_for == reason))
+            return &j->trials[t];
+    return NULL;
+}
+
+static const char *why_dropped(const Judge *j, const Trial *trial)
+{
+    return trial->dropped_for == REASON_UNDEFINED
+               ? trial->why
+               : context_format(&j->session->context, "on the original, %s", trial->why);
+}
+
+/* "Same" says so when it rests on fewer inputs than usual. */
+static void mention_dropped(const Judge *j)
+{
+    const Trial *dropped = find_dropped(j, REASON_NONE);
+    Verdict *verdict = &j->session->verdict;
+    if (dropped)
+        text_append(verdict->detail, sizeof verdict->detail, "not compared on %s: %s",
+                    trial_name((uint32_t)(dropped - j->trials)), why_dropped(j, dropped));
+}
+
 /* Returns whether one of these trials shows the modules to be the same. */
 static bool run_trials(Judge *j, uint32_t first, uint32_t end)
 {
@@ -227,18 +252,11 @@ static bool run_trials(Judge *j, uint32_t first, uint32_t end)
         if (trial->expected &&
             wrote_anything(j->rig, session_inputs(session, t), trial->expected, trial->poisoned)) {
             report_results(j, t);
+            mention_dropped(j);
             return true;
         }
     }
     return false;
-}
-
-static const Trial *find_dropped(const Judge *j, Reason reason)
-{
-    for (uint32_t t = 0; t < TRIAL_COUNT; t++)
-        if (j->trials[t].dropped_for && (!reason || j->trials[t].dropped_for == reason))
-            return &j->trials[t];
-    return NULL;
 }
 
 static void judge_entry_point(Session *session)
@@ -256,8 +274,7 @@ static void judge_entry_point(Session *session)
         return;
     const Trial *dropped = find_dropped(&j, REASON_NONE);
     if (dropped)
-        conclude(session, OUTCOME_NOT_JUDGED, dropped->dropped_for, "%s%s",
-                 dropped->dropped_for == REASON_UNDEFINED ? "" : "on the original, ", dropped->why);
+        conclude(session, OUTCOME_NOT_JUDGED, dropped->dropped_for, "%s", why_dropped(&j, dropped));
     conclude(session, OUTCOME_NOT_JUDGED, REASON_NOTHING_OBSERVED,
              "it changed no output on any of the inputs");
 }
