@@ -39,7 +39,7 @@ static void find_order(Function *function)
 {
     EACH_BLOCK(block, function) {
         block->order = BLOCK_UNORDERED;
-        block->reachable = block->in_continue = false;
+        block->reachable = block->in_continue = block->has_loose_join = false;
         block->construct = block->loop = block->idom = NULL;
         block->nesting = block->dom_depth = block->dom_index = block->dom_size = 0;
     }
@@ -107,6 +107,18 @@ static void find_dominator(Block *block)
     block->dom_depth = idom->dom_depth + 1;
 }
 
+static bool is_loose_join(const Block *block)
+{
+    if (block->merge_of || block->continue_of)
+        return false;
+    for (uint32_t i = 0; i < block->preds.count; i++) {
+        if (block_pred(block, i)->reachable && block_pred(block, i) != block->idom &&
+            block_pred(block, i) != block)
+            return true;
+    }
+    return false;
+}
+
 static void find_construct(Block *block, Block *previous)
 {
     Block *header = previous->merge ? previous : previous->construct;
@@ -116,6 +128,7 @@ static void find_construct(Block *block, Block *previous)
         return;
     block->construct = header;
     block->nesting = header->nesting + 1;
+    header->has_loose_join |= is_loose_join(block);
     block->loop = block_is_loop(header) ? header : header->loop;
     block->in_continue = block->loop && block->order >= block->loop->continue_target->order;
 }

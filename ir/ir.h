@@ -125,9 +125,10 @@ struct Block {
     Inst *trailing_records;        /* debug records that wait for the next instruction */
 
     /* Valid after cfg_require (cfg.h). */
-    uint32_t order;   /* position in function->order, or BLOCK_UNORDERED */
-    bool reachable;   /* by branches; a block may be ordered only as a merge or continue target */
-    bool in_continue; /* inside the continue construct of `loop` */
+    uint32_t order; /* position in function->order, or BLOCK_UNORDERED */
+    bool reachable; /* by branches; a block may be ordered only as a merge or continue target */
+    bool has_loose_join; /* headers: paths meet inside it at a plain block, as in a fall-through */
+    bool in_continue;    /* inside the continue construct of `loop` */
     Block
         *construct; /* the innermost header whose construct holds it; a header is outside its own */
     Block *loop;    /* the same among loop headers */

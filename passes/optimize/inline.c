@@ -19,7 +19,8 @@
 /* In instructions, for -Os: what a function and a call cost besides the body. */
 enum {
     FRAME_COST = 4,
-    CALL_COST = 1,
+    CALL_COST = 2, /* with the folding across it that it prevents */
+    CONSTANT_ARGUMENT_GAIN = 2,
     POINTER_ARGUMENT_COST = 3, /* a variable, a store and a load */
 };
 
@@ -80,11 +81,14 @@ static const Shape *shape_of(Inliner *in, Function *callee)
     return shape;
 }
 
-static bool copies_are_smaller(const Function *callee, size_t size)
+static bool copies_are_smaller(const Function *callee, size_t size, const Inst *call)
 {
     size_t call_cost = CALL_COST;
-    EACH(Inst, param, callee->params)
-        call_cost += type_is_pointer(param->type) ? POINTER_ARGUMENT_COST : 0;
+    for (uint32_t i = 1; i < call->operand_count; i++) {
+        const Inst *argument = inst_arg(call, i);
+        call_cost += type_is_pointer(argument->type) ? POINTER_ARGUMENT_COST : 0;
+        call_cost += inst_is_constant(argument) ? CONSTANT_ARGUMENT_GAIN : 0;
+    }
     size_t body = size + callee->block_count - 2; /* with its labels, less the frame */
     if (body <= call_cost)
         return true;
@@ -108,7 +112,8 @@ static bool should_inline(Inliner *in, const Site *site, Function *callee, bool 
     if (moves)
         return true;
     size_t size = shape->size ? shape->size : function_size(callee);
-    return (o->plan.goal != GOAL_SIZE || copies_are_smaller(callee, size)) && may_grow(o, size);
+    return (o->plan.goal != GOAL_SIZE || copies_are_smaller(callee, size, site->call)) &&
+           may_grow(o, size);
 }
 
 static void push_calls(Inliner *in, Inst *first, const Inst *end, const Block *facts,

@@ -145,6 +145,8 @@ bool has_effect(const Optimizer *o, const Inst *inst)
     switch (inst->opcode) {
     case SpvOpLoad:
         return load_has_effect(o, inst);
+    case SpvOpFunctionCall:
+        return !map_get(&o->harmless, call_target(inst));
     case SpvOpImageRead:
     case SpvOpImageSparseRead:
         return o->has_volatile || (inst->operand_count > 2 &&

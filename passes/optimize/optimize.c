@@ -112,6 +112,8 @@ static void optimize_function(Optimizer *o, Function *function, bool is_entry)
     promote(o, function);
     arena_reset(o->module->scratch);
     clean(o, function);
+    if (function->def.uses && is_harmless(o, function))
+        map_put(&o->harmless, function, function);
 }
 
 static void optimize_functions(Optimizer *o)
@@ -137,6 +139,17 @@ static void optimize_functions(Optimizer *o)
         optimize_function(o, module->first_function, false);
 }
 
+/* Whether cleaning has left a function with one call, after it was kept for having several. */
+static bool lost_calls(Optimizer *o)
+{
+    delete_uncalled_functions(o);
+    EACH_FUNCTION(function, o->module) {
+        if (inst_has_one_use(&function->def) && can_inline(o, function))
+            return true;
+    }
+    return false;
+}
+
 void optimize_module(Module *module, const Options *options, OptimizePlan plan)
 {
     if (!module_is_shader(module)) {
@@ -149,6 +162,7 @@ void optimize_module(Module *module, const Options *options, OptimizePlan plan)
         .plan = plan,
 
         .finished.arena = module->arena,
+        .harmless.arena = module->arena,
         .entries.arena = module->arena,
     };
     EACH(EntryPoint, entry, module->entry_points)
@@ -159,6 +173,10 @@ void optimize_module(Module *module, const Options *options, OptimizePlan plan)
         delete_uncalled_functions(&o);
     if (enabled(&o, ~(uint32_t)(OPT_DEAD_FUNCTIONS | OPT_DEAD_VARIABLES | OPT_DEAD_CONSTANTS)))
         optimize_functions(&o);
+    if (plan.goal == GOAL_SIZE && lost_calls(&o)) {
+        o.finished = (Map){.arena = module->arena};
+        optimize_functions(&o);
+    }
     if (enabled(&o, OPT_SWEEP)) {
         FunctionList changed = delete_unread_stores(&o);
         EACH(Function, function, changed)

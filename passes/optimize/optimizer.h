@@ -18,6 +18,7 @@ typedef struct Optimizer {
     size_t growth_limit; /* 0 until the module has been measured */
     size_t trips_tried;
     Map finished; /* the functions that have been optimized */
+    Map harmless; /* those whose calls may go if their results are unused */
     Map entries;  /* those that are entry points */
 
     /* Facts about the module that let whole steps be skipped. */
@@ -79,6 +80,8 @@ void keep_sampled_images_local(Function *function);
 /* --- Sweep --- */
 
 bool sweep(Optimizer *o, Function *function);
+/* Whether all that a function does is return a value. */
+bool is_harmless(const Optimizer *o, const Function *function);
 void delete_uncalled_functions(Optimizer *o);
 FunctionList delete_unread_stores(Optimizer *o); /* gives the functions that lost some */
 void sweep_globals(Optimizer *o);

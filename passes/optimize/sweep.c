@@ -192,15 +192,33 @@ static void propagate(Sweeper *s, Inst *inst)
     }
 }
 
-static bool is_local_store(const Sweeper *s, const Inst *inst)
+static bool is_local_store(const Optimizer *o, const Inst *inst)
 {
-    if (inst->opcode != SpvOpStore || !enabled(s->o, OPT_SWEEP) ||
+    if (inst->opcode != SpvOpStore || !enabled(o, OPT_SWEEP) ||
         type_storage(inst_arg(inst, 0)->type) != SpvStorageClassFunction)
         return false;
     Inst *root = inst_arg(inst, 0);
     while (inst_is_access_chain(root) || root->opcode == SpvOpCopyObject)
         root = inst_arg(root, 0);
-    return root->opcode == SpvOpVariable && root->block && access_is_plain(s->o, inst);
+    return root->opcode == SpvOpVariable && root->block && access_is_plain(o, inst);
+}
+
+static bool is_root(const Optimizer *o, const Inst *inst)
+{
+    return has_effect(o, inst) && !is_local_store(o, inst);
+}
+
+bool is_harmless(const Optimizer *o, const Function *function)
+{
+    EACH_BLOCK(block, function) {
+        if (block_is_loop(block) && !block->merge->reachable)
+            return false;
+        EACH_INST(inst, block) {
+            if (is_root(o, inst))
+                return false;
+        }
+    }
+    return true;
 }
 
 static bool is_root_terminator(const Sweeper *s, const Block *block)
@@ -217,7 +235,7 @@ static void mark_roots(Sweeper *s)
     mark_loose_branches(s, 0, s->function->order.count);
     EACH(Block, block, s->function->dom_order) {
         for (Inst *inst = block->first; inst != block->last; inst = inst->next) {
-            if (has_effect(s->o, inst) && !is_local_store(s, inst))
+            if (is_root(s->o, inst))
                 mark(s, inst, ALL_PARTS);
         }
         if (is_root_terminator(s, block))

@@ -4,7 +4,8 @@
  *     loop { if (c) { A; break; }  B; break; }      =>      if (c) { A } else { B }
  *
  * Each selection around a break gets a new merge block at the end of the wrapper, and takes in the
- * code that followed it. That code must have one way in, or two arms would share it. A wrapper that
+ * code that followed it. That code must have one way in, and must not fall through to another
+ * case, or two arms would share it. A wrapper that
  * has to stay becomes a switch if it can, which is the cheaper form. */
 #include "ir/cfg.h"
 #include "ir/constant.h"
@@ -43,7 +44,8 @@ static bool add_header(Funnel *f, Block *header)
 {
     if (header->label.stamp == f->stamp)
         return true;
-    if (f->count == MAX_NEW_MERGES || header->nesting >= MAX_NESTING)
+    if (f->count == MAX_NEW_MERGES || header->nesting >= MAX_NESTING ||
+        (header != f->wrapper && header->construct->has_loose_join))
         return false;
     note_set(&header->label, f->stamp, NULL);
     f->headers[f->count++] = header;
