@@ -146,6 +146,20 @@ TEST_F(Verdicts, AMissingStageOrFeatureIsNotJudged)
                       {"(missing feature)", "workgroup memory"}));
 }
 
+TEST_F(Verdicts, NestingThatLavapipeGetsWrongIsNotJudged)
+{
+    std::string half;
+    for (int depth = 0; depth < 41; depth++)
+        half += "if (src[" + std::to_string(depth) + "] < 900) ";
+    std::string deep =
+        glsl("comp", compute(half + "inner();", "void inner() {" + half + "dst[0] = 99; }"));
+    Process process = run("check", {"-O", deep});
+    if (contains(process.err, "llvmpipe"))
+        EXPECT_TRUE(ended(process, NOT_JUDGED, {"nested over 80 deep"}));
+    else
+        EXPECT_TRUE(ended(process, SAME));
+}
+
 const std::string SPIN =
     "while (atomicAdd(dst[1], 2) != 0xFFFFFFFF || src[0] < 1000) { atomicAnd(dst[1], 0xFF); }";
 

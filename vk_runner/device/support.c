@@ -9,6 +9,10 @@
 #include "vk_runner/device/requirements.h"
 #include "vk_runner/util.h"
 
+enum {
+    LAVAPIPE_NESTING = 80
+};
+
 static bool lacks(char *text, const char *what)
 {
     snprintf(text, TEXT_SIZE, "the device lacks %s", what);
@@ -80,6 +84,9 @@ static bool provide(const Device *device, uint32_t capability, const char *name,
 
 static bool supports_module(const Device *device, const Job *job, ExtensionSet *needed, char *text)
 {
+    /* Vulkan has no such limit to ask for: lavapipe silently ignores the deeper conditions. */
+    if (device->properties.vendorID == VK_VENDOR_ID_MESA && job->nesting > LAVAPIPE_NESTING)
+        return lacks(text, "room for constructs nested over 80 deep");
     const uint32_t *capabilities = job->parts[PART_CAPABILITIES].data;
     for (uint32_t i = 0; i < JOB_COUNT(job, PART_CAPABILITIES, uint32_t); i++)
         if (!provide(device, capabilities[i], NULL, needed, text))

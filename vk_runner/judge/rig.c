@@ -354,6 +354,7 @@ static void list_requirements(Rig *rig)
     VEC(char) extensions = {0};
     for (int slot = 0; slot < MODULE_SLOTS && module_at(rig, slot); slot++) {
         const Module *module = module_at(rig, slot)->module;
+        rig->job.nesting = MAX(rig->job.nesting, module_at(rig, slot)->nesting);
         for (uint32_t i = 0; i < module->capabilities.count; i++)
             VEC_PUSH(arena, capabilities, module->capabilities.items[i]);
         EACH(const char, name, module->extensions)

@@ -71,6 +71,7 @@ typedef struct {
     bool writes_outputs; /* or discards */
     bool writes_depth;
     bool has_loops;
+    uint32_t nesting;         /* of constructs, with calls inlined */
     const Inst *address_cast; /* the first instruction that turns an integer into a pointer */
     const Shape *cast_address;
     bool knows_position; /* it reads its workgroup's or its pixel's */

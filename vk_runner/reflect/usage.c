@@ -2,8 +2,10 @@
  * depths or meet integer images (and so must not filter), which images take atomics, and which
  * buffers of integers really hold floats. Each such use is traced back to variables. */
 #include "ir/call_graph.h"
+#include "ir/cfg.h"
 #include "ir/traits.h"
 #include "vk_runner/reflect/interface.h"
+#include "vk_runner/util.h"
 
 Usage variable_usage(const Interface *interface, const Inst *variable)
 {
@@ -152,9 +154,31 @@ static void note_instruction(Interface *interface, Inst *inst)
     }
 }
 
+/* `functions` has callees first. */
+static uint32_t deepest_nesting(Module *module, const FunctionList *functions)
+{
+    Stamp stamp = stamp_new(module);
+    uint32_t deepest = 0;
+    EACH(Function, function, *functions) {
+        deepest = 0;
+        if (function->first)
+            cfg_require(function);
+        EACH(Block, block, function->dom_order) {
+            deepest = MAX(deepest, block->nesting);
+            EACH_INST(inst, block)
+                if (inst->opcode == SpvOpFunctionCall)
+                    deepest = MAX(deepest, block->nesting + inst_arg(inst, 0)->note.number);
+        }
+        function->def.stamp = stamp;
+        function->def.note.number = deepest;
+    }
+    return deepest;
+}
+
 void reflect_usage(Interface *interface)
 {
     FunctionList functions = call_tree(interface->entry->function);
+    interface->nesting = deepest_nesting(interface->module, &functions);
     EACH(Function, function, functions) {
         EACH_BLOCK(block, function) {
             interface->has_loops |= block->continue_target != NULL;
