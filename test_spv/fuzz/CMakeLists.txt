@@ -1,6 +1,6 @@
 # The mutator and the properties serve libFuzzer's targets, the damage run and test_spv/safety.
 
-add_library(spvkiln_fuzzing STATIC mutator.c properties.c)
+add_library(spvkiln_fuzzing STATIC mutator.c properties.c referee.c)
 target_link_libraries(spvkiln_fuzzing PUBLIC spvkiln_core)
 
 add_executable(damage-modules programs/damage_modules.c)

@@ -7,7 +7,7 @@
 #include "plugin/library/result.h"
 #include "spv_io/reader.h"
 #include "test_spv/fuzz/mutator.h"
-#include "validate/load_bridge.h"
+#include "test_spv/fuzz/referee.h"
 #include "validate/verify.h"
 
 static char flag_line[1024];
@@ -95,20 +95,9 @@ const char *find_unclear_outcome(const void *bytes, size_t size, const char *fla
     return found;
 }
 
-/* By the rules of the oldest Vulkan that takes the module's version. The caller frees the reply. */
-static BridgeReply validate(Words module)
-{
-    static const char *const envs[] = {"vulkan1.0",       "vulkan1.1", "vulkan1.1", "vulkan1.1",
-                                       "vulkan1.1spv1.4", "vulkan1.2", "vulkan1.3"};
-    const char *env = envs[(module.items[HEADER_VERSION] >> 8 & 0xFF) % COUNT_OF(envs)];
-    return load_bridge()->validate(env, 0, module.items, module.count);
-}
-
 static bool is_valid(Words module)
 {
-    BridgeReply reply = validate(module);
-    free(reply.data);
-    return reply.ok;
+    return ask_referee(module).validity == VALIDITY_VALID;
 }
 
 typedef struct Admission {
@@ -154,35 +143,11 @@ static const char *judge_refusal(Words input)
     return found;
 }
 
-static size_t next_instruction(Words module, size_t at)
+static bool has_decoration_groups(Words valid)
 {
-    size_t length = module.items[at] >> SpvWordCountShift;
-    return length && at + length < module.count ? at + length : module.count;
-}
-
-static bool has_decoration_groups(Words module)
-{
-    for (size_t at = HEADER_WORDS; at < module.count; at = next_instruction(module, at)) {
-        if ((module.items[at] & SpvOpCodeMask) == SpvOpDecorationGroup)
+    for (size_t at = HEADER_WORDS; at < valid.count; at += valid.items[at] >> SpvWordCountShift) {
+        if ((valid.items[at] & SpvOpCodeMask) == SpvOpDecorationGroup)
             return true;
-    }
-    return false;
-}
-
-/* The validator walks a type as a tree, which takes for ever if structs hold others many times. */
-static bool has_enormous_type(Words module)
-{
-    uint32_t sizes[4096] = {0}; /* by id; a clash only overestimates */
-    for (size_t at = HEADER_WORDS; at + 1 < module.count; at = next_instruction(module, at)) {
-        uint32_t opcode = module.items[at] & SpvOpCodeMask;
-        if (opcode < SpvOpTypeArray || opcode > SpvOpTypeStruct)
-            continue;
-        uint32_t size = 1;
-        for (size_t i = at + 2; i < next_instruction(module, at); i++)
-            size += sizes[module.items[i] % COUNT_OF(sizes)];
-        if (size > 10000)
-            return true;
-        sizes[module.items[at + 1] % COUNT_OF(sizes)] = size;
     }
     return false;
 }
@@ -196,11 +161,10 @@ static bool was_hidden_in(Words input, const char *objection, const char *flags)
 
 static const char *judge_output(Words input, Words output, const char *flags)
 {
-    BridgeReply reply = validate(output);
-    bool wrong = !reply.ok && is_valid(input) && !was_hidden_in(input, reply.data, flags);
-    const char *found = wrong ? report("a valid module comes out invalid", reply.data) : NULL;
-    free(reply.data);
-    return found;
+    Ruling ruling = ask_referee(output);
+    bool wrong = ruling.validity == VALIDITY_INVALID && is_valid(input) &&
+                 !was_hidden_in(input, ruling.objection, flags);
+    return wrong ? report("a valid module comes out invalid", ruling.objection) : NULL;
 }
 
 const char *find_fault(const uint32_t *words, size_t count, const char *flags)
@@ -208,7 +172,7 @@ const char *find_fault(const uint32_t *words, size_t count, const char *flags)
     spvkiln_result *result = run_flags(words, count * sizeof *words, flags);
     const char *found = judge_outcome(result);
     Words input = {(uint32_t *)words, count};
-    if (!found && count > HEADER_WORDS && words[0] == SpvMagicNumber && !has_enormous_type(input))
+    if (!found && count > HEADER_WORDS && words[0] == SpvMagicNumber)
         found = result->output.items ? judge_output(input, result->output, flags)
                                      : judge_refusal(input);
     spvkiln_result_destroy(result);
