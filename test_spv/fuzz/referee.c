@@ -1,5 +1,6 @@
 #include "test_spv/fuzz/referee.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
