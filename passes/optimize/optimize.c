@@ -82,6 +82,8 @@ static bool run_round(Optimizer *o, Function *function)
         again = propagate_constants(o, function);
     if (!again && enabled(o, OPT_NARROW_LOADS))
         again = narrow_loads(o, function);
+    if (!again && enabled(o, OPT_FORWARD))
+        again = combine_stores(o, function);
     arena_reset(o->module->scratch);
     return again;
 }

@@ -65,6 +65,7 @@ bool split_phis(Optimizer *o, Function *function);
 bool promote_variables(Optimizer *o, Function *function);
 void convert_local_chains(Optimizer *o, Function *function);
 bool propagate_array_copies(Optimizer *o, Function *function);
+bool combine_stores(Optimizer *o, Function *function);
 bool narrow_loads(Optimizer *o, Function *function);
 
 /* --- Simplify --- */

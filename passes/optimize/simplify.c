@@ -213,12 +213,36 @@ static void number_value(Simplifier *s, Inst *inst, uint32_t traits)
         VEC_PUSH(s->module->scratch, s->subgroup_ops, inst);
 }
 
+/* A lane of an input is read through the whole vector, so that the lanes share one load and the
+ * folder can see them as one value. */
+static bool widen_input_load(Simplifier *s, Inst *load, Inst *root)
+{
+    const Inst *chain = inst_arg(load, 0);
+    const Inst *vector = type_pointee(root->type);
+    uint32_t lane = 0;
+    if (root->opcode != SpvOpVariable || variable_storage(root) != SpvStorageClassInput ||
+        vector->opcode != SpvOpTypeVector || !inst_is_access_chain(chain) ||
+        chain->operand_count != 2 || !const_as_index(inst_arg(chain, 1), &lane) ||
+        lane >= type_lanes(vector) || type_is_storage_only(s->module, vector) ||
+        !enabled(s->o, OPT_FORWARD))
+        return false;
+    Builder b = builder_before(load);
+    Inst *whole = build_load(&b, root);
+    Inst *part = build_extract(&b, whole, lane);
+    whole->flags |= load->flags & INST_RELAXED_PRECISION;
+    part->flags |= load->flags & INST_RELAXED_PRECISION;
+    replace(s, load, part);
+    return true;
+}
+
 /* Returns whether it made instructions, which stand before the load's place. */
 static bool visit_load(Simplifier *s, Inst *load)
 {
     Inst *pointer = inst_arg(load, 0);
     Inst *root = pointer_root(pointer);
     if (memory_is_constant(root, type_storage(root->type))) {
+        if (widen_input_load(s, load, root))
+            return true;
         number_value(s, load, TRAIT_GUARDED);
         return false;
     }

@@ -1,0 +1,137 @@
+/* Stores that fill a composite part by part become one store of the whole.
+ *
+ * That is fewer instructions, and it shows the other stages a whole value: before SPIR-V 1.4, front
+ * ends copy an array out of a buffer element by element. Buffers themselves are left alone, since a
+ * wider store may behave differently at their end. */
+#include "ir/constant.h"
+#include "ir/traits.h"
+#include "ir/type.h"
+#include "passes/optimize/memory.h"
+
+enum {
+    MAX_PARTS = 4096
+};
+
+/* A variable's note: its latest stores in this block, since anything may have read it. */
+typedef struct Combiner {
+    Optimizer *o;
+    Module *module;
+    Stamp stamp;
+    bool changed;
+} Combiner;
+
+/* The composite that the chain's last index selects from, if it may be stored whole. */
+static Inst *parent_type(const Combiner *c, const Inst *chain)
+{
+    const Inst *variable = inst_arg(chain, 0);
+    Inst *type = type_pointee(variable->type);
+    for (uint32_t i = 1; i + 1 < chain->operand_count; i++)
+        type = type_element_at(type, inst_arg(chain, i));
+    if (!type_can_merge(c->module, type) || (type->contents & CONTAINS_OTHER))
+        return NULL;
+    switch (variable_storage(variable)) {
+    case SpvStorageClassFunction:
+    case SpvStorageClassPrivate:
+        return type;
+    case SpvStorageClassOutput:
+        return type->opcode == SpvOpTypeVector ? type : NULL;
+    default:
+        return NULL;
+    }
+}
+
+static bool are_siblings(const Inst *a, const Inst *b)
+{
+    if (a->operand_count != b->operand_count)
+        return false;
+    for (uint32_t i = 1; i + 1 < a->operand_count; i++) {
+        if (inst_arg(a, i) != inst_arg(b, i))
+            return false;
+    }
+    return true;
+}
+
+/* Whether the last `count` stores write the parts 0, 1, ... of one composite, in that order. */
+static bool fill_composite(const InstList *stores, uint32_t count, const Inst *type)
+{
+    const Inst *last = inst_arg(VEC_LAST(*stores), 0);
+    for (uint32_t i = count; i-- > 0;) {
+        const Inst *store = stores->items[stores->count - count + i];
+        const Inst *chain = inst_arg(store, 0);
+        uint32_t index = 0;
+        if (!are_siblings(chain, last) || inst_arg(store, 1)->type != type_element(type, i) ||
+            !const_as_index(inst_arg(chain, chain->operand_count - 1), &index) || index != i)
+            return false;
+    }
+    return true;
+}
+
+/* Returns the store that replaces the last ones, or NULL. */
+static Inst *combine_latest(Combiner *c, InstList *stores)
+{
+    Inst *last = VEC_LAST(*stores);
+    const Inst *chain = inst_arg(last, 0);
+    Inst *type = parent_type(c, chain);
+    uint32_t count = type ? type_element_count(type) : 0;
+    if (count < 2 || count > stores->count || count > MAX_PARTS ||
+        !fill_composite(stores, count, type))
+        return NULL;
+
+    Inst **values = NEW_ARRAY(c->module->scratch, Inst *, count);
+    Inst **indices = NEW_ARRAY(c->module->scratch, Inst *, chain->operand_count);
+    for (uint32_t i = 0; i < count; i++)
+        values[i] = inst_arg(stores->items[stores->count - count + i], 1);
+    for (uint32_t i = 1; i < chain->operand_count; i++)
+        indices[i - 1] = inst_arg(chain, i);
+    Builder b = builder_before(last);
+    Inst *pointer = build_chain(&b, inst_arg(chain, 0), indices, chain->operand_count - 2);
+    Inst *whole =
+        build_store(&b, pointer, build_list(&b, SpvOpCompositeConstruct, type, values, count));
+    for (uint32_t i = 0; i < count; i++)
+        inst_delete(c->module, VEC_POP(*stores));
+    c->changed = true;
+    return whole;
+}
+
+static bool stores_a_part(const Inst *store, const Inst *variable)
+{
+    const Inst *pointer = inst_arg(store, 0);
+    return inst_is_access_chain(pointer) && inst_arg(pointer, 0) == variable &&
+           pointer->operand_count > 1;
+}
+
+static void visit_access(Combiner *c, Inst *access, Inst *variable)
+{
+    InstList *stores = note_get(variable, c->stamp);
+    for (; access; access = combine_latest(c, stores)) {
+        if (access->opcode != SpvOpStore || !stores_a_part(access, variable)) {
+            if (stores)
+                stores->count = 0;
+            return;
+        }
+        if (!stores) {
+            stores = NEW(c->module->scratch, InstList);
+            note_set(variable, c->stamp, stores);
+        }
+        VEC_PUSH(c->module->scratch, *stores, access);
+    }
+}
+
+bool combine_stores(Optimizer *o, Function *function)
+{
+    Combiner c = {.o = o, .module = o->module};
+    EACH_BLOCK(block, function) {
+        c.stamp = stamp_new(c.module);
+        EACH_INST(inst, block) {
+            if (!(inst_traits(inst) & (TRAIT_READS | TRAIT_WRITES)))
+                continue;
+            bool is_access = inst->opcode == SpvOpLoad || inst->opcode == SpvOpStore;
+            Inst *root = is_access ? pointer_root(inst_arg(inst, 0)) : inst;
+            if (root->opcode == SpvOpVariable && access_is_plain(o, inst))
+                visit_access(&c, inst, root);
+            else
+                c.stamp = stamp_new(c.module); /* it may read any variable */
+        }
+    }
+    return c.changed;
+}
