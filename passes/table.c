@@ -17,7 +17,9 @@ const Pass *pass_find(const char *flag, const char **argument)
     for (uint32_t g = 0; g < pass_group_count; g++) {
         for (uint32_t i = 0; i < pass_groups[g]->count; i++) {
             const Pass *pass = &pass_groups[g]->passes[i];
-            if (strncmp(pass->flag, flag, length) == 0 && !pass->flag[length])
+            /* Presets look up their steps on every run, and one letter rules out most rows. */
+            if ((length < 3 || pass->flag[2] == flag[2]) &&
+                strncmp(pass->flag, flag, length) == 0 && !pass->flag[length])
                 return pass;
         }
     }
