@@ -209,7 +209,8 @@ static Inst *memory_type(Retype *r, const Inst *origin, SpvStorageClass storage,
 
 void eliminate_dead_members(const PassRun *run)
 {
-    static const RetypePolicy policy = {.memory = memory_type, .value = trim};
+    static const RetypePolicy policy = {
+        .memory = memory_type, .value = trim, .not_only_memory = true};
     Map empty = {.arena = run->module->scratch};
     Liveness live = {run->module, run->options->preserve_bindings, empty, empty, empty};
     survey_module(&live);

@@ -13,6 +13,7 @@ static Inst *same_type(Retype *r, const Inst *origin, SpvStorageClass storage, I
 
 void fix_storage_class(Module *module)
 {
-    static const RetypePolicy policy = {.memory = same_type, .tolerant = true};
+    static const RetypePolicy policy = {
+        .memory = same_type, .not_only_memory = true, .tolerant = true};
     retype_module(module, &policy, NULL);
 }

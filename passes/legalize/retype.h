@@ -21,6 +21,7 @@ typedef struct RetypePolicy {
     /* What an aggregate value becomes. NULL: values keep their types. It is asked after `memory`
      * has seen every variable. */
     Inst *(*value)(Retype *r, Inst *type);
+    bool not_only_memory;  /* there may be work even if no memory gets a new type */
     bool boxes_are_values; /* a pointer to a box stays one; else it moves on to the contents */
     bool tolerant;         /* pointers that cannot be made to agree are left, not refused */
 } RetypePolicy;

@@ -157,9 +157,21 @@ static Inst *memory_type(Retype *r, const Inst *origin, SpvStorageClass storage,
     return storage_is_interface(storage) ? type : wrap(r, type, NULL);
 }
 
+static bool has_sized_arrays(const Module *module)
+{
+    EACH_GLOBAL(type, module) {
+        if (type->opcode == SpvOpTypeArray)
+            return true;
+    }
+    return false;
+}
+
 void wrap_arrays_in_structs(const PassRun *run)
 {
-    static const RetypePolicy policy = {memory_type, value_type, .boxes_are_values = true};
+    static const RetypePolicy policy = {memory_type, value_type, .not_only_memory = true,
+                                        .boxes_are_values = true};
+    if (!has_sized_arrays(run->module))
+        return;
     Map empty = {.arena = run->module->scratch};
     ArrayWrapper w = {empty, empty, empty, empty, empty, empty};
     survey_module(&w, run->module);

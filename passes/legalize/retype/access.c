@@ -76,13 +76,15 @@ static Inst *sole_member(Inst *type)
     return type->opcode == SpvOpTypeStruct && type->operand_count == 1 ? inst_arg(type, 0) : type;
 }
 
-static bool takes_loop(Retype *r, Inst *memory, Inst *value)
+static bool takes_loop(Retype *r, const Inst *pointer, Inst *value)
 {
-    Inst *array = sole_member(memory);
+    Inst *array = sole_member(type_pointee(pointer));
     if (array->opcode != SpvOpTypeArray || sole_member(value)->opcode != SpvOpTypeArray ||
         is_accessed_whole(r, array, sole_member(value)))
         return false;
     uint32_t length = type_element_count(array);
+    if (storage_is_interface(type_storage(pointer)))
+        return !length; /* these are short, and best indexed by constants */
     uint64_t bytes = layout_extent(&r->layouts, array, NULL, LAYOUT_SCALAR).size;
     return !length || length > MAX_UNROLLED || (length > 1 && bytes > MAX_UNROLLED_BYTES);
 }
@@ -178,7 +180,7 @@ static Inst *load_as(Access *a, Place place, Inst *type)
     }
     if (is_box_for(a->r, memory, type))
         return load_as(a, place_at(a, place, 0), type);
-    if (takes_loop(a->r, memory, type))
+    if (takes_loop(a->r, place.pointer->type, type))
         return load_in_loop(a, place, type);
     if (unboxed != type)
         return put_in_box(&a->b, type, load_as(a, place, unboxed));
@@ -195,7 +197,7 @@ static void store_from(Access *a, Place place, Inst *value)
         like_original(a, build_store(&a->b, place.pointer, whole), place);
     } else if (is_box_for(a->r, memory, value->type)) {
         store_from(a, place_at(a, place, 0), value);
-    } else if (takes_loop(a->r, memory, value->type)) {
+    } else if (takes_loop(a->r, place.pointer->type, value->type)) {
         store_in_loop(a, place, value);
     } else if (unboxed != value->type) {
         store_from(a, place, take_part(&a->b, value, 0));

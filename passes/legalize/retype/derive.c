@@ -39,7 +39,7 @@ static Inst *with_new_pointers(Retype *r, Inst *type)
         for (uint32_t i = 0; i < type_part_count(type); i++)
             parts[i] = with_new_pointers(r, inst_arg(type, i));
         mapped = type_with_parts(r->module, type, parts);
-        if (mapped != type && map_get(&r->shapes, type))
+        if (mapped != type && has_new_shape(r, type))
             map_put(&r->shapes, mapped, map_get(&r->shapes, type));
     }
     map_put(&r->pointers, type, mapped);
@@ -132,12 +132,10 @@ static void derive_chain(Retype *r, Inst *chain)
     if (!type || !type_pointee(chain->type))
         return;
     uint32_t first = inst_is_access_chain(chain) ? 1 : 2;
-    if (r->shapes.count) {
-        type = reshape_chain(r, chain, first, type);
-    } else {
-        for (uint32_t i = first; i < chain->operand_count && type; i++)
-            type = type_element_at(type, inst_arg(chain, i));
-    }
+    for (uint32_t i = first; i < chain->operand_count && type && !has_new_shape(r, type); i++)
+        type = type_element_at(type, inst_arg(chain, i));
+    if (type && has_new_shape(r, type))
+        type = reshape_chain(r, chain, first, type_pointee(base));
     if (!type)
         inst_fail(r->module, FAILURE_REFUSED, chain, "its indices do not fit its base");
     set_type(r, chain, pointer_like(r->module, chain->type, type_storage(base), type));
@@ -247,16 +245,25 @@ static void fit_to_call(Function *copy, Inst *call, void *data)
     }
 }
 
-/* A policy may choose a value's type by the memory that holds such values. */
-static void show_local_memory(Retype *r)
+static bool gets_new_type(Retype *r, Inst *declaration)
 {
+    Inst *type = declaration->type;
+    return type->opcode == SpvOpTypePointer && !type_is_physical(type) &&
+           new_pointer_type(r, inst_is_variable(declaration) ? declaration : type, type) != type;
+}
+
+/* This also shows the policy all memory, by which it may choose the types of values. */
+static bool local_memory_changes(Retype *r)
+{
+    bool changes = false;
     EACH_FUNCTION(function, r->module) {
+        EACH(Inst, param, function->params)
+            changes |= !function->def.uses && gets_new_type(r, param);
         Inst *inst = function->first ? function->first->first : NULL;
-        for (; inst && inst_opens_block(inst); inst = inst->next) {
-            if (inst->opcode == SpvOpVariable)
-                new_pointer_type(r, inst, inst->type);
-        }
+        for (; inst && inst->opcode == SpvOpVariable; inst = inst->next)
+            changes |= gets_new_type(r, inst);
     }
+    return changes;
 }
 
 void derive_types(Retype *r)
@@ -267,8 +274,9 @@ void derive_types(Retype *r)
             derive_variable(r, inst);
     }
     derive_physical_pointees(r);
-    if (r->policy->value)
-        show_local_memory(r);
+    r->changed |= local_memory_changes(r);
+    if (!r->changed && !r->policy->not_only_memory)
+        return;
     specialize_calls(r->module, &(Specialization){signature_of_call, fit_to_call, r});
     EACH_FUNCTION(function, r->module)
         derive_function(r, function);

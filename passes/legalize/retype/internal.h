@@ -47,6 +47,11 @@ static inline Inst *old_type(const Retype *r, const Inst *inst)
     return note_get(inst, r->stamp);
 }
 
+static inline bool has_new_shape(const Retype *r, const Inst *type)
+{
+    return type->opcode == SpvOpTypeStruct && r->shapes.count && map_get(&r->shapes, type);
+}
+
 static inline bool type_is_physical(const Inst *type)
 {
     return type_is_pointer(type) && type_storage(type) == SpvStorageClassPhysicalStorageBuffer;

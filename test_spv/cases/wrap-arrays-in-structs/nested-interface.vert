@@ -1,6 +1,6 @@
-// A nested input and output are converted at the boundary, the long one by a loop.
+// A nested input and output are converted at the boundary, with no loop of their own.
 // flags: --wrap-arrays-in-structs
-// COUNT-2: OpLoopMerge
+// COUNT-1: OpLoopMerge
 // HAS: %grid = OpVariable %_ptr_Input__arr__arr_float_uint_2_uint_2
 // SAME-RESULTS
 // flags: --wrap-arrays-in-structs --wrap-arrays-in-structs
