@@ -82,7 +82,7 @@ static const char *judge_outcome(spvkiln_result *result)
         return spvkiln_result_words(result) && spvkiln_result_report(result)
                    ? NULL
                    : report("success without an output", messages);
-    if (strstr(messages, "out of memory"))
+    if (strstr(messages, "out of memory\n") && !strpbrk(messages, "'\"")) /* not quoted input */
         return report("no budget stopped it", messages);
     return strstr(messages, "error: ") ? NULL : report("a failure without a cause", messages);
 }
