@@ -14,6 +14,11 @@
 #include "passes/optimize/debug_values.h"
 #include "passes/optimize/places.h"
 
+enum {
+    FREE_PHI_OPERANDS = 32, /* for each variable */
+    OPERANDS_PER_INSTRUCTION = 4,
+};
+
 /* A stack of these gives a variable's value. The walk never comes back to a block that it has
  * left, so one that does not dominate the current block is dropped when it is next seen. */
 typedef struct Definition {
@@ -152,14 +157,22 @@ static void find_phi_blocks(Promoter *p, Variable *v)
     }
 }
 
+/* Many variables that each change in one case of a wide switch would take quadratic space. */
+static bool can_afford_phis(Promoter *p)
+{
+    size_t operands = 0;
+    EACH(Block, block, p->phi_blocks)
+        operands += block->preds.count;
+    return operands <= FREE_PHI_OPERANDS || may_grow(p->o, operands / OPERANDS_PER_INSTRUCTION);
+}
+
 static void place_phis(Promoter *p, Variable *v)
 {
     Inst *type = type_pointee(v->inst->type);
     find_phi_blocks(p, v);
     bool can_merge = p->o->plan.goal == GOAL_LEGALITY || type_can_merge(p->module, type);
     if (p->phi_blocks.count)
-        v->stays = !can_merge || !enabled(p->o, OPT_PROMOTE_PHIS) ||
-                   !may_grow(p->o, p->phi_blocks.count / 8);
+        v->stays = !can_merge || !enabled(p->o, OPT_PROMOTE_PHIS) || !can_afford_phis(p);
     else
         v->stays = !can_merge && v->home && !v->is_temporary;
     if (v->stays)
