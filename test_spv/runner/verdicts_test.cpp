@@ -167,13 +167,13 @@ TEST_F(Verdicts, AHangIsADifferenceOnlyInTheRewrittenModule)
 {
     std::string good = glsl("comp", compute("dst[0] = 99;"));
     std::string endless = glsl("comp", compute("dst[0] = 99;" + SPIN));
-    Process alone = run("exec", {"--timeout=3", endless});
+    Process alone = run("exec", {"--timeout=1.5", endless});
     if (alone.status == SAME)
         GTEST_SKIP() << "this driver ends long loops by itself";
     EXPECT_TRUE(ended(alone, NOT_JUDGED, {"(hang)"}));
-    EXPECT_TRUE(ended(run("diff", {"--timeout=3", good, endless}), DIFFERENT, {"(hang)"}));
+    EXPECT_TRUE(ended(run("diff", {"--timeout=1.5", good, endless}), DIFFERENT, {"(hang)"}));
     EXPECT_TRUE(
-        ended(run("check", {"--timeout=3", "-O", endless, good}), SAME, {"1 same", "1 hang"}));
+        ended(run("check", {"--timeout=1.5", "-O", endless, good}), SAME, {"1 same", "1 hang"}));
 }
 
 TEST_F(Verdicts, ACrashIsADifferenceOnlyInTheRewrittenModule)

@@ -10,6 +10,7 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "vk_runner/device/channel.h"
@@ -17,6 +18,8 @@
 #include "vk_runner/util.h"
 
 static const double START_TIMEOUT = 120;
+static const double POLL_SECONDS = 1;
+static const double IDLE_SHARE = 0.02;
 
 static _Noreturn void become_device_process(int socket, const RunnerConfig *config)
 {
@@ -73,14 +76,28 @@ static Reply crashed(Worker *worker)
     return reply;
 }
 
-static bool becomes_readable(int socket, double timeout)
+static double cpu_seconds(pid_t pid)
 {
-    const double longest_poll = 3600;
-    double deadline = seconds_now() + timeout;
-    for (double left = timeout; left > 0; left = deadline - seconds_now()) {
-        struct pollfd wanted = {.fd = socket, .events = POLLIN};
-        if (poll(&wanted, 1, (int)(1000 * (left < longest_poll ? left : longest_poll)) + 1) > 0)
+    clockid_t clock;
+    struct timespec used = {0};
+    if (clock_getcpuclockid(pid, &clock) == 0)
+        clock_gettime(clock, &used);
+    return (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
+}
+
+/* A busy machine must not turn a slow compilation into a hang. So a process that is computing is
+ * charged the CPU time that it got, and one that waits, as for a GPU, the time that passed. */
+static bool answers_in_time(const Worker *worker, double timeout)
+{
+    double cpu = cpu_seconds(worker->pid);
+    for (double charged = 0; charged < timeout;) {
+        double slice = MIN(timeout, POLL_SECONDS);
+        struct pollfd wanted = {.fd = worker->socket, .events = POLLIN};
+        if (poll(&wanted, 1, (int)(1000 * slice) + 1) > 0)
             return true;
+        double used = cpu_seconds(worker->pid) - cpu;
+        cpu += used;
+        charged += used > IDLE_SHARE * slice ? MIN(used, slice) : slice;
     }
     return false;
 }
@@ -89,7 +106,7 @@ static bool becomes_readable(int socket, double timeout)
 static Reply await_reply(Worker *worker, double timeout)
 {
     Reply reply = {.status = REPLY_HUNG};
-    if (!becomes_readable(worker->socket, timeout)) {
+    if (!answers_in_time(worker, timeout)) {
         end_process(worker);
         snprintf(reply.text, TEXT_SIZE, "no result within %g s", timeout);
         return reply;
