@@ -118,6 +118,8 @@ void parse_comment(CaseFile &file, const std::string &comment)
         file.env = split_words(text).at(0);
     } else if (key == Strings{"compile"}) {
         file.compile_options = split_words(text);
+    } else if (key == Strings{"older-tools"}) {
+        file.older_tools = text;
     } else if (key == Strings{"input"}) {
         file.input_is_valid = text.compare(0, 7, "invalid") != 0;
     } else if (key == Strings{"flags"}) {

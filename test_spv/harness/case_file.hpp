@@ -46,6 +46,7 @@ struct CaseFile {
     std::string env = "vulkan1.1";
     Strings compile_options;
     bool input_is_valid = true;
+    std::string older_tools; // why they cannot run it, if they cannot
     std::vector<Expectations> runs;
 };
 

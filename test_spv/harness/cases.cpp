@@ -28,6 +28,8 @@ class Case : public testing::Test
     void TestBody() override
     {
         file = parse_case(read_file(path));
+        if (!file.older_tools.empty() && tools_are_old())
+            GTEST_SKIP() << "with these older tools, " << file.older_tools;
         std::string unfit = prepare_input();
         if (!unfit.empty() && tools_are_old())
             GTEST_SKIP() << "with these older tools, " << unfit;
@@ -59,7 +61,8 @@ class Case : public testing::Test
         std::string objection = validation_error(input, file.env, file.runs[0].flag_lists[0]);
         if (file.input_is_valid)
             return objection.empty() ? "" : "the input is invalid: " + objection;
-        return objection.empty() ? "the input is valid, though the case says it is not" : "";
+        bool is_missed = objection.empty() && !tools_are_old(); // They lack some of the rules.
+        return is_missed ? "the input is valid, though the case says it is not" : "";
     }
 
     // Adds the environment, and turns "=@neighbour" into the path of that file, compiled.

@@ -97,6 +97,11 @@ class Layer : public testing::Test
              PIPELINE_RASTERIZATION_STATE_CREATE_INFO);
         raster.rasterizerDiscardEnable = VK_TRUE;
         raster.lineWidth = 1;
+        INFO(VkPipelineMultisampleStateCreateInfo, samples, PIPELINE_MULTISAMPLE_STATE_CREATE_INFO);
+        samples.rasterizationSamples = VK_SAMPLE_COUNT_1_BIT;
+        INFO(VkPipelineDepthStencilStateCreateInfo, depth,
+             PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO);
+        INFO(VkPipelineColorBlendStateCreateInfo, blend, PIPELINE_COLOR_BLEND_STATE_CREATE_INFO);
         INFO(VkGraphicsPipelineCreateInfo, info, GRAPHICS_PIPELINE_CREATE_INFO);
         info.pNext = chain;
         info.flags = flags;
@@ -105,6 +110,9 @@ class Layer : public testing::Test
         info.pVertexInputState = &input;
         info.pInputAssemblyState = &assembly;
         info.pRasterizationState = &raster;
+        info.pMultisampleState = &samples;
+        info.pDepthStencilState = &depth;
+        info.pColorBlendState = &blend;
         info.layout = app->layout;
         VkPipeline made = VK_NULL_HANDLE;
         EXPECT_EQ(vkCreateGraphicsPipelines(app->device, nullptr, 1, &info, nullptr, &made),
@@ -188,13 +196,13 @@ TEST_F(Layer, ChainedInAPipelineLibrary)
 {
     START("vert", "VK_EXT_graphics_pipeline_library");
     INFO(VkGraphicsPipelineLibraryCreateInfoEXT, part, GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT);
-    VkPipeline libraries[2];
-    part.flags = VK_GRAPHICS_PIPELINE_LIBRARY_VERTEX_INPUT_INTERFACE_BIT_EXT;
-    libraries[0] = graphics_pipeline(&part, VK_PIPELINE_CREATE_LIBRARY_BIT_KHR, false);
-    part.flags = VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT;
-    libraries[1] = graphics_pipeline(&part, VK_PIPELINE_CREATE_LIBRARY_BIT_KHR, true);
+    VkPipeline libraries[4]; // vertex input, pre-rasterization, fragment shader, fragment output
+    for (int i = 0; i < 4; i++) {
+        part.flags = 1U << i;
+        libraries[i] = graphics_pipeline(&part, VK_PIPELINE_CREATE_LIBRARY_BIT_KHR, i == 1);
+    }
     INFO(VkPipelineLibraryCreateInfoKHR, link, PIPELINE_LIBRARY_CREATE_INFO_KHR);
-    link.libraryCount = 2;
+    link.libraryCount = 4;
     link.pLibraries = libraries;
     pipeline = graphics_pipeline(&link, 0, false);
     draw();
