@@ -1,6 +1,7 @@
 // Debug information does not keep a struct of resources alive.
 // compile: -gV
 // input: invalid
+// older-tools: spirv-opt leaves debug instructions outside any block
 // flags: --legalize-hlsl
 // HAS: DebugLine
 // PEER: --legalize-hlsl
