@@ -166,16 +166,14 @@ class Builder
         flow.blocks[header].merge = merge;
         flow.blocks[header].continue_target = continue_target;
         flow.blocks[header].loop = header;
-        Scope continuing = {header, {}, NO_BLOCK, NO_BLOCK, true};
         int latch = header;
         if (continue_target != header) {
             loop_body(header,
                       {header, {merge, continue_target}, NO_BLOCK, NO_BLOCK, outer.in_continue});
+            Scope continuing = {header, {}, NO_BLOCK, NO_BLOCK, true};
             latch = open(continue_target, continuing);
             if (dice.one_in(3))
                 latch = sequence(latch, continuing);
-        } else if (dice.one_in(3)) {
-            latch = sequence(go_on(header, continuing), continuing);
         }
         bool can_end = continue_target == header ? !dice.one_in(16) : dice.one_in(2);
         jump(latch, can_end ? std::vector{header, merge} : std::vector{header});
