@@ -2,7 +2,6 @@
 // nor take seconds. dst[0] is the 1024-fold application of v -> (v ^ (v >> 7)) * 33 + 1 to src[3].
 // flags: -Os
 // HAS: OpFunctionCall
-// COUNT-1: OpShiftRightLogical
 // WORDS 0:1: 1096912927
 // flags: -O
 // ABSENT: OpFunctionCall

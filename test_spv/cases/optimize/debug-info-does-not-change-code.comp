@@ -1,18 +1,19 @@
 // With NonSemantic.Shader.DebugInfo.100 the executable code should equal that of the build without
 // it, every live local (probe, scaled) keeps a DebugLocalVariable with a value, and binding 2
 // goes. dst[0] = 2 * (src[1] + src[2]).
+// The module embeds these comments; the braces keep a pattern from matching itself.
 // env: vulkan1.2
 // compile: -gVS
 // flags: -O
-// HAS: [[probe_name]] = OpString "probe"
-// HAS: [[probe]] = OpExtInst _ _ DebugLocalVariable [[probe_name]]
-// HAS: DebugValue [[probe]]
-// HAS: [[scaled_name]] = OpString "scaled"
-// HAS: [[scaled]] = OpExtInst _ _ DebugLocalVariable [[scaled_name]]
-// HAS: DebugValue [[scaled]] [[result]]
-// HAS: OpStore _ [[result]]
-// ABSENT: OpDecorate _ Binding 2
-// ABSENT: OpVariable _ Function
+// HAS: [[probe_name]] = Op{{String}} "probe"
+// HAS: [[probe]] = Op{{ExtInst}} _ _ DebugLocalVariable [[probe_name]]
+// HAS: Debug{{Value}} [[probe]]
+// HAS: [[scaled_name]] = Op{{String}} "scaled"
+// HAS: [[scaled]] = Op{{ExtInst}} _ _ DebugLocalVariable [[scaled_name]]
+// HAS: Debug{{Value}} [[scaled]] [[result]]
+// HAS: Op{{Store}} _ [[result]]
+// ABSENT: Op{{Decorate}} _ Binding 2
+// ABSENT: Op{{Variable}} _ Function
 // WORDS 0:1: 6
 #version 450
 layout(local_size_x = 1) in;

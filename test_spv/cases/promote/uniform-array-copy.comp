@@ -1,4 +1,5 @@
 // A local copy of a uniform array is read from the block, though the copy dropped its layout.
+// env: vulkan1.2
 // flags: -O
 // ABSENT: OpVariable _ Function
 // WORDS 0:1: 8
