@@ -1,5 +1,6 @@
 // The optimizer on random control flow: the output must be valid and compute what the input did.
 // SPVKILN_TEST_SEEDS=FIRST:COUNT tries other seeds, and SPVKILN_TEST_SHOW=1 prints each input.
+#include "test_spv/optimize/flags.hpp"
 #include "test_spv/optimize/interpreter.hpp"
 #include "test_spv/optimize/random_flow.hpp"
 #include "test_spv/optimize/random_module.hpp"
@@ -11,14 +12,6 @@ namespace
 
 constexpr uint32_t STEPS = 3000;
 constexpr uint32_t INPUTS = 6;
-
-const Strings single_passes = split_words(R"(
-    --inline-entry-points-exhaustive --merge-return --wrap-opkill --private-to-local
-    --scalar-replacement --convert-local-access-chains --eliminate-local-single-block
-    --ssa-rewrite --copy-propagate-arrays --reduce-load-size --simplify-instructions --ccp
-    --eliminate-dead-branches --combine-access-chains --redundancy-elimination
-    --loop-invariant-code-motion --eliminate-dead-code-aggressive --vector-dce --cfg-cleanup
-    --merge-blocks --if-conversion --loop-unroll)");
 
 struct Trial {
     Words buffer;
@@ -94,6 +87,7 @@ TEST(RandomFlow, ForSize)
 TEST(RandomFlow, SinglePasses)
 {
     check_seeds([](Dice &dice) {
+        static const Strings single_passes = single_optimizer_flags();
         Strings flags(1 + dice.below(6));
         for (std::string &flag : flags)
             flag = dice.pick(single_passes);
