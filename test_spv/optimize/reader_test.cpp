@@ -82,7 +82,7 @@ TEST(Reader, RefusesDamagedWords)
     size_t type = find_instruction(good, SpvOpTypeBool);
     expect_refusal(with_word(good, VERSION_WORD, 0x20000), "not a SPIR-V version");
     expect_refusal(with_word(good, BOUND_WORD, 0), "the id bound is 0");
-    expect_refusal(with_word(good, BOUND_WORD, 4), "bound");
+    expect_refusal(with_word(good, BOUND_WORD, 4), "outside the module's range");
     expect_refusal(with_word(good, type, SpvOpTypeBool), "a word count of 0");
     expect_refusal(with_word(good, type, 0xFFFF0000 | SpvOpTypeBool), "cut short");
     expect_refusal(with_word(good, type + 1, good[string + 1]), "is already a");
