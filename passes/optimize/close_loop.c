@@ -57,6 +57,30 @@ static Inst *value_after_loop(Inst *inst, Block *merge)
     return phi;
 }
 
+static bool may_outlive(const Inst *inst, const Block *header)
+{
+    EACH_USE(use, inst) {
+        const Inst *type = use->user->type; /* a user that is computed again takes it outside */
+        if (is_used_outside(use, header) ||
+            (type && !type_can_merge(header->function->module, type)))
+            return true;
+    }
+    return false;
+}
+
+bool can_close_loop(const Optimizer *o, const Block *header)
+{
+    for (Block *block = header->merge->idom; block && construct_contains(header, block);
+         block = block->idom) {
+        EACH_INST(inst, block) {
+            if (inst->uses && forbids_phi(o, inst->type) && !can_recompute(inst) &&
+                may_outlive(inst, header))
+                return false;
+        }
+    }
+    return true;
+}
+
 void close_loop(Block *header)
 {
     Block *merge = header->merge;

@@ -66,6 +66,12 @@ bool type_can_merge(const Module *module, const Inst *type)
            !type_is_storage_only(module, type);
 }
 
+bool forbids_phi(const Optimizer *o, const Inst *type)
+{
+    return type_is_storage_only(o->module, type) ||
+           ((type->contents & CONTAINS_HANDLE) && o->plan.goal != GOAL_LEGALITY);
+}
+
 /* A whole variable, or a part of one that constants select, in memory that is always there. */
 static bool is_always_in_bounds(const Inst *pointer)
 {

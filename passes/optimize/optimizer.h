@@ -42,6 +42,9 @@ InstList local_variables(const Function *function); /* the typed ones, in the sc
 void replace_value(Module *module, Inst *inst, Inst *replacement);
 /* Whether Vulkan lets a value of this type go through a phi. */
 bool type_can_merge(const Module *module, const Inst *type);
+/* Whether a phi is out of the question even for a value that was loaded or returned. A logical
+ * pointer of that kind has its capability, and legalization hopes to be rid of a handle's phi. */
+bool forbids_phi(const Optimizer *o, const Inst *type);
 /* Whether it is harmless to execute `inst` where the program would not have. */
 bool can_speculate(const Optimizer *o, const Inst *inst);
 void speculate(Inst *inst, Inst *before);
@@ -52,9 +55,11 @@ void inline_calls(Optimizer *o, Function *function);
 bool can_inline(const Optimizer *o, const Function *function);
 /* Leaves at most one return, outside all constructs. */
 bool unify_returns(Function *function);
+bool can_unify_returns(const Optimizer *o, Function *function);
 void wrap_kills(Module *module);
 /* Sends the values that leave a loop through phis of its merge block, which is no loop header. */
 void close_loop(Block *header);
+bool can_close_loop(const Optimizer *o, const Block *header);
 bool separate_merge_from_loop(Block *header);
 
 /* --- Promote --- */

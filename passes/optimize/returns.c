@@ -31,6 +31,23 @@ static bool has_early_return(const Function *function)
     return false;
 }
 
+bool can_unify_returns(const Optimizer *o, Function *function)
+{
+    cfg_require(function);
+    if (!has_early_return(function))
+        return true;
+    Stamp checked = stamp_new(o->module);
+    EACH(Block, block, function->dom_order) {
+        Block *loop = is_return(block->last) ? block->loop : NULL;
+        for (; loop && loop->label.stamp != checked; loop = loop->loop) {
+            loop->label.stamp = checked;
+            if (!can_close_loop(o, loop))
+                return false;
+        }
+    }
+    return !forbids_phi(o, function->def.type);
+}
+
 static InstList *returns_in(Unifier *u, Block *loop)
 {
     if (!loop)

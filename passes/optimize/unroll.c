@@ -262,7 +262,7 @@ static Outcome try_unroll(Optimizer *o, Block *header)
         return funnel_exits(header, header->continue_target) ? REBUILT : UNCHANGED;
     if (separate_merge_from_loop(header))
         return REBUILT;
-    if (!can_afford(o, &loop, limit))
+    if ((loop.exit.repeats && !can_close_loop(o, header)) || !can_afford(o, &loop, limit))
         return UNCHANGED;
     bool test_comes_first = loop.exit.test->order <= header->order + 1;
     unroll(o->module, &loop);
