@@ -6,7 +6,8 @@ Strings flags_under(const std::string &title)
 {
     Strings flags;
     bool is_wanted = false;
-    for (const std::string &line : split_lines(run_program({build_path("spvkiln"), "--help"}).out)) {
+    for (const std::string &line :
+         split_lines(run_program({build_path("spvkiln"), "--help"}).out)) {
         if (line.rfind("  -", 0) != 0) {
             is_wanted = line.rfind(' ', 0) == 0 ? is_wanted : line.rfind(title, 0) == 0;
             continue;

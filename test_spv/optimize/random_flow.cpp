@@ -24,6 +24,9 @@ class Builder
   public:
     Builder(Dice &seeded, uint32_t constructs) : dice(seeded), constructs_left(constructs)
     {
+        while (kinds.size() < 6) // each function has its own taste
+            kinds.push_back(
+                dice.pick<Kind>({SELECTION, SELECTION, LOOP, LOOP, SWITCH, EARLY_EXIT}));
         int last = sequence(open(create(), {}), {});
         while (constructs_left)
             last = sequence(last, {});
@@ -33,8 +36,16 @@ class Builder
     Flow flow;
 
   private:
+    enum Kind {
+        SELECTION,
+        LOOP,
+        SWITCH,
+        EARLY_EXIT,
+    };
+
     Dice &dice;
     uint32_t constructs_left;
+    std::vector<Kind> kinds;
 
     int create()
     {
@@ -68,12 +79,12 @@ class Builder
     {
         for (uint32_t count = dice.below(3); count && constructs_left; count--) {
             constructs_left--;
-            uint32_t kind = dice.below(10);
-            if (kind < 3)
+            Kind kind = dice.pick(kinds);
+            if (kind == SELECTION)
                 block = selection(block, scope);
-            else if (kind < 6)
+            else if (kind == LOOP)
                 block = loop(block == 0 || dice.one_in(2) ? go_on(block, scope) : block, scope);
-            else if (kind < 7)
+            else if (kind == SWITCH)
                 block = switch_on(block, scope);
             else
                 block = early_exit(block, scope);
@@ -138,7 +149,7 @@ class Builder
             targets.push_back(merge);
         for (size_t i = 0; i < cases.size(); i++) {
             targets.insert(targets.end(), dice.one_in(6) ? 2 : 1, cases[i]);
-            body(cases[i], inner, i + 1 < cases.size() && dice.one_in(3) ? cases[i + 1] : merge);
+            body(cases[i], inner, i + 1 < cases.size() && dice.one_in(2) ? cases[i + 1] : merge);
         }
         flow.blocks[header].end = FlowBlock::SWITCH;
         flow.blocks[header].targets = targets;

@@ -28,6 +28,8 @@ OpDecorate %other DescriptorSet 0 OpDecorate %other Binding 1 OpDecorate %other 
 %to_uvec2 = OpTypePointer Function %uvec2 %to_Array = OpTypePointer Function %Array
 %to_Struct = OpTypePointer Function %Struct
 %one = OpVariable %to_Buffer StorageBuffer %other = OpVariable %to_Buffer StorageBuffer
+%to_privates = OpTypePointer Private %Struct
+%privates = OpVariable %to_privates Private %zeros
 %private = OpVariable %to_private Private %c2
 %Main = OpTypeFunction %void %Helper = OpTypeFunction %uint %uint %to_uint
 )";
@@ -79,6 +81,7 @@ class FunctionWriter
     std::vector<Pool> pools;
     std::vector<Strings> phis;
     std::vector<std::set<int>> preds, dominators; // an unreachable block has no dominators
+    uint32_t emptiness = dice.below(5);           // the sixths of all blocks that get no statement
     int here = 0;
 
     // One pass is enough: in this order, only back edges go back.
@@ -161,7 +164,9 @@ class FunctionWriter
     {
         switch (dice.below(8)) {
         case 0:
-            return "%private";
+            return dice.one_in(2)
+                       ? "%private"
+                       : value({"OpAccessChain %to_private %privates", constant(2), index(1)});
         case 1:
             return value({"OpAccessChain %to_uint", array(), index(1)});
         case 2:
@@ -176,15 +181,26 @@ class FunctionWriter
 
     void aggregate_statement()
     {
-        uint32_t kind = dice.below(4);
+        uint32_t kind = dice.below(7);
         if (kind == 0) {
             emit({"OpCopyMemory", array(), array()});
         } else if (kind == 1) {
-            emit({"OpStore", array(), dice.one_in(2) ? "%table" : value({"OpLoad %Array", array()})});
+            emit({"OpStore", array(),
+                  dice.one_in(2) ? "%table" : value({"OpLoad %Array", array()})});
         } else if (kind == 2) {
             std::string whole = value({"OpLoad %Struct", prefix + "_s"});
             pools[here].numbers.push_back(
                 value({"OpCompositeExtract %uint", whole, numbered("", dice.below(2)), "1"}));
+        } else if (kind == 3) {
+            std::string filled = array();
+            for (const char *element : {"%c0", "%c1"})
+                emit({"OpStore", value({"OpAccessChain %to_uint", filled, element}), operand()});
+        } else if (kind == 4) {
+            std::string old = value({"OpLoad %Struct", prefix + "_s"});
+            emit({"OpStore", prefix + "_s",
+                  value({"OpCompositeInsert %Struct", operand(), old, "1 0"})});
+        } else if (kind == 5) {
+            emit({"OpStore", prefix + "_s", value({"OpLoad %Struct %privates"})});
         } else {
             std::string place = value({"OpAccessChain %to_uvec2", prefix + "_s", "%c0"});
             std::string old = value({"OpLoad %uvec2", place});
@@ -197,15 +213,15 @@ class FunctionWriter
 
     void statement()
     {
-        uint32_t kind = dice.below(12);
+        uint32_t kind = dice.below(13);
         Strings &numbers = pools[here].numbers;
         if (kind < 4)
             emit({"OpStore", pointer(), operand()});
         else if (kind < 7)
             numbers.push_back(value({"OpLoad %uint", pointer()}));
-        else if (kind < 8)
+        else if (kind < 9)
             aggregate_statement();
-        else if (kind < 10 && number + 1 < function_count)
+        else if (kind < 11 && number + 1 < function_count)
             numbers.push_back(
                 value({"OpFunctionCall %uint",
                        numbered("%f", number + 1 + dice.below(function_count - number - 1)),
@@ -236,8 +252,8 @@ class FunctionWriter
             return kind == 2 ? dice.pick(known) : value({"OpLogicalNot %bool", dice.pick(known)});
         if (kind == 4 && dominators[here].count(block.loop))
             return counter_test(block.loop, dice.below(2));
-        known.push_back(value({"OpINotEqual %bool",
-                               value({"OpBitwiseAnd %uint", operand(), constant(8)}), "%c0"}));
+        known.push_back(value(
+            {"OpINotEqual %bool", value({"OpBitwiseAnd %uint", operand(), constant(8)}), "%c0"}));
         return known.back();
     }
 
@@ -250,7 +266,8 @@ class FunctionWriter
         else if (block.targets.size() == 2)
             words = {"OpBranchConditional", condition(block)};
         for (size_t i = 0; i < block.targets.size(); i++)
-            words.push_back((is_switch && i ? numbered("", i) + " " : "") + label(block.targets[i]));
+            words.push_back((is_switch && i ? numbered("", i) + " " : "") +
+                            label(block.targets[i]));
         if (block.continue_target != NO_BLOCK)
             emit({"OpLoopMerge", label(block.merge), label(block.continue_target),
                   dice.one_in(2) ? "Unroll" : "None"});
@@ -299,7 +316,7 @@ class FunctionWriter
             emit({label(block) + "_next = OpIAdd %uint", label(block) + "_i", "%c1"});
             pool.numbers.push_back(label(block) + "_i");
         }
-        for (uint32_t n = dice.one_in(3) ? 0 : dice.below(4); n; n--)
+        for (uint32_t n = dice.below(6) < emptiness ? 0 : dice.below(4); n; n--)
             statement();
         finish(flow.blocks[block]);
     }

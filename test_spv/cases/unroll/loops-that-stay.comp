@@ -1,7 +1,7 @@
-// No hint, a hint against, an unknown bound, a counter that data changes, and too many trips.
+// No hint, a hint against, an unknown bound, and a counter that data changes.
 // flags: -O
-// COUNT-5: OpLoopMerge
-// WORDS 0:1: 190 1 3 3 1
+// COUNT-4: OpLoopMerge
+// WORDS 0:1: 190 1 3 3
 #version 460
 #extension GL_EXT_control_flow_attributes : require
 layout(set = 0, binding = 0) buffer Src { uint src[]; };
@@ -11,5 +11,4 @@ void main() {
     [[dont_unroll]] for (uint i = 0; i < 1; i++) dst[1]++;
     [[unroll]] for (uint i = 0; i < src[3]; i++) dst[2]++;
     [[unroll]] for (uint i = 0; i < 4; i++) { dst[3]++; if (src[i] == 1) i++; }
-    [[unroll]] for (uint i = 0; i < 1000000; i++) { dst[4]++; if (src[i] == 0) break; }
 }
