@@ -24,7 +24,7 @@ static TextList legalize_metal(const PassRun *run)
 {
     const Options *options = run->options;
     TextList flags = {0};
-    add(run, &flags, "--wrap-cbuffer-elements", "metal");
+    add(run, &flags, "--wrap-cbuffer-elements=metal", NULL);
     add(run, &flags, "--fix-builtin-types", NULL);
     if (!options->disable_workgroup_init) /* first, since it may add an input */
         add(run, &flags, "--zero-init-workgroup-memory", NULL);
