@@ -124,6 +124,7 @@ static const char *const documented_refusals[] = {
     "another header has the same merge block or continue target",
     "lacks a parameter of its type",
     "Offset belongs on",
+    "(OpExtInst): it is outside any block",
     NULL,
 };
 
