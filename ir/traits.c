@@ -9,7 +9,7 @@ enum {
     READS = GUARDED | TRAIT_READS,
     WRITES = GUARDED | TRAIT_WRITES,
     TERMINATOR = GUARDED | TRAIT_TERMINATOR,
-    EXIT = TERMINATOR | TRAITS_UNKNOWN | TRAIT_ENDS_INVOCATION,
+    EXIT = TERMINATOR | TRAITS_UNKNOWN,
 };
 
 /* Atomics, barriers, calls, vertex emission and demotion are absent on purpose. */
@@ -57,8 +57,6 @@ const uint16_t opcode_trait_table[TRAIT_TABLE_SIZE] = {
     [SpvOpSMulExtended] = PURE | TRAIT_COMMUTATIVE,
     [SpvOpPtrEqual] = PURE | TRAIT_COMMUTATIVE,
     [SpvOpPtrNotEqual] = PURE | TRAIT_COMMUTATIVE,
-    [SpvOpConvertFToU] = LANEWISE,
-    [SpvOpConvertFToS] = LANEWISE,
     [SpvOpConvertSToF] = LANEWISE,
     [SpvOpConvertUToF] = LANEWISE,
     [SpvOpUConvert] = LANEWISE,
@@ -124,8 +122,10 @@ const uint16_t opcode_trait_table[TRAIT_TABLE_SIZE] = {
     [SpvOpBitwiseXor] = LANEWISE | TRAIT_COMMUTATIVE,
     [SpvOpBitwiseAnd] = LANEWISE | TRAIT_COMMUTATIVE,
 
-    /* A zero divisor or an index out of range is undefined behaviour, not just an undefined value.
-     */
+    /* A zero divisor, an index out of range or a float too large for the integer is undefined
+     * behaviour, not just an undefined value. */
+    [SpvOpConvertFToU] = LANEWISE | TRAIT_GUARDED,
+    [SpvOpConvertFToS] = LANEWISE | TRAIT_GUARDED,
     [SpvOpUDiv] = LANEWISE | TRAIT_GUARDED,
     [SpvOpSDiv] = LANEWISE | TRAIT_GUARDED,
     [SpvOpUMod] = LANEWISE | TRAIT_GUARDED,
@@ -152,13 +152,9 @@ const uint16_t opcode_trait_table[TRAIT_TABLE_SIZE] = {
     [SpvOpImageSampleProjExplicitLod] = GUARDED,
     [SpvOpImageSampleProjDrefExplicitLod] = GUARDED,
     [SpvOpImageFetch] = GUARDED,
-    [SpvOpImageGather] = GUARDED,
-    [SpvOpImageDrefGather] = GUARDED,
     [SpvOpImageSparseSampleExplicitLod] = GUARDED,
     [SpvOpImageSparseSampleDrefExplicitLod] = GUARDED,
     [SpvOpImageSparseFetch] = GUARDED,
-    [SpvOpImageSparseGather] = GUARDED,
-    [SpvOpImageSparseDrefGather] = GUARDED,
     [SpvOpImageQuerySizeLod] = GUARDED,
     [SpvOpImageQuerySize] = GUARDED,
     [SpvOpImageQueryLevels] = GUARDED,
@@ -181,6 +177,12 @@ const uint16_t opcode_trait_table[TRAIT_TABLE_SIZE] = {
     [SpvOpDPdxCoarse] = DERIVATIVE,
     [SpvOpDPdyCoarse] = DERIVATIVE,
     [SpvOpFwidthCoarse] = DERIVATIVE,
+
+    /* Under SPV_AMD_texture_gather_bias_lod, a gather takes an implicit level of detail too. */
+    [SpvOpImageGather] = DERIVATIVE,
+    [SpvOpImageDrefGather] = DERIVATIVE,
+    [SpvOpImageSparseGather] = DERIVATIVE,
+    [SpvOpImageSparseDrefGather] = DERIVATIVE,
 
     /* Memory and other state. */
     [SpvOpLoad] = READS,

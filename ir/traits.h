@@ -15,9 +15,7 @@ typedef enum Trait {
     TRAIT_COMMUTATIVE = 1 << 6, /* in its two operands */
     TRAIT_LANEWISE = 1 << 7,    /* lane i of the result needs only lane i of vector operands */
     TRAIT_TERMINATOR = 1 << 8,
-    TRAIT_ENDS_INVOCATION = 1 << 9,
-    TRAIT_BUFFERS_ONLY =
-        1 << 10, /* what it reads or writes is an image, which a buffer may alias */
+    TRAIT_BUFFERS_ONLY = 1 << 9, /* it reads or writes an image, which only a buffer may alias */
 
     TRAITS_UNKNOWN = TRAIT_READS | TRAIT_WRITES | TRAIT_CONVERGENT | TRAIT_GUARDED,
 } Trait;

@@ -73,11 +73,11 @@ static Inst *solve_equation(Folder *f, Inst *compare)
 /* -x < c => x > -c, and -x < -y => x > y. */
 static Inst *compare_negation(Folder *f, Inst *compare)
 {
-    const Inst *left = match_operand(compare, 0, SpvOpFNegate);
+    const Inst *left = match_float_negation(f, compare, 0);
     Inst *right = inst_arg(compare, 1);
     if (!left)
         return NULL;
-    right = match_operand(compare, 1, SpvOpFNegate)
+    right = match_float_negation(f, compare, 1)
                 ? inst_arg(right, 0)
                 : evaluate_constants(f, SpvOpFNegate, right->type, right, NULL);
     SpvOp swapped = comparison_opcode(comparison_swapped(comparison_of(compare->opcode)));

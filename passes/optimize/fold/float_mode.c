@@ -50,14 +50,23 @@ static void forbid_all_widths(Folder *f, uint32_t permissions)
         forbid(f, width, permissions);
 }
 
-static void apply_fast_math_default(Folder *f, const Inst *type, const Inst *mask)
+/* Once an entry point sets a default for one type, the types without one get no fast math. */
+static void apply_fast_math_defaults(Folder *f, const Function *function)
 {
-    uint32_t bits = 0;
-    if (!type || !mask || type->opcode != SpvOpTypeFloat)
-        return;
-    if (!const_as_index(mask, &bits))
-        bits = 0;
-    f->fp_default[width_slot(type_width(type))] &= fast_math_permissions(bits);
+    uint32_t granted[] = {FP_EXACT, FP_EXACT, FP_EXACT};
+    bool sets_any = false;
+    EACH(Inst, mode, function->modes) {
+        if (inst_literal(mode, 0) != SpvExecutionModeFPFastMathDefault)
+            continue;
+        const Inst *type = inst_arg(mode, 1), *mask = inst_arg(mode, 2);
+        uint32_t bits;
+        sets_any = true;
+        if (type && type->opcode == SpvOpTypeFloat && !(type->contents & CONTAINS_ENCODED_FLOAT) &&
+            mask && const_as_index(mask, &bits))
+            granted[width_slot(type_width(type))] = fast_math_permissions(bits);
+    }
+    for (uint32_t slot = 0; sets_any && slot < COUNT_OF(granted); slot++)
+        f->fp_default[slot] &= granted[slot];
 }
 
 static void apply_mode(Folder *f, const Inst *mode)
@@ -71,9 +80,6 @@ static void apply_mode(Folder *f, const Inst *mode)
         break;
     case SpvExecutionModeRoundingModeRTZ:
         forbid(f, inst_literal(mode, 1), FP_NEAREST | FP_REORDER);
-        break;
-    case SpvExecutionModeFPFastMathDefault:
-        apply_fast_math_default(f, inst_arg(mode, 1), inst_arg(mode, 2));
         break;
     default:
         break;
@@ -95,6 +101,7 @@ static void apply_entry_point(Folder *f, const EntryPoint *entry)
 {
     EACH(Inst, mode, entry->function->modes)
         apply_mode(f, mode);
+    apply_fast_math_defaults(f, entry->function);
     /* Two shaders must compute such an output alike, whatever else each does with its inputs. */
     EACH(Inst, listed, entry->interface) {
         const Inst *variable = inst_resolve(listed);

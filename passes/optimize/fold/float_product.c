@@ -30,11 +30,11 @@ static Inst *scale_zero(Folder *f, Inst *inst)
 static Inst *cancel_negations(Folder *f, Inst *inst)
 {
     Inst *args[2];
-    if (!match_operand(inst, 0, SpvOpFNegate) && !match_operand(inst, 1, SpvOpFNegate))
+    if (!match_float_negation(f, inst, 0) && !match_float_negation(f, inst, 1))
         return NULL;
     for (uint32_t i = 0; i < 2; i++) {
         Inst *operand = inst_arg(inst, i);
-        args[i] = match_operand(inst, i, SpvOpFNegate) ? inst_arg(operand, 0)
+        args[i] = match_float_negation(f, inst, i) ? inst_arg(operand, 0)
                                                        : negated_constant(f, operand);
         if (!args[i])
             return NULL;

@@ -21,11 +21,11 @@ static Inst *sum_identities(Folder *f, Inst *sum)
 static Inst *sum_of_negation(Folder *f, Inst *sum)
 {
     bool adds = sum->opcode == SpvOpFAdd;
-    const Inst *negation = match_operand(sum, 1, SpvOpFNegate);
+    const Inst *negation = match_float_negation(f, sum, 1);
     if (negation)
         return rewrite2(f, sum, adds ? SpvOpFSub : SpvOpFAdd, inst_arg(sum, 0),
                         inst_arg(negation, 0));
-    if (!(negation = match_operand(sum, 0, SpvOpFNegate)))
+    if (!(negation = match_float_negation(f, sum, 0)))
         return NULL;
     Inst *first = adds ? inst_arg(sum, 1) : negated_constant(f, inst_arg(sum, 1));
     return first ? rewrite2(f, sum, SpvOpFSub, first, inst_arg(negation, 0)) : NULL;

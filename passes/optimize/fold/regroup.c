@@ -244,7 +244,8 @@ static const Node *search(Search *s, Folder *f, Inst *root, const Pick *picks, u
     s->count = count;
     s->apart = apart;
     s->node_count = 0;
-    if (!can_redo(s, picks))
+    /* What is made takes the root's FPFastMathMode, which the operations never had. */
+    if (annotation_has_decorations(root->annotations) || !can_redo(s, picks))
         return NULL;
     Node *node = &s->nodes[s->node_count++];
     node->model = picks[0].value;

@@ -107,6 +107,14 @@ static inline Inst *match_operand(const Inst *inst, uint32_t i, SpvOp opcode)
     return operand->opcode == opcode && may_absorb(inst, operand) ? operand : NULL;
 }
 
+/* Under DenormFlushToZero a negation must flush its result, while its user need not flush an
+ * operand, so there it cannot be absorbed. */
+static inline Inst *match_float_negation(const Folder *f, const Inst *inst, uint32_t i)
+{
+    Inst *negation = match_operand(inst, i, SpvOpFNegate);
+    return negation && fp_allows(f, negation, FP_UNFLUSHED) ? negation : NULL;
+}
+
 static inline Inst *match_glsl_operand(const Inst *inst, uint32_t i, enum GLSLstd450 op)
 {
     Inst *operand = match_operand(inst, i, SpvOpExtInst);
