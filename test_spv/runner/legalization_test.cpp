@@ -314,11 +314,17 @@ TEST_F(Legalized, APairDrawsTheSameImageWithoutUnreadOutputs)
                       {"location0[0]", "but nothing"}));
 }
 
-TEST_F(Legalized, AnInvalidOriginalIsJudgedAsItIsOrByItsRepair)
+TEST_F(Legalized, AnInvalidOriginalThatRunsIsJudgedAsItIs)
 {
+    if (tools_are_old())
+        GTEST_SKIP() << "the lavapipe of these older tools rejects the OpCopyLogical of the repair";
     EXPECT_TRUE(ended(run("check", {"--fork-explicit-layout",
                                     source_path("test_spv/runner/laid-out-local.spvasm")}),
                       SAME));
+}
+
+TEST_F(Legalized, AnInvalidOriginalThatCannotBeBoundIsJudgedByItsRepair)
+{
     std::string bare = source_path("test_spv/runner/bare-uniform.spvasm");
     EXPECT_TRUE(ended(run("check", {"--legalize-vulkan", "-O", bare}), SAME,
                       {"against the original's repair"}));

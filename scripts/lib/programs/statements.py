@@ -1,7 +1,7 @@
 """Random statements and structured control flow. Every loop has a small bound."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -9,6 +9,7 @@ from .assembly import BOOL, INT, UINT, Assembly, Pointer, Type, Value
 from .expressions import Expressions
 
 MAX_NESTING = 4
+Weights = dict[Callable[[], None], float]
 
 
 @dataclass(frozen=True)
@@ -262,14 +263,19 @@ class Statements(Expressions):
         out.begin(done)
 
     def sequence(self, count: int) -> None:
-        simple = {
+        simple: Weights = {
             self.assign: 12,
             self.observe_something: 5,
             self.declare: 2,
             self.call: 5,
             self.synchronize: 1,
         }
-        nested = {self.selection: 6, self.loop: 3, self.switch: 2, self.guarded_variable: 0.15}
+        nested: Weights = {
+            self.selection: 6,
+            self.loop: 3,
+            self.switch: 2,
+            self.guarded_variable: 0.15,
+        }
         weights = {**simple, **(nested if self.nesting < MAX_NESTING else {})}
         for _ in range(count):
             if self.budget <= 0 or not self.out.block:
