@@ -78,8 +78,8 @@ class Tables:
         return operand_class, QUANTIFIERS[operand.get("quantifier")], number
 
     def add_entry(self, value: int, item: Json) -> None:
-        name = item.get("opname") or item["enumerant"]
-        operands = item.get("operands") or item.get("parameters", [])
+        name: str = item["opname"] if "opname" in item else item["enumerant"]
+        operands: list[Json] = item.get("operands", item.get("parameters", []))
         kinds = [operand["kind"] for operand in operands]
         specs = tuple(self.spec(o) for o in operands if not o["kind"].startswith("IdResult"))
         flags = {

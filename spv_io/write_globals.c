@@ -57,7 +57,7 @@ static void open_global(Writer *w, Inst *inst)
         out[0] = inst->note.number;
         out[1] = type_storage(inst);
         VEC_PUSH(w->module->scratch, w->forward_pointers, inst);
-    return;
+        return;
     }
     VEC_PUSH(w->module->scratch, w->open_globals, ((OpenGlobal){inst, 0}));
     open_decoration_operands(w, inst->annotations);

@@ -34,6 +34,7 @@ typedef struct Shape {
     size_t size;
     uint32_t nesting;
     bool aborts; /* has a path that does not return */
+    bool can_unify;
 } Shape;
 
 typedef struct Inliner {
@@ -70,6 +71,7 @@ static const Shape *shape_of(Inliner *in, Function *callee)
     map_put(&in->shapes, callee, shape);
     cfg_remove_unreachable(callee);
     cfg_require(callee);
+    shape->can_unify = can_unify_returns(in->o, callee);
     EACH(Block, block, callee->dom_order) {
         SpvOp end = block->last->opcode;
         shape->aborts |= !block->succs.count && end != SpvOpReturn && end != SpvOpReturnValue;
@@ -107,7 +109,8 @@ static bool should_inline(Inliner *in, const Site *site, Function *callee, bool 
     if (!can_inline(o, callee))
         return false;
     const Shape *shape = shape_of(in, callee);
-    if ((site->in_continue && shape->aborts) || site->nesting + shape->nesting >= MAX_NESTING)
+    if (!shape->can_unify || (site->in_continue && shape->aborts) ||
+        site->nesting + shape->nesting >= MAX_NESTING)
         return false;
     if (moves)
         return true;

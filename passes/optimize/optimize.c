@@ -107,7 +107,7 @@ static void optimize_function(Optimizer *o, Function *function, bool is_entry)
         inline_calls(o, function);
     if (is_entry && o->has_private && enabled(o, OPT_LOCALIZE))
         localize_privates(o, function);
-    if (enabled(o, OPT_MERGE_RETURNS) && unify_returns(function))
+    if (enabled(o, OPT_MERGE_RETURNS) && can_unify_returns(o, function) && unify_returns(function))
         unwrap_constructs(function);
     if (enabled(o, OPT_LOCAL_CHAINS))
         convert_local_chains(o, function);
