@@ -10,6 +10,12 @@
 #include "ir/type.h"
 #include "passes/optimize/memory.h"
 
+/* Many values and many exits would make the phis quadratic, so they count as growth. */
+enum {
+    FREE_OPERANDS = 256,
+    OPERANDS_PER_INSTRUCTION = 4,
+};
+
 static bool comes_from_construct(const Block *pred, const void *header)
 {
     return construct_contains(header, pred);
@@ -68,17 +74,20 @@ static bool may_outlive(const Inst *inst, const Block *header)
     return false;
 }
 
-bool can_close_loop(const Optimizer *o, const Block *header)
+bool can_close_loop(Optimizer *o, const Block *header, size_t ways_out)
 {
+    size_t operands = 0;
     for (Block *block = header->merge->idom; block && construct_contains(header, block);
          block = block->idom) {
         EACH_INST(inst, block) {
-            if (inst->uses && forbids_phi(o, inst->type) && !can_recompute(inst) &&
-                may_outlive(inst, header))
+            if (!may_outlive(inst, header))
+                continue;
+            if (forbids_phi(o, inst->type) && !can_recompute(inst))
                 return false;
+            operands += ways_out;
         }
     }
-    return true;
+    return operands <= FREE_OPERANDS || may_grow(o, operands / OPERANDS_PER_INSTRUCTION);
 }
 
 void close_loop(Block *header)

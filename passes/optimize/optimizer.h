@@ -55,11 +55,12 @@ void inline_calls(Optimizer *o, Function *function);
 bool can_inline(const Optimizer *o, const Function *function);
 /* Leaves at most one return, outside all constructs. */
 bool unify_returns(Function *function);
-bool can_unify_returns(const Optimizer *o, Function *function);
+bool can_unify_returns(Optimizer *o, Function *function);
 void wrap_kills(Module *module);
 /* Sends the values that leave a loop through phis of its merge block, which is no loop header. */
 void close_loop(Block *header);
-bool can_close_loop(const Optimizer *o, const Block *header);
+/* `ways_out` is the number of predecessors that the merge block is going to have. */
+bool can_close_loop(Optimizer *o, const Block *header, size_t ways_out);
 bool separate_merge_from_loop(Block *header);
 
 /* --- Promote --- */

@@ -31,17 +31,20 @@ static bool has_early_return(const Function *function)
     return false;
 }
 
-bool can_unify_returns(const Optimizer *o, Function *function)
+bool can_unify_returns(Optimizer *o, Function *function)
 {
     cfg_require(function);
     if (!has_early_return(function))
         return true;
+    size_t returns = 0;
+    EACH(Block, block, function->dom_order)
+        returns += is_return(block->last) && block->loop;
     Stamp checked = stamp_new(o->module);
     EACH(Block, block, function->dom_order) {
         Block *loop = is_return(block->last) ? block->loop : NULL;
         for (; loop && loop->label.stamp != checked; loop = loop->loop) {
             loop->label.stamp = checked;
-            if (!can_close_loop(o, loop))
+            if (!can_close_loop(o, loop, loop->merge->preds.count + returns))
                 return false;
         }
     }

@@ -101,6 +101,9 @@ static bool can_afford(Optimizer *o, const Loop *loop, uint32_t limit)
                                   limit == 1 ? MAX_UNASKED_COPY : SIZE_MAX);
     if (limit == 1 && last_trip > MAX_UNASKED_COPY)
         return false;
+    size_t early_exits = header->merge->preds.count - loop->exit.exact;
+    if (!can_close_loop(o, header, early_exits * (loop->exit.repeats + 1) + 1))
+        return false;
     size_t trip = loop->exit.repeats > 1
                       ? total_size(blocks_through(header, header->merge->order - 1), SIZE_MAX)
                       : 0;
@@ -262,7 +265,7 @@ static Outcome try_unroll(Optimizer *o, Block *header)
         return funnel_exits(header, header->continue_target) ? REBUILT : UNCHANGED;
     if (separate_merge_from_loop(header))
         return REBUILT;
-    if ((loop.exit.repeats && !can_close_loop(o, header)) || !can_afford(o, &loop, limit))
+    if (!can_afford(o, &loop, limit))
         return UNCHANGED;
     bool test_comes_first = loop.exit.test->order <= header->order + 1;
     unroll(o->module, &loop);
