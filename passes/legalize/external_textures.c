@@ -8,6 +8,7 @@
 #include "ir/annotation.h"
 #include "ir/call_graph.h"
 #include "ir/constant.h"
+#include "ir/image.h"
 #include "ir/traits.h"
 #include "ir/type.h"
 #include "passes/legalize/external_texture_code.h"
@@ -176,7 +177,7 @@ static void check_read(const Lowering *l, const Inst *read)
 {
     uint32_t offsets = SpvImageOperandsConstOffsetMask | SpvImageOperandsOffsetMask |
                        SpvImageOperandsConstOffsetsMask | SpvImageOperandsOffsetsMask;
-    if (read->operand_count > 2 && (inst_literal(read, 2) & offsets))
+    if (image_operands(read).mask & offsets)
         refuse_use(l, read, " with an offset");
     if (read->type != type_vector(l->module, type_float(l->module, 32), 4))
         refuse_use(l, read, " with a result that is not four 32-bit floats");

@@ -5,6 +5,7 @@
 
 #include "ir/annotation.h"
 #include "ir/capability.h"
+#include "ir/image.h"
 #include "ir/map.h"
 #include "ir/type.h"
 
@@ -69,37 +70,18 @@ static const char *call_fault(const Rules *rules, const Inst *call)
     return NULL;
 }
 
-/* The operand with an image instruction's mask, for those that take offsets; else 0. */
-static uint32_t image_mask_position(const Inst *inst)
-{
-    switch (inst->opcode) {
-    case SpvOpImageSampleImplicitLod:
-    case SpvOpImageSampleExplicitLod:
-    case SpvOpImageFetch:
-    case SpvOpImageSparseSampleImplicitLod:
-    case SpvOpImageSparseSampleExplicitLod:
-    case SpvOpImageSparseFetch:
-        return 2;
-    case SpvOpImageSampleDrefImplicitLod:
-    case SpvOpImageSampleDrefExplicitLod:
-    case SpvOpImageSparseSampleDrefImplicitLod:
-    case SpvOpImageSparseSampleDrefExplicitLod:
-        return 3;
-    default:
-        return 0;
-    }
-}
-
+/* Vulkan takes a run-time offset only on gathers. */
 static const char *offset_fault(const Inst *inst)
 {
-    uint32_t at = image_mask_position(inst);
-    if (!at || at >= inst->operand_count)
+    SpvOp opcode = inst->opcode;
+    if (!opcode_takes_image_offset(opcode) || opcode == SpvOpImageGather ||
+        opcode == SpvOpImageDrefGather || opcode == SpvOpImageSparseGather ||
+        opcode == SpvOpImageSparseDrefGather)
         return NULL;
-    uint32_t mask = inst_literal(inst, at++);
-    at += !!(mask & SpvImageOperandsBiasMask) + !!(mask & SpvImageOperandsLodMask);
-    at += mask & SpvImageOperandsGradMask ? 2 : 0;
-    bool is_dynamic = (mask & SpvImageOperandsOffsetMask) ||
-                      ((mask & SpvImageOperandsConstOffsetMask) && inst_arg(inst, at)->block);
+    ImageOperands operands = image_operands(inst);
+    bool is_dynamic = (operands.mask & SpvImageOperandsOffsetMask) ||
+                      ((operands.mask & SpvImageOperandsConstOffsetMask) &&
+                       inst_arg(inst, operands.offset_position)->block);
     return is_dynamic ? "it is read with an offset that is only known at run time" : NULL;
 }
 

@@ -2,22 +2,13 @@
 #pragma once
 
 #include "ir/builder.h"
+#include "ir/image.h"
 #include "passes/pass.h"
 
 /* Far above any device's limit, and small enough that sums and products cannot overflow. */
 #define MAX_LOCATIONS 4096
 
 #define WHOLE_VARIABLE UINT32_MAX
-
-/* The operands of OpTypeImage. */
-enum {
-    IMAGE_COMPONENT,
-    IMAGE_DIM,
-    IMAGE_DEPTH,
-    IMAGE_ARRAYED,
-    IMAGE_MULTISAMPLED,
-    IMAGE_SAMPLED
-};
 
 /* A builtin is a variable, or a member of the block in one. */
 typedef struct Builtin {

@@ -5,6 +5,7 @@
 
 #include "ir/annotation.h"
 #include "ir/call_graph.h"
+#include "ir/image.h"
 #include "ir/type.h"
 #include "passes/legalize/interface.h"
 #include "passes/legalize/thread.h"

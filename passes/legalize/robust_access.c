@@ -7,6 +7,7 @@
 
 #include "ir/constant.h"
 #include "ir/grammar.h"
+#include "ir/image.h"
 #include "ir/type.h"
 #include "passes/legalize/interface.h"
 

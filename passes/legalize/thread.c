@@ -54,15 +54,10 @@ Inst *thread_parameter(Threader *threader, Function *function, Inst *type, const
     return function_add_param(function, type);
 }
 
-Inst *threaded_value(const Threader *threader, const Function *function, const Inst *variable)
-{
-    return map_get2(&threader->values, function, variable->index);
-}
-
 static Inst *value_in(Threader *threader, Function *function, Inst *variable, Inst *type,
                       InstList *waiting_calls)
 {
-    Inst *value = threaded_value(threader, function, variable);
+    Inst *value = map_get2(&threader->values, function, variable->index);
     if (value)
         return value;
     value = threader->provide(function, variable, threader->data);

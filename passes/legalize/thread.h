@@ -35,8 +35,6 @@ Threader threader_new(Module *module, Provider provide, void *data);
 
 /* What stands for `variable` in `function`: the provider's answer, or a parameter of `type`. */
 Inst *thread_value(Threader *threader, Function *function, Inst *variable, Inst *type);
-/* The same if it exists already, else NULL. */
-Inst *threaded_value(const Threader *threader, const Function *function, const Inst *variable);
 
 /* Appends a parameter on behalf of `subject`, and lists the calls, which each need an argument. */
 Inst *thread_parameter(Threader *threader, Function *function, Inst *type, const Inst *subject,

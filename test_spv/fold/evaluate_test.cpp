@@ -196,6 +196,13 @@ Program program_of(const Family &family, unsigned width)
     return program;
 }
 
+// The lavapipe of Debian 12 gives SRem for SMod, and misrounds doubles.
+bool old_device_is_wrong(const std::string &operation, unsigned width)
+{
+    return tools_are_old() &&
+           (operation == "SMod" || (operation == "GLSLRoundEven" && width == 64));
+}
+
 void compare_with_device(const Family &family, unsigned width)
 {
     Program program = program_of(family, width);
@@ -211,7 +218,10 @@ void compare_with_device(const Family &family, unsigned width)
 
     Strings operations = split_words(family.operations);
     for (size_t slot = 0; slot < slots; slot++) {
-        SCOPED_TRACE(operations[slot * operations.size() / slots] + " at " + std::to_string(width));
+        const std::string &operation = operations[slot * operations.size() / slots];
+        if (old_device_is_wrong(operation, width))
+            continue;
+        SCOPED_TRACE(operation + " at " + std::to_string(width));
         size_t evaluated = 0, wrong = 0;
         for (size_t i = slot; i < theirs.size(); i += slots) {
             evaluated += ours.known[i];

@@ -34,7 +34,7 @@ static Inst *load(const Machine *m, const Inst *inst)
     const Inst *pointer = inst_arg(inst, 0);
     bool is_builtin = type_storage(pointer->type) == SpvStorageClassInput;
     uint64_t bits = is_builtin ? m->invocation : m->run->inputs[slot_of(m, pointer)];
-    return const_scalar(m->folder.module, inst->type, bits);
+    return const_splat(m->folder.module, inst->type, bits); /* -O may load the builtin whole */
 }
 
 static void store(const Machine *m, const Inst *inst)

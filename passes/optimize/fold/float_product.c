@@ -34,8 +34,8 @@ static Inst *cancel_negations(Folder *f, Inst *inst)
         return NULL;
     for (uint32_t i = 0; i < 2; i++) {
         Inst *operand = inst_arg(inst, i);
-        args[i] = match_float_negation(f, inst, i) ? inst_arg(operand, 0)
-                                                       : negated_constant(f, operand);
+        args[i] =
+            match_float_negation(f, inst, i) ? inst_arg(operand, 0) : negated_constant(f, operand);
         if (!args[i])
             return NULL;
     }

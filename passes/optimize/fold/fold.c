@@ -1,5 +1,6 @@
 /* Sends an instruction to the evaluator if its operands are constants, and else to the rules for
  * its opcode. It runs on every instruction, so an opcode without rules costs one switch. */
+#include "ir/image.h"
 #include "passes/optimize/fold/relation.h"
 #include "passes/optimize/fold/rules.h"
 
@@ -42,10 +43,7 @@ static Rule *image_rules(SpvOp opcode)
 {
     if (opcode == SpvOpImage)
         return fold_image;
-    bool takes_offset =
-        (opcode >= SpvOpImageSampleImplicitLod && opcode <= SpvOpImageDrefGather) ||
-        (opcode >= SpvOpImageSparseSampleImplicitLod && opcode <= SpvOpImageSparseDrefGather);
-    return takes_offset ? fold_image_operands : NULL;
+    return opcode_takes_image_offset(opcode) ? fold_image_operands : NULL;
 }
 
 static Rule *arithmetic_rules(SpvOp opcode)

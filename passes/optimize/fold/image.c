@@ -1,5 +1,6 @@
 /* Image instructions. Vulkan takes an Offset only on gathers, but HLSL front ends emit one wherever
  * the offset is not constant yet, so turning it into ConstOffset is part of legalization. */
+#include "ir/image.h"
 #include "passes/optimize/fold/rules.h"
 
 /* Offset c => ConstOffset c; an offset of zero goes. The two have the same place in the list. */
@@ -7,26 +8,21 @@ Inst *fold_image_operands(Folder *f, Inst *inst)
 {
     (void)f;
     const uint32_t offsets = SpvImageOperandsOffsetMask | SpvImageOperandsConstOffsetMask;
-    uint32_t at = 0;
-    while (at < inst->operand_count && inst_arg(inst, at))
-        at++;
-    uint32_t mask = at < inst->operand_count ? inst_literal(inst, at) : 0;
-    if (!is_power_of_two(mask & offsets))
+    ImageOperands operands = image_operands(inst);
+    if (!is_power_of_two(operands.mask & offsets))
         return NULL;
-    uint32_t place = at + 1 + !!(mask & SpvImageOperandsBiasMask) +
-                     !!(mask & SpvImageOperandsLodMask) + 2 * !!(mask & SpvImageOperandsGradMask);
-    const Inst *offset = inst_arg(inst, place);
-    uint32_t wanted = mask & ~offsets;
+    const Inst *offset = inst_arg(inst, operands.offset_position);
+    uint32_t wanted = operands.mask & ~offsets;
     if (is_integer(offset, 0))
-        inst_remove_operand(inst, place);
-    else if (inst_is_constant(offset) && (mask & SpvImageOperandsOffsetMask))
+        inst_remove_operand(inst, operands.offset_position);
+    else if (inst_is_constant(offset) && (operands.mask & SpvImageOperandsOffsetMask))
         wanted |= SpvImageOperandsConstOffsetMask;
     else
         return NULL;
     if (wanted)
-        operand_set(&inst->operands[at], LIT(wanted));
+        operand_set(&inst->operands[operands.mask_position], LIT(wanted));
     else
-        inst_truncate(inst, at);
+        inst_truncate(inst, operands.mask_position);
     return inst;
 }
 
