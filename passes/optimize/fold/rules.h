@@ -157,7 +157,7 @@ static inline bool match_float(const Inst *value, double *number)
 /* 0 matches either zero. */
 static inline bool is_float(const Inst *value, double number)
 {
-    double found;
+    double found = 0;
     return match_float(value, &found) && found == number;
 }
 
