@@ -33,8 +33,9 @@ static bool can_join_loop_header(const Block *header, const Block *block)
         return false;
     if (!block->continue_of)
         return true;
-    /* Only a loop of one block may be its own continue target. */
-    return block_succ(block, 0) == header || block_succ(block, block->succs.count - 1) == header;
+    /* Only a loop of one block may be its own continue target, and then no other loop's. */
+    return !header->continue_of &&
+           (block_succ(block, 0) == header || block_succ(block, block->succs.count - 1) == header);
 }
 
 static bool can_join(const Block *pred, const Block *block)
