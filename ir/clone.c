@@ -36,6 +36,14 @@ Inst *clone_mapped(const Cloner *cloner, Inst *original)
     return copy;
 }
 
+/* A parameter may map to any value, but only variables and parameters can be declared. */
+static bool lost_its_variable(const Inst *copy, const Inst *record)
+{
+    const Inst *subject = inst_arg(copy, RECORD_SUBJECT);
+    return inst_debug_op(copy) == DEBUG_DECLARE && subject != inst_arg(record, RECORD_SUBJECT) &&
+           !inst_is_variable(subject) && subject->opcode != SpvOpFunctionParameter;
+}
+
 Inst *clone_records(const Cloner *cloner, Inst *records)
 {
     Inst *copies = NULL;
@@ -46,7 +54,8 @@ Inst *clone_records(const Cloner *cloner, Inst *records)
             if (live)
                 operand->def = clone_lookup(cloner, live);
         }
-        copies = records_append(copies, copy);
+        if (!lost_its_variable(copy, record))
+            copies = records_append(copies, copy);
     }
     return copies;
 }
