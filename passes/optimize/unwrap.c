@@ -40,6 +40,13 @@ static bool has_one_way_on(const Block *header)
     return true;
 }
 
+/* Invocations with different selectors may stay apart in one case, but meet at the merge block. */
+static bool promises_reconvergence(const Block *header)
+{
+    return header->last->opcode == SpvOpSwitch &&
+           module_has_extension(header->function->module, "SPV_KHR_maximal_reconvergence");
+}
+
 static bool add_header(Funnel *f, Block *header)
 {
     if (header->label.stamp == f->stamp)
@@ -65,7 +72,7 @@ static bool add_deciders(Funnel *f, Block *pred)
          header = header->construct) {
         /* Without a merge block, it was a wrapper until just now, and the facts are out of date. */
         if (!header || !header->merge || block_is_loop(header) || !has_one_way_on(header) ||
-            !add_header(f, header))
+            promises_reconvergence(header) || !add_header(f, header))
             return false;
     }
     return true;

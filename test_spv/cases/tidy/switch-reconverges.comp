@@ -1,0 +1,18 @@
+// Under maximal reconvergence, the sum after the switch counts all who stay. In a case it need not.
+// env: vulkan1.3
+// flags: -O
+// flags: --merge-return
+// CHECK: OpSelectionMerge [[merge]]
+// CHECK-NEXT: OpSwitch _ _ 9 _
+// CHECK: [[merge]] = OpLabel
+// CHECK: OpGroupNonUniformIAdd
+#version 460
+#extension GL_KHR_shader_subgroup_arithmetic : require
+#extension GL_EXT_maximal_reconvergence : require
+layout(set = 0, binding = 1) buffer Dst { uint dst[]; };
+layout(local_size_x = 4) in;
+uint count(uint me) {
+    switch (me) { case 9: return 0; default: dst[8 + me] = 1; }
+    return subgroupAdd(1u);
+}
+void main() [[maximally_reconverges]] { dst[gl_LocalInvocationIndex] = count(gl_LocalInvocationIndex); }
