@@ -73,7 +73,8 @@ class Tables:
     def spec(self, operand: Json) -> Spec:
         """An extended set's own enumerations take no ids, so they are plain words here."""
         kind = operand["kind"]
-        operand_class = CLASSES.get(kind) or CATEGORIES.get(self.categories.get(kind, ""), "WORD")
+        by_category = CATEGORIES.get(self.categories.get(kind, ""), "WORD")
+        operand_class = CLASSES.get(kind, by_category)
         number = self.kind_numbers[kind] if operand_class in ("ENUM", "MASK") else 0
         return operand_class, QUANTIFIERS[operand.get("quantifier")], number
 
