@@ -32,7 +32,8 @@ if(SPVKILN_WERROR)
 endif()
 if(SPVKILN_SANITIZE)
   set(CMAKE_C_FLAGS_RELEASE "-O1 -g1")
-  add_compile_options(-fsanitize=${SPVKILN_SANITIZE} -fno-sanitize-recover=all
-                      -fno-omit-frame-pointer)
+  # The tests' C++ is not what is in question, and instrumenting it doubles its compile time.
+  set(sanitize -fsanitize=${SPVKILN_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_compile_options("$<$<COMPILE_LANGUAGE:C>:${sanitize}>")
   add_link_options(-fsanitize=${SPVKILN_SANITIZE})
 endif()
