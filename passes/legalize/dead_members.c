@@ -194,8 +194,10 @@ static Inst *trim(Retype *r, Inst *type)
         return type;
     if (!map_get(&live->trimmed, type)) {
         Inst *element = type_is_array(type) ? trim(r, inst_arg(type, 0)) : NULL;
-        map_put(&live->trimmed, type,
-                element ? type_with_parts(r->module, type, &element) : trim_struct(r, type));
+        Inst *trimmed = element ? type_with_parts(r->module, type, &element) : trim_struct(r, type);
+        map_put(&live->trimmed, type, trimmed);
+        /* A constant that has been converted may be met again. */
+        map_put(&live->trimmed, trimmed, trimmed);
     }
     return map_get(&live->trimmed, type);
 }

@@ -2,6 +2,7 @@
 #include "passes/legalize/io_ports.h"
 
 #include "ir/annotation.h"
+#include "ir/builtin.h"
 #include "ir/call_graph.h"
 #include "ir/constant.h"
 #include "ir/memory_access.h"
@@ -18,31 +19,6 @@ typedef VEC(Touch) TouchList;
 
 /* Keys of touched_parts beside the members' numbers and WHOLE_VARIABLE. */
 #define ANY_PART ((uint64_t)WHOLE_VARIABLE + 1)
-
-static bool is_ray_tracing(SpvExecutionModel model)
-{
-    return model >= SpvExecutionModelRayGenerationKHR && model <= SpvExecutionModelCallableKHR;
-}
-
-/* Whether a builtin may change while the shader runs, decorated Volatile or not. */
-static bool builtin_changes(uint32_t builtin, SpvExecutionModel model)
-{
-    switch (builtin) {
-    case SpvBuiltInHelperInvocation:
-        return true;
-    case SpvBuiltInRayTmaxKHR:
-    case SpvBuiltInHitTNV:
-        return model == SpvExecutionModelIntersectionKHR;
-    case SpvBuiltInSMIDNV:
-    case SpvBuiltInWarpIDNV:
-    case SpvBuiltInSubgroupSize:
-    case SpvBuiltInSubgroupLocalInvocationId:
-        return is_ray_tracing(model);
-    default:
-        return is_ray_tracing(model) && builtin >= SpvBuiltInSubgroupEqMask &&
-               builtin <= SpvBuiltInSubgroupLtMask;
-    }
-}
 
 static bool holds_changing_builtin(const Inst *variable, SpvExecutionModel model)
 {

@@ -3,31 +3,15 @@
  * decoration on the variable or, under the Vulkan memory model, which forbids that, on each load.
  * A volatile read is right in any stage, so a variable that stages share is treated whole. */
 #include "ir/annotation.h"
+#include "ir/builtin.h"
 #include "ir/type.h"
 #include "passes/module/module_passes.h"
 
-static bool is_subgroup_state(uint32_t builtin)
-{
-    return builtin == SpvBuiltInSMIDNV || builtin == SpvBuiltInWarpIDNV ||
-           builtin == SpvBuiltInSubgroupSize || builtin == SpvBuiltInSubgroupLocalInvocationId ||
-           (builtin >= SpvBuiltInSubgroupEqMask && builtin <= SpvBuiltInSubgroupLtMask);
-}
-
+/* Before SPIR-V 1.6, OpIsHelperInvocationEXT is the way to see a demotion. */
 static bool may_change(const Module *module, SpvExecutionModel model, uint32_t builtin)
 {
-    switch (model) {
-    case SpvExecutionModelFragment:
-        return builtin == SpvBuiltInHelperInvocation && module->version >= SPIRV_VERSION(1, 6);
-    case SpvExecutionModelIntersectionKHR:
-        return builtin == SpvBuiltInRayTmaxKHR || is_subgroup_state(builtin);
-    case SpvExecutionModelRayGenerationKHR:
-    case SpvExecutionModelClosestHitKHR:
-    case SpvExecutionModelMissKHR:
-    case SpvExecutionModelCallableKHR:
-        return is_subgroup_state(builtin);
-    default:
-        return false;
-    }
+    return builtin_changes(builtin, model) &&
+           (builtin != SpvBuiltInHelperInvocation || module->version >= SPIRV_VERSION(1, 6));
 }
 
 static void mark_load(Module *module, Inst *load)

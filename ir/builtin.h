@@ -1,0 +1,8 @@
+#pragma once
+
+#include "ir/ir.h"
+
+/* Whether an input builtin may change while an invocation of this stage runs. Vulkan wants the
+ * reads of these volatile (VUID-StandaloneSpirv-VulkanMemoryModel-04678 and -04679), but not every
+ * module says so. */
+bool builtin_changes(uint32_t builtin, SpvExecutionModel model);
