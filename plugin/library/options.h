@@ -15,9 +15,6 @@ typedef struct OptionFlag {
 extern const OptionFlag option_flags[];
 extern const uint32_t option_flag_count;
 
-/* spirv-opt's flags that we refuse by name. NULL ends the list. */
-extern const char *const unsupported_flags[];
-
 /* Whether `flag`, up to any '=', is `name`. */
 bool flag_is(const char *flag, const char *name);
 const OptionFlag *option_find(const char *flag);

@@ -4,7 +4,7 @@
 
 #include "plugin/library/options.h"
 
-const char *const unsupported_flags[] = {
+static const char *const unsupported_flags[] = {
     "--amd-ext-to-khr",
     "--code-sink",
     "--convert-relaxed-to-half",
