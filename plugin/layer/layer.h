@@ -11,7 +11,7 @@
 #define SHADER_OBJECT_FUNCTIONS(X)
 #endif
 
-/* Every way in which SPIR-V reaches a driver. */
+/* The calls whose SPIR-V is rewritten. */
 #define SHADER_FUNCTIONS(X) \
     X(CreateShaderModule) \
     X(GetShaderModuleCreateInfoIdentifierEXT) \
