@@ -1,4 +1,4 @@
-/* Where image types and image instructions keep their operands. */
+/* Images: where their types and instructions keep operands, and where they may be used. */
 #pragma once
 
 #include "ir/ir.h"
@@ -11,6 +11,7 @@ enum {
     IMAGE_ARRAYED,
     IMAGE_MULTISAMPLED,
     IMAGE_SAMPLED,
+    IMAGE_FORMAT,
 };
 
 /* The sampling, fetching and gathering instructions, sparse or not. */
@@ -38,3 +39,7 @@ static inline ImageOperands image_operands(const Inst *inst)
                              2 * !!(mask & SpvImageOperandsGradMask);
     return (ImageOperands){mask, at, at + 1 + before_offset};
 }
+
+/* OpSampledImage must stand in the block of each of its users. Passes that split or join blocks
+ * restore that with this, which makes one copy for each other block. It takes a stamp. */
+void keep_sampled_images_local(Function *function);

@@ -9,7 +9,7 @@ enum {
     FIRST_CAPACITY = 128
 };
 
-bool opcode_is_interned(SpvOp opcode)
+static bool opcode_is_interned(SpvOp opcode)
 {
     switch ((uint32_t)opcode) {
     case SpvOpUndef:

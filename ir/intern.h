@@ -8,7 +8,7 @@ Inst *intern(Module *module, SpvOp opcode, Inst *type, const Arg *args, uint32_t
              uint32_t stride);
 /* Enters an existing global, unless an equal one is there: that one is then returned. */
 Inst *intern_inst(Module *module, Inst *inst);
-bool opcode_is_interned(SpvOp opcode);
+
 bool inst_can_be_interned(const Inst *inst);
 /* Replaces a global by its equal, which takes over its name. */
 void intern_merge(Module *module, Inst *duplicate, Inst *kept);

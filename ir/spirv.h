@@ -15,7 +15,6 @@
 #define SpvOpFmaKHR 4427
 #define SpvOpExtInstWithForwardRefsKHR 4433
 #define SpvOpTypeCooperativeMatrixKHR 4456
-#define SpvOpCooperativeMatrixLoadKHR 4457
 #define SpvOpCooperativeMatrixStoreKHR 4458
 #define SpvOpCooperativeMatrixMulAddKHR 4459
 #define SpvOpCooperativeMatrixLengthKHR 4460
@@ -29,6 +28,4 @@
 #define SpvOpTypeVectorIdEXT 5288
 #define SpvOpMemberDecorateIdEXT 5127
 
-#define SpvCapabilityFloatControls2 6029
-#define SpvExecutionModeMaximallyReconvergesKHR 6023
 #define SpvExecutionModeFPFastMathDefault 6028

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "ir/builder.h"
-#include "ir/image.h"
 #include "passes/pass.h"
 
 /* Far above any device's limit, and small enough that sums and products cannot overflow. */

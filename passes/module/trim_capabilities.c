@@ -5,6 +5,7 @@
  * One walk collects the grammar entries that the written module will use. A capability stays if
  * one of them names it; an extension goes with the last thing that names it. */
 #include "ir/annotation.h"
+#include "ir/image.h"
 #include "ir/traits.h"
 #include "ir/type.h"
 #include "passes/module/module_passes.h"
@@ -218,14 +219,6 @@ static void use_pointer_type(Needs *n, const Inst *type)
             need(n, s->uniform);
     }
 }
-
-enum {
-    IMAGE_DIM = 1,
-    IMAGE_ARRAYED = 3,
-    IMAGE_MULTISAMPLED = 4,
-    IMAGE_SAMPLED = 5,
-    IMAGE_FORMAT = 6,
-};
 
 static void use_image_type(Needs *n, const Inst *image)
 {

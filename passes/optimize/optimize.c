@@ -6,6 +6,7 @@
 #include "ir/call_graph.h"
 #include "ir/capability.h"
 #include "ir/cfg.h"
+#include "ir/image.h"
 #include "ir/type.h"
 #include "passes/optimize/optimizer.h"
 

@@ -82,7 +82,6 @@ bool propagate_constants(Optimizer *o, Function *function);
 bool prune_branch(Block *block, uint32_t succ);
 uint32_t taken_successor(const Block *block, const Inst *constant);
 void hoist_invariant(const Optimizer *o, Inst *inst);
-void keep_sampled_images_local(Function *function);
 
 /* --- Sweep --- */
 

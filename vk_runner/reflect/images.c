@@ -2,13 +2,10 @@
  * coordinates show, and an image whose format is left open gets 32 bits a component. */
 #include "ir/annotation.h"
 #include "ir/grammar.h"
-#include "passes/legalize/interface.h"
+#include "ir/image.h"
 #include "vk_runner/reflect/interface.h"
 #include "vk_runner/util.h"
 
-enum {
-    IMAGE_FORMAT = IMAGE_SAMPLED + 1
-};
 enum {
     WIDTH = 16,
     HEIGHT = 12,

@@ -4,10 +4,10 @@
 #include "ir/cfg.h"
 #include "ir/clone.h"
 #include "ir/constant.h"
+#include "ir/image.h"
 #include "ir/intern.h"
 #include "ir/memory_access.h"
 #include "passes/legalize/retype/internal.h"
-#include "passes/optimize/optimizer.h"
 
 static void fit_operand(Retype *r, Inst *user, uint32_t i, Inst *type)
 {

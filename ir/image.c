@@ -1,7 +1,6 @@
-/* OpSampledImage must stand in the block of each of its users. The stages ignore that rule, and it
- * is restored here, by one copy for each other block. */
+#include "ir/image.h"
+
 #include "ir/clone.h"
-#include "passes/optimize/optimizer.h"
 
 void keep_sampled_images_local(Function *function)
 {

@@ -5,7 +5,7 @@
  * block. Writes on back edges have not been seen yet, so entering a loop forgets the regions that
  * the loop writes. A write on a sibling path counts too, which loses little and needs no merging.
  */
-#include "passes/optimize/forward.h"
+#include "passes/optimize/simplify/forward.h"
 
 #include "ir/cfg.h"
 #include "ir/constant.h"

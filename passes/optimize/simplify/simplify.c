@@ -8,9 +8,9 @@
 #include "ir/constant.h"
 #include "ir/traits.h"
 #include "ir/type.h"
-#include "passes/optimize/forward.h"
 #include "passes/optimize/memory.h"
-#include "passes/optimize/value_table.h"
+#include "passes/optimize/simplify/forward.h"
+#include "passes/optimize/simplify/value_table.h"
 
 enum {
     MAX_CHAIN_INDICES = 255,

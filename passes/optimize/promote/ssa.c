@@ -11,8 +11,8 @@
 #include "ir/constant.h"
 #include "ir/debug_info.h"
 #include "ir/type.h"
-#include "passes/optimize/debug_values.h"
-#include "passes/optimize/places.h"
+#include "passes/optimize/promote/debug_values.h"
+#include "passes/optimize/promote/places.h"
 
 enum {
     FREE_PHI_OPERANDS = 32, /* for each variable */

@@ -6,8 +6,8 @@
 #include "ir/annotation.h"
 #include "ir/constant.h"
 #include "ir/type.h"
-#include "passes/optimize/debug_values.h"
 #include "passes/optimize/memory.h"
+#include "passes/optimize/promote/debug_values.h"
 
 enum {
     /* Copying a longer array part by part costs more than inserting into it. */

@@ -1,4 +1,4 @@
-#include "passes/optimize/value_table.h"
+#include "passes/optimize/simplify/value_table.h"
 
 #include "ir/annotation.h"
 #include "ir/constant.h"

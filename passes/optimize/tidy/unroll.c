@@ -9,7 +9,7 @@
 #include "ir/constant.h"
 #include "ir/debug_info.h"
 #include "ir/type.h"
-#include "passes/optimize/trip_count.h"
+#include "passes/optimize/tidy/trip_count.h"
 
 enum {
     MAX_REPEATS = 65536,

@@ -1,6 +1,6 @@
 /* Counts a loop's trips by running it on constants. That handles any step and any comparison with
  * the folder's own arithmetic, so there is no closed form to get wrong at an overflow. */
-#include "passes/optimize/trip_count.h"
+#include "passes/optimize/tidy/trip_count.h"
 
 #include "ir/cfg.h"
 #include "ir/constant.h"

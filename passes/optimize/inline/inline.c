@@ -13,7 +13,7 @@
 #include "ir/debug_info.h"
 #include "ir/traits.h"
 #include "ir/type.h"
-#include "passes/optimize/debug_scopes.h"
+#include "passes/optimize/inline/debug_scopes.h"
 #include "passes/optimize/optimizer.h"
 
 /* In instructions, for -Os: what a function and a call cost besides the body. */

@@ -1,4 +1,4 @@
-#include "passes/optimize/places.h"
+#include "passes/optimize/promote/places.h"
 
 #include "ir/annotation.h"
 #include "ir/constant.h"

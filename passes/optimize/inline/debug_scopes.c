@@ -1,4 +1,4 @@
-#include "passes/optimize/debug_scopes.h"
+#include "passes/optimize/inline/debug_scopes.h"
 
 #include "ir/clone.h"
 #include "ir/constant.h"

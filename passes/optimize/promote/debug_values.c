@@ -1,4 +1,4 @@
-#include "passes/optimize/debug_values.h"
+#include "passes/optimize/promote/debug_values.h"
 
 #include "ir/clone.h"
 #include "ir/constant.h"
