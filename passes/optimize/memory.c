@@ -1,6 +1,7 @@
 #include "passes/optimize/memory.h"
 
 #include "ir/annotation.h"
+#include "ir/cfg.h"
 #include "ir/constant.h"
 #include "ir/memory_access.h"
 #include "ir/traits.h"
@@ -136,7 +137,12 @@ bool access_is_plain(const Optimizer *o, const Inst *access)
 static bool load_has_effect(const Optimizer *o, const Inst *load)
 {
     Inst *pointer = inst_arg(load, 0);
-    return access_is_volatile(load) || (pointer_qualifiers(o, pointer) & CONTAINS_VOLATILE) ||
+    /* A loop that reads coherent memory may be waiting for another invocation. */
+    bool may_wait = load->block->loop || block_is_loop(load->block);
+    uint32_t kept = may_wait ? CONTAINS_VOLATILE | CONTAINS_COHERENT : CONTAINS_VOLATILE;
+    return access_is_volatile(load) ||
+           (may_wait && (memory_operands(load) & SpvMemoryAccessMakePointerVisibleMask)) ||
+           (pointer_qualifiers(o, pointer) & kept) ||
            (is_input(pointer) && asks_for_sample_shading(pointer_root(pointer)));
 }
 

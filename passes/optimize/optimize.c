@@ -166,6 +166,7 @@ void optimize_module(Module *module, const Options *options, OptimizePlan plan)
 
         .finished.arena = module->arena,
         .harmless.arena = module->arena,
+        .callee_uses.arena = module->arena,
         .entries.arena = module->arena,
     };
     EACH(EntryPoint, entry, module->entry_points)

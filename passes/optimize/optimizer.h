@@ -17,9 +17,10 @@ typedef struct Optimizer {
     size_t growth;       /* the instructions that inlining, splitting and unrolling have added */
     size_t growth_limit; /* 0 until the module has been measured */
     size_t trips_tried;
-    Map finished; /* the functions that have been optimized */
-    Map harmless; /* those whose calls may go if their results are unused */
-    Map entries;  /* those that are entry points */
+    Map finished;    /* the functions that have been optimized */
+    Map harmless;    /* those whose calls may go if their results are unused */
+    Map callee_uses; /* what localize.c has found out about each Private variable */
+    Map entries;     /* those that are entry points */
 
     /* Facts about the module that let whole steps be skipped. */
     bool has_private, has_sampled_images, has_volatile, has_aliased_workgroups;

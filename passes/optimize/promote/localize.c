@@ -3,7 +3,6 @@
  * Only an entry point qualifies: any other function may run twice, and a Private variable keeps its
  * value between calls. Each entry point gets its own copy, since no invocation runs two of them. */
 #include "ir/annotation.h"
-#include "ir/call_graph.h"
 #include "ir/type.h"
 #include "passes/optimize/memory.h"
 
@@ -67,23 +66,20 @@ static void localize(Module *module, Function *entry, Candidate *candidate)
         inst_replace(module, global, local);
 }
 
-/* Notes each Private variable that a callee names, as itself. */
-static Stamp note_shared_variables(Function *entry)
+/* Whether any function but an entry point names it. Asking that, and not what this entry point's
+ * callees name, takes one look at each variable however many entry points there are. */
+static bool is_named_by_callee(Optimizer *o, Inst *variable)
 {
-    FunctionList tree = call_tree(entry);
-    Stamp stamp = stamp_new(entry->module);
-    tree.count--; /* the entry point comes last */
-    EACH(Function, function, tree) {
-        EACH_BLOCK(block, function) {
-            EACH_INST(inst, block) {
-                EACH_OPERAND(operand, inst) {
-                    if (is_private(operand->def))
-                        note_set(operand->def, stamp, operand->def);
-                }
-            }
+    Inst *answer = map_get(&o->callee_uses, variable);
+    if (!answer) {
+        answer = variable; /* stands for no */
+        EACH_USE(use, variable) {
+            if (use->user->block && !map_get(&o->entries, use->user->block->function))
+                answer = use->user;
         }
+        map_put(&o->callee_uses, variable, answer);
     }
-    return stamp;
+    return answer != variable;
 }
 
 typedef VEC(Candidate *) CandidateList;
@@ -97,8 +93,7 @@ static void note_use(Module *module, Operand *use, Stamp stamp, CandidateList *c
         note_set(variable, stamp, candidate);
         VEC_PUSH(module->scratch, *candidates, candidate);
     }
-    if (variable->note.pointer != variable)
-        VEC_PUSH(module->scratch, ((Candidate *)variable->note.pointer)->uses, use);
+    VEC_PUSH(module->scratch, ((Candidate *)variable->note.pointer)->uses, use);
 }
 
 void localize_privates(Optimizer *o, Function *entry)
@@ -106,10 +101,12 @@ void localize_privates(Optimizer *o, Function *entry)
     Module *module = o->module;
     if (o->has_pointer_initializers)
         return;
-    Stamp stamp = note_shared_variables(entry);
+    Stamp stamp = stamp_new(module);
+    bool has_calls = false;
     CandidateList candidates = {0};
     EACH_BLOCK(block, entry) {
         EACH_INST(inst, block) {
+            has_calls |= inst->opcode == SpvOpFunctionCall;
             EACH_OPERAND(operand, inst) {
                 if (is_private(operand->def))
                     note_use(module, operand, stamp, &candidates);
@@ -118,6 +115,7 @@ void localize_privates(Optimizer *o, Function *entry)
     }
     EACH(Candidate, candidate, candidates) {
         if (!has_decoration(candidate->variable, SpvDecorationLinkageAttributes) &&
+            !(has_calls && is_named_by_callee(o, candidate->variable)) &&
             is_only_accessed(module, candidate))
             localize(module, entry, candidate);
     }

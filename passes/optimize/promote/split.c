@@ -40,27 +40,29 @@ static bool is_only_read(const Inst *chain, uint32_t depth)
     return true;
 }
 
+static void push_obstacles(Splitter *s, const Inst *pointer, InstList *obstacles)
+{
+    EACH_USE(use, pointer) {
+        Inst *user = use->user;
+        if (user->opcode == SpvOpCopyObject || user->opcode == SpvOpCopyMemory ||
+            (inst_is_access_chain(user) && user->operand_count == 1))
+            VEC_PUSH(s->module->scratch, *obstacles, user);
+    }
+}
+
 /* Removes the uses that only get in the way: copies of the pointer, and OpCopyMemory. */
 static void expose_accesses(Splitter *s, Inst *variable)
 {
-    for (bool again = true; again;) {
-        again = false;
-        InstList users = {0};
-        EACH_USE(use, variable) {
-            if (use->user->opcode != SpvOpLoad && use->user->opcode != SpvOpStore &&
-                !(inst_is_access_chain(use->user) && use->user->operand_count > 1))
-                VEC_PUSH(s->module->scratch, users, use->user);
-        }
-        EACH(Inst, user, users) {
-            if (inst_is_dead(user))
-                continue;
-            if ((inst_is_access_chain(user) || user->opcode == SpvOpCopyObject) &&
-                user->type == variable->type) {
-                inst_replace(s->module, user, variable);
-                again = s->changed = true;
-            } else if (user->opcode == SpvOpCopyMemory) {
-                s->changed |= expand_copy_memory(user);
-            }
+    InstList obstacles = {0};
+    push_obstacles(s, variable, &obstacles);
+    while (obstacles.count) {
+        Inst *user = VEC_POP(obstacles);
+        if (user->opcode == SpvOpCopyMemory) {
+            s->changed |= expand_copy_memory(user);
+        } else if (user->type == variable->type) {
+            push_obstacles(s, user, &obstacles);
+            inst_replace(s->module, user, variable);
+            s->changed = true;
         }
     }
 }
