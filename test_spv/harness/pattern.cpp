@@ -34,18 +34,37 @@ std::string regex_for(const std::string &word)
     return regex + "$";
 }
 
+class Regex
+{
+  public:
+    explicit Regex(const std::string &pattern)
+    {
+        if (regcomp(&regex, regex_for(pattern).c_str(), REG_EXTENDED | REG_NOSUB) != 0)
+            throw std::runtime_error("bad regular expression in " + pattern);
+    }
+    Regex(const Regex &) = delete;
+    Regex &operator=(const Regex &) = delete;
+
+    ~Regex()
+    {
+        regfree(&regex);
+    }
+
+    bool matches(const std::string &word) const
+    {
+        return regexec(&regex, word.c_str(), 0, nullptr, 0) == 0;
+    }
+
+  private:
+    regex_t regex;
+};
+
 bool word_matches(const std::string &pattern, const std::string &word)
 {
     if (!contains(pattern, "{{"))
         return pattern == "_" || pattern == word;
-    static std::map<std::string, regex_t> compiled;
-    if (!compiled.count(pattern)) {
-        regex_t regex;
-        if (regcomp(&regex, regex_for(pattern).c_str(), REG_EXTENDED | REG_NOSUB) != 0)
-            throw std::runtime_error("bad regular expression in " + pattern);
-        compiled[pattern] = regex;
-    }
-    return regexec(&compiled[pattern], word.c_str(), 0, nullptr, 0) == 0;
+    static std::map<std::string, Regex> compiled;
+    return compiled.try_emplace(pattern, pattern).first->second.matches(word);
 }
 
 // Offers each way in which pattern[p...] matches at line[w] until `accept` takes one.
