@@ -120,7 +120,10 @@ static void verify_phi(Verifier *v, const Inst *phi)
 static void verify_call(Verifier *v, const Inst *call)
 {
     const Function *callee = call_target(call);
-    verify_values(v, call, 1);
+    for (uint32_t i = 1; i < call->operand_count; i++)
+        REQUIRE(v, call, inst_is_value(inst_arg(call, i)),
+                "%s is passed as an argument, and is not a value",
+                inst_describe(v->module, inst_arg(call, i)));
     REQUIRE(v, call, call->type == callee->def.type, "its type differs from the function's result");
     REQUIRE(v, call, call->operand_count - 1 == callee->params.count,
             "passes %u arguments to a function that takes %u", call->operand_count - 1,

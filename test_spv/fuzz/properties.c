@@ -123,6 +123,7 @@ static const char *const documented_refusals[] = {
     "leads to recursion",
     "another header has the same merge block or continue target",
     "lacks a parameter of its type",
+    "is passed as an argument",
     "Offset belongs on",
     "(OpExtInst): it is outside any block",
     NULL,

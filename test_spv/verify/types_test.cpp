@@ -183,6 +183,12 @@ TEST(Verifier, ChecksSpecializedOperationsLikeOthers)
             << operation;
 }
 
+TEST(Verifier, RefusesAFunctionAsAnArgument)
+{
+    Words module = shader_of({"", "%x = OpFunctionCall %uint %identity %identity", "", ""});
+    EXPECT_TRUE(contains(rewrite(module, {}).messages, "is not a value"));
+}
+
 TEST(Verifier, RefusesAnOffsetOnAType)
 {
     Words module =
