@@ -163,6 +163,21 @@ static void write_branch(Writer *w, const Block *block)
         *out++ = inst_literal(branch, next++);
 }
 
+/* Any pass may turn an index into a negative constant, in code that never runs. Khronos' validator
+ * rejects that, but not the same bits as an unsigned constant, which index the same element. */
+static void hide_negative_indices(Module *module, Inst *chain, uint32_t first)
+{
+    for (uint32_t i = first; i < chain->operand_count; i++) {
+        const Inst *index = inst_arg(chain, i);
+        if (index->opcode != SpvOpConstant || !type_is_signed(index->type))
+            continue;
+        uint32_t width = type_width(index->type);
+        if (const_bits(index) >> (width - 1))
+            inst_set_arg(chain, i,
+                         const_scalar(module, type_int(module, width, false), const_bits(index)));
+    }
+}
+
 static void write_block(Writer *w, Block *block)
 {
     write_location(w, &block->label);
@@ -171,6 +186,10 @@ static void write_block(Writer *w, Block *block)
         if (inst->debug_records)
             write_records(w, inst->debug_records, block);
         write_location(w, inst);
+        if (inst_is_access_chain(inst))
+            hide_negative_indices(w->module, inst, 1);
+        else if (inst->opcode == SpvOpPtrAccessChain || inst->opcode == SpvOpInBoundsPtrAccessChain)
+            hide_negative_indices(w->module, inst, 2);
         if (inst->opcode == SpvOpPhi) {
             write_phi(w, inst);
         } else if (inst->next || !block->succs.count) {
