@@ -12,6 +12,7 @@ enum {
     FIRST_CHUNK_SIZE = 48 * 1024,
     HUGE_PAGE_SIZE = 2 * 1024 * 1024,
     LARGEST_CHUNK_SIZE = HUGE_PAGE_SIZE,
+    LARGEST_EXPECTED_SIZE = 13 * HUGE_PAGE_SIZE, /* glibc keeps no block over 32 MiB */
 };
 
 struct ArenaChunk {
@@ -52,6 +53,14 @@ void arena_add_chunk(Arena *arena, size_t size)
     arena->cursor = chunk->bytes;
     arena->left = size - sizeof *chunk;
     ASAN_POISON_MEMORY_REGION(arena->cursor, arena->left);
+}
+
+/* An allocator keeps one large block for the next run, where it gives a heap of small ones back to
+ * the system, to be faulted in again. What is never touched costs nothing. */
+void arena_expect(Arena *arena, size_t size)
+{
+    if (size > FIRST_CHUNK_SIZE && size > arena->left)
+        arena_add_chunk(arena, size < LARGEST_EXPECTED_SIZE ? size : LARGEST_EXPECTED_SIZE);
 }
 
 static void free_chunks(ArenaChunk *chunk)

@@ -32,6 +32,8 @@ typedef struct Arena {
 } Arena;
 
 void arena_add_chunk(Arena *arena, size_t size);
+/* Says that about `size` bytes are about to be allocated. */
+void arena_expect(Arena *arena, size_t size);
 void arena_reset(Arena *arena); /* forgets every allocation and keeps the newest chunk */
 void arena_destroy(Arena *arena);
 

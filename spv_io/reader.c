@@ -8,6 +8,7 @@
 
 enum {
     HEADER_WORDS = 5,
+    GRAPH_BYTES_PER_WORD = 128, /* with room for what the passes add */
     /* Far more than exist. Both are searched one by one. */
     MAX_CAPABILITIES = 1024,
     MAX_EXTENSIONS = 1024,
@@ -353,6 +354,7 @@ Module *read_module(Context *context, const uint32_t *words, size_t word_count)
     if (word_count > MAX_MODULE_WORDS)
         context_fail(context, FAILURE_LIMIT, "the module is larger than %u MiB, the limit",
                      MAX_MODULE_WORDS / (1024 * 1024 / 4));
+    arena_expect(&context->arena, word_count * GRAPH_BYTES_PER_WORD);
     ModuleReader m = {0};
     Reader *r = &m.r;
     r->words = in_host_order(context, words, word_count);
