@@ -1,16 +1,12 @@
 #include "ir/constant.h"
 
+#include "ir/bits.h"
 #include "ir/intern.h"
 #include "ir/type.h"
 
-static uint64_t low_bits(uint32_t width)
-{
-    return width >= 64 ? UINT64_MAX : ((uint64_t)1 << width) - 1;
-}
-
 static bool is_negative(const Inst *type, uint64_t bits)
 {
-    return type_is_signed(type) && bits > low_bits(type_width(type)) >> 1;
+    return type_is_signed(type) && bits >= sign_bit(type_width(type));
 }
 
 Inst *const_scalar(Module *module, Inst *type, uint64_t bits)

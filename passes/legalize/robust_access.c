@@ -5,6 +5,7 @@
  * refuses: a guarantee with silent gaps would be worse than none. */
 #include "passes/legalize/interface_passes.h"
 
+#include "ir/bits.h"
 #include "ir/constant.h"
 #include "ir/grammar.h"
 #include "ir/image.h"
@@ -32,7 +33,7 @@ static Inst *build_clamp(Builder *b, Inst *index, Inst *last)
 
 static Inst *clamp_to_known(Builder *b, Inst *index, uint32_t count)
 {
-    uint64_t highest = UINT64_MAX >> (65 - type_width(index->type));
+    uint64_t highest = low_bits(type_width(index->type) - 1);
     uint64_t last = count - 1 < highest ? count - 1 : highest;
     if (!inst_is_constant(index))
         return build_clamp(b, index, const_scalar(b->module, index->type, last));

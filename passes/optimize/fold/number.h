@@ -1,35 +1,8 @@
-/* Integers and IEEE 754 floats of any width, held as their bits, and elementary functions that
+/* IEEE 754 floats of any width, held as their bits, and elementary functions that
  * give the same result on every host: they use only +, -, *, / and sqrt on doubles. */
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
-
-static inline uint64_t low_bits(uint32_t count)
-{
-    return count >= 64 ? UINT64_MAX : ((uint64_t)1 << count) - 1;
-}
-
-static inline uint64_t sign_bit(uint32_t width)
-{
-    return low_bits(width) ^ (low_bits(width) >> 1);
-}
-
-static inline int64_t as_signed(uint64_t bits, uint32_t width)
-{
-    return bits & sign_bit(width) ? -(int64_t)(~bits & low_bits(width)) - 1 : (int64_t)bits;
-}
-
-/* The position of the highest set bit plus one; 0 for 0. */
-static inline uint32_t bit_length(uint64_t bits)
-{
-    return bits ? 64 - (uint32_t)__builtin_clzll(bits) : 0;
-}
-
-static inline bool is_power_of_two(uint64_t bits)
-{
-    return bits && !(bits & (bits - 1));
-}
+#include "ir/bits.h"
 
 typedef enum FloatClass {
     FLOAT_ZERO,
