@@ -62,6 +62,15 @@ static bool write_reals(const Reals *reals, Value *value)
     return true;
 }
 
+/* The sums here start from +0, so the sign of a zero among their results is not to be trusted. */
+static bool write_sums(const Operation *op, const Reals *sums, Value *result)
+{
+    for (uint32_t i = 0; i < result->count; i++)
+        if (sums->at[i] == 0 && !(op->permissions & FP_NO_SIGNED_ZERO))
+            return false;
+    return write_reals(sums, result);
+}
+
 static bool pack_normalized(Packing packing, const Value *vector, Value *result)
 {
     Reals reals;
@@ -139,7 +148,7 @@ static bool multiply(const Operation *op, const Reals *in, uint32_t rows, Value 
     for (uint32_t i = 0; i < result->count; i++)
         for (uint32_t k = 0; k < depth; k++)
             product.at[i] += in[0].at[k * rows + i % rows] * in[1].at[i / rows * depth + k];
-    return write_reals(&product, result);
+    return write_sums(op, &product, result);
 }
 
 /* Expands along a column, over the rows that `taken` leaves. */
@@ -207,7 +216,7 @@ static bool evaluate_products(const Operation *op, Value *result)
             return false;
     if (op->opcode == SpvOpExtInst) {
         Reals out = geometry(op, in);
-        return write_reals(&out, result);
+        return write_sums(op, &out, result);
     }
     bool first_is_row = op->opcode == SpvOpDot || op->opcode == SpvOpVectorTimesMatrix;
     return multiply(op, in, first_is_row ? 1 : op->arguments[0].rows, result);

@@ -11,7 +11,7 @@ enum {
     FAST_MATH_ALLOW_REASSOC = 0x20000,
     FAST_MATH_ALLOW_TRANSFORM = 0x40000,
 
-    FP_EXACT = FP_NEAREST | FP_UNFLUSHED,
+    FP_EXACT = FP_NEAREST | FP_UNFLUSHED | FP_OTHER_OPCODE,
     FP_REORDER = FP_RECIPROCAL | FP_REASSOCIATE | FP_APPROXIMATE,
 };
 
@@ -73,7 +73,10 @@ static void apply_mode(Folder *f, const Inst *mode)
 {
     switch (inst_literal(mode, 0)) {
     case SpvExecutionModeSignedZeroInfNanPreserve:
-        forbid(f, inst_literal(mode, 1), FP_FAST);
+        forbid(f, inst_literal(mode, 1), FP_FAST | FP_OTHER_OPCODE);
+        break;
+    case SpvExecutionModeDenormPreserve:
+        forbid(f, inst_literal(mode, 1), FP_OTHER_OPCODE);
         break;
     case SpvExecutionModeDenormFlushToZero:
         forbid(f, inst_literal(mode, 1), FP_UNFLUSHED | FP_REORDER);

@@ -13,10 +13,12 @@ typedef enum FloatPermission {
     FP_APPROXIMATE = 1 << 5, /* we may pick the result where devices differ, as for sin */
     FP_NEAREST = 1 << 6,     /* results may be rounded to nearest */
     FP_UNFLUSHED = 1 << 7,   /* a denormal may pass where arithmetic would have flushed it */
+    /* SignedZeroInfNanPreserve and DenormPreserve bind only the opcodes that Vulkan lists. */
+    FP_OTHER_OPCODE = 1 << 8,
 
     FP_FINITE = FP_NO_NAN | FP_NO_INF,
     FP_FAST = FP_FINITE | FP_NO_SIGNED_ZERO | FP_RECIPROCAL | FP_REASSOCIATE,
-    FP_ALL = FP_FAST | FP_APPROXIMATE | FP_NEAREST | FP_UNFLUSHED,
+    FP_ALL = FP_FAST | FP_APPROXIMATE | FP_NEAREST | FP_UNFLUSHED | FP_OTHER_OPCODE,
 } FloatPermission;
 
 /* The width that counts is the result's, or for a result that is no float the last operand's. */

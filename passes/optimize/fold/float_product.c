@@ -140,7 +140,7 @@ static Inst *multiply_by_splat(Folder *f, Inst *product)
     for (uint32_t i = 0; product->opcode == SpvOpFMul && i < 2; i++) {
         Inst *vector = inst_arg(product, i);
         Inst *scalar = vector->opcode == SpvOpCompositeConstruct ? splat_scalar(f, vector) : NULL;
-        if (scalar)
+        if (scalar && fp_allows(f, product, FP_OTHER_OPCODE))
             return rewrite2(f, product, SpvOpVectorTimesScalar, inst_arg(product, !i), scalar);
     }
     return NULL;
@@ -194,7 +194,7 @@ static Inst *normalize_by_hand(Folder *f, Inst *quotient)
     const Inst *length = inst_is_constant(divisor) ? NULL : splat_scalar(f, divisor);
     if (!length || inst_glsl_op(length) != GLSLstd450Length || glsl_arg(length, 0) != vector ||
         !may_absorb(quotient, length) || !is_used_only_by(divisor, quotient) ||
-        !fp_both_allow(f, quotient, length, FP_APPROXIMATE))
+        !fp_both_allow(f, quotient, length, FP_APPROXIMATE | FP_OTHER_OPCODE))
         return NULL;
     return rewrite_glsl(f, quotient, GLSLstd450Normalize, ARGS(ID(vector)));
 }

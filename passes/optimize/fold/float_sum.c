@@ -70,7 +70,7 @@ static Inst *fract_by_hand(Folder *f, Inst *sum)
     const Inst *floor =
         sum->opcode == SpvOpFSub ? match_glsl_operand(sum, 1, GLSLstd450Floor) : NULL;
     if (!floor || glsl_arg(floor, 0) != inst_arg(sum, 0) || !is_used_only_by(floor, sum) ||
-        !fp_allows(f, sum, FP_APPROXIMATE))
+        !fp_allows(f, sum, FP_APPROXIMATE | FP_OTHER_OPCODE))
         return NULL;
     return rewrite_glsl(f, sum, GLSLstd450Fract, ARGS(ID(inst_arg(sum, 0))));
 }

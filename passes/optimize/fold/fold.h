@@ -8,7 +8,7 @@ typedef struct Folder {
     Module *module;
     /* What the options and the execution modes permit of 16-, 32- and 64-bit floats, and the most
      * that an FPFastMathMode decoration can: see float_mode.h. */
-    uint8_t fp_default[3], fp_limit[3];
+    uint16_t fp_default[3], fp_limit[3];
 } Folder;
 
 /* Reads the entry points' modes and outputs, so do it once for a module. */

@@ -115,7 +115,7 @@ static Inst *as_scale(const Search *s, const Inst *model, const Node *node)
 {
     Inst *scalar = node->lanes.at[0].scalar;
     if (s->apart || lane_opcode(model) != SpvOpFMul || node->model || !scalar ||
-        inst_is_constant(scalar))
+        inst_is_constant(scalar) || !fp_allows(s->f, model, FP_OTHER_OPCODE))
         return NULL;
     for (uint32_t i = 1; i < s->count; i++)
         if (node->lanes.at[i].scalar != scalar)
