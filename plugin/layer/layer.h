@@ -11,6 +11,18 @@
 #define SHADER_OBJECT_FUNCTIONS(X)
 #endif
 
+#ifdef VK_KHR_pipeline_binary
+#define PIPELINE_BINARY_FUNCTIONS(X) X(GetPipelineKeyKHR) X(CreatePipelineBinariesKHR)
+#else
+#define PIPELINE_BINARY_FUNCTIONS(X)
+#endif
+
+#ifdef VK_NV_device_generated_commands_compute
+#define INDIRECT_PIPELINE_FUNCTIONS(X) X(GetPipelineIndirectMemoryRequirementsNV)
+#else
+#define INDIRECT_PIPELINE_FUNCTIONS(X)
+#endif
+
 /* The calls whose SPIR-V is rewritten. */
 #define SHADER_FUNCTIONS(X) \
     X(CreateShaderModule) \
@@ -19,7 +31,9 @@
     X(CreateComputePipelines) \
     X(CreateRayTracingPipelinesKHR) \
     X(CreateRayTracingPipelinesNV) \
-    SHADER_OBJECT_FUNCTIONS(X)
+    SHADER_OBJECT_FUNCTIONS(X) \
+    PIPELINE_BINARY_FUNCTIONS(X) \
+    INDIRECT_PIPELINE_FUNCTIONS(X)
 
 #define SHADER_FUNCTION_FIELD(name) PFN_vk##name name;
 typedef struct ShaderFunctions {

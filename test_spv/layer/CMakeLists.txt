@@ -1,7 +1,7 @@
 if(NOT TARGET spvkiln_layer)
   return()
 endif()
-spvkiln_add_test(layer Vulkan::Vulkan)
+spvkiln_add_test(layer Vulkan::Vulkan ${CMAKE_DL_LIBS})
 add_dependencies(test-layer spvkiln_layer)
 if(TARGET spvkiln-run)
   add_dependencies(test-layer spvkiln-run)

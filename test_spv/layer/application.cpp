@@ -1,21 +1,12 @@
 #include "test_spv/layer/application.hpp"
 
+#include "test_spv/support/layers.hpp"
+
 #include <algorithm>
 
 #define INSTANCE_FUNCTION(name) reinterpret_cast<PFN_##name>(vkGetInstanceProcAddr(instance, #name))
 
 constexpr VkDeviceSize BUFFER_SIZE = 1024;
-
-std::string offer_layer()
-{
-    // The loader ignores the second variable once the first is set.
-    std::string name = getenv("VK_LAYER_PATH") ? "VK_LAYER_PATH" : "VK_ADD_LAYER_PATH";
-    std::string path = getenv(name.c_str()) ? getenv(name.c_str()) : "";
-    if (!contains(path, build_path("layer")))
-        path = build_path("layer") + (path.empty() ? "" : ":") + path;
-    setenv(name.c_str(), path.c_str(), 1);
-    return name + "=" + path;
-}
 
 static VKAPI_ATTR VkBool32 VKAPI_CALL keep_message(VkDebugUtilsMessageSeverityFlagBitsEXT,
                                                    VkDebugUtilsMessageTypeFlagsEXT,
@@ -28,7 +19,7 @@ static VKAPI_ATTR VkBool32 VKAPI_CALL keep_message(VkDebugUtilsMessageSeverityFl
 
 void Application::create_instance(bool with_our_layer)
 {
-    offer_layer();
+    offer_layer("layer");
     const char *layers[] = {"VK_LAYER_SPVKILN_optimizer", "VK_LAYER_KHRONOS_validation"};
     const char *debug_utils = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
     INFO(VkApplicationInfo, application, APPLICATION_INFO);

@@ -15,9 +15,6 @@
 #define DEVICE_FUNCTION(app, name) \
     reinterpret_cast<PFN_##name>(vkGetDeviceProcAddr((app).device, #name))
 
-// Lets the loader find the build's layer, and gives the variable's new setting as NAME=VALUE.
-std::string offer_layer();
-
 class Application
 {
   public:

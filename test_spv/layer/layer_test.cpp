@@ -137,8 +137,7 @@ class Layer : public testing::Test
     Process run_client(const Strings &command, bool with_our_layer) const
     {
         std::string layers = with_our_layer ? "VK_LAYER_SPVKILN_optimizer:" : "";
-        return run_program(Strings{"env", offer_layer(), "SPVKILN_FLAGS=-O --strict-float",
-                                   "SPVKILN_STRICT=1",
+        return run_program(Strings{"env", "SPVKILN_FLAGS=-O --strict-float", "SPVKILN_STRICT=1",
                                    "VK_INSTANCE_LAYERS=" + layers + "VK_LAYER_KHRONOS_validation"} +
                            command);
     }
