@@ -7,6 +7,9 @@ void DeviceTest::SetUp()
     static const Process listing = run_program({build_path("spvkiln-run"), "--list-devices"});
     if (listing.status == NOT_JUDGED)
         GTEST_SKIP() << listing.err;
+    // lavapipe runs commands one by one, so only Khronos' layer can see a missing barrier.
+    setenv("VK_KHRONOS_VALIDATION_VALIDATE_SYNC", "1", 1);
+    setenv("VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC", "1", 1);
 }
 
 std::string DeviceTest::save(const std::string &bytes, const std::string &suffix)

@@ -1,5 +1,6 @@
 // Every kind of resource and stage output holds data that tells one access from another.
 #include "test_spv/runner/device_test.hpp"
+#include "test_spv/support/layers.hpp"
 
 namespace
 {
@@ -158,6 +159,25 @@ TEST_F(Robustness, AccessPastABufferStaysAwayFromItsNeighbours)
         void main() { for (uint i = 4; i < 200; i++) a[i] = 1; b[0] = 7; })"),
          {buffer("0:0", Words(4)), buffer("0:1", Words(3))});
     EXPECT_EQ(dumped<uint32_t>("0-1.bin"), (Words{7, 0, 0}));
+}
+
+using ModestDevice = DeviceTest;
+
+TEST_F(ModestDevice, IsAskedForNothingThatItLacks)
+{
+    offer_layer("modest_device");
+    auto store = [&](const std::string &value) {
+        std::string module = glsl("comp", R"(
+            layout(binding = 0) buffer Out { vec4 o; };
+            layout(binding = 1) uniform sampler2D image;
+            void main() { o = )" + value + "; }");
+        return run_program(
+            {"env", "VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation:VK_LAYER_SPVKILN_modest_device",
+             build_path("spvkiln-run"), "exec", "--validation-layer", module});
+    };
+
+    EXPECT_TRUE(ended(store("vec4(7)"), SAME, {"7 7 7 7"}));
+    EXPECT_TRUE(ended(store("textureLod(image, vec2(0.3), 0)"), NOT_JUDGED, {"linear filtering"}));
 }
 
 } // namespace

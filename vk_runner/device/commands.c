@@ -114,7 +114,7 @@ static void record_draw(const Device *device, const Program *program, Launch lau
 
 static void record_timestamp(const Device *device, uint32_t query)
 {
-    if (device->has_timestamps)
+    if (device->timestamp_bits)
         vkCmdWriteTimestamp(device->commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT,
                             device->timestamps, query);
 }
@@ -140,6 +140,16 @@ static void record(const Device *device, const Program *program, Launch launch)
     full_barrier(device, NULL);
 }
 
+/* The clock wraps around after its valid bits. */
+static double timed_seconds(const Device *device)
+{
+    uint64_t ticks[2];
+    VK(vkGetQueryPoolResults, device->handle, device->timestamps, 0, 2, sizeof ticks, ticks,
+       sizeof ticks[0], VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT);
+    uint64_t elapsed = (ticks[1] - ticks[0]) & UINT64_MAX >> (64 - device->timestamp_bits);
+    return (double)elapsed * device->properties.limits.timestampPeriod * 1e-9;
+}
+
 double commands_run(const Device *device, const Program *program, Launch launch)
 {
     descriptors_set_ranges(device, program, launch);
@@ -153,10 +163,5 @@ double commands_run(const Device *device, const Program *program, Launch launch)
     VK(vkQueueSubmit, device->queue, 1, &submit, VK_NULL_HANDLE);
     VK(vkQueueWaitIdle, device->queue);
     VK(vkResetCommandPool, device->handle, device->command_pool, 0);
-
-    uint64_t ticks[2] = {0, 0};
-    if (device->has_timestamps)
-        VK(vkGetQueryPoolResults, device->handle, device->timestamps, 0, 2, sizeof ticks, ticks,
-           sizeof ticks[0], VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT);
-    return (double)(ticks[1] - ticks[0]) * device->properties.limits.timestampPeriod * 1e-9;
+    return device->timestamp_bits ? timed_seconds(device) : 0;
 }

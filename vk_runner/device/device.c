@@ -1,6 +1,6 @@
 /* The logical device and the job's memory.
  *
- * Every Vulkan 1.3 feature that the device has is on, robust access among them. Extensions can
+ * Every Vulkan 1.3 feature that a shader may need is on, and robust access. Extensions can
  * exclude one another, so a device enables only those that one job's capabilities call for, and
  * serves later jobs until one needs more. */
 #include <stdlib.h>
@@ -41,11 +41,24 @@ static VkBaseOutStructure *feature_chain(Arena *arena, const ExtensionSet *exten
     return chain;
 }
 
+/* Some devices forbid these beside robust buffer access, and no job needs them. */
+static void disable_update_after_bind(VkBaseOutStructure *chain)
+{
+    while (chain->sType != VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES)
+        chain = chain->pNext;
+    VkPhysicalDeviceVulkan12Features *features = (VkPhysicalDeviceVulkan12Features *)chain;
+    features->descriptorBindingUniformBufferUpdateAfterBind = VK_FALSE;
+    features->descriptorBindingStorageBufferUpdateAfterBind = VK_FALSE;
+    features->descriptorBindingUniformTexelBufferUpdateAfterBind = VK_FALSE;
+    features->descriptorBindingStorageTexelBufferUpdateAfterBind = VK_FALSE;
+}
+
 static void create_handle(Device *device)
 {
     VkPhysicalDeviceFeatures2 features = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
                                           .pNext = feature_chain(device->arena, &device->enabled)};
     vkGetPhysicalDeviceFeatures2(device->physical, &features);
+    disable_update_after_bind(features.pNext);
     const char *names[MAX_DEVICE_EXTENSIONS];
     for (uint32_t i = 0; i < device->enabled.count; i++)
         names[i] = vulkan_extensions[device->enabled.items[i]].name;

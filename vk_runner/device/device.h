@@ -32,7 +32,7 @@ typedef struct {
     VkExtensionProperties *available;
     uint32_t available_count;
     uint32_t queue_family;
-    bool has_timestamps;
+    uint32_t timestamp_bits; /* 0 if the queue has no timestamps */
 
     /* These are rebuilt when a job needs an extension that is not enabled. */
     VkDevice handle;

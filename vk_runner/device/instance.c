@@ -115,7 +115,7 @@ static void choose_queue_family(Device *device)
     for (uint32_t i = 0; i < count; i++) {
         if ((families[i].queueFlags & needed) == needed) {
             device->queue_family = i;
-            device->has_timestamps = families[i].timestampValidBits != 0;
+            device->timestamp_bits = families[i].timestampValidBits;
             return;
         }
     }

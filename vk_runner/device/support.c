@@ -150,6 +150,14 @@ static bool supports_matrices(const Device *device, const Job *job, char *text)
 #define supports_matrices(device, job, text) true
 #endif
 
+/* A depth comparison may be filtered whatever the format. */
+static bool is_filtered(const Resource *resource)
+{
+    return resource->sampler.linear && !resource->sampler.compare && resource->image.samples == 1 &&
+           (resource_is_descriptor(resource, VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE) ||
+            resource_is_descriptor(resource, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER));
+}
+
 static bool supports_image(const Device *device, const Resource *resource, char *text)
 {
     const ImageDesc *image = &resource->image;
@@ -164,6 +172,9 @@ static bool supports_image(const Device *device, const Resource *resource, char 
     if (image->atomic &&
         !(format.optimalTilingFeatures & VK_FORMAT_FEATURE_STORAGE_IMAGE_ATOMIC_BIT))
         return lacks(text, "atomics on an image format");
+    if (is_filtered(resource) &&
+        !(format.optimalTilingFeatures & VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT))
+        return lacks(text, "linear filtering of an image format");
     if (image->samples > 1 && resource->role == ROLE_DESCRIPTOR &&
         !device->features.shaderStorageImageMultisample)
         return lacks(text, "shaderStorageImageMultisample");

@@ -7,7 +7,6 @@
 #include "vk_runner/util.h"
 
 enum {
-
     ROW_LENGTH = 8
 };
 
