@@ -37,7 +37,7 @@ typedef struct {
 
 typedef struct {
     uint32_t id;
-    const char *value; /* a number, read as the constant's type */
+    const char *value; /* read as --specialize reads it */
 } SpecOverride;
 
 /* All zeros means the defaults. */

@@ -24,6 +24,8 @@ TEST_F(Command, ExecTakesBuffersGroupsAndConstants)
                       {"= 110 120 130 140\n"}));
     EXPECT_TRUE(
         ended(run("exec", options + Strings{"--spec", "0=ten"}), ERROR, {"'ten' is not a value"}));
+    for (const char *spec : {"0=4294967296", "0="})
+        EXPECT_TRUE(ended(run("exec", options + Strings{"--spec", spec}), ERROR, {"not a value"}));
 }
 
 TEST_F(Command, TheSeedAloneDecidesTheInputs)

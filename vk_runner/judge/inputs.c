@@ -206,19 +206,9 @@ void fill_inputs(const Rig *rig, uint32_t trial, uint8_t *memory)
     contract_fill_inputs(rig, trial, memory);
 }
 
-static const char *given_value(const Rig *rig, uint32_t id)
-{
-    const char *value = NULL;
-    for (size_t i = 0; i < rig->options->spec_count; i++)
-        if (rig->options->specs[i].id == id)
-            value = rig->options->specs[i].value;
-    return value;
-}
-
 static bool may_vary(const Rig *rig, const SpecConstant *constant)
 {
-    return !constant->sizes_something && !rig->contract->changes_interface &&
-           !given_value(rig, constant->id);
+    return !constant->sizes_something && !rig->contract->changes_interface && !constant->is_given;
 }
 
 const char *trial_name(uint32_t trial)
@@ -240,17 +230,16 @@ bool trial_applies(const Rig *rig, uint32_t trial)
 }
 
 /* Never the default, and the same in both specialized trials, so that one more pipeline serves
- * them.
- */
+ * them. */
 static uint64_t varied_value(const Rig *rig, const SpecConstant *constant)
 {
     uint64_t random = mix(trial_key(rig, TRIAL_SPECIALIZED_TAME), constant->id);
     if (constant->shape->kind == SHAPE_BITS)
-        return !constant->default_bits;
+        return !constant->bits;
     if (constant->shape->kind == SHAPE_FLOAT)
         return random_float(&styles[TRIAL_TAME], constant->shape, random);
     uint64_t value = 1 + random % 3;
-    return value == constant->default_bits ? value % 3 + 1 : value;
+    return value == constant->bits ? value % 3 + 1 : value;
 }
 
 Span trial_spec_values(const Rig *rig, uint32_t trial)
@@ -260,16 +249,11 @@ Span trial_spec_values(const Rig *rig, uint32_t trial)
     Map seen = {.arena = &rig->context->arena};
     for (uint32_t i = 0; i < original->spec_constants.count; i++) {
         SpecConstant *constant = &original->spec_constants.items[i];
-        SpecValue value = {constant->id, (uint32_t)constant->shape->size, 0};
-        const char *given = given_value(rig, constant->id);
-        if (given && !parse_spec_value(constant->shape, given, &value.value))
-            context_fail(rig->context, FAILURE_INPUT,
-                         "'%s' is not a value of specialization constant %u", given, constant->id);
-        if (map_get2(&seen, rig, constant->id) ||
-            (!given && (!trial_is_specialized(trial) || !may_vary(rig, constant))))
+        bool varies = trial_is_specialized(trial) && may_vary(rig, constant);
+        if (map_get2(&seen, rig, constant->id) || (!constant->is_given && !varies))
             continue;
-        if (!given)
-            value.value = varied_value(rig, constant);
+        SpecValue value = {constant->id, (uint32_t)constant->shape->size,
+                           varies ? varied_value(rig, constant) : constant->bits};
         map_put2(&seen, rig, constant->id, constant);
         VEC_PUSH(&rig->context->arena, values, value);
     }

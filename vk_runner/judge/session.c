@@ -205,18 +205,13 @@ Result session_run(Session *session, Build *build, uint32_t trial)
     return result;
 }
 
-void session_restart(Session *session)
-{
-    worker_stop(&session->task->runner->worker);
-    session->loaded = NULL;
-}
-
 /* Drivers put off part of the compilation until the first run, so the pipeline is charged with what
  * that run takes beyond the quickest. A new process has nothing of either module cached. */
 void session_time(Session *session, int side, uint32_t trial)
 {
     Build *build = &session->builds[side];
-    session_restart(session);
+    worker_stop(&session->task->runner->worker);
+    session->loaded = NULL;
     if (load(session, build, trial).failure)
         return;
     double first = 0;

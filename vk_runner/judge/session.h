@@ -70,9 +70,11 @@ typedef struct Session {
     struct Session *next;
 } Session;
 
-/* task.c */
+/* verdict.c */
 PRINTF_LIKE(3) Verdict verdict_of(VerdictKind outcome, Reason reason, const char *format, ...);
 Verdict verdict_of_failure(const Context *context);
+
+/* task.c */
 Task task_create(Runner *runner, Spirv original, Spirv rewritten, const RunOptions *options);
 /* What Khronos' validator has against running the module on any device; false if nothing. */
 bool find_objection(Spirv module, char *text, size_t size);
@@ -90,8 +92,6 @@ void session_prepare(Session *session);
 Build *session_probe(Session *session, int side, uint32_t probes);
 const uint8_t *session_inputs(Session *session, uint32_t trial);
 Result session_run(Session *session, Build *build, uint32_t trial);
-/* Makes the next run start in a new process. */
-void session_restart(Session *session);
 void session_time(Session *session, int side, uint32_t trial);
 
 /* judge.c */

@@ -1,5 +1,4 @@
-/* Runners, verdicts, and the loop over a module's entry points. */
-#include <stdarg.h>
+/* Runs a task: one session for each of the original's entry points, and one verdict for all. */
 #include <stdlib.h>
 
 #include "ir/annotation.h"
@@ -16,79 +15,6 @@ enum {
 /* A driver's compiler takes long over a large module. */
 static const double BASE_TIMEOUT = 10;
 static const double TIMEOUT_PER_WORD = 0.002;
-
-Runner *runner_create(const RunnerConfig *config)
-{
-    Runner *runner = calloc(1, sizeof *runner);
-    if (!runner)
-        die("out of memory");
-    runner->worker.config = *config;
-    return runner;
-}
-
-void runner_destroy(Runner *runner)
-{
-    if (runner)
-        worker_stop(&runner->worker);
-    free(runner);
-}
-
-const char *runner_device_name(Runner *runner)
-{
-    const Reply *opening = worker_open(&runner->worker);
-    return opening->status == REPLY_OK ? opening->text : NULL;
-}
-
-Verdict runner_list_devices(Runner *runner, FILE *out)
-{
-    Reply reply = worker_list_devices(&runner->worker);
-    if (reply.status != REPLY_OK)
-        return verdict_of(OUTCOME_NOT_JUDGED, REASON_NO_DEVICE, "%s", reply.text);
-    fputs(reply.text, out);
-    return (Verdict){.outcome = OUTCOME_SAME};
-}
-
-const char *outcome_name(VerdictKind outcome)
-{
-    static const char *const names[] = {"same", "not judged", "error", "different"};
-    return names[outcome];
-}
-
-const char *reason_name(Reason reason)
-{
-    static const char *const names[REASON_COUNT] = {
-        [REASON_NONE] = "",
-        [REASON_NO_DEVICE] = "no device",
-        [REASON_NO_OUTPUT] = "no output",
-        [REASON_NOTHING_OBSERVED] = "nothing observed",
-        [REASON_STAGE] = "stage",
-        [REASON_FEATURE] = "missing feature",
-        [REASON_UNBINDABLE] = "cannot bind",
-        [REASON_INVALID_INPUT] = "invalid input",
-        [REASON_REFUSED] = "refused",
-        [REASON_RACE] = "race",
-        [REASON_UNINITIALIZED] = "uninitialized",
-        [REASON_UNDEFINED] = "undefined behavior",
-        [REASON_HANG] = "hang",
-        [REASON_CRASH] = "crash",
-        [REASON_VALUES] = "values",
-        [REASON_INTERFACE] = "interface",
-        [REASON_INVALID_OUTPUT] = "invalid output",
-        [REASON_BAD_INPUT] = "bad input",
-        [REASON_LAYER] = "validation layer",
-    };
-    return names[reason];
-}
-
-Verdict verdict_of(VerdictKind outcome, Reason reason, const char *format, ...)
-{
-    Verdict verdict = {.outcome = outcome, .reason = reason};
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(verdict.detail, sizeof verdict.detail, format, arguments);
-    va_end(arguments);
-    return verdict;
-}
 
 Task task_create(Runner *runner, Spirv original, Spirv rewritten, const RunOptions *options)
 {
@@ -144,13 +70,6 @@ static void call_body(void *data)
     Loop *loop = data;
     session_prepare(loop->session);
     loop->body(loop->session);
-}
-
-Verdict verdict_of_failure(const Context *context)
-{
-    if (context->failure == FAILURE_INPUT || context->failure == FAILURE_MEMORY)
-        return verdict_of(OUTCOME_ERROR, REASON_BAD_INPUT, "%s", context->error);
-    return verdict_of(OUTCOME_NOT_JUDGED, REASON_UNBINDABLE, "%s", context->error);
 }
 
 static Verdict run_entry_point(Loop *loop, const EntryPoint *entry, uint32_t index)

@@ -1,25 +1,31 @@
 /* Specialization constants, and the sizes that the host must work out from them. */
-#include <errno.h>
-#include <stdlib.h>
-
 #include "ir/annotation.h"
 #include "ir/constant.h"
 #include "passes/optimize/fold/fold.h"
+#include "passes/specialize/settings.h"
 #include "vk_runner/reflect/interface.h"
 
 enum {
     MAX_EXPRESSION_DEPTH = 256
 };
 
-bool parse_spec_value(const Shape *shape, const char *text, uint64_t *bits)
+/* The last that the user gave, read as --specialize reads it; false if there is none. */
+static bool find_given_bits(const Interface *interface, const Inst *constant, uint64_t *bits)
 {
-    char *end;
-    errno = 0;
-    if (shape->kind == SHAPE_FLOAT)
-        *bits = float_to_bits(strtod(text, &end), shape->size);
-    else
-        *bits = strtoull(text, &end, 0);
-    return end != text && !*end && !errno;
+    uint32_t id;
+    if (!decoration_value(constant, SpvDecorationSpecId, &id))
+        return false;
+    for (size_t i = interface->options->spec_count; i-- > 0;) {
+        const SpecOverride *given = &interface->options->specs[i];
+        if (given->id != id)
+            continue;
+        Setting setting = {id, given->value, (uint32_t)strlen(given->value)};
+        if (!setting.length || !setting_bits(interface->module, &setting, constant->type, bits))
+            context_fail(interface->module->context, FAILURE_INPUT,
+                         "'%s' is not a value of specialization constant %u", given->value, id);
+        return true;
+    }
+    return false;
 }
 
 static const Shape *constant_shape(Arena *arena, const Inst *type)
@@ -30,14 +36,8 @@ static const Shape *constant_shape(Arena *arena, const Inst *type)
 
 static uint64_t specialized_bits(const Interface *interface, const Inst *constant)
 {
-    uint64_t bits = const_bits(constant);
-    uint32_t id;
-    if (decoration_value(constant, SpvDecorationSpecId, &id))
-        for (size_t i = 0; i < interface->options->spec_count; i++)
-            if (interface->options->specs[i].id == id)
-                parse_spec_value(constant_shape(interface->module->arena, constant->type),
-                                 interface->options->specs[i].value, &bits);
-    return bits;
+    uint64_t bits;
+    return find_given_bits(interface, constant, &bits) ? bits : const_bits(constant);
 }
 
 /* The plain constant that `constant` becomes. Operations are left to the optimizer's evaluator. */
@@ -168,8 +168,11 @@ void reflect_constants(Interface *interface)
             reflect_matrix(interface, global);
         if (!inst_is_spec_constant(global) || !decoration_value(global, SpvDecorationSpecId, &id))
             continue;
-        SpecConstant constant = {id, constant_shape(module->arena, global->type),
-                                 const_bits(global), note_get(global, sizes) != NULL};
+        SpecConstant constant = {.id = id,
+                                 .shape = constant_shape(module->arena, global->type),
+                                 .bits = const_bits(global),
+                                 .sizes_something = note_get(global, sizes) != NULL};
+        constant.is_given = find_given_bits(interface, global, &constant.bits);
         VEC_PUSH(module->arena, interface->spec_constants, constant);
     }
     if (interface->stage == STAGE_COMPUTE)

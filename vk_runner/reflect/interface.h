@@ -47,7 +47,8 @@ typedef struct {
 typedef struct {
     uint32_t id;
     const Shape *shape; /* a boolean is a 32-bit SHAPE_BITS */
-    uint64_t default_bits;
+    uint64_t bits;      /* the default, unless the user gave a value */
+    bool is_given;
     bool sizes_something; /* an array or the workgroup: only the user may change it */
 } SpecConstant;
 
@@ -104,7 +105,6 @@ Usage variable_usage(const Interface *interface, const Inst *variable);
 /* constants.c */
 void reflect_constants(Interface *interface);
 uint32_t evaluate_size(const Interface *interface, Inst *constant);
-bool parse_spec_value(const Shape *shape, const char *text, uint64_t *bits);
 
 /* buffers.c */
 Shape *shape_of_number(Arena *arena, const Inst *type);

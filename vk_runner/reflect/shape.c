@@ -3,8 +3,8 @@
 #include "vk_runner/reflect/shape.h"
 
 #include <inttypes.h>
-#include <math.h>
 
+#include "passes/optimize/fold/number.h"
 #include "vk_runner/util.h"
 
 /* Far past any limit of the runner, and small enough that a product with a count cannot wrap. */
@@ -115,30 +115,12 @@ void scalar_store(const Shape *scalar, uint8_t *at, uint64_t bits)
 
 int64_t scalar_signed(const Shape *scalar, uint64_t bits)
 {
-    uint64_t sign = (uint64_t)1 << (8 * scalar->size - 1);
-    return (int64_t)((bits ^ sign) - sign);
-}
-
-static double from_half(uint64_t bits)
-{
-    int exponent = (int)(bits >> 10 & 31);
-    double fraction = (double)(bits & 1023);
-    double magnitude = exponent ? ldexp(fraction + 1024, exponent - 25) : ldexp(fraction, -24);
-    if (exponent == 31)
-        magnitude = fraction ? NAN : INFINITY;
-    return bits & 0x8000 ? -magnitude : magnitude;
+    return as_signed(bits, 8 * (uint32_t)scalar->size);
 }
 
 double float_from_bits(uint64_t bits, uint64_t bytes)
 {
-    union {
-        uint64_t bits;
-        double wide;
-        float single;
-    } value = {bits};
-    if (bytes == 2)
-        return from_half(bits);
-    return bytes == 4 ? value.single : value.wide;
+    return float_value(bits, 8 * (uint32_t)bytes);
 }
 
 uint64_t float_to_bits(double value, uint64_t bytes)

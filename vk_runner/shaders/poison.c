@@ -4,6 +4,7 @@
  * rewrite that loses an initializer. If the poisoned module computes something else, the original
  * depends on undefined values; an output that keeps the poison was never written. */
 #include "ir/annotation.h"
+#include "ir/bits.h"
 #include "ir/call_graph.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
@@ -21,8 +22,7 @@ typedef struct {
 
 static uint64_t fill_bits(uint32_t word, uint32_t width)
 {
-    uint64_t bits = (uint64_t)word << 32 | word;
-    return width < 64 ? bits & (((uint64_t)1 << width) - 1) : bits;
+    return ((uint64_t)word << 32 | word) & low_bits(width);
 }
 
 bool is_poison(const Shape *scalar, uint64_t bits)
