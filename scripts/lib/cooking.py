@@ -61,11 +61,16 @@ def cook_batch(modules: list[Module], flags: list[str]) -> list[Cooked]:
     return cook_batch(modules[:half], flags) + cook_batch(modules[half:], flags)
 
 
-def cook(modules: list[Module], flags: list[str]) -> list[Cooked]:
+def by_options(modules: list[Module]) -> list[list[Module]]:
+    """Groups that can each share a command line."""
     groups: dict[tuple[str, ...], list[Module]] = {}
     for module in modules:
         groups.setdefault(module.options, []).append(module)
-    return [cooked for group in groups.values() for cooked in cook_batch(group, flags)]
+    return list(groups.values())
+
+
+def cook(modules: list[Module], flags: list[str]) -> list[Cooked]:
+    return [cooked for group in by_options(modules) for cooked in cook_batch(group, flags)]
 
 
 def within_reach(modules: list[Module]) -> list[Module]:
