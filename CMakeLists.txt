@@ -18,7 +18,7 @@ include(cmake/Bridge.cmake)
 include(plugin/cmake/spvkilnAddShaders.cmake)
 add_subdirectory(plugin)
 
-if(Vulkan_FOUND AND EXISTS ${PROJECT_SOURCE_DIR}/vk_runner/CMakeLists.txt)
+if(Vulkan_FOUND)
   add_subdirectory(vk_runner)
 endif()
 if(SPVKILN_INSTALL)

@@ -13,7 +13,6 @@ add_custom_command(
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
      ir/*.c spv_io/*.c validate/*.c passes/*.c plugin/library/*.c plugin/files/*.c)
-list(FILTER core_sources EXCLUDE REGEX "/validate/bridge/[^/]*$")
 
 add_library(spvkiln_objects OBJECT ${core_sources} ${grammar_tables})
 target_include_directories(spvkiln_objects SYSTEM PRIVATE ${SPVKILN_SPIRV_HEADERS})

@@ -1,4 +1,4 @@
-// Hostile surroundings: a reader that goes away, and names that look like syntax.
+// Hostile surroundings: a reader that goes away, little memory, and names that look like syntax.
 #include "test_spv/safety/shapes.hpp"
 
 #include <gtest/gtest.h>
@@ -14,6 +14,25 @@ TEST(Streams, AClosedPipeGetsAMessage)
                                build_path("spvkiln"), input});
     EXPECT_EQ(run.status, 1);
     EXPECT_TRUE(contains(run.err, "Broken pipe")) << run.err;
+}
+
+// With little more memory than our own code needs, SPIRV-Tools throws.
+TEST(Streams, ALackOfMemoryInTheValidatorGetsAMessage)
+{
+#ifdef SPVKILN_SANITIZED
+    GTEST_SKIP() << "sanitizers reserve more memory than the cap";
+#endif
+    std::string module = bytes_of(assemble(shader("", repeat(100000, "%v# = OpNot %uint %x\n"))));
+    auto run_within = [&](size_t mebibytes, const char *flag) {
+        std::string cap = "--data=" + std::to_string(mebibytes << 20);
+        return run_program({"prlimit", cap, build_path("spvkiln"), "-", flag}, module);
+    };
+    size_t enough = 8;
+    while (enough < 256 && run_within(enough, "--stats").status != 0)
+        enough += 8;
+    Process run = run_within(enough + 8, "--validate");
+    EXPECT_EQ(run.status, 1);
+    EXPECT_TRUE(contains(run.err, "error: out of memory")) << run.err;
 }
 
 // A shader whose %x has a name with a quote, a newline, an escape character and an accent.
