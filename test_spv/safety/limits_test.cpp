@@ -22,9 +22,15 @@ Process run_capped(const Words &module, const Strings &flags)
                        bytes_of(module));
 }
 
-void expect_refused(const Words &module, const std::string &limit)
+void expect_accepted(const Words &module, const Strings &flags = {})
 {
-    Process run = run_capped(module, {});
+    Process run = run_capped(module, flags);
+    EXPECT_EQ(run.status, 0) << run.err;
+}
+
+void expect_refused(const Words &module, const std::string &limit, const Strings &flags = {})
+{
+    Process run = run_capped(module, flags);
     EXPECT_EQ(run.status, 1);
     EXPECT_TRUE(contains(run.err, "limit") && contains(run.err, limit)) << run.err;
 }
@@ -95,15 +101,77 @@ TEST(Limits, Extensions)
     auto with = [](size_t count) {
         return shader("", "", "", repeat(count, "OpExtension \"e#\"\n"));
     };
-    EXPECT_EQ(run_capped(assemble(with(1024)), {"-O"}).status, 0);
+    expect_accepted(assemble(with(1024)), {"-O"});
     expect_refused(assemble(with(1025)), "1024");
 }
 
-// Strings make up the size, since they cost the least to hold.
+// The grammar has fewer than the limit, so these are raw instructions with other numbers.
+TEST(Limits, Capabilities)
+{
+    auto with = [](size_t count) {
+        return shader("", "", "", repeat(count - 1, "!0x00020011 !9000#\n"));
+    };
+    expect_accepted(assemble(with(1024)), {"-O"});
+    expect_refused(assemble(with(1025)), "1024");
+}
+
+// The pass adds an input to the entry point, which has three more words besides its name.
+TEST(Limits, LengthOfAnOutputInstruction)
+{
+    auto with = [](size_t words) {
+        std::string source = shader("%to_input = OpTypePointer Input %uint\n"
+                                    "%input = OpVariable %to_input Input",
+                                    "%read = OpLoad %uint %input");
+        return assemble(source.replace(source.find("main\""), 4, (words - 4) * 4 - 1, 'n'));
+    };
+    expect_accepted(with(65535), {"--remove-unused-interface-variables"});
+    expect_refused(with(65536), "65,535 words", {"--remove-unused-interface-variables"});
+}
+
+// The largest `count` that the limit allows, where each adds `entries` and a fixed number of words.
+size_t most_that_fit(std::string (*shape)(size_t count, size_t entries), size_t entries)
+{
+    size_t one = assemble(shape(1, entries)).size();
+    size_t step = assemble(shape(2, entries)).size() - one;
+    return (4 * (one - step) + (1 << 20)) / (entries - 4 * step);
+}
+
+TEST(Limits, ExpansionOfGroupsAndSwitches)
+{
+    for (auto shape : {decorated_by_group, phis_after_switch}) {
+        size_t most = most_that_fit(shape, 1000);
+        expect_accepted(assemble(shape(most, 1000)), {"-O"});
+        expect_refused(assemble(shape(most + 1, 1000)), "expand");
+    }
+}
+
+const size_t header_bound = 3;
+const size_t after_execution_mode = 21;
+
+// Strings make up the ids, since they cost the least to hold.
+Words module_with_bound(uint32_t bound)
+{
+    const uint32_t op_string = 7;
+    Words module = rewrite(assemble(shader("", "")), {}).words;
+    Words strings;
+    for (; module[header_bound] < bound; module[header_bound]++)
+        strings.insert(strings.end(), {3 << 16 | op_string, module[header_bound], 0});
+    module.insert(module.begin() + after_execution_mode, strings.begin(), strings.end());
+    return module;
+}
+
+TEST(Limits, IdBound)
+{
+    Rewrite largest = rewrite(module_with_bound(4194303), {});
+    EXPECT_TRUE(largest.ok) << largest.messages;
+    EXPECT_TRUE(contains(rewrite(module_with_bound(4194304), {}).messages, "limit is 4194303"));
+    expect_accepted(module_with_bound(100), {"--max-id-bound=100"});
+    expect_refused(module_with_bound(101), "100", {"--max-id-bound=100"});
+}
+
 Words module_of_size(size_t words)
 {
     const uint32_t op_source_extension = 4;
-    const size_t after_execution_mode = 21;
     Words module = assemble(shader("", ""));
     Words rest(module.begin() + after_execution_mode, module.end());
     module.resize(after_execution_mode);

@@ -168,6 +168,22 @@ string long_chain(size_t instructions)
                       "OpStore %p" + last + " %v" + last);
 }
 
+string decorated_by_group(size_t targets, size_t decorations)
+{
+    string source = shader("", "");
+    return source.insert(source.find("OpDecorate"),
+                         repeat(decorations, "OpDecorate %group RelaxedPrecision\n") +
+                             "%group = OpDecorationGroup\nOpGroupDecorate %group" +
+                             repeat(targets, " %x") + "\n");
+}
+
+string phis_after_switch(size_t cases, size_t phis)
+{
+    return shader("", "OpSelectionMerge %merge None\nOpSwitch %x %merge" +
+                          repeat(cases, " # %merge") + "\n%merge = OpLabel\n" +
+                          repeat(phis, "%phi# = OpPhi %uint %x %entry\n"));
+}
+
 std::vector<Strings> whole_pipelines()
 {
     return {{}, {"-O"}, {"-Os"}, {"--legalize-hlsl"}, {"--legalize-vulkan"}, {"--legalize-metal"}};

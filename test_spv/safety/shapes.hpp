@@ -19,6 +19,8 @@ std::string wide_struct(size_t members);
 std::string doubling_structs(size_t depth);
 std::string huge_array();
 std::string long_chain(size_t instructions);
+std::string decorated_by_group(size_t targets, size_t decorations);
+std::string phis_after_switch(size_t cases, size_t phis); // every case leads to the merge block
 
 // The presets, as lists of flags. The first is empty.
 std::vector<Strings> whole_pipelines();
