@@ -66,11 +66,18 @@ static bool mentions_any(Text text, const char *const *marks)
     return *marks != NULL;
 }
 
-static Form tell_source_language(Text text)
+static Form tell_other_text(Text text)
 {
+    static const char *const spirv[] = {"OpCapability", "0x07230203", NULL};
     static const char *const glsl[] = {"#version", "gl_", "layout(", "layout (", NULL};
     static const char *const hlsl[] = {"SV_",    "numthreads", "register(", "cbuffer",
                                        "float4", "Texture2D",  NULL};
+    if (mentions_any(text, spirv))
+        return FORM_SPOILT_TEXT;
+    if (memchr(text.at, '\0', length_of(text)))
+        return FORM_UNKNOWN;
+    if (find(text, "\"dxil-ms-dx\""))
+        return FORM_DXIL;
     if (mentions_any(text, glsl))
         return FORM_GLSL;
     return mentions_any(text, hlsl) ? FORM_HLSL : FORM_UNKNOWN;
@@ -94,13 +101,10 @@ Form tell_form(Text *file)
     skip_spaces(&text);
     if (text.at == text.end)
         return is_padded ? FORM_UNKNOWN : FORM_EMPTY;
-    if (memchr(text.at, '\0', length_of(text)))
-        return FORM_UNKNOWN;
-    if (is_assembly(text))
+    bool is_text = !memchr(text.at, '\0', length_of(text));
+    if (is_text && is_assembly(text))
         return FORM_ASSEMBLY;
-    if (seek_hex_list(&text))
-        return FORM_HEX_LIST;
-    return find(*file, "\"dxil-ms-dx\"") ? FORM_DXIL : tell_source_language(*file);
+    return is_text && seek_hex_list(&text) ? FORM_HEX_LIST : tell_other_text(*file);
 }
 
 Text assembly_header(Text assembly, const char *key)
@@ -109,7 +113,8 @@ Text assembly_header(Text assembly, const char *key)
         Text line = {assembly.at + 1, NULL};
         skip_past(&assembly, "\n");
         line.end = assembly.at;
-        skip_spaces(&line);
+        while (line.at < line.end && (*line.at <= ' ' || *line.at > '~')) /* spaces of any kind */
+            line.at++;
         if (!starts_with(line, key))
             continue;
         line.at += strlen(key);

@@ -13,7 +13,8 @@ typedef struct {
 typedef enum {
     FORM_BINARY,
     FORM_ASSEMBLY,
-    FORM_HEX_LIST, /* of glslang -x or --vn, glslc -mfmt=num or c, or our own C array */
+    FORM_HEX_LIST,    /* of glslang -x or --vn, glslc -mfmt=num or c, or our own C array */
+    FORM_SPOILT_TEXT, /* assembly or a list, amid what is neither */
     FORM_EMPTY,
     FORM_UTF16,
     FORM_GLSL,

@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "plugin/cli/output.h"
 #include "plugin/library/options.h"
@@ -210,6 +211,10 @@ bool parse_command(Command *command, int count, char **arguments)
         else if (!add_flag(command, word, &rest))
             return false;
     }
+    /* As spirv-opt does, but without waiting for a terminal. */
+    static char standard_input[] = "-";
+    if (command->input_count == 0 && command->output && !isatty(STDIN_FILENO))
+        command->inputs[command->input_count++] = standard_input;
     return command->help || command->version || check_command(command);
 }
 

@@ -137,6 +137,9 @@ static const char *what_it_is(Form form)
     switch (form) {
     case FORM_EMPTY:
         return "the input is empty";
+    case FORM_SPOILT_TEXT:
+        return "this SPIR-V text has other text before it, colour codes, a zero byte, or lines "
+               "that end in CR alone";
     case FORM_UTF16:
         return "this is UTF-16 text; save it as UTF-8, or write the binary without a shell's '>'";
     case FORM_GLSL:

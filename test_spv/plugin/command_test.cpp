@@ -30,6 +30,7 @@ TEST_F(Command, WritesFilesAndPipesInSilence)
     EXPECT_EQ(run.out + run.err, "");
     EXPECT_EQ(read_file(out), optimized);
     EXPECT_EQ(spvkiln_command({"-O", "-", "-o", "-"}, read_file(in)).out, optimized);
+    EXPECT_EQ(spvkiln_command({"-O", "-o", "-"}, read_file(in)).out, optimized);
 }
 
 TEST_F(Command, ReplacesItsInputThroughALinkAndKeepsTheMode)

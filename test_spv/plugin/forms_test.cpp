@@ -61,6 +61,7 @@ TEST(Forms, AssemblyWithoutAVersionTakesTheTargets)
     EXPECT_EQ(rewrite_bytes(bare, {"--target-env=vulkan1.2"}).words.at(1), 0x10500U);
     EXPECT_EQ(rewrite_bytes(bare, {}).words.at(1), 0x10600U);
     EXPECT_HOLDS(rewrite_bytes("; Version: new" + bare, {}).messages, "warning: '; Version: new'");
+    EXPECT_HOLDS(rewrite_bytes(";\u00A0Version:\u00A01.3" + bare, {}).messages, "warning: ");
 }
 
 TEST(Forms, HexLists)
@@ -101,6 +102,15 @@ TEST(Forms, OtherThingsAreNamed)
     EXPECT_HOLDS(error_for(";\n; Input signature:\n;\ntarget triple = \"dxil-ms-dx\"\n"), "DXIL");
     EXPECT_HOLDS(error_for(std::string("\xFF\xFE;\0", 4)), "UTF-16");
     EXPECT_HOLDS(error_for("\x89PNG\r\n"), "not SPIR-V");
+}
+
+TEST(Forms, SpoiltTextIsNamed)
+{
+    std::string text = sample_text;
+    EXPECT_HOLDS(error_for("shader.comp\n" + text), "other text before it");
+    EXPECT_HOLDS(error_for("\x1b[1;30m" + text), "colour codes");
+    EXPECT_HOLDS(error_for(text + std::string("\0\n", 2)), "a zero byte");
+    EXPECT_HOLDS(error_for("// 16.0\r0x07230203,\r0x00010000"), "CR alone");
 }
 
 TEST(Forms, DamageIsPlaced)
