@@ -5,6 +5,9 @@
  * - A construct is live once anything in it is, or a live phi asks how it was left. Then so are the
  *   branches that steer or leave it. Structured control flow needs no post-dominators for this.
  *
+ * One walk from the last instruction to the first meets each value after its users. Only what is
+ * needed from behind the walk, as by a loop's phi, takes a work list.
+ *
  * A loop without effects is removed even if it might not end, unless it plainly cannot. */
 #include "ir/cfg.h"
 #include "ir/constant.h"
@@ -20,14 +23,15 @@ typedef struct Sweeper {
     Optimizer *o;
     Module *module;
     Function *function;
-    Stamp stamp;
+    Stamp stamp, passed; /* the second is for the instructions behind the walk */
     InstList work;
+    InstList doubtful;   /* what was dead when the walk passed it, and the inserts */
     bool reshaped; /* in a way that the simplifier can use */
 } Sweeper;
 
 static uint32_t live_parts(const Sweeper *s, const Inst *inst)
 {
-    return inst->stamp == s->stamp ? inst->note.number : 0;
+    return inst->stamp >= s->stamp ? inst->note.number : 0;
 }
 
 /* The last bit stands for all parts from there on. */
@@ -41,9 +45,11 @@ static void mark(Sweeper *s, Inst *inst, uint32_t parts)
     uint32_t known = live_parts(s, inst);
     if (!inst->block || !(parts & ~known))
         return;
-    inst->stamp = s->stamp;
     inst->note.number = known | parts;
-    VEC_PUSH(s->module->scratch, s->work, inst);
+    if (inst->stamp == s->passed)
+        VEC_PUSH(s->module->scratch, s->work, inst);
+    else
+        inst->stamp = s->stamp;
 }
 
 static void mark_branches_into(Sweeper *s, const Block *block)
@@ -230,16 +236,29 @@ static bool is_root_terminator(const Sweeper *s, const Block *block)
     return !block->succs.count && block->last->opcode != SpvOpUnreachable;
 }
 
-static void mark_roots(Sweeper *s)
+static void visit(Sweeper *s, Inst *inst)
 {
+    uint32_t parts = live_parts(s, inst);
+    if (parts != ALL_PARTS &&
+        (inst->next ? is_root(s->o, inst) : is_root_terminator(s, inst->block)))
+        parts = ALL_PARTS;
+    inst->stamp = s->passed;
+    inst->note.number = parts;
+    if (inst->next && (!parts || inst->opcode == SpvOpCompositeInsert))
+        VEC_PUSH(s->module->scratch, s->doubtful, inst);
+    if (parts)
+        propagate(s, inst);
+    while (s->work.count)
+        propagate(s, VEC_POP(s->work));
+}
+
+static void mark_live(Sweeper *s)
+{
+    const BlockList *blocks = &s->function->dom_order;
     mark_loose_branches(s, 0, s->function->order.count);
-    EACH(Block, block, s->function->dom_order) {
-        for (Inst *inst = block->first; inst != block->last; inst = inst->next) {
-            if (is_root(s->o, inst))
-                mark(s, inst, ALL_PARTS);
-        }
-        if (is_root_terminator(s, block))
-            mark(s, block->last, ALL_PARTS);
+    for (uint32_t i = blocks->count; i-- > 0;) {
+        for (Inst *inst = blocks->items[i]->last; inst; inst = inst->prev)
+            visit(s, inst);
     }
 }
 
@@ -297,18 +316,15 @@ static bool bypass_dead_constructs(Sweeper *s)
 bool sweep(Optimizer *o, Function *function)
 {
     Sweeper s = {o, o->module, function, .stamp = stamp_new(o->module)};
+    s.passed = stamp_new(o->module);
     cfg_require(function);
-    mark_roots(&s);
-    while (s.work.count)
-        propagate(&s, VEC_POP(s.work));
-    EACH(Block, block, function->dom_order) {
-        for (Inst *inst = block->first, *next; inst != block->last; inst = next) {
-            next = inst->next;
-            if (!live_parts(&s, inst))
-                delete_dead(&s, inst);
-            else if (inst->opcode == SpvOpCompositeInsert)
-                drop_dead_insert(&s, inst);
-        }
+    mark_live(&s);
+    while (s.doubtful.count) {
+        Inst *inst = VEC_POP(s.doubtful);
+        if (live_parts(&s, inst) == 0)
+            delete_dead(&s, inst);
+        else if (inst->opcode == SpvOpCompositeInsert)
+            drop_dead_insert(&s, inst);
     }
     if (bypass_dead_constructs(&s))
         cfg_remove_unreachable(function);
