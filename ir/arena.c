@@ -10,6 +10,7 @@
 /* A small shader fits the first chunk; later ones double, up to a cap that bounds the slack. */
 enum {
     FIRST_CHUNK_SIZE = 48 * 1024,
+    SLAB_SIZE = 32 * 1024,
     HUGE_PAGE_SIZE = 2 * 1024 * 1024,
     LARGEST_CHUNK_SIZE = HUGE_PAGE_SIZE,
     LARGEST_EXPECTED_SIZE = 13 * HUGE_PAGE_SIZE, /* glibc keeps no block over 32 MiB */
@@ -37,7 +38,7 @@ static void *allocate_chunk(size_t *size)
     return malloc(*size);
 }
 
-void arena_add_chunk(Arena *arena, size_t size)
+static void take_chunk(Arena *arena, size_t size)
 {
     size_t usual = arena->chunks ? arena->chunks->size * 2 : FIRST_CHUNK_SIZE;
     if (usual > LARGEST_CHUNK_SIZE)
@@ -53,6 +54,32 @@ void arena_add_chunk(Arena *arena, size_t size)
     arena->cursor = chunk->bytes;
     arena->left = size - sizeof *chunk;
     ASAN_POISON_MEMORY_REGION(arena->cursor, arena->left);
+}
+
+static void borrow_slab(Arena *arena, size_t size)
+{
+    Arena *parent = arena->parent;
+    arena->left = size < SLAB_SIZE ? SLAB_SIZE : size;
+    if (arena->left >= parent->left)
+        take_chunk(parent, arena->left);
+    arena->cursor = parent->cursor;
+    parent->cursor += arena->left;
+    parent->left -= arena->left;
+}
+
+void arena_add_chunk(Arena *arena, size_t size)
+{
+    if (arena->parent)
+        borrow_slab(arena, size);
+    else
+        take_chunk(arena, size);
+}
+
+Arena *arena_create_inside(Arena *parent)
+{
+    Arena *arena = NEW(parent, Arena);
+    *arena = (Arena){.parent = parent, .context = parent->context};
+    return arena;
 }
 
 /* An allocator keeps one large block for the next run, where it gives a heap of small ones back to

@@ -28,7 +28,8 @@ typedef struct Arena {
     char *cursor;
     size_t left;
     ArenaChunk *chunks;
-    Context *context; /* unwinds when memory runs out, so no allocation returns NULL */
+    struct Arena *parent; /* if set, it lends slabs in place of chunks */
+    Context *context;     /* unwinds when memory runs out, so no allocation returns NULL */
 } Arena;
 
 void arena_add_chunk(Arena *arena, size_t size);
@@ -36,6 +37,8 @@ void arena_add_chunk(Arena *arena, size_t size);
 void arena_expect(Arena *arena, size_t size);
 void arena_reset(Arena *arena); /* forgets every allocation and keeps the newest chunk */
 void arena_destroy(Arena *arena);
+/* An arena that keeps its allocations together, inside `parent` and for as long as that lives. */
+Arena *arena_create_inside(Arena *parent);
 
 static inline void *arena_alloc_uninitialized(Arena *arena, size_t size)
 {
@@ -81,9 +84,10 @@ void *vec_grow(Arena *arena, const void *items, uint32_t *capacity, size_t item_
 #define VEC_LAST(vec) ((vec).items[(vec).count - 1])
 
 /* Visits a VEC(T *), which must not grow meanwhile. */
-#define EACH(T, name, vec) \
+#define EACH(T, name, vec) EACH_WITH(T, name, vec, (void)0)
+#define EACH_WITH(T, name, vec, step) \
     for (T **name##_at = (vec).items, *name; \
-         name##_at && name##_at < (vec).items + (vec).count && (name = *name##_at, true); \
+         name##_at && name##_at < (vec).items + (vec).count && (step, name = *name##_at, true); \
          name##_at++)
 
 typedef VEC(uint32_t) WordList;

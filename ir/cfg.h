@@ -11,6 +11,23 @@
  * graph, though the facts only mean something once the verifier has passed it. */
 void cfg_require(Function *function);
 
+/* Asks for the blocks that a walk over `list`, now at `at`, comes to soon, and for their ends. */
+static inline void prefetch_listed_blocks(const BlockList *list, uint32_t at, int direction)
+{
+    uint32_t far = at + (uint32_t)(8 * direction);
+    if (far >= list->count)
+        return;
+    prefetch_blocks(list->items[far], 0);
+    const Block *near = list->items[at + (uint32_t)(4 * direction)];
+    prefetch_insts(near->first, 0);
+    prefetch_insts(near->last, 0);
+}
+
+/* Visits function->order or function->dom_order. */
+#define EACH_LISTED_BLOCK(name, list) \
+    EACH_WITH(Block, name, list, \
+              prefetch_listed_blocks(&(list), (uint32_t)(name##_at - (list).items), 1))
+
 static inline bool block_dominates(const Block *a, const Block *b) /* both reachable */
 {
     return b->dom_index - a->dom_index < a->dom_size;

@@ -27,7 +27,10 @@ static void unlink_block(Block *block)
 
 Block *block_create(Function *function, Block *after)
 {
-    Block *block = NEW(function->module->arena, Block);
+    Block *block = NEW(function->module->block_arena, Block);
+    Edge *edges = arena_alloc_uninitialized(function->module->block_arena, 4 * sizeof(Edge));
+    block->succs = (EdgeList){edges, 0, 2}; /* few blocks have more of either */
+    block->preds = (EdgeList){edges + 2, 0, 2};
     inst_init(function->module, &block->label, SpvOpLabel);
     block->label.block = block;
     block->order = BLOCK_UNORDERED;
@@ -298,7 +301,7 @@ void cfg_sort_blocks(Function *function)
     cfg_require(function);
     assert(function->order.count == function->block_count);
     Block *previous = NULL;
-    EACH(Block, block, function->order) {
+    EACH_LISTED_BLOCK(block, function->order) {
         block->prev = previous;
         block->next = NULL;
         *(previous ? &previous->next : &function->first) = block;

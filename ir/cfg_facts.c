@@ -138,6 +138,7 @@ static void number_dominator_tree(Function *function)
 {
     Block **order = function->order.items;
     for (uint32_t i = function->order.count - 1; i > 0; i--) {
+        prefetch_listed_blocks(&function->order, i, -1);
         Block *block = order[i];
         if (block->reachable) {
             block->idom->dom_size += block->dom_size;
@@ -146,7 +147,7 @@ static void number_dominator_tree(Function *function)
     }
     reserve(function, &function->dom_order);
     function->dom_order.count = order[0]->dom_size;
-    EACH(Block, block, function->order) {
+    EACH_LISTED_BLOCK(block, function->order) {
         Block *idom = block->idom;
         if (!block->reachable) {
             block->dom_index = UINT32_MAX;
@@ -163,7 +164,7 @@ void cfg_require(Function *function)
         return;
     find_order(function);
     Block *previous = NULL;
-    EACH(Block, block, function->order) {
+    EACH_LISTED_BLOCK(block, function->order) {
         find_dominator(block);
         if (previous)
             find_construct(block, previous);

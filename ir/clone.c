@@ -6,8 +6,9 @@
 
 static Inst *clone_shell(Module *module, const Inst *original, uint32_t operand_count)
 {
-    Inst *copy = inst_create(module, original->opcode, original->type, operand_count);
-    copy->flags = original->flags & (INST_DECORATION_FLAGS | INST_WEAK);
+    Inst *copy = (original->flags & INST_WEAK ? inst_create_weak : inst_create)(
+        module, original->opcode, original->type, operand_count);
+    copy->flags |= original->flags & INST_DECORATION_FLAGS;
     copy->annotations = original->annotations;
     copy->location = original->location;
     copy->word = original->word;

@@ -11,15 +11,29 @@ void inst_init(Module *module, Inst *inst, SpvOp opcode)
     };
 }
 
-Inst *inst_create(Module *module, SpvOp opcode, Inst *type, uint32_t operand_count)
+static Inst *create_in(Arena *arena, Module *module, SpvOp opcode, Inst *type,
+                       uint32_t operand_count)
 {
-    Inst *inst =
-        arena_alloc_uninitialized(module->arena, sizeof(Inst) + operand_count * sizeof(Operand));
+    Inst *inst = arena_alloc_uninitialized(arena, sizeof(Inst) + operand_count * sizeof(Operand));
     inst_init(module, inst, opcode);
     inst->type = type;
     inst->operand_count = operand_count;
     EACH_OPERAND(operand, inst)
         *operand = (Operand){.user = inst};
+    return inst;
+}
+
+Inst *inst_create(Module *module, SpvOp opcode, Inst *type, uint32_t operand_count)
+{
+    bool is_access = opcode >= SpvOpVariable && opcode <= SpvOpInBoundsAccessChain;
+    Arena *arena = is_access ? module->access_arena : module->arena;
+    return create_in(arena, module, opcode, type, operand_count);
+}
+
+Inst *inst_create_weak(Module *module, SpvOp opcode, Inst *type, uint32_t operand_count)
+{
+    Inst *inst = create_in(module->weak_arena, module, opcode, type, operand_count);
+    inst->flags = INST_WEAK;
     return inst;
 }
 

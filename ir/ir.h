@@ -170,7 +170,9 @@ typedef struct InternTable {
 struct Module {
     Context *context;
     Arena *arena, *scratch; /* the context's */
-    const uint32_t *input;  /* the words that were read, which names and strings point into */
+    /* Where blocks, memory accesses and debug instructions go: see module_expect. */
+    Arena *block_arena, *access_arena, *weak_arena;
+    const uint32_t *input; /* the words that were read, which names and strings point into */
     uint32_t version, generator;
     WordList capabilities;
     TextList extensions;
@@ -187,14 +189,38 @@ struct Module {
     Stamp last_stamp;
 };
 
+/* Walks mostly follow the order in which the graph was allocated, but not evenly enough for the
+ * processor to foresee it. This asks for the memory `ahead` records further on. */
+static inline void prefetch_records(const void *record, size_t size, int ahead)
+{
+    uintptr_t start = (uintptr_t)record + size * (size_t)ahead;
+#pragma GCC unroll 8
+    for (size_t offset = 0; offset < size; offset += 64)
+        __builtin_prefetch((const void *)(start + offset)); /* NOLINT(performance-no-int-to-ptr) */
+}
+
+static inline void prefetch_insts(const Inst *inst, int direction)
+{
+    prefetch_records(inst, sizeof(Inst) + 2 * sizeof(Operand), 16 * direction);
+}
+
+static inline void prefetch_blocks(const Block *block, int direction)
+{
+    prefetch_records(block, sizeof(Block) + 4 * sizeof(Edge), 6 * direction);
+}
+
 /* The body may delete the current element, but not the next one. */
-#define EACH_LINKED(T, name, start, field) \
-    for (T *name = (start), *name##_next; name && (name##_next = name->field, true); \
+#define EACH_LINKED_WITH(T, name, start, field, step) \
+    for (T *name = (start), *name##_next; name && (step, name##_next = name->field, true); \
          name = name##_next)
+#define EACH_LINKED(T, name, start, field) EACH_LINKED_WITH(T, name, start, field, (void)0)
 #define EACH_FUNCTION(name, module) EACH_LINKED(Function, name, (module)->first_function, next)
-#define EACH_GLOBAL(name, module) EACH_LINKED(Inst, name, (module)->first_global, next)
-#define EACH_BLOCK(name, function) EACH_LINKED(Block, name, (function)->first, next)
-#define EACH_INST(name, block) EACH_LINKED(Inst, name, (block)->first, next)
+#define EACH_GLOBAL(name, module) \
+    EACH_LINKED_WITH(Inst, name, (module)->first_global, next, prefetch_insts(name, 1))
+#define EACH_BLOCK(name, function) \
+    EACH_LINKED_WITH(Block, name, (function)->first, next, prefetch_blocks(name, 1))
+#define EACH_INST(name, block) \
+    EACH_LINKED_WITH(Inst, name, (block)->first, next, prefetch_insts(name, 1))
 #define EACH_USE(name, inst) EACH_LINKED(Operand, name, (inst)->uses, next_use)
 #define EACH_PHI(name, block) \
     for (Inst *name = (block)->first, *name##_next; \
@@ -259,6 +285,7 @@ static inline void operand_link(Operand *operand, Inst *def)
 
 /* A new instruction that is in no list yet. Its operands start as the literal 0. */
 Inst *inst_create(Module *module, SpvOp opcode, Inst *type, uint32_t operand_count);
+Inst *inst_create_weak(Module *module, SpvOp opcode, Inst *type, uint32_t operand_count);
 Inst *inst_create_with(Module *module, SpvOp opcode, Inst *type, const Arg *args, uint32_t count);
 void inst_init(Module *module, Inst *inst, SpvOp opcode); /* for one inside a block or function */
 
@@ -318,6 +345,8 @@ static inline void note_set(Inst *inst, Stamp stamp, void *pointer)
 /* --- Modules and functions (module.c) --- */
 
 Module *module_create(Context *context, uint32_t version);
+/* Lays out memory for a module that is about to be read from this many words. */
+void module_expect(Module *module, size_t word_count);
 void module_add_global(Module *module, Inst *inst);
 bool module_has_capability(const Module *module, SpvCapability capability);
 void module_add_capability(Module *module, SpvCapability capability);

@@ -4,16 +4,33 @@
 #include "ir/ir.h"
 #include "ir/type.h"
 
+enum {
+    LARGE_MODULE_WORDS = 16 * 1024
+};
+
 Module *module_create(Context *context, uint32_t version)
 {
     Module *module = NEW(&context->arena, Module);
     module->context = context;
     module->arena = &context->arena;
+    module->block_arena = module->access_arena = module->weak_arena = module->arena;
     module->scratch = &context->scratch;
     module->version = version;
     module->addressing_model = SpvAddressingModelLogical;
     module->memory_model = SpvMemoryModelGLSL450;
     return module;
+}
+
+/* A walk over a graph that the caches cannot hold is fast only if what it visits lies in a row. So
+ * blocks lie apart, as do debug instructions, which most walks skip, and memory accesses, most of
+ * which are soon deleted. */
+void module_expect(Module *module, size_t word_count)
+{
+    if (word_count < LARGE_MODULE_WORDS)
+        return;
+    module->block_arena = arena_create_inside(module->arena);
+    module->access_arena = arena_create_inside(module->arena);
+    module->weak_arena = arena_create_inside(module->arena);
 }
 
 void module_add_global(Module *module, Inst *inst)

@@ -74,7 +74,7 @@ static Annotation read_payload(Reader *r, SpvOp opcode)
         annotation.decoration = read_word(r);
     if (opcode == SpvOpDecorateId) {
         static const OperandSpec ids[] = {{OPERAND_ID, QUANTIFIER_ANY, 0}, {OPERAND_END, 0, 0}};
-        annotation.ids = read_operands(r, NULL, ids, INST_WEAK);
+        annotation.ids = read_operands(r, NULL, ids, true);
         return annotation;
     }
     annotation.words = r->next;

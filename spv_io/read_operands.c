@@ -339,32 +339,31 @@ void reader_skip_literals(Reader *r, const OperandSpec *specs)
     read_end(r);
 }
 
-static Inst *create_for_rest(Reader *r, Inst *type)
+static Inst *create_for_rest(Reader *r, Inst *type, bool is_weak)
 {
-    Inst *inst = inst_create(r->module, r->entry->value, type, (uint32_t)(r->end - r->next));
+    Inst *inst = (is_weak ? inst_create_weak : inst_create)(r->module, r->entry->value, type,
+                                                            (uint32_t)(r->end - r->next));
     inst->word = r->at;
     inst->location = r->location;
     return inst;
 }
 
-Inst *read_operands(Reader *r, Inst *type, const OperandSpec *specs, uint16_t flags)
+Inst *read_operands(Reader *r, Inst *type, const OperandSpec *specs, bool is_weak)
 {
-    Inst *inst = create_for_rest(r, type);
-    inst->flags = flags;
+    Inst *inst = create_for_rest(r, type, is_weak);
     decode_list(&(Decoder){r, inst, r->next}, specs);
     read_end(r);
     return inst;
 }
 
 /* Debug information must keep nothing alive. */
-static uint16_t ext_inst_flags(Reader *r)
+static bool is_debug_inst(Reader *r)
 {
     const Inst *import = read_defined(r);
     r->next--;
     if (import->opcode != SpvOpExtInstImport)
         reader_fail(r, FAILURE_INPUT, "id %%%u is not an imported instruction set", *r->next);
-    return import->ext_set == EXT_SHADER_DEBUG || import->ext_set == EXT_OPENCL_DEBUG ? INST_WEAK
-                                                                                      : 0;
+    return import->ext_set == EXT_SHADER_DEBUG || import->ext_set == EXT_OPENCL_DEBUG;
 }
 
 Inst *read_inst(Reader *r, IdSlot **slot)
@@ -374,11 +373,11 @@ Inst *read_inst(Reader *r, IdSlot **slot)
     *slot = entry->flags & OPCODE_HAS_RESULT ? read_result(r) : NULL;
     uint32_t count = (uint32_t)(r->end - r->next);
     if ((entry->flags & OPCODE_ONLY_IDS) && count >= entry->least && count <= entry->most) {
-        Inst *inst = create_for_rest(r, type);
+        Inst *inst = create_for_rest(r, type, false);
         EACH_OPERAND(operand, inst)
             link_id(r, operand, *r->next++);
         return inst;
     }
     bool is_ext = entry->value == SpvOpExtInst || entry->value == SpvOpExtInstWithForwardRefsKHR;
-    return read_operands(r, type, grammar_operands(entry), is_ext ? ext_inst_flags(r) : 0);
+    return read_operands(r, type, grammar_operands(entry), is_ext && is_debug_inst(r));
 }

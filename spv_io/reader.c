@@ -301,7 +301,7 @@ static void check_refers_to_globals(Module *module, const Inst *inst)
 static void read_mode(Reader *r)
 {
     Function *function = read_function_id(r);
-    Inst *mode = read_operands(r, NULL, grammar_operands(r->entry) + 1, 0);
+    Inst *mode = read_operands(r, NULL, grammar_operands(r->entry) + 1, false);
     check_refers_to_globals(r->module, mode);
     VEC_PUSH(r->module->arena, function->modes, mode);
 }
@@ -360,6 +360,7 @@ Module *read_module(Context *context, const uint32_t *words, size_t word_count)
     r->words = in_host_order(context, words, word_count);
     r->word_count = (uint32_t)word_count;
     r->module = module_create(context, 0);
+    module_expect(r->module, word_count);
     read_header(r);
     check_framing(r);
     reader_init_ids(r);

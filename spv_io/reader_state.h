@@ -100,7 +100,7 @@ void reader_resolve_forward_uses(Reader *r);
 void reader_skip_literals(Reader *r, const OperandSpec *specs);
 
 /* Makes the rest of the current instruction the operands of a new one. */
-Inst *read_operands(Reader *r, Inst *type, const OperandSpec *specs, uint16_t flags);
+Inst *read_operands(Reader *r, Inst *type, const OperandSpec *specs, bool is_weak);
 /* Reads the whole current instruction, and gives the slot of its result id, if any. */
 Inst *read_inst(Reader *r, IdSlot **slot);
 IdSlot *read_result(Reader *r); /* an id that is not defined yet */

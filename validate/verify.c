@@ -36,7 +36,7 @@ static void verify_block(Verifier *v, Block *block)
     REQUIRE(v, &block->label, !idom || idom->label.stamp == v->defined,
             "the block comes before its dominator");
     block->label.stamp = v->defined;
-    for (Inst *inst = block->first; inst; inst = inst->next) {
+    EACH_INST(inst, block) {
         if (inst->opcode != SpvOpPhi) {
             EACH_OPERAND(operand, inst) {
                 if (operand->def)

@@ -152,7 +152,7 @@ void verify_structure(Verifier *v, Function *function)
     EACH_BLOCK(block, function)
         verify_terminator(v, block);
     Stamp opened = stamp_new(v->module);
-    EACH(Block, block, function->order) {
+    EACH_LISTED_BLOCK(block, function->order) {
         block->label.stamp = 0; /* its note is no longer another walk's */
         if (block->merge)
             verify_header(v, block);

@@ -72,7 +72,7 @@ static const Shape *shape_of(Inliner *in, Function *callee)
     cfg_remove_unreachable(callee);
     cfg_require(callee);
     shape->can_unify = can_unify_returns(in->o, callee);
-    EACH(Block, block, callee->dom_order) {
+    EACH_LISTED_BLOCK(block, callee->dom_order) {
         SpvOp end = block->last->opcode;
         shape->aborts |= !block->succs.count && end != SpvOpReturn && end != SpvOpReturnValue;
         if (block->nesting > shape->nesting)
@@ -221,7 +221,7 @@ static void inline_blocks(Inliner *in, const Site *site, Function *callee, const
         clone_blocks(cloner, &callee->order, in->caller, head);
     Inst *result = NULL;
     Block *entry = cloner ? clone_lookup_block(cloner, callee->first) : callee->first;
-    EACH(Block, original, callee->order) {
+    EACH_LISTED_BLOCK(original, callee->order) {
         Block *block = cloner ? clone_lookup_block(cloner, original) : original;
         if (!cloner)
             block_move_after(block, tail->prev);
@@ -272,7 +272,7 @@ void inline_calls(Optimizer *o, Function *function)
         return;
     Inliner in = {.o = o, .caller = function, .shapes.arena = o->module->scratch};
     cfg_require(function);
-    EACH(Block, block, function->dom_order)
+    EACH_LISTED_BLOCK(block, function->dom_order)
         push_calls(&in, block->first, NULL, block, &(Site){0});
     while (in.sites.count) {
         Site site = VEC_POP(in.sites);

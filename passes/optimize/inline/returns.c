@@ -24,7 +24,7 @@ static bool is_return(const Inst *inst)
 static bool has_early_return(const Function *function)
 {
     uint32_t count = 0;
-    EACH(Block, block, function->dom_order) {
+    EACH_LISTED_BLOCK(block, function->dom_order) {
         if (is_return(block->last) && (block->construct || ++count > 1))
             return true;
     }
@@ -37,10 +37,10 @@ bool can_unify_returns(Optimizer *o, Function *function)
     if (!has_early_return(function))
         return true;
     size_t returns = 0;
-    EACH(Block, block, function->dom_order)
+    EACH_LISTED_BLOCK(block, function->dom_order)
         returns += is_return(block->last) && block->loop;
     Stamp checked = stamp_new(o->module);
-    EACH(Block, block, function->dom_order) {
+    EACH_LISTED_BLOCK(block, function->dom_order) {
         Block *loop = is_return(block->last) ? block->loop : NULL;
         for (; loop && loop->label.stamp != checked; loop = loop->loop) {
             loop->label.stamp = checked;
@@ -129,14 +129,14 @@ bool unify_returns(Function *function)
     cfg_require(function);
     if (!has_early_return(function))
         return false;
-    EACH(Block, block, function->order) {
+    EACH_LISTED_BLOCK(block, function->order) {
         if (block_is_loop(block))
             separate_merge_from_loop(block);
     }
     cfg_require(function);
 
     Unifier u = {function, function->module, stamp_new(function->module), {0}};
-    EACH(Block, block, function->dom_order) {
+    EACH_LISTED_BLOCK(block, function->dom_order) {
         if (is_return(block->last)) {
             InstList *returns = returns_in(&u, block->loop);
             VEC_PUSH(u.module->scratch, *returns, block->last);
@@ -144,7 +144,7 @@ bool unify_returns(Function *function)
     }
     /* Outer loops are closed first, while the dominators still hold, and rewired last. */
     BlockList loops = {0};
-    EACH(Block, block, function->order) {
+    EACH_LISTED_BLOCK(block, function->order) {
         if (note_get(&block->label, u.stamp)) {
             close_loop(block);
             VEC_PUSH(u.module->scratch, loops, block);

@@ -184,6 +184,8 @@ bool split_aggregates(Optimizer *o, Function *function)
     Splitter s = {o, module, function, .work = local_variables(function)};
     while (s.work.count) {
         Inst *variable = VEC_POP(s.work);
+        if (!type_is_aggregate(type_pointee(variable->type)))
+            continue;
         expose_accesses(&s, variable);
         if (!should_split(&s, variable))
             continue;

@@ -123,7 +123,7 @@ static void survey_access(Promoter *p, const Inst *access, const Place *place)
 static void find_frontiers(Promoter *p)
 {
     p->blocks = NEW_ARRAY(p->module->scratch, BlockFacts, p->function->dom_order.count);
-    EACH(Block, join, p->function->dom_order) {
+    EACH_LISTED_BLOCK(join, p->function->dom_order) {
         for (uint32_t i = 0; join->preds.count > 1 && i < join->preds.count; i++) {
             for (Block *b = block_pred(join, i); b->reachable && b != join->idom; b = b->idom) {
                 BlockList *frontier = &p->blocks[b->dom_index].frontier;
@@ -298,7 +298,7 @@ bool promote_variables(Optimizer *o, Function *function)
     find_variables(&p);
     if (!p.variables.count)
         return false;
-    EACH(Block, block, function->dom_order) {
+    EACH_LISTED_BLOCK(block, function->dom_order) {
         EACH_INST(inst, block) {
             const Place *place = accessed_place(&p, inst);
             if (place)
@@ -310,7 +310,7 @@ bool promote_variables(Optimizer *o, Function *function)
         v->declares[0] = map_get(&declares, v->inst);
         place_phis(&p, v);
     }
-    EACH(Block, block, function->dom_order)
+    EACH_LISTED_BLOCK(block, function->dom_order)
         rename_block(&p, block);
     return delete_promoted(&p);
 }

@@ -131,6 +131,7 @@ static void survey_loops(Forwarder *f, const Function *function)
 {
     f->loop_writes = NEW_ARRAY(f->o->module->scratch, uint32_t, function->order.count);
     for (uint32_t i = function->order.count; i-- > 0;) {
+        prefetch_listed_blocks(&function->order, i, -1);
         const Block *block = function->order.items[i];
         if (!block->loop && !block_is_loop(block))
             continue;

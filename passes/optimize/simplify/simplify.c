@@ -340,6 +340,7 @@ static void visit_block(Simplifier *s, Block *block)
     Inst *unvisited = block->first;
     for (Inst *inst = block->first; inst != block->last;) {
         if (inst == unvisited) {
+            prefetch_insts(inst, 1);
             unvisited = inst->next;
             s->rewrites_left = REWRITES_PER_INSTRUCTION + (size_t)inst->operand_count * 8;
         }
@@ -362,6 +363,7 @@ static bool revisit_loop_phis(Simplifier *s, const Function *function)
 {
     bool changed = false;
     for (uint32_t i = function->dom_order.count; i-- > 0;) {
+        prefetch_listed_blocks(&function->dom_order, i, -1);
         Block *block = function->dom_order.items[i];
         if (!block_is_loop(block) || block->label.stamp != s->stamp)
             continue;
@@ -382,7 +384,7 @@ bool simplify(Optimizer *o, Function *function)
     Simplifier s = {
         o, module, stamp, {.arena = module->scratch}, .forwarder = {.o = o, .stamp = stamp}};
     cfg_require(function);
-    EACH(Block, block, function->dom_order) {
+    EACH_LISTED_BLOCK(block, function->dom_order) {
         if (block_is_live(&s, block))
             visit_block(&s, block);
     }

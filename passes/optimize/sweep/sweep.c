@@ -25,8 +25,8 @@ typedef struct Sweeper {
     Function *function;
     Stamp stamp, passed; /* the second is for the instructions behind the walk */
     InstList work;
-    InstList doubtful;   /* what was dead when the walk passed it, and the inserts */
-    bool reshaped; /* in a way that the simplifier can use */
+    InstList doubtful; /* what was dead when the walk passed it, and the inserts */
+    bool reshaped;     /* in a way that the simplifier can use */
 } Sweeper;
 
 static uint32_t live_parts(const Sweeper *s, const Inst *inst)
@@ -257,8 +257,11 @@ static void mark_live(Sweeper *s)
     const BlockList *blocks = &s->function->dom_order;
     mark_loose_branches(s, 0, s->function->order.count);
     for (uint32_t i = blocks->count; i-- > 0;) {
-        for (Inst *inst = blocks->items[i]->last; inst; inst = inst->prev)
+        prefetch_listed_blocks(blocks, i, -1);
+        for (Inst *inst = blocks->items[i]->last; inst; inst = inst->prev) {
+            prefetch_insts(inst, -1);
             visit(s, inst);
+        }
     }
 }
 

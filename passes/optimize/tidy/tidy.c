@@ -156,7 +156,7 @@ bool tidy_blocks(Optimizer *o, Function *function)
 {
     cfg_require(function);
     bool again = false;
-    EACH(Block, block, function->order) {
+    EACH_LISTED_BLOCK(block, function->order) {
         if (block->reachable)
             again |= tidy_block(o, block);
     }

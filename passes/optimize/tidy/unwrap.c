@@ -182,7 +182,7 @@ bool unwrap_constructs(Function *function)
 {
     cfg_require(function);
     bool changed = false;
-    EACH(Block, block, function->order) { /* by merge blocks, so inner wrappers come first */
+    EACH_LISTED_BLOCK(block, function->order) { /* by merge blocks, so inner wrappers come first */
         Block *header = block->merge_of;
         if (header && header->reachable && is_wrapper(header))
             changed |= unwrap(header);
