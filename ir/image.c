@@ -1,33 +1,72 @@
 #include "ir/image.h"
 
 #include "ir/clone.h"
+#include "ir/type.h"
 
-void keep_sampled_images_local(Function *function)
+/* A sampled image, of an image that is taken from another, which is made of loads. */
+#define MAX_HANDLE_DEPTH 4
+
+typedef struct Localizer {
+    Module *module;
+    Stamp stamp; /* a handle's note is its latest copy */
+    InstList copied;
+} Localizer;
+
+/* Before legalization, handles are also loaded from variables that may change. */
+static bool can_remake(const Inst *handle)
 {
-    Module *module = function->module;
-    Stamp stamp = stamp_new(module); /* an OpSampledImage's note is its latest copy */
-    InstList copied = {0};
-    EACH_BLOCK(block, function) {
-        EACH_INST(user, block) {
-            EACH_OPERAND(operand, user) {
-                Inst *image = operand->def;
-                if (!image || image->opcode != SpvOpSampledImage || image->block == block ||
-                    user->opcode == SpvOpPhi)
-                    continue;
-                Inst *copy = note_get(image, stamp);
-                if (!copy)
-                    VEC_PUSH(module->scratch, copied, image);
-                if (!copy || copy->block != block) {
-                    copy = clone_inst(module, image);
-                    inst_insert(block, user, copy);
-                    note_set(image, stamp, copy);
-                }
-                operand_set(operand, ID(copy));
-            }
+    if (handle->opcode != SpvOpLoad)
+        return handle->opcode == SpvOpSampledImage || handle->opcode == SpvOpImage;
+    return handle->type->opcode >= SpvOpTypeImage &&
+           handle->type->opcode <= SpvOpTypeSampledImage &&
+           type_storage(inst_arg(handle, 0)->type) == SpvStorageClassUniformConstant;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): at most MAX_HANDLE_DEPTH deep. */
+static void localize_operands(Localizer *l, Inst *user, uint32_t depth)
+{
+    EACH_OPERAND(operand, user) {
+        Inst *handle = operand->def;
+        if (!handle || !handle->block || handle->block == user->block || !can_remake(handle))
+            continue;
+        Inst *copy = note_get(handle, l->stamp);
+        if (!copy)
+            VEC_PUSH(l->module->scratch, l->copied, handle);
+        if (!copy || copy->block != user->block) {
+            copy = clone_inst(l->module, handle);
+            inst_insert(user->block, user, copy);
+            note_set(handle, l->stamp, copy);
+            if (depth < MAX_HANDLE_DEPTH)
+                localize_operands(l, copy, depth + 1);
+        }
+        operand_set(operand, ID(copy));
+    }
+}
+
+static void delete_unused(Localizer *l)
+{
+    while (l->copied.count) {
+        Inst *handle = VEC_POP(l->copied);
+        if (handle->uses || inst_is_dead(handle))
+            continue;
+        inst_delete(l->module, handle);
+        EACH_OPERAND(operand, handle) {
+            if (operand->def && operand->def->block && can_remake(operand->def))
+                VEC_PUSH(l->module->scratch, l->copied, operand->def);
         }
     }
-    EACH(Inst, image, copied) {
-        if (!image->uses)
-            inst_delete(module, image);
+}
+
+void keep_handles_local(Function *function)
+{
+    if (function->block_count == 1)
+        return;
+    Localizer l = {.module = function->module, .stamp = stamp_new(function->module)};
+    EACH_BLOCK(block, function) {
+        EACH_INST(user, block) {
+            if (user->opcode != SpvOpPhi)
+                localize_operands(&l, user, 1);
+        }
     }
+    delete_unused(&l);
 }

@@ -40,6 +40,7 @@ static inline ImageOperands image_operands(const Inst *inst)
     return (ImageOperands){mask, at, at + 1 + before_offset};
 }
 
-/* OpSampledImage must stand in the block of each of its users. Passes that split or join blocks
- * restore that with this, which makes one copy for each other block. It takes a stamp. */
-void keep_sampled_images_local(Function *function);
+/* OpSampledImage, and the load of an image or a sampler, must stand in the block of each of its
+ * users; Khronos' validator checks only the first. Passes that split blocks or reuse values restore
+ * that with this, which makes one copy for each other block. It takes a stamp. */
+void keep_handles_local(Function *function);

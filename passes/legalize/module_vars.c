@@ -223,6 +223,8 @@ void module_vars_to_params(const PassRun *run)
     decorate_parameters(&mover, &passed);
     EACH_FUNCTION(function, module)
         localize_pointers(function);
+    EACH(EntryPoint, entry, module->entry_points)
+        keep_handles_local(entry->function);
     unpin_old_types(module);
 
     EACH(Inst, variable, variables) {

@@ -21,8 +21,8 @@ enum {
 static void survey_globals(Optimizer *o)
 {
     EACH_GLOBAL(inst, o->module) {
-        if (inst->opcode == SpvOpTypeSampledImage) {
-            o->has_sampled_images = true;
+        if (inst->opcode == SpvOpTypeImage) {
+            o->has_images = true;
         } else if (inst->opcode == SpvOpTypeStruct) {
             o->has_volatile |= (inst->contents & (CONTAINS_VOLATILE | CONTAINS_COHERENT)) != 0;
         } else if (inst_is_variable(inst)) {
@@ -93,8 +93,8 @@ static void clean(Optimizer *o, Function *function)
 {
     for (uint32_t round = 0; round < MAX_ROUNDS && run_round(o, function); round++) {
     }
-    if (o->has_sampled_images)
-        keep_sampled_images_local(function);
+    if (o->has_images)
+        keep_handles_local(function);
     cfg_sort_blocks(function);
 }
 

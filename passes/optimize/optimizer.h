@@ -23,7 +23,7 @@ typedef struct Optimizer {
     Map entries;     /* those that are entry points */
 
     /* Facts about the module that let whole steps be skipped. */
-    bool has_private, has_sampled_images, has_volatile, has_aliased_workgroups;
+    bool has_private, has_images, has_volatile, has_aliased_workgroups;
     bool has_pointer_initializers; /* a global variable starts out pointing to another */
 } Optimizer;
 

@@ -304,7 +304,7 @@ static void mend_function(Retype *r, Function *function, InstList *code)
     EACH(Inst, inst, *code)
         mend_inst(r, inst);
     if (function->block_count != block_count)
-        keep_sampled_images_local(function);
+        keep_handles_local(function);
 }
 
 void release_old_types(Module *module)
