@@ -11,8 +11,7 @@
 #include "passes/optimize/optimizer.h"
 
 enum {
-
-    /* Nearly every function settles in two rounds. Each level of a loop nest takes one more. */
+    /* Most functions settle in one round. Each level of a loop nest takes one more. */
     MAX_ROUNDS = 12,
     SIMPLIFYING = OPT_FOLD | OPT_PRUNE | OPT_CHAINS | OPT_NUMBER_IN_BLOCK | OPT_NUMBER |
                   OPT_FORWARD | OPT_HOIST,
@@ -113,6 +112,9 @@ static void optimize_function(Optimizer *o, Function *function, bool is_entry)
     if (enabled(o, OPT_LOCAL_CHAINS))
         convert_local_chains(o, function);
     promote(o, function);
+    /* The selects that this makes would otherwise cost most functions a second round. */
+    if (function->block_count > 1 && enabled(o, OPT_JOIN | OPT_SELECT))
+        tidy_blocks(o, function);
     arena_reset(o->module->scratch);
     clean(o, function);
     if (function->def.uses && is_harmless(o, function))
