@@ -7,18 +7,17 @@
 
 #include "ir/context.h"
 
-/* A small shader fits the first chunk; later ones double, up to a cap that bounds the slack. */
 enum {
     FIRST_CHUNK_SIZE = 48 * 1024,
     SLAB_SIZE = 32 * 1024,
     HUGE_PAGE_SIZE = 2 * 1024 * 1024,
-    LARGEST_CHUNK_SIZE = HUGE_PAGE_SIZE,
     LARGEST_EXPECTED_SIZE = 13 * HUGE_PAGE_SIZE, /* glibc keeps no block over 32 MiB */
 };
 
 struct ArenaChunk {
     ArenaChunk *previous;
-    size_t size; /* with this header */
+    size_t size;  /* with this header */
+    size_t total; /* with the previous chunks */
     char bytes[];
 };
 
@@ -38,18 +37,27 @@ static void *allocate_chunk(size_t *size)
     return malloc(*size);
 }
 
+/* A small shader fits the first chunk. Later ones double up to a huge page, and then grow slowly,
+ * which bounds both their slack and the address space that aligning them wastes. */
+static size_t next_chunk_size(const ArenaChunk *newest)
+{
+    if (!newest)
+        return FIRST_CHUNK_SIZE;
+    if (newest->size * 2 < HUGE_PAGE_SIZE)
+        return newest->size * 2;
+    return newest->total / 16 > HUGE_PAGE_SIZE ? newest->total / 16 : HUGE_PAGE_SIZE;
+}
+
 static void take_chunk(Arena *arena, size_t size)
 {
-    size_t usual = arena->chunks ? arena->chunks->size * 2 : FIRST_CHUNK_SIZE;
-    if (usual > LARGEST_CHUNK_SIZE)
-        usual = LARGEST_CHUNK_SIZE;
+    size_t usual = next_chunk_size(arena->chunks);
     size += sizeof(ArenaChunk);
     if (size < usual)
         size = usual;
     ArenaChunk *chunk = allocate_chunk(&size);
     if (!chunk)
         context_fail(arena->context, FAILURE_MEMORY, "out of memory");
-    *chunk = (ArenaChunk){arena->chunks, size};
+    *chunk = (ArenaChunk){arena->chunks, size, size + (arena->chunks ? arena->chunks->total : 0)};
     arena->chunks = chunk;
     arena->cursor = chunk->bytes;
     arena->left = size - sizeof *chunk;
@@ -106,6 +114,7 @@ void arena_reset(Arena *arena)
         return;
     free_chunks(newest->previous);
     newest->previous = NULL;
+    newest->total = newest->size;
     arena->cursor = newest->bytes;
     arena->left = newest->size - sizeof *newest;
     ASAN_POISON_MEMORY_REGION(arena->cursor, arena->left);

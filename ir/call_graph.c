@@ -45,15 +45,18 @@ FunctionList functions_callees_first(Module *module)
     return order;
 }
 
-/* The instruction after `inst` in its function, or the first one. */
-static Inst *next_inst(const Function *function, const Inst *inst)
+/* The first call after `inst` in its function; from the start if `inst` is NULL. */
+static Inst *next_call(const Function *function, Inst *inst)
 {
-    if (inst && inst->next)
-        return inst->next;
-    Block *block = inst ? inst->block->next : function->first;
-    while (block && !block->first)
-        block = block->next;
-    return block ? block->first : NULL;
+    EACH_LINKED_WITH(Block, block, inst ? inst->block : function->first, next,
+                     prefetch_blocks(block, 1)) {
+        Inst *start = inst && block == inst->block ? inst->next : block->first;
+        EACH_LINKED_WITH(Inst, call, start, next, prefetch_insts(call, 1)) {
+            if (call->opcode == SpvOpFunctionCall)
+                return call;
+        }
+    }
+    return NULL;
 }
 
 FunctionList call_tree(Function *root)
@@ -64,14 +67,15 @@ FunctionList call_tree(Function *root)
     InstList open_calls = {0};
     Function *function = root;
     root->def.stamp = seen;
-    for (Inst *inst = next_inst(function, NULL);; inst = next_inst(function, inst)) {
+    bool is_alone = module->first_function == module->last_function;
+    for (Inst *inst = is_alone ? NULL : next_call(root, NULL);; inst = next_call(function, inst)) {
         if (!inst) {
             VEC_PUSH(module->scratch, order, function);
             if (!open_calls.count)
                 return order;
             inst = VEC_POP(open_calls);
             function = inst->block->function;
-        } else if (inst->opcode == SpvOpFunctionCall && inst_arg(inst, 0)->stamp != seen) {
+        } else if (inst_arg(inst, 0)->stamp != seen) {
             VEC_PUSH(module->scratch, open_calls, inst);
             function = call_target(inst);
             function->def.stamp = seen;

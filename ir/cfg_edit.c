@@ -184,8 +184,10 @@ static void move_tail(Inst *start, Block *to)
     start->prev = to->last;
     *(to->last ? &to->last->next : &to->first) = start;
     to->last = last;
-    for (Inst *inst = start; inst; inst = inst->next)
+    for (Inst *inst = start; inst; inst = inst->next) {
+        prefetch_insts(inst, 1);
         inst->block = to;
+    }
     start->debug_records = records_join(to->trailing_records, start->debug_records);
     to->trailing_records = NULL;
 

@@ -15,12 +15,17 @@ static Inst *clone_shell(Module *module, const Inst *original, uint32_t operand_
     return copy;
 }
 
-Inst *clone_inst(Module *module, const Inst *original)
+Inst *clone_inst_longer(Module *module, const Inst *original, uint32_t added_operands)
 {
-    Inst *copy = clone_shell(module, original, original->operand_count);
+    Inst *copy = clone_shell(module, original, original->operand_count + added_operands);
     for (uint32_t i = 0; i < original->operand_count; i++)
         operand_set(&copy->operands[i], operand_as_arg(&original->operands[i]));
     return copy;
+}
+
+Inst *clone_inst(Module *module, const Inst *original)
+{
+    return clone_inst_longer(module, original, 0);
 }
 
 Inst *clone_mapped(const Cloner *cloner, Inst *original)

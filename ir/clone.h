@@ -31,6 +31,8 @@ static inline Block *clone_lookup_block(const Cloner *cloner, Block *original)
 
 /* A copy with the same operands, decorations and location, in no block yet. */
 Inst *clone_inst(Module *module, const Inst *original);
+/* The same, with more operands at the end for the caller to set. */
+Inst *clone_inst_longer(Module *module, const Inst *original, uint32_t added_operands);
 /* The same with mapped operands, and mapped itself. Not for a phi. */
 Inst *clone_mapped(const Cloner *cloner, Inst *original);
 Inst *clone_records(const Cloner *cloner, Inst *records);

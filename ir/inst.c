@@ -123,12 +123,14 @@ void inst_rewrite(Module *module, Inst *inst, SpvOp opcode, const Arg *args, uin
 {
     inst->opcode = (uint16_t)opcode;
     inst_truncate(inst, count);
-    for (uint32_t i = 0; i < count; i++) {
-        if (i < inst->operand_count)
-            operand_set(&inst->operands[i], args[i]);
-        else
-            inst_add_operand(module, inst, args[i]);
+    if (count > inst->operand_count) {
+        move_operands(inst, arena_alloc_uninitialized(module->arena, count * sizeof(Operand)));
+        inst->flags &= (uint16_t)~INST_ROOM_TO_GROW;
+        while (inst->operand_count < count)
+            inst->operands[inst->operand_count++] = (Operand){.user = inst};
     }
+    for (uint32_t i = 0; i < count; i++)
+        operand_set(&inst->operands[i], args[i]);
 }
 
 static void unlink_from(Inst *inst, Inst **first, Inst **last)

@@ -231,7 +231,8 @@ WordList write_module_numbered(Module *module, const InstList *first)
     }
     /* Room for the usual case, so that little is copied. What is not touched costs nothing. */
     section_grow(&w, &w.sections[SECTION_GLOBALS], module->interned.count * 4);
-    section_grow(&w, &w.sections[SECTION_FUNCTIONS], module->inst_count * 4);
+    section_grow(&w, &w.sections[SECTION_FUNCTIONS],
+                 module->inst_count * (module->has_debug_records ? 8 : 4));
     write_preamble(&w);
     write_body(&w);
     return join_sections(&w);

@@ -134,11 +134,24 @@ bool access_is_plain(const Optimizer *o, const Inst *access)
            !(is_input(pointer) && is_volatile_input(pointer_root(pointer)));
 }
 
+/* A loop that reads coherent memory may be waiting for another invocation. */
+static bool may_be_waiting(const Inst *read)
+{
+    return read->block->loop || block_is_loop(read->block);
+}
+
+static bool image_read_has_effect(const Optimizer *o, const Inst *read)
+{
+    uint32_t kept = SpvImageOperandsVolatileTexelMask;
+    if (may_be_waiting(read))
+        kept |= SpvImageOperandsMakeTexelVisibleMask;
+    return o->has_volatile || (read->operand_count > 2 && (inst_literal(read, 2) & kept));
+}
+
 static bool load_has_effect(const Optimizer *o, const Inst *load)
 {
     Inst *pointer = inst_arg(load, 0);
-    /* A loop that reads coherent memory may be waiting for another invocation. */
-    bool may_wait = load->block->loop || block_is_loop(load->block);
+    bool may_wait = may_be_waiting(load);
     uint32_t kept = may_wait ? CONTAINS_VOLATILE | CONTAINS_COHERENT : CONTAINS_VOLATILE;
     return access_is_volatile(load) ||
            (may_wait && (memory_operands(load) & SpvMemoryAccessMakePointerVisibleMask)) ||
@@ -155,8 +168,7 @@ bool has_effect(const Optimizer *o, const Inst *inst)
         return !map_get(&o->harmless, call_target(inst));
     case SpvOpImageRead:
     case SpvOpImageSparseRead:
-        return o->has_volatile || (inst->operand_count > 2 &&
-                                   (inst_literal(inst, 2) & SpvImageOperandsVolatileTexelMask));
+        return image_read_has_effect(o, inst);
     default:
         return inst_traits(inst) & TRAIT_WRITES;
     }

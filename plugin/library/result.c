@@ -47,6 +47,7 @@ static void do_job(void *data)
     result->report.size_buffer = run->report.size_buffer;
     KEEP_VEC(run->context, result->report.size_slots, run->report.size_slots);
     KEEP_VEC(run->context, result->report.external_textures, run->report.external_textures);
+    arena_destroy(&run->context->scratch); /* the copy that follows is the peak of memory */
     KEEP_VEC(run->context, result->output, run->output);
 }
 

@@ -123,6 +123,7 @@ static void push_calls(Inliner *in, Inst *first, const Inst *end, const Block *f
                        const Site *outer)
 {
     for (Inst *inst = first; inst != end; inst = inst->next) {
+        prefetch_insts(inst, 1);
         if (inst->opcode != SpvOpFunctionCall)
             continue;
         bool in_continue = block_in_any_continue(facts) || facts->continue_target == facts;

@@ -25,9 +25,9 @@ Map find_declares(Function *function)
 
 Inst *declare_part(Module *module, Inst *declare, Inst *part, uint32_t index)
 {
-    Inst *copy = clone_inst(module, declare);
+    Inst *copy = clone_inst_longer(module, declare, 1);
     inst_set_arg(copy, RECORD_SUBJECT, part);
-    inst_add_operand(module, copy, ID(const_u32(module, index)));
+    inst_set_arg(copy, declare->operand_count, const_u32(module, index));
     copy->next = declare->next;
     declare->next = copy;
     return copy;

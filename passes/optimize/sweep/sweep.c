@@ -172,7 +172,8 @@ static bool mark_operand_parts(Sweeper *s, Inst *inst, uint32_t parts)
         return true;
     default:
         if (parts == ALL_PARTS || inst->type->opcode != SpvOpTypeVector ||
-            (inst_traits(inst) & (TRAIT_LANEWISE | TRAIT_GUARDED)) != TRAIT_LANEWISE)
+            (inst_traits(inst) & (TRAIT_LANEWISE | TRAIT_GUARDED)) != TRAIT_LANEWISE ||
+            (inst->flags & (INST_NO_SIGNED_WRAP | INST_NO_UNSIGNED_WRAP))) /* undef may overflow */
             return false;
         EACH_OPERAND(operand, inst) {
             const Inst *type = operand->def ? operand->def->type : NULL;
