@@ -116,7 +116,7 @@ static bool drop_selection_around_exit(Block *loop)
     uint32_t exit = block_succ(test, 0) == loop->merge ? 0 : 1;
     Block *rest = test->merge;
     if (block_succ(test, exit) != loop->merge || block_succ(test, 1 - exit) != rest ||
-        rest->preds.count != 1)
+        rest->preds.count != 1 || (block_control(test) & SpvSelectionControlDontFlattenMask))
         return false;
     cfg_set_merge(test, NULL, NULL);
     cfg_join_successor(loop);
