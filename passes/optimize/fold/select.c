@@ -58,15 +58,28 @@ static Inst *select_twice(Folder *f, Inst *select)
     return NULL;
 }
 
+/* Whether `arm` can be poison only if the condition is. A select hides the poison of the arm that
+ * it does not choose, such as a shift that its condition guards; && and || pass it on. */
+static bool adds_no_poison(const Inst *arm, const Inst *condition)
+{
+    if (!comparison_of(arm->opcode).holds || !comparison_of(condition->opcode).holds)
+        return inst_is_constant(arm);
+    EACH_OPERAND(operand, arm)
+        if (!inst_is_constant(operand->def) && operand->def != inst_arg(condition, 0) &&
+            operand->def != inst_arg(condition, 1))
+            return false;
+    return true;
+}
+
 /* c ? x : false => c && x, c ? true : y => c || y, c ? false : true => !c. */
 static Inst *select_booleans(Folder *f, Inst *select)
 {
     Inst *condition = inst_arg(select, 0), *x = inst_arg(select, 1), *y = inst_arg(select, 2);
     if (select->type != condition->type)
         return NULL;
-    if (y == condition || is_integer(y, 0))
+    if ((y == condition || is_integer(y, 0)) && adds_no_poison(x, condition))
         return rewrite2(f, select, SpvOpLogicalAnd, condition, x);
-    if (x == condition || is_integer(x, -1))
+    if ((x == condition || is_integer(x, -1)) && adds_no_poison(y, condition))
         return rewrite2(f, select, SpvOpLogicalOr, condition, y);
     if (is_integer(x, 0) && is_integer(y, -1))
         return rewrite1(f, select, SpvOpLogicalNot, condition);
