@@ -8,9 +8,9 @@
 #include "ir/cfg.h"
 #include "ir/clone.h"
 #include "ir/constant.h"
+#include "ir/map.h"
 #include "ir/traits.h"
 #include "ir/type.h"
-#include "passes/legalize/thread.h"
 
 bool inst_is_interpolation(const Inst *inst)
 {
@@ -110,24 +110,6 @@ static bool point_at_the_image(Inst *texel)
     return true;
 }
 
-/* The result may only be used in its own block. */
-static bool combine_beside_each_use(Inst *pair)
-{
-    Module *module = pair->block->function->module;
-    bool changed = false;
-    UseList uses = uses_in_code(module, pair);
-    while (uses.count) {
-        Use use = VEC_POP(uses);
-        if (use.user->block == pair->block || use.user->opcode == SpvOpPhi)
-            continue;
-        Inst *copy = clone_inst(module, pair);
-        inst_insert(use.user->block, use.user, copy);
-        inst_set_arg(use.user, use.index, copy);
-        changed = true;
-    }
-    return changed;
-}
-
 static bool is_choice(const Inst *inst)
 {
     return inst->opcode == SpvOpPhi || inst->opcode == SpvOpSelect;
@@ -192,8 +174,6 @@ static bool repair(Inst *inst, Map *is_seen)
         return load_the_descriptor(inst);
     case SpvOpImageTexelPointer:
         return point_at_the_image(inst);
-    case SpvOpSampledImage:
-        return combine_beside_each_use(inst);
     default:
         return false;
     }

@@ -16,8 +16,7 @@ Inst *variable_data_type(const Inst *variable)
 
 bool inst_is_variable_in(const Inst *inst, SpvStorageClass storage)
 {
-    return (inst->opcode == SpvOpVariable || inst->opcode == SpvOpUntypedVariableKHR) &&
-           variable_storage(inst) == storage;
+    return inst_is_variable(inst) && variable_storage(inst) == storage;
 }
 
 static bool declares(const Annotation *list, SpvBuiltIn builtin)

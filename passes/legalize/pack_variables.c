@@ -10,13 +10,12 @@
 #include "ir/annotation.h"
 #include "ir/call_graph.h"
 #include "ir/constant.h"
+#include "ir/limits.h"
 #include "ir/type.h"
 #include "passes/legalize/interface.h"
 #include "passes/legalize/layout_rules.h"
 #include "passes/legalize/specialize.h"
 #include "passes/legalize/thread.h"
-
-#define MAX_MEMBERS 16383
 
 /* A Private variable that holds these stays apart, since the struct may need an initializer. */
 #define WITHOUT_NULL (CONTAINS_PHYSICAL_POINTER | CONTAINS_HANDLE | CONTAINS_OTHER)
@@ -30,7 +29,7 @@ typedef struct Packer {
     Module *module;
     SpvStorageClass storage;
     Map is_candidate;
-    Map alignments;
+    Layouts layouts;
     Map packs;        /* a trie over sorted variables */
     Map pack_of;      /* by function */
     Map uses_members; /* functions that name a candidate, or call one that does */
@@ -72,30 +71,6 @@ static bool is_candidate(const Inst *variable, void *data)
 }
 
 /* --- The structs --- */
-
-/* As in std430, with a boolean in four bytes. */
-static uint32_t natural_alignment(Packer *p, Inst *type)
-{
-    if (type_is_array(type) || type->opcode == SpvOpTypeMatrix)
-        return natural_alignment(p, inst_arg(type, 0));
-    if (type->opcode != SpvOpTypeStruct) {
-        Inst *scalar = type_scalar(type);
-        uint32_t bytes = type_is_pointer(type) ? 8 : 4;
-        if (scalar->opcode == SpvOpTypeInt || scalar->opcode == SpvOpTypeFloat)
-            bytes = type_width(scalar) / 8;
-        return bytes * (type_lanes(type) == 3 ? 4 : type_lanes(type));
-    }
-    uint32_t *widest = map_get(&p->alignments, type);
-    if (!widest) {
-        widest = NEW(p->module->scratch, uint32_t);
-        EACH_OPERAND(member, type) {
-            uint32_t alignment = natural_alignment(p, member->def);
-            *widest = alignment > *widest ? alignment : *widest;
-        }
-        map_put(&p->alignments, type, widest);
-    }
-    return *widest;
-}
 
 static int compare_fields(const void *left, const void *right)
 {
@@ -160,13 +135,15 @@ static Pack *pack_for(Packer *p, const EntryPoint *entry)
     Field *fields = NEW_ARRAY(module->scratch, Field, globals.count);
     uint32_t count = 0;
     EACH(Inst, global, globals) {
-        if (is_candidate(global, p))
-            fields[count++] = (Field){global, natural_alignment(p, type_pointee(global->type))};
+        if (!is_candidate(global, p))
+            continue;
+        Extent extent = layout_extent(&p->layouts, type_pointee(global->type), NULL, LAYOUT_STD430);
+        fields[count++] = (Field){global, extent.alignment};
     }
-    if (count > MAX_MEMBERS)
+    if (count > MAX_STRUCT_MEMBERS)
         context_fail(module->context, FAILURE_REFUSED,
                      "entry point '%s' uses %u variables, and a struct holds at most %u",
-                     entry->name, count, MAX_MEMBERS);
+                     entry->name, count, MAX_STRUCT_MEMBERS);
     qsort(fields, count, sizeof *fields, compare_fields);
 
     Pack *pack = NULL;
@@ -274,7 +251,7 @@ static void unlist_candidates(Packer *p, EntryPoint *entry)
 void pack_variables(Module *module, SpvStorageClass storage)
 {
     Map empty = {.arena = module->scratch};
-    Packer p = {module, storage, empty, empty, empty, empty, empty, empty};
+    Packer p = {module, storage, empty, layouts_new(module), empty, empty, empty, empty};
     InstList candidates = find_candidates(&p);
     bool has_work = false;
     for (uint32_t i = 0; candidates.count && i < module->entry_points.count; i++) {

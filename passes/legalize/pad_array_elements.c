@@ -8,10 +8,9 @@
 
 #include "ir/annotation.h"
 #include "ir/constant.h"
+#include "ir/limits.h"
 #include "passes/legalize/layout_passes.h"
 #include "passes/legalize/retype.h"
-
-#define MAX_MEMBERS 16383 /* the specification's limit */
 
 typedef struct Padder {
     Map padded;     /* by type, matrix layout and alignment */
@@ -63,7 +62,7 @@ static Inst *narrowest_scalar(Module *module, Inst *type)
 
 static void add_member(Retype *r, Draft *draft, Inst *type, Member member)
 {
-    if (draft->types.count == MAX_MEMBERS)
+    if (draft->types.count == MAX_STRUCT_MEMBERS)
         refuse(r, "its stride takes more filler than a struct can hold");
     VEC_PUSH(r->module->scratch, draft->types, type);
     VEC_PUSH(r->module->scratch, draft->members, member);

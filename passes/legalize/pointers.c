@@ -6,10 +6,9 @@
  * type may carry the ArrayStride that OpPtrAccessChain steps by, so types are kept too. */
 #include "ir/clone.h"
 #include "ir/constant.h"
+#include "ir/limits.h"
 #include "ir/type.h"
 #include "passes/legalize/layout_passes.h"
-
-#define MAX_CHAIN_INDICES 255 /* the specification's limit */
 
 static void delete_unused_chains(Module *module, Inst *pointer)
 {

@@ -3,6 +3,7 @@
 #include "ir/call_graph.h"
 #include "passes/legalize/interface.h"
 #include "passes/module/module_passes.h"
+#include "passes/optimize/memory.h"
 
 static void run_strip_debug(const PassRun *run)
 {
@@ -57,12 +58,9 @@ static void run_remove_dont_inline(const PassRun *run)
 /* An initializer writes an output, and a per-sample input sets the rate of shading. */
 static bool acts_without_use(const Inst *variable)
 {
-    uint32_t builtin = SpvBuiltInMax;
-    decoration_value(variable, SpvDecorationBuiltIn, &builtin);
     if (variable_storage(variable) == SpvStorageClassOutput)
         return variable_initializer(variable);
-    return builtin == SpvBuiltInSampleId || builtin == SpvBuiltInSamplePosition ||
-           has_decoration(variable, SpvDecorationSample);
+    return asks_for_sample_shading(variable);
 }
 
 static bool stays_listed(const PassRun *run, const Inst *variable)

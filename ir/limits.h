@@ -1,0 +1,5 @@
+/* The specification's universal limits that more than one folder must keep to. */
+#pragma once
+
+#define MAX_STRUCT_MEMBERS 16383
+#define MAX_CHAIN_INDICES 255
