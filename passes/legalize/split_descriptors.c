@@ -4,6 +4,7 @@
 #include "ir/annotation.h"
 #include "ir/call_graph.h"
 #include "ir/constant.h"
+#include "ir/image.h"
 #include "passes/legalize/interface.h"
 #include "passes/legalize/layout_passes.h"
 #include "passes/legalize/retype.h"
@@ -174,6 +175,8 @@ void split_descriptors(Module *module, uint32_t kinds)
         return;
     while (s.variables.count)
         split_variable(&s, VEC_POP(s.variables));
+    EACH_FUNCTION(function, module)
+        keep_handles_local(function);
     module_update_interfaces(module);
     release_old_types(module);
 }
