@@ -114,7 +114,7 @@ class ValidatorOptions : public detail::Switches
 class OptimizerOptions : public detail::Switches
 {
   public:
-    void set_run_validator(bool on) { set("--validate", on); }
+    void set_run_validator(bool on) { set("--validate", on); set("--skip-validation", !on); }
     void set_validator_options(const ValidatorOptions &options) { validator = options; }
     void set_max_id_bound(uint32_t bound) { max_id_bound = bound; }
     void set_preserve_bindings(bool on) { set("--preserve-bindings", on); }

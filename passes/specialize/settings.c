@@ -15,10 +15,16 @@ static bool is_hexadecimal(const char *text)
     return text[0] == '0' && (text[1] == 'x' || text[1] == 'X');
 }
 
-/* Decimal or hexadecimal, with no sign. Returns where it ends, or NULL. */
+static bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+/* Decimal or hexadecimal, with no sign. Returns where it ends, or NULL. A leading zero is refused:
+ * to spirv-opt it means octal. */
 static const char *read_unsigned(const char *text, uint64_t *number)
 {
-    if (*text < '0' || *text > '9')
+    if (!is_digit(text[0]) || (text[0] == '0' && is_digit(text[1])))
         return NULL;
     char *end = NULL;
     errno = 0;

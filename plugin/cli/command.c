@@ -136,6 +136,8 @@ static bool add_own_flag(Command *command, OwnFlag flag, const char *argument, R
     const char *name = own_flags[flag].flag, *syntax = own_flags[flag].argument;
     if (argument && !syntax)
         return complain(NULL, "%s takes no argument", name);
+    if (flag == FLAG_OUTPUT && command->output)
+        return complain(NULL, "-o is given twice");
     if (!argument)
         argument = syntax ? take_word(rest) : "";
     if (syntax && (!argument || !*argument))

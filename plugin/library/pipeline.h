@@ -23,7 +23,7 @@ typedef struct Plan {
     const TargetEnv *target_env; /* or NULL */
     unsigned relaxed_rules;      /* the validator's: see bridge.h */
     uint32_t max_id_bound;
-    bool validate, validate_after_all;
+    bool validate, validate_after_all, skip_validation;
     bool print_ir, print_all, time_report;
 } Plan;
 

@@ -218,7 +218,7 @@ static void check_version(const Run *run)
 {
     const TargetEnv *env = run->plan->target_env;
     uint32_t version = run->input.items[HEADER_VERSION];
-    if (env && version > env->newest_version)
+    if (env && !run->plan->skip_validation && version > env->newest_version)
         context_fail(run->context, FAILURE_INPUT, "word 1: SPIR-V %u.%u is too new for %s",
                      version >> 16, version >> 8 & 0xFF, env->name);
 }

@@ -56,6 +56,7 @@ TEST_F(Command, BadUsageChangesNothing)
     expect_failure(spvkiln_command({}), "no input");
     expect_failure(spvkiln_command({in}), "no output");
     expect_failure(spvkiln_command({in, "-o"}), "-o needs an argument");
+    expect_failure(spvkiln_command({in, "-o", "-", "-o", out}), "-o is given twice");
     expect_failure(spvkiln_command({in, in, "-o", out}), "several need --out-dir");
     expect_failure(spvkiln_command({in, "-o", out, "--bake"}), "unknown flag '--bake'");
     expect_failure(spvkiln_command({in, "-o", out, "--stat"}), "did you mean --stats?");

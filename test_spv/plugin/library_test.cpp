@@ -95,6 +95,7 @@ TEST(Library, TargetEnvBoundsTheVersion)
 {
     EXPECT_HOLDS(refusal_of({"--target-env=vulkan1.0"}), "SPIR-V 1.3 is too new for vulkan1.0");
     EXPECT_EQ(refusal_of({"--target-env=vulkan1.1"}), "");
+    EXPECT_EQ(refusal_of({"--target-env=vulkan1.0", "--skip-validation"}), "");
 }
 
 TEST(Library, ValidationNamesTheRepair)
@@ -216,6 +217,7 @@ TEST(Wrapper, FailuresReachTheConsumerAndKeepTheOutput)
     EXPECT_EQ(output, Words{7});
     EXPECT_EQ(errors,
               (Strings{"unknown flag '--bake'", "word 1: SPIR-V 1.3 is too new for vulkan1.0"}));
+    EXPECT_TRUE(optimizer.Run(input.data(), input.size(), &output, {}, true));
 
     optimizer.SetTargetEnv(SPV_ENV_VULKAN_1_1);
     input = assemble(replaced(sample_text, "OpExecutionMode %main LocalSize 1 1 1\n", ""));
