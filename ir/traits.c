@@ -1,11 +1,15 @@
 #include "ir/traits.h"
 
+#include "ir/image.h"
+
 enum {
     PURE = TRAIT_LISTED,
     LANEWISE = PURE | TRAIT_LANEWISE,
     GUARDED = PURE | TRAIT_GUARDED,
     CONVERGENT = GUARDED | TRAIT_CONVERGENT,
     DERIVATIVE = CONVERGENT | TRAIT_DERIVATIVE,
+    TEXELS = GUARDED | TRAIT_BY_OPERANDS,
+    TEXELS_BY_QUAD = DERIVATIVE | TRAIT_BY_OPERANDS,
     READS = GUARDED | TRAIT_READS,
     WRITES = GUARDED | TRAIT_WRITES,
     TERMINATOR = GUARDED | TRAIT_TERMINATOR,
@@ -14,6 +18,8 @@ enum {
 
 /* Atomics, barriers, calls, vertex emission and demotion are absent on purpose. */
 const uint16_t opcode_trait_table[TRAIT_TABLE_SIZE] = {
+    [SpvOpExtInst] = TRAITS_UNKNOWN | TRAIT_BY_OPERANDS,
+
     /* Values that depend on their operands alone. */
     [SpvOpNop] = PURE,
     [SpvOpUndef] = PURE,
@@ -147,26 +153,26 @@ const uint16_t opcode_trait_table[TRAIT_TABLE_SIZE] = {
     [SpvOpUntypedArrayLengthKHR] = GUARDED,
 
     /* Nothing that a shader writes becomes visible to sampling during its own draw or dispatch. */
-    [SpvOpImageSampleExplicitLod] = GUARDED,
-    [SpvOpImageSampleDrefExplicitLod] = GUARDED,
-    [SpvOpImageSampleProjExplicitLod] = GUARDED,
-    [SpvOpImageSampleProjDrefExplicitLod] = GUARDED,
-    [SpvOpImageFetch] = GUARDED,
-    [SpvOpImageSparseSampleExplicitLod] = GUARDED,
-    [SpvOpImageSparseSampleDrefExplicitLod] = GUARDED,
-    [SpvOpImageSparseFetch] = GUARDED,
+    [SpvOpImageSampleExplicitLod] = TEXELS,
+    [SpvOpImageSampleDrefExplicitLod] = TEXELS,
+    [SpvOpImageSampleProjExplicitLod] = TEXELS,
+    [SpvOpImageSampleProjDrefExplicitLod] = TEXELS,
+    [SpvOpImageFetch] = TEXELS,
+    [SpvOpImageSparseSampleExplicitLod] = TEXELS,
+    [SpvOpImageSparseSampleDrefExplicitLod] = TEXELS,
+    [SpvOpImageSparseFetch] = TEXELS,
     [SpvOpImageQuerySizeLod] = GUARDED,
     [SpvOpImageQuerySize] = GUARDED,
     [SpvOpImageQueryLevels] = GUARDED,
     [SpvOpImageQuerySamples] = GUARDED,
     [SpvOpFragmentMaskFetchAMD] = GUARDED,
     [SpvOpFragmentFetchAMD] = GUARDED,
-    [SpvOpImageSampleImplicitLod] = DERIVATIVE,
-    [SpvOpImageSampleDrefImplicitLod] = DERIVATIVE,
-    [SpvOpImageSampleProjImplicitLod] = DERIVATIVE,
-    [SpvOpImageSampleProjDrefImplicitLod] = DERIVATIVE,
-    [SpvOpImageSparseSampleImplicitLod] = DERIVATIVE,
-    [SpvOpImageSparseSampleDrefImplicitLod] = DERIVATIVE,
+    [SpvOpImageSampleImplicitLod] = TEXELS_BY_QUAD,
+    [SpvOpImageSampleDrefImplicitLod] = TEXELS_BY_QUAD,
+    [SpvOpImageSampleProjImplicitLod] = TEXELS_BY_QUAD,
+    [SpvOpImageSampleProjDrefImplicitLod] = TEXELS_BY_QUAD,
+    [SpvOpImageSparseSampleImplicitLod] = TEXELS_BY_QUAD,
+    [SpvOpImageSparseSampleDrefImplicitLod] = TEXELS_BY_QUAD,
     [SpvOpImageQueryLod] = DERIVATIVE,
     [SpvOpDPdx] = DERIVATIVE,
     [SpvOpDPdy] = DERIVATIVE,
@@ -179,10 +185,10 @@ const uint16_t opcode_trait_table[TRAIT_TABLE_SIZE] = {
     [SpvOpFwidthCoarse] = DERIVATIVE,
 
     /* Under SPV_AMD_texture_gather_bias_lod, a gather takes an implicit level of detail too. */
-    [SpvOpImageGather] = DERIVATIVE,
-    [SpvOpImageDrefGather] = DERIVATIVE,
-    [SpvOpImageSparseGather] = DERIVATIVE,
-    [SpvOpImageSparseDrefGather] = DERIVATIVE,
+    [SpvOpImageGather] = TEXELS_BY_QUAD,
+    [SpvOpImageDrefGather] = TEXELS_BY_QUAD,
+    [SpvOpImageSparseGather] = TEXELS_BY_QUAD,
+    [SpvOpImageSparseDrefGather] = TEXELS_BY_QUAD,
 
     /* Memory and other state. */
     [SpvOpLoad] = READS,
@@ -289,7 +295,7 @@ static uint32_t glsl_traits(uint32_t op)
     }
 }
 
-uint32_t ext_inst_traits(const Inst *inst)
+static uint32_t ext_inst_traits(const Inst *inst)
 {
     switch (inst_ext_set(inst)) {
     case EXT_GLSL:
@@ -299,4 +305,13 @@ uint32_t ext_inst_traits(const Inst *inst)
     default:
         return TRAITS_UNKNOWN;
     }
+}
+
+uint32_t traits_by_operands(const Inst *inst)
+{
+    if (inst->opcode == SpvOpExtInst)
+        return ext_inst_traits(inst);
+    /* A volatile read happens exactly once, even that of a sampled image. */
+    bool is_volatile = image_operands(inst).mask & SpvImageOperandsVolatileTexelMask;
+    return is_volatile ? TRAITS_UNKNOWN : opcode_traits(inst->opcode);
 }

@@ -16,6 +16,7 @@ typedef enum Trait {
     TRAIT_LANEWISE = 1 << 7,    /* lane i of the result needs only lane i of vector operands */
     TRAIT_TERMINATOR = 1 << 8,
     TRAIT_BUFFERS_ONLY = 1 << 9, /* it reads or writes an image, which only a buffer may alias */
+    TRAIT_BY_OPERANDS = 1 << 10, /* the opcode alone does not tell: ask inst_traits */
 
     TRAITS_UNKNOWN = TRAIT_READS | TRAIT_WRITES | TRAIT_CONVERGENT | TRAIT_GUARDED,
 } Trait;
@@ -29,12 +30,13 @@ static inline uint32_t opcode_traits(uint32_t opcode)
     return traits ? traits : TRAITS_UNKNOWN;
 }
 
-uint32_t ext_inst_traits(const Inst *inst);
+uint32_t traits_by_operands(const Inst *inst);
 
 /* Volatile loads aside: those are a property of the memory. */
 static inline uint32_t inst_traits(const Inst *inst)
 {
-    return inst->opcode == SpvOpExtInst ? ext_inst_traits(inst) : opcode_traits(inst->opcode);
+    uint32_t traits = opcode_traits(inst->opcode);
+    return traits & TRAIT_BY_OPERANDS ? traits_by_operands(inst) : traits;
 }
 
 static inline ExtSet inst_ext_set(const Inst *inst)
