@@ -7,11 +7,11 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from lib.measuring import count_instructions, is_valid, measure, process_cost
+from lib.measuring import Measured, count_instructions, is_valid, measure, process_cost
 from lib.workspace import Module, built, in_parallel, tool
 
-OUR_SWEEPS = 7
-PEER_SWEEPS = 2
+SWEEPS_A_TURN = {"ours": 4, "peer": 1}
+TURNS = 2
 PROCESS_SAMPLE = 60
 
 
@@ -38,9 +38,21 @@ class Row:
         return self.ours.instructions > 1.1 * self.peer.instructions + 2
 
 
-def run_side(name: str, modules: list[Module], flags: list[str], judge: bool) -> list[Side]:
+def measure_in_turns(modules: list[Module], flags: list[str]) -> dict[str, dict[Module, Measured]]:
+    """The tools take turns, so that a slow spell of the machine does not fall on one alone."""
+    least: dict[str, dict[Module, Measured]] = {name: {} for name in SWEEPS_A_TURN}
+    for _ in range(TURNS):
+        for name, sweeps in SWEEPS_A_TURN.items():
+            for module, result in measure(name, modules, flags, sweeps).items():
+                if result.seconds < least[name].setdefault(module, result).seconds:
+                    least[name][module] = result
+    return least
+
+
+def judge_side(
+    name: str, modules: list[Module], results: dict[Module, Measured], flags: list[str], judge: bool
+) -> list[Side]:
     """A module that fails counts at its input's size, so that failing never looks good."""
-    results = measure(name, modules, flags, OUR_SWEEPS if name == "ours" else PEER_SWEEPS)
 
     def side_of(module: Module) -> Side:
         source = module.binary.read_bytes()
@@ -61,7 +73,8 @@ def messages_of(module: Module, flags: list[str]) -> bytes:
 
 
 def compare(modules: list[Module], flags: list[str], judge: bool = True) -> list[Row]:
-    sides = (run_side(name, modules, flags, judge) for name in ("ours", "peer"))
+    results = measure_in_turns(modules, flags)
+    sides = (judge_side(name, modules, results[name], flags, judge) for name in ("ours", "peer"))
     return [Row(*row) for row in zip(modules, *sides, strict=True)]
 
 
@@ -111,7 +124,8 @@ def print_summary(title: str, rows: list[Row], flags: list[str]) -> None:
 
 def print_stages(rows: list[Row], flags: list[str]) -> None:
     modules = [row.module for row in timed(rows)]
-    floor = sum(result.seconds for result in measure("ours", modules, [], OUR_SWEEPS).values())
+    unoptimized = measure("ours", modules, [], TURNS * SWEEPS_A_TURN["ours"])
+    floor = sum(result.seconds for result in unoptimized.values())
     ours = sum(row.ours.seconds for row in timed(rows))
     print(f"  {ours / floor:.2f} times the floor ({1000 * floor:.2f} ms to read, verify and write)")
 

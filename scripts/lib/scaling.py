@@ -3,6 +3,8 @@
 import statistics
 import subprocess
 import tempfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from lib.comparison import compare, timed
@@ -36,13 +38,17 @@ def variants(only: str) -> list[tuple[str, bool]]:
     return [each for each in plain + [(name, True) for name in glsl_shapes()] if only in each[0]]
 
 
-def print_heading(title: str, last_column: str = "") -> None:
-    print(f"\n{title}\n  {'':18}" + "".join(f"{flag:>19}" for flag in PIPELINES) + last_column)
+def label(name: str, debug_info: bool) -> str:
+    return name + " -gVS" * debug_info
 
 
-def print_growth(name: str, debug_info: bool, growths: list[float], last_column: str = "") -> None:
+def print_heading(title: str) -> None:
+    print(f"\n{title}\n  {'':18}" + "".join(f"{flag:>19}" for flag in PIPELINES))
+
+
+def print_growth(name: str, debug_info: bool, growths: list[float]) -> None:
     cells = "".join(f"{growth:17.1f}{' !' if growth > MOST_GROWTH else '  '}" for growth in growths)
-    print(f"  {name + ' -gVS' * debug_info:18}{cells}{last_column}", flush=True)
+    print(f"  {label(name, debug_info):18}{cells}", flush=True)
 
 
 def report_shapes(only: str) -> None:
@@ -60,16 +66,45 @@ def report_shapes(only: str) -> None:
     )
 
 
+def growth_of(seconds: Callable[[Module], float], sizes: list[Module]) -> float:
+    """The two sizes take turns, and each counts at its least."""
+    turns = [[seconds(module) for module in sizes] for _ in range(3)]
+    small, large = map(min, zip(*turns, strict=True))
+    return large / small
+
+
+def process_seconds(module: Module, flag: str) -> float:
+    return process_cost(cook_command(flag, module), 1).cpu
+
+
+def library_seconds(module: Module, flag: str) -> float:
+    return our_seconds(module, [flag], 3)
+
+
 def report_growth(only: str) -> None:
-    print_heading("CPU at ten times N over CPU at N", "   peak / (16 MiB + 32 a byte)")
+    """A library's caller reuses the memory of a small run, where a process never does."""
+    for title, seconds in (("in-process", library_seconds), ("of a process", process_seconds)):
+        print_heading(f"CPU {title} at ten times N over that at N")
+        table: list[float] = []
+        for name, debug_info in variants(only):
+            sizes = [shape(name, scale, debug_info) for scale in (1, 10)]
+            growths = [growth_of(partial(seconds, flag=flag), sizes) for flag in PIPELINES]
+            print_growth(name, debug_info, growths)
+            table += growths
+        over = sum(growth > MOST_GROWTH for growth in table)
+        print(
+            f"  geometric mean {statistics.geometric_mean(table):.1f}, most {max(table):.1f};"
+            f" {over} of {len(table)} are over {MOST_GROWTH}"
+        )
+
+
+def report_memory(only: str) -> None:
+    print("\nPeak memory at ten times N under those pipelines, and its share of 16 MiB + 32 a byte")
     for name, debug_info in variants(only):
-        small, large = shape(name, 1, debug_info), shape(name, 10, debug_info)
-        growths = [our_seconds(large, [flag]) / our_seconds(small, [flag]) for flag in PIPELINES]
+        large = shape(name, 10, debug_info)
         peak = max(process_cost(cook_command(flag, large), 1).peak_bytes for flag in PIPELINES)
         share = peak / (16 * MIB + 32 * size_of(large))
-        print_growth(
-            name, debug_info, growths, f"   {peak / MIB:5.0f} MiB  {share:.2f}{' !' * (share > 1)}"
-        )
+        print(f"  {label(name, debug_info):18}{peak / MIB:5.0f} MiB  {share:.2f}{' !' * (share > 1)}")
 
 
 def guard_growth(only: str) -> bool:
