@@ -1,11 +1,9 @@
 /* What HLSL front ends leave beyond resources in locals: values where Vulkan wants the pointer
- * that they were loaded from, and one interlock for each access. */
+ * that they were loaded from, and choices between one resource and itself. */
 #include "passes/legalize/hlsl.h"
 
 #include "ir/annotation.h"
 #include "ir/builder.h"
-#include "ir/call_graph.h"
-#include "ir/cfg.h"
 #include "ir/clone.h"
 #include "ir/constant.h"
 #include "ir/map.h"
@@ -190,80 +188,4 @@ bool repair_hlsl_forms(Module *module)
         }
     }
     return changed;
-}
-
-/* --- Interlocks --- */
-
-typedef struct Interlocks {
-    InstList begins, ends, returns;
-} Interlocks;
-
-static Interlocks find_interlocks(Function *function)
-{
-    Arena *scratch = function->module->scratch;
-    Interlocks found = {0};
-    EACH_BLOCK(block, function) {
-        EACH_INST(inst, block) {
-            if (inst->opcode == SpvOpBeginInvocationInterlockEXT)
-                VEC_PUSH(scratch, found.begins, inst);
-            else if (inst->opcode == SpvOpEndInvocationInterlockEXT)
-                VEC_PUSH(scratch, found.ends, inst);
-            else if (inst->opcode == SpvOpReturn && block->reachable)
-                VEC_PUSH(scratch, found.returns, inst);
-        }
-    }
-    return found;
-}
-
-/* The last block that every path to `users` and `block` passes exactly once. */
-static Block *passed_once_before(Block *block, const InstList *users)
-{
-    EACH(Inst, user, *users) {
-        if (user->block->reachable)
-            block = block ? common_dominator(block, user->block) : user->block;
-    }
-    while (block && (block->loop || block_is_loop(block)))
-        block = block->idom;
-    return block;
-}
-
-static bool runs_once(const Inst *inst, const InstList *returns)
-{
-    return passed_once_before(inst->block, returns) == inst->block;
-}
-
-/* DXC brackets each access to a rasterizer-ordered view. One section around them all is right, and
- * only delays other fragments for longer. */
-static void merge_interlocks(Function *function)
-{
-    Module *module = function->module;
-    cfg_require(function);
-    Interlocks found = find_interlocks(function);
-    Block *start = passed_once_before(NULL, &found.begins);
-    if (!start || (found.begins.count == 1 && found.ends.count == 1 &&
-                   runs_once(found.begins.items[0], &found.returns) &&
-                   runs_once(found.ends.items[0], &found.returns)))
-        return;
-    start = passed_once_before(start, &found.returns);
-    Inst *before = start->first;
-    while (before != start->last && before->opcode != SpvOpBeginInvocationInterlockEXT)
-        before = before->next;
-    Builder b = builder_before(before);
-    build0(&b, SpvOpBeginInvocationInterlockEXT, NULL);
-    EACH(Inst, exit, found.returns) {
-        b = builder_before(exit);
-        build0(&b, SpvOpEndInvocationInterlockEXT, NULL);
-    }
-    EACH(Inst, begin, found.begins)
-        inst_delete(module, begin);
-    EACH(Inst, end, found.ends)
-        inst_delete(module, end);
-}
-
-void place_interlocks(Module *module)
-{
-    EACH(EntryPoint, entry, module->entry_points) {
-        if (entry->model == SpvExecutionModelFragment)
-            merge_interlocks(entry->function);
-    }
 }

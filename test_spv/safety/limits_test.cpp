@@ -8,15 +8,20 @@ namespace
 {
 
 // Sanitizers reserve terabytes and enlarge frames, so only the time is capped under them.
+std::string caps_for([[maybe_unused]] const Words &module)
+{
 #ifdef SPVKILN_SANITIZED
-const char *const caps = "ulimit -t 300";
+    return "ulimit -t 300";
 #else
-const char *const caps = "ulimit -t 60 && ulimit -d 1048576 && ulimit -s 256";
+    // 1 GiB, or the 32 bytes for each byte of input that a large module may take.
+    size_t kibibytes = std::max<size_t>(1 << 20, module.size() * sizeof(uint32_t) * 32 / 1024);
+    return "ulimit -t 60 && ulimit -s 256 && ulimit -d " + std::to_string(kibibytes);
 #endif
+}
 
 Process run_capped(const Words &module, const Strings &flags)
 {
-    return run_program(Strings{"sh", "-c", std::string(caps) + " && exec \"$@\"", "sh",
+    return run_program(Strings{"sh", "-c", caps_for(module) + " && exec \"$@\"", "sh",
                                build_path("spvkiln"), "-", "-o", "-"} +
                            flags,
                        bytes_of(module));
@@ -162,9 +167,8 @@ Words module_with_bound(uint32_t bound)
 
 TEST(Limits, IdBound)
 {
-    Rewrite largest = rewrite(module_with_bound(4194303), {});
-    EXPECT_TRUE(largest.ok) << largest.messages;
-    EXPECT_TRUE(contains(rewrite(module_with_bound(4194304), {}).messages, "limit is 4194303"));
+    expect_accepted(module_with_bound(4194303));
+    expect_refused(module_with_bound(4194304), "4194303");
     expect_accepted(module_with_bound(100), {"--max-id-bound=100"});
     expect_refused(module_with_bound(101), "100", {"--max-id-bound=100"});
 }
