@@ -1,6 +1,7 @@
 #include "ir/call_graph.h"
 
 #include "ir/annotation.h"
+#include "ir/map.h"
 
 static Function *caller_of(const Operand *use)
 {
@@ -45,43 +46,26 @@ FunctionList functions_callees_first(Module *module)
     return order;
 }
 
-/* The first call after `inst` in its function; from the start if `inst` is NULL. */
-static Inst *next_call(const Function *function, Inst *inst)
-{
-    EACH_LINKED_WITH(Block, block, inst ? inst->block : function->first, next,
-                     prefetch_blocks(block, 1)) {
-        Inst *start = inst && block == inst->block ? inst->next : block->first;
-        EACH_LINKED_WITH(Inst, call, start, next, prefetch_insts(call, 1)) {
-            if (call->opcode == SpvOpFunctionCall)
-                return call;
-        }
-    }
-    return NULL;
-}
+/* What one function names, each once, in order of first use. */
+typedef struct Mentions {
+    Function *function;
+    FunctionList callees;
+    InstList globals;
+    Stamp seen;
+    uint32_t callees_seen;
+} Mentions;
 
-FunctionList call_tree(Function *root)
+typedef VEC(Mentions *) MentionsList;
+
+struct CallGraph {
+    Map mentions;
+};
+
+CallGraph *call_graph_new(Module *module)
 {
-    Module *module = root->module;
-    Stamp seen = stamp_new(module);
-    FunctionList order = {0};
-    InstList open_calls = {0};
-    Function *function = root;
-    root->def.stamp = seen;
-    bool is_alone = module->first_function == module->last_function;
-    for (Inst *inst = is_alone ? NULL : next_call(root, NULL);; inst = next_call(function, inst)) {
-        if (!inst) {
-            VEC_PUSH(module->scratch, order, function);
-            if (!open_calls.count)
-                return order;
-            inst = VEC_POP(open_calls);
-            function = inst->block->function;
-        } else if (inst_arg(inst, 0)->stamp != seen) {
-            VEC_PUSH(module->scratch, open_calls, inst);
-            function = call_target(inst);
-            function->def.stamp = seen;
-            inst = NULL;
-        }
-    }
+    CallGraph *graph = NEW(module->scratch, CallGraph);
+    graph->mentions.arena = module->scratch;
+    return graph;
 }
 
 static void add_global_operands(Module *module, const Inst *inst, Stamp seen, InstList *globals)
@@ -95,16 +79,75 @@ static void add_global_operands(Module *module, const Inst *inst, Stamp seen, In
     }
 }
 
-InstList call_tree_globals(Function *root)
+static Mentions *mentions_of(CallGraph *graph, Function *function)
+{
+    Mentions *mentions = map_get(&graph->mentions, function);
+    if (mentions)
+        return mentions;
+    Module *module = function->module;
+    mentions = NEW(module->scratch, Mentions);
+    mentions->function = function;
+    map_put(&graph->mentions, function, mentions);
+    Stamp seen = stamp_new(module);
+    EACH_BLOCK(block, function) {
+        EACH_INST(inst, block) {
+            add_global_operands(module, inst, seen, &mentions->globals);
+            if (inst->opcode == SpvOpFunctionCall && inst_arg(inst, 0)->stamp != seen) {
+                inst_arg(inst, 0)->stamp = seen;
+                VEC_PUSH(module->scratch, mentions->callees, call_target(inst));
+            }
+        }
+    }
+    return mentions;
+}
+
+static MentionsList reached_from(CallGraph *graph, Function *root)
+{
+    Arena *scratch = root->module->scratch;
+    Stamp seen = stamp_new(root->module);
+    MentionsList order = {0};
+    MentionsList open = {0};
+    for (Function *next = root; next || open.count;) {
+        Mentions *met = next ? mentions_of(graph, next) : NULL;
+        if (met && met->seen != seen) {
+            met->seen = seen;
+            met->callees_seen = 0;
+            VEC_PUSH(scratch, open, met);
+        }
+        Mentions *top = VEC_LAST(open);
+        next =
+            top->callees_seen < top->callees.count ? top->callees.items[top->callees_seen++] : NULL;
+        if (!next)
+            VEC_PUSH(scratch, order, VEC_POP(open));
+    }
+    return order;
+}
+
+FunctionList call_tree(CallGraph *graph, Function *root)
 {
     Module *module = root->module;
-    FunctionList tree = call_tree(root);
+    FunctionList functions = {0};
+    if (module->first_function == module->last_function) {
+        VEC_PUSH(module->scratch, functions, root);
+        return functions;
+    }
+    MentionsList tree = reached_from(graph, root);
+    EACH(Mentions, mentions, tree)
+        VEC_PUSH(module->scratch, functions, mentions->function);
+    return functions;
+}
+
+InstList call_tree_globals(CallGraph *graph, Function *root)
+{
+    Module *module = root->module;
+    MentionsList tree = reached_from(graph, root);
     Stamp seen = stamp_new(module);
     InstList globals = {0};
-    EACH(Function, function, tree) {
-        EACH_BLOCK(block, function) {
-            EACH_INST(inst, block)
-                add_global_operands(module, inst, seen, &globals);
+    EACH(Mentions, mentions, tree) {
+        EACH(Inst, variable, mentions->globals) {
+            if (variable->stamp != seen)
+                VEC_PUSH(module->scratch, globals, variable);
+            variable->stamp = seen;
         }
     }
     for (uint32_t i = 0; i < globals.count; i++) /* an initializer may be a pointer */
@@ -135,8 +178,9 @@ bool variable_needs_interface(const Module *module, const Inst *variable)
 
 void module_update_interfaces(Module *module)
 {
+    CallGraph *graph = call_graph_new(module);
     EACH(EntryPoint, entry, module->entry_points) {
-        InstList used = call_tree_globals(entry->function);
+        InstList used = call_tree_globals(graph, entry->function);
         Stamp listed = stamp_new(module);
         InstList old = entry->interface;
         entry->interface.count = 0;

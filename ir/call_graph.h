@@ -6,10 +6,15 @@
 
 /* Every function, each after those that it calls. Recursion fails as bad input. */
 FunctionList functions_callees_first(Module *module);
-/* `root` and all that it calls, in the same order. */
-FunctionList call_tree(Function *root);
+
+/* Reads each function once, when a question first reaches it, and misses later changes to it. One
+ * graph for all entry points keeps the code that they share from being read for each. */
+typedef struct CallGraph CallGraph;
+CallGraph *call_graph_new(Module *module);
+/* `root` and all that it calls, callees first. */
+FunctionList call_tree(CallGraph *graph, Function *root);
 /* The global variables that the call tree names, in order of first use. */
-InstList call_tree_globals(Function *root);
+InstList call_tree_globals(CallGraph *graph, Function *root);
 
 bool function_is_entry_point(const Function *function);
 bool function_is_exported(const Function *function);

@@ -344,7 +344,7 @@ static Inst *wrapped_call(const Canonicalizer *c, const Function *function)
         else if (!belongs_in_wrapper(inst))
             return NULL;
     }
-    FunctionList callees = call ? call_tree(call_target(call)) : (FunctionList){0};
+    FunctionList callees = call ? call_tree(c->ports.calls, call_target(call)) : (FunctionList){0};
     EACH(Function, callee, callees) {
         if (touches_movable_port(&c->ports, callee))
             return NULL;

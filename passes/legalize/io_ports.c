@@ -180,7 +180,8 @@ static void split_interface_copies(Module *module)
 Ports ports_find(Module *module)
 {
     Map empty = {.arena = module->scratch};
-    Ports ports = {module, .by_variable = empty, .touches = empty, .plain_types = empty};
+    Ports ports = {module, .calls = call_graph_new(module), .by_variable = empty, .touches = empty,
+                   .plain_types = empty};
     module_update_interfaces(module);
     split_interface_copies(module);
     EACH(EntryPoint, entry, module->entry_points) {
@@ -197,7 +198,7 @@ Ports ports_find(Module *module)
 Map touched_parts(const Ports *ports, Function *root)
 {
     Map touched = {.arena = ports->module->scratch};
-    FunctionList tree = call_tree(root);
+    FunctionList tree = call_tree(ports->calls, root);
     EACH(Function, function, tree) {
         TouchList *touches = map_get(&ports->touches, function);
         for (uint32_t i = 0; touches && i < touches->count; i++) {

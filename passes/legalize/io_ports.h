@@ -2,6 +2,7 @@
  * directly accessed, which parts each entry point touches, and how the others leave the code. */
 #pragma once
 
+#include "ir/call_graph.h"
 #include "ir/type.h"
 #include "passes/legalize/interface.h"
 #include "passes/legalize/thread.h"
@@ -27,6 +28,7 @@ typedef struct Port {
 typedef struct Ports {
     Module *module;
     VEC(Port *) all;
+    CallGraph *calls;
     Map by_variable;
     Map touches;     /* by function */
     Map plain_types; /* see plain_type */

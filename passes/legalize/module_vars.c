@@ -143,7 +143,9 @@ static Map passed_variables(Module *module)
                 for (uint32_t i = is_store; (hides_origin || is_store) && i < inst->operand_count;
                      i++) {
                     Inst *operand = inst_arg(inst, i);
-                    if (operand && type_is_pointer(operand->type))
+                    /* An OpPtrAccessChain has entered its root already, and a run may be long. */
+                    if (operand && type_is_pointer(operand->type) &&
+                        operand->opcode != SpvOpPtrAccessChain)
                         map_put(&passed, pointer_root(operand), operand);
                 }
             }

@@ -128,10 +128,10 @@ static void build_pack(Packer *p, Pack *pack, const Field *fields, uint32_t coun
 }
 
 /* Entry points with the same variables share one. */
-static Pack *pack_for(Packer *p, const EntryPoint *entry)
+static Pack *pack_for(Packer *p, CallGraph *calls, const EntryPoint *entry)
 {
     Module *module = p->module;
-    InstList globals = call_tree_globals(entry->function);
+    InstList globals = call_tree_globals(calls, entry->function);
     Field *fields = NEW_ARRAY(module->scratch, Field, globals.count);
     uint32_t count = 0;
     EACH(Inst, global, globals) {
@@ -253,10 +253,11 @@ void pack_variables(Module *module, SpvStorageClass storage)
     Map empty = {.arena = module->scratch};
     Packer p = {module, storage, empty, layouts_new(module), empty, empty, empty, empty};
     InstList candidates = find_candidates(&p);
+    CallGraph *calls = call_graph_new(module);
     bool has_work = false;
     for (uint32_t i = 0; candidates.count && i < module->entry_points.count; i++) {
         const EntryPoint *entry = module->entry_points.items[i];
-        Pack *pack = pack_for(&p, entry);
+        Pack *pack = pack_for(&p, calls, entry);
         map_put(&p.pack_of, entry->function, pack);
         has_work |= pack && pack->variable;
     }

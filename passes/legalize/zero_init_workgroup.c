@@ -288,10 +288,10 @@ static void clear_entry_point(EntryPoint *entry, const InstList *variables, Inst
     flush_sweeps(&c);
 }
 
-static InstList workgroup_variables(Function *root)
+static InstList workgroup_variables(CallGraph *calls, Function *root)
 {
     InstList variables = {0};
-    InstList globals = call_tree_globals(root);
+    InstList globals = call_tree_globals(calls, root);
     EACH(Inst, global, globals) {
         if (inst_is_variable_in(global, SpvStorageClassWorkgroup))
             VEC_PUSH(root->module->scratch, variables, global);
@@ -316,8 +316,9 @@ void zero_init_workgroup_memory(const PassRun *run)
     /* Entry points that share a function may each list their own index builtin. */
     specialize_entry_points(module);
     Inst *size_constant = find_workgroup_size_constant(module);
+    CallGraph *calls = call_graph_new(module);
     EACH(EntryPoint, entry, module->entry_points) {
-        InstList variables = workgroup_variables(entry->function);
+        InstList variables = workgroup_variables(calls, entry->function);
         if (variables.count)
             clear_entry_point(entry, &variables, size_constant);
     }

@@ -74,8 +74,9 @@ static bool stays_listed(const PassRun *run, const Inst *variable)
 static void run_remove_unused_interface_variables(const PassRun *run)
 {
     Module *module = run->module;
+    CallGraph *calls = call_graph_new(module);
     EACH(EntryPoint, entry, module->entry_points) {
-        InstList globals = call_tree_globals(entry->function);
+        InstList globals = call_tree_globals(calls, entry->function);
         Stamp used = stamp_new(module);
         EACH(Inst, variable, globals)
             variable->stamp = used;

@@ -52,6 +52,30 @@ def entry_points(n: int) -> Lines:
         yield f"%p{i} = OpAccessChain %WordPointer %buffer %zero %c{i}\nOpStore %p{i} %c{i}\n{LEAVE}"
 
 
+def shared_code(n: int) -> Lines:
+    """N entry points that call one function of 8 N instructions."""
+    yield PREAMBLE
+    yield from (f'OpEntryPoint GLCompute %f{i} "f{i}"' for i in range(n))
+    yield from (f"OpExecutionMode %f{i} LocalSize 1 1 1" for i in range(n))
+    yield from (DECORATIONS, TYPES, ENTER.replace("None", "DontInline"))
+    yield from (f"%h{i + 1} = OpIMul %uint %h{i} %h0" for i in range(8 * n))
+    yield from (f"OpStore %slot %h{8 * n}", LEAVE)
+    for i in range(n):
+        yield f"%f{i} = OpFunction %void None %function\n%l{i} = OpLabel"
+        yield f"%r{i} = OpFunctionCall %void %main\n{LEAVE}"
+
+
+def pointer_walk(n: int) -> Lines:
+    """A pointer that steps N times, and is read and written at each."""
+    yield from ("OpCapability VariablePointersStorageBuffer", PREAMBLE, ENTRY, DECORATIONS)
+    yield from ("OpDecorate %WordPointer ArrayStride 4", TYPES, *constants(1), ENTER)
+    yield "%p0 = OpCopyObject %WordPointer %slot"
+    for i in range(n):
+        yield f"%p{i + 1} = OpPtrAccessChain %WordPointer %p{i} %c0"
+        yield f"%h{i + 1} = OpLoad %uint %p{i + 1}\nOpStore %p{i} %h{i + 1}"
+    yield LEAVE
+
+
 def use_lists(n: int) -> Lines:
     """One value with N users, which is then replaced N times over through a chain of copies."""
     yield from (PREAMBLE, ENTRY, DECORATIONS, TYPES, ENTER, "%k0 = OpCopyObject %uint %h0")
@@ -101,6 +125,8 @@ def collisions(n: int) -> Lines:
 
 OWN_SHAPES: dict[str, tuple[Callable[[int], Lines], int]] = {
     "entry-points": (entry_points, 800),
+    "shared-code": (shared_code, 500),
+    "pointer-walk": (pointer_walk, 2500),
     "use-lists": (use_lists, 3000),
     "wide-phi": (wide_phi, 1500),
     "decorations": (decorations, 800),

@@ -149,7 +149,7 @@ Interface *reflect(Module *module, EntryPoint *entry, const RunOptions *options)
     *interface = (Interface){.module = module,
                              .entry = entry,
                              .options = options,
-                             .globals = call_tree_globals(entry->function),
+                             .globals = call_tree_globals(call_graph_new(module), entry->function),
                              .usage.arena = module->arena,
                              .shapes.arena = module->arena,
                              .sizes.arena = module->arena,

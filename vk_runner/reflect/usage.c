@@ -177,7 +177,8 @@ static uint32_t deepest_nesting(Module *module, const FunctionList *functions)
 
 void reflect_usage(Interface *interface)
 {
-    FunctionList functions = call_tree(interface->entry->function);
+    FunctionList functions =
+        call_tree(call_graph_new(interface->module), interface->entry->function);
     interface->nesting = deepest_nesting(interface->module, &functions);
     EACH(Function, function, functions) {
         EACH_BLOCK(block, function) {

@@ -64,7 +64,8 @@ Inst *add_builtin(Module *module, SpvStorageClass storage, SpvBuiltIn builtin, I
 InstList collect_branchable(const Interface *interface, bool (*wanted)(const Inst *inst))
 {
     InstList found = {0};
-    FunctionList functions = call_tree(interface->entry->function);
+    FunctionList functions =
+        call_tree(call_graph_new(interface->module), interface->entry->function);
     EACH(Function, function, functions) {
         EACH_BLOCK(block, function) {
             /* A loop's header cannot also head a selection, and an OpSampledImage must stay in the

@@ -200,7 +200,8 @@ static bool poison_globals(const Interface *interface, uint32_t word, bool workg
 bool probe_poison(const Interface *interface, uint32_t word)
 {
     bool changed = false;
-    FunctionList functions = call_tree(interface->entry->function);
+    FunctionList functions =
+        call_tree(call_graph_new(interface->module), interface->entry->function);
     EACH(Function, function, functions)
         changed |= function->first && poison_function(function, word);
     return poison_globals(interface, word, false) || changed;

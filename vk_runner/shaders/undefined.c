@@ -125,7 +125,8 @@ bool probe_loops(const Interface *interface, uint32_t binding)
     Module *module = interface->module;
     Inst *buffer = add_word_buffer(module, binding);
     bool changed = false;
-    FunctionList functions = call_tree(interface->entry->function);
+    FunctionList functions =
+        call_tree(call_graph_new(interface->module), interface->entry->function);
     EACH(Function, function, functions) {
         EACH_BLOCK(block, function) {
             if (!block->continue_target)

@@ -126,8 +126,9 @@ bool combine_stores(Optimizer *o, Function *function)
             if (!(inst_traits(inst) & (TRAIT_READS | TRAIT_WRITES)))
                 continue;
             bool is_access = inst->opcode == SpvOpLoad || inst->opcode == SpvOpStore;
-            Inst *root = is_access ? pointer_root(inst_arg(inst, 0)) : inst;
-            if (root->opcode == SpvOpVariable && access_is_plain(o, inst))
+            Inst *root =
+                is_access && access_is_plain(o, inst) ? pointer_root(inst_arg(inst, 0)) : inst;
+            if (root->opcode == SpvOpVariable)
                 visit_access(&c, inst, root);
             else
                 c.stamp = stamp_new(c.module); /* it may read any variable */
