@@ -24,18 +24,7 @@ void annotation_add(Module *module, const Annotation **list, const Annotation *m
     *list = added;
 }
 
-void annotation_set(Module *module, const Annotation **list, SpvDecoration decoration,
-                    const uint32_t *words, uint32_t word_count)
-{
-    uint32_t *copy = NEW_ARRAY(module->arena, uint32_t, word_count);
-    for (uint32_t i = 0; i < word_count; i++)
-        copy[i] = words[i];
-    annotation_remove(module, list, decoration);
-    annotation_add(module, list,
-                   &(Annotation){NULL, decoration, SpvOpDecorate, (uint16_t)word_count, {copy}});
-}
-
-void annotation_remove(Module *module, const Annotation **list, uint32_t decoration)
+static void annotation_remove(Module *module, const Annotation **list, uint32_t decoration)
 {
     /* The list may be shared, so the part before each removed entry is copied. */
     for (const Annotation *found; (found = annotation_find(*list, decoration));) {
@@ -47,6 +36,17 @@ void annotation_remove(Module *module, const Annotation **list, uint32_t decorat
         }
         *list = found->next;
     }
+}
+
+void annotation_set(Module *module, const Annotation **list, SpvDecoration decoration,
+                    const uint32_t *words, uint32_t word_count)
+{
+    uint32_t *copy = NEW_ARRAY(module->arena, uint32_t, word_count);
+    for (uint32_t i = 0; i < word_count; i++)
+        copy[i] = words[i];
+    annotation_remove(module, list, decoration);
+    annotation_add(module, list,
+                   &(Annotation){NULL, decoration, SpvOpDecorate, (uint16_t)word_count, {copy}});
 }
 
 const char *annotation_name(const Annotation *list)

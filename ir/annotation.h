@@ -26,7 +26,6 @@ void annotation_add(Module *module, const Annotation **list, const Annotation *m
 /* Replaces any earlier one; `words` is copied. */
 void annotation_set(Module *module, const Annotation **list, SpvDecoration decoration,
                     const uint32_t *words, uint32_t word_count);
-void annotation_remove(Module *module, const Annotation **list, uint32_t decoration);
 const char *annotation_name(const Annotation *list); /* NULL without one */
 void annotation_set_name(Module *module, const Annotation **list, const char *name);
 

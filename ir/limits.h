@@ -2,4 +2,4 @@
 #pragma once
 
 #define MAX_STRUCT_MEMBERS 16383
-#define MAX_CHAIN_INDICES 255
+#define MAX_CHAIN_INDICES 255 /* also of OpCompositeExtract and OpCompositeInsert */

@@ -3,10 +3,10 @@
 #pragma once
 
 #include "ir/ir.h"
+#include "ir/limits.h"
 
 #define MAX_CONSTRUCT_NESTING 2048
 #define MAX_CALL_DEPTH 65535
-#define MAX_STRUCT_MEMBERS 16383
 #define MAX_VECTOR_LANES 16
 
 /* Fails with FAILURE_INPUT or FAILURE_LIMIT, or with FAILURE_UNKNOWN_WORDS where an extension

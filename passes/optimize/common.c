@@ -1,4 +1,5 @@
 /* Questions and small edits that several stages need. */
+#include "ir/bits.h"
 #include "ir/constant.h"
 #include "ir/traits.h"
 #include "ir/type.h"
@@ -92,7 +93,7 @@ static bool is_safe_divisor(const Inst *divisor)
 {
     if (divisor->opcode != SpvOpConstant)
         return false;
-    uint64_t all_ones = UINT64_MAX >> (64 - type_width(divisor->type));
+    uint64_t all_ones = low_bits(type_width(divisor->type));
     return const_bits(divisor) != 0 && const_bits(divisor) != all_ones;
 }
 

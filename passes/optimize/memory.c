@@ -1,6 +1,7 @@
 #include "passes/optimize/memory.h"
 
 #include "ir/annotation.h"
+#include "ir/builtin.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
 #include "ir/memory_access.h"
@@ -69,11 +70,11 @@ static uint32_t chain_qualifiers(const Inst *chain)
 }
 
 /* An input that changes by itself, whether or not it is decorated Volatile. */
-static bool is_volatile_input(const Inst *variable)
+static bool is_volatile_input(const Optimizer *o, const Inst *variable)
 {
-    for (const Annotation *a = variable->annotations; a; a = a->next) {
-        if (a->decoration == SpvDecorationBuiltIn &&
-            (a->words[0] == SpvBuiltInHelperInvocation || a->words[0] == SpvBuiltInRayTmaxKHR))
+    const Annotation *builtin = annotation_find(variable->annotations, SpvDecorationBuiltIn);
+    for (uint32_t i = 0; builtin && i < o->stages.count; i++) {
+        if (builtin_changes(builtin->words[0], o->stages.items[i]))
             return true;
     }
     return false;
@@ -131,7 +132,7 @@ bool access_is_plain(const Optimizer *o, const Inst *access)
 {
     Inst *pointer = inst_arg(access, 0);
     return access_is_simple(access) && !pointer_qualifiers(o, pointer) &&
-           !(is_input(pointer) && is_volatile_input(pointer_root(pointer)));
+           !(is_input(pointer) && is_volatile_input(o, pointer_root(pointer)));
 }
 
 /* A loop that reads coherent memory may be waiting for another invocation. */

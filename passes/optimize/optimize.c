@@ -13,9 +13,33 @@
 enum {
     /* Most functions settle in one round. Each level of a loop nest takes one more. */
     MAX_ROUNDS = 12,
+    MAX_STAGES = 64, /* more than exist */
     SIMPLIFYING = OPT_FOLD | OPT_PRUNE | OPT_CHAINS | OPT_NUMBER_IN_BLOCK | OPT_NUMBER |
                   OPT_FORWARD | OPT_HOIST,
 };
+
+static void add_stage(Optimizer *o, SpvExecutionModel model)
+{
+    for (uint32_t i = 0; i < o->stages.count; i++) {
+        if (o->stages.items[i] == model)
+            return;
+    }
+    if (o->stages.count < MAX_STAGES)
+        VEC_PUSH(o->module->arena, o->stages, model);
+}
+
+static void survey_entry_points(Optimizer *o)
+{
+    /* Exported code may run anywhere, and between them these two have every input that changes. */
+    if (module_has_capability(o->module, SpvCapabilityLinkage)) {
+        add_stage(o, SpvExecutionModelFragment);
+        add_stage(o, SpvExecutionModelIntersectionKHR);
+    }
+    EACH(EntryPoint, entry, o->module->entry_points) {
+        map_put(&o->entries, entry->function, entry);
+        add_stage(o, entry->model);
+    }
+}
 
 static void survey_globals(Optimizer *o)
 {
@@ -171,8 +195,7 @@ void optimize_module(Module *module, const Options *options, OptimizePlan plan)
         .callee_uses.arena = module->arena,
         .entries.arena = module->arena,
     };
-    EACH(EntryPoint, entry, module->entry_points)
-        map_put(&o.entries, entry->function, entry);
+    survey_entry_points(&o);
     folder_init(&o.folder, module, options->strict_float);
     survey_globals(&o);
     if (enabled(&o, OPT_DEAD_FUNCTIONS))

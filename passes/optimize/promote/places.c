@@ -2,19 +2,16 @@
 
 #include "ir/annotation.h"
 #include "ir/constant.h"
+#include "ir/limits.h"
 #include "ir/type.h"
 #include "passes/optimize/memory.h"
-
-enum {
-    MAX_PATH_LENGTH = 255 /* SPIR-V's limit on the indices of OpCompositeExtract */
-};
 
 static bool extend_place(Module *module, Place *place, const Inst *chain)
 {
     uint32_t added = chain->operand_count - 1;
     if (!added)
         return true;
-    if (place->length + added > MAX_PATH_LENGTH)
+    if (place->length + added > MAX_CHAIN_INDICES)
         return false;
     uint32_t *path = NEW_ARRAY(module->scratch, uint32_t, place->length + added);
     for (uint32_t i = 0; i < place->length; i++)

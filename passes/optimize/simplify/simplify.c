@@ -6,6 +6,7 @@
  * lose all their edges are skipped, and deleted at the end. */
 #include "ir/cfg.h"
 #include "ir/constant.h"
+#include "ir/limits.h"
 #include "ir/traits.h"
 #include "ir/type.h"
 #include "passes/optimize/memory.h"
@@ -13,7 +14,6 @@
 #include "passes/optimize/simplify/value_table.h"
 
 enum {
-    MAX_CHAIN_INDICES = 255,
     MAX_SUBGROUP_OPS = 32,
     WATCHED_OPERANDS = 5,
     /* Rules must shrink or canonicalize. This is the net under that promise. */
