@@ -245,8 +245,24 @@ static void verify_global_ext_inst(Verifier *v, const Inst *inst)
     verify_debug_inst(v, inst);
 }
 
+/* The one builtin that passes compute with as it stands; --fix-builtin-types repairs variables. */
+static void verify_workgroup_size(Verifier *v, const Inst *constant)
+{
+    uint32_t builtin = 0;
+    if (!decoration_value(constant, SpvDecorationBuiltIn, &builtin) ||
+        builtin != SpvBuiltInWorkgroupSize)
+        return;
+    const Inst *type = constant->type;
+    REQUIRE(v, constant,
+            type->opcode == SpvOpTypeVector && type_lanes(type) == 3 &&
+                inst_arg(type, 0)->opcode == SpvOpTypeInt,
+            "the workgroup size is not a vector of three integers");
+}
+
 static void verify_global_value(Verifier *v, const Inst *inst)
 {
+    if (inst->annotations && !inst_is_variable(inst))
+        verify_workgroup_size(v, inst);
     switch (inst->opcode) {
     case SpvOpConstantTrue:
     case SpvOpConstantFalse:

@@ -197,6 +197,22 @@ TEST(Verifier, RefusesAnOffsetOnAType)
     EXPECT_TRUE(contains(rewrite(module, {}).messages, "Offset belongs on"));
 }
 
+TEST(Verifier, RefusesAWorkgroupSizeThatIsNotThreeIntegers)
+{
+    auto messages_for = [](const std::string &type) {
+        Words module = assemble(
+            "OpCapability Shader OpCapability Linkage OpMemoryModel Logical GLSL450 "
+            "OpDecorate %size BuiltIn WorkgroupSize %int = OpTypeInt 32 1 %float = OpTypeFloat 32 "
+            "%int2 = OpTypeVector %int 2 %int3 = OpTypeVector %int 3 "
+            "%float3 = OpTypeVector %float 3 %size = OpConstantNull " +
+            type);
+        return rewrite(module, {}).messages;
+    };
+    for (const char *type : {"%int", "%int2", "%float3"})
+        EXPECT_TRUE(contains(messages_for(type), "not a vector of three integers")) << type;
+    EXPECT_EQ(messages_for("%int3"), "");
+}
+
 TEST(Verifier, AcceptsWhatLegalizationRepairs)
 {
     const char *globals = "%to_private = OpTypePointer Private %Twin "
