@@ -8,11 +8,13 @@ enum {
     MAX_LEVELS = 4 /* in one round, so that deep nests stay linear */
 };
 
+/* Being outside the loop is not enough: once a branch is pruned, a value from its arm may be used
+ * in a loop whose recorded dominator still is the block before that arm. */
 static bool is_invariant(const Inst *inst, const Block *loop)
 {
     EACH_OPERAND(operand, inst) {
         const Block *block = operand->def ? operand->def->block : NULL;
-        if (block && block->order >= loop->order)
+        if (block && !block_dominates(block, loop->idom))
             return false;
     }
     return true;
@@ -25,8 +27,8 @@ static bool runs_on_entry(const Inst *inst, const Block *loop)
                              ? block_succ(loop, 0)
                              : loop;
     return (inst->block == loop || inst->block == first) && loop->idom->succs.count == 1 &&
-           inst->opcode != SpvOpPhi && inst->opcode != SpvOpSampledImage &&
-           !(inst_traits(inst) & TRAIT_CONVERGENT);
+           block_succ(loop->idom, 0) == loop && inst->opcode != SpvOpPhi &&
+           inst->opcode != SpvOpSampledImage && !(inst_traits(inst) & TRAIT_CONVERGENT);
 }
 
 void hoist_invariant(const Optimizer *o, Inst *inst)
