@@ -15,12 +15,15 @@ static bool has_role(const Block *block)
     return block->merge || block->merge_of || block->continue_of;
 }
 
-/* Whether its instructions may run after the invocations have reconverged instead of before. */
-static bool may_leave_construct(const Block *block)
+/* Whether its instructions may run after the invocations have reconverged instead of before.
+ * Invocations leave a loop on different trips: a descriptor's index that is uniform on each trip
+ * is not so afterwards, and a store may be what lets the others out. */
+static bool may_leave_construct(const Optimizer *o, const Block *block, const Block *header)
 {
     uint32_t count = 0;
     for (const Inst *inst = block->first; inst != block->last; inst = inst->next) {
-        if (++count > MAX_MOVED_INSTRUCTIONS || (inst_traits(inst) & TRAIT_CONVERGENT))
+        if (++count > MAX_MOVED_INSTRUCTIONS || (inst_traits(inst) & TRAIT_CONVERGENT) ||
+            (block_is_loop(header) && !can_speculate(o, inst)))
             return false;
     }
     return true;
@@ -38,7 +41,7 @@ static bool can_join_loop_header(const Block *header, const Block *block)
            (block_succ(block, 0) == header || block_succ(block, block->succs.count - 1) == header);
 }
 
-static bool can_join(const Block *pred, const Block *block)
+static bool can_join(const Optimizer *o, const Block *pred, const Block *block)
 {
     if (pred->last->opcode != SpvOpBranch || !pred->reachable)
         return false;
@@ -47,7 +50,8 @@ static bool can_join(const Block *pred, const Block *block)
     if (block->continue_of) /* its predecessor takes over the role */
         return !has_role(pred) && pred->construct == block->continue_of;
     if (block->merge_of)
-        return !has_role(pred) && pred->preds.count == 1 && may_leave_construct(pred) &&
+        return !has_role(pred) && pred->preds.count == 1 &&
+               may_leave_construct(o, pred, block->merge_of) &&
                block_pred(pred, 0)->last->opcode != SpvOpSwitch &&
                !block_is_loop(block->merge_of) == (pred->construct == block->merge_of);
     return true;
@@ -147,7 +151,7 @@ static bool tidy_block(Optimizer *o, Block *block)
         again |= bypass_empty_preds(block);
     if (block->merge_of && block_is_loop(block->merge_of))
         again |= drop_selection_around_exit(block->merge_of);
-    if (block->preds.count == 1 && can_join(block_pred(block, 0), block))
+    if (block->preds.count == 1 && can_join(o, block_pred(block, 0), block))
         cfg_join_successor(block_pred(block, 0));
     return again;
 }
