@@ -106,8 +106,9 @@ void localize_privates(Optimizer *o, Function *entry)
     CandidateList candidates = {0};
     EACH_BLOCK(block, entry) {
         EACH_INST(inst, block) {
-            has_calls |= inst->opcode == SpvOpFunctionCall;
             EACH_OPERAND(operand, inst) {
+                /* Cooperative matrix instructions call functions too. */
+                has_calls |= operand->def && operand->def->opcode == SpvOpFunction;
                 if (is_private(operand->def))
                     note_use(module, operand, stamp, &candidates);
             }
