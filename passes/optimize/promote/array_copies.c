@@ -143,17 +143,38 @@ static bool comes_before(const Inst *store, const Inst *load)
     return inst == load;
 }
 
+/* Whether the source's own indices are still at hand at the load, and as uniform as they were. */
+static bool keeps_indices(const Source *source, const Inst *store, const Inst *load)
+{
+    const Block *loop = block_is_loop(store->block) ? store->block : store->block->loop;
+    for (uint32_t i = 0; i < source->count; i++) {
+        if (source->indices[i].def)
+            return comes_before(store, load) && (!loop || construct_contains(loop, load->block));
+    }
+    return true;
+}
+
+/* Any index may go into a copy, but only a uniform one into push constants or an array of blocks.
+ */
+static bool wants_uniform_index(const Inst *variable, uint32_t position)
+{
+    return variable_storage(variable) == SpvStorageClassPushConstant ||
+           (variable_storage(variable) == SpvStorageClassUniform && position == 0);
+}
+
 /* Where in the source a load of the copy would read. False if it cannot go there. */
 static bool locate_load(Copier *c, const Source *source, const Inst *store, const Inst *load,
                         Source *location)
 {
     *location = *source;
-    for (uint32_t i = 0; i < source->count; i++) {
-        if (source->indices[i].def && !comes_before(store, load))
+    if (!keeps_indices(source, store, load) ||
+        add_chain(location, inst_arg(load, 0), 0) != inst_arg(store, 0))
+        return false;
+    for (uint32_t i = source->count; i < location->count; i++) {
+        if (location->indices[i].def && wants_uniform_index(source->variable, i))
             return false;
     }
-    return add_chain(location, inst_arg(load, 0), 0) == inst_arg(store, 0) &&
-           source_type(c->module, location) == load->type;
+    return source_type(c->module, location) == load->type;
 }
 
 static bool read_from_source(Copier *c, Inst *store, const UseList *loads)
