@@ -80,15 +80,27 @@ static bool is_volatile_input(const Optimizer *o, const Inst *variable)
     return false;
 }
 
-bool asks_for_sample_shading(const Inst *variable)
+static bool is_per_sample(const Annotation *list)
 {
-    for (const Annotation *a = variable->annotations; a; a = a->next) {
+    for (const Annotation *a = list; a; a = a->next) {
         if (a->decoration == SpvDecorationSample ||
             (a->decoration == SpvDecorationBuiltIn &&
              (a->words[0] == SpvBuiltInSampleId || a->words[0] == SpvBuiltInSamplePosition)))
             return true;
     }
     return false;
+}
+
+bool asks_for_sample_shading(const Inst *variable)
+{
+    Inst *pointee = type_pointee(variable->type);
+    const Inst *block = pointee ? type_without_arrays(pointee) : NULL;
+    for (uint32_t i = 0; block && block->opcode == SpvOpTypeStruct && i < block->operand_count;
+         i++) {
+        if (is_per_sample(block->members[i].annotations))
+            return true;
+    }
+    return is_per_sample(variable->annotations);
 }
 
 /* CONTAINS_VOLATILE and CONTAINS_COHERENT, for the memory behind a pointer. */
@@ -135,10 +147,11 @@ bool access_is_plain(const Optimizer *o, const Inst *access)
            !(is_input(pointer) && is_volatile_input(o, pointer_root(pointer)));
 }
 
-/* A loop that reads coherent memory may be waiting for another invocation. */
+/* A loop that reads coherent memory may be waiting for another invocation, and so may one that
+ * calls a function which does. */
 static bool may_be_waiting(const Inst *read)
 {
-    return read->block->loop || block_is_loop(read->block);
+    return read->block->loop || block_is_loop(read->block) || read->block->function->def.uses;
 }
 
 static bool image_read_has_effect(const Optimizer *o, const Inst *read)
