@@ -11,6 +11,11 @@ static bool is_local(const Inst *def)
     return def->block || def->opcode == SpvOpFunctionParameter;
 }
 
+static const Function *function_of(const Inst *local)
+{
+    return local->block ? local->block->function : local->function;
+}
+
 static bool available_in(const Inst *def, const Block *block)
 {
     const Block *home = def->block;
@@ -24,8 +29,9 @@ static void verify_use(Verifier *v, const Inst *user, const Inst *def, const Blo
             inst_describe(v->module, def));
     if (!is_local(def))
         return;
-    REQUIRE(v, user, def->stamp == v->defined, "uses %s, which this function has not defined yet",
-            inst_describe(v->module, def));
+    REQUIRE(v, user, def->stamp == v->defined, "uses %s, which %s", inst_describe(v->module, def),
+            function_of(def) == place->function ? "this function has not defined yet"
+                                                : "belongs to another function");
     REQUIRE(v, user, available_in(def, place), "uses %s, whose definition does not dominate it",
             inst_describe(v->module, def));
 }

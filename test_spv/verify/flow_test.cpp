@@ -83,8 +83,8 @@ TEST(Verifier, Dominance)
     expect_verdicts(&Parts::body, {
         {"%x = OpIAdd %uint %x %u", "not defined yet"},
         {"%x = OpIAdd %uint %y %u %y = OpIAdd %uint %u %u", "not defined yet"},
-        {"%x = OpIAdd %uint %foreign %u", "not defined yet"},
-        {"%x = OpIAdd %uint %parameter %u", "not defined yet"},
+        {"%x = OpIAdd %uint %foreign %u", "belongs to another function"},
+        {"%x = OpIAdd %uint %parameter %u", "belongs to another function"},
         {"OpSelectionMerge %M None OpBranchConditional %b %A %M "
          "%A = OpLabel %x = OpIAdd %uint %u %u OpBranch %M "
          "%M = OpLabel %y = OpIAdd %uint %x %u", "does not dominate"},
@@ -160,3 +160,11 @@ TEST(Verifier, AcceptsEveryRandomGraphThatTheValidatorDoes)
 }
 
 } // namespace
+
+// Khronos' validator does not look at the uses in unreachable blocks.
+TEST(Verifier, RefusesAnotherFunctionsValueInUnreachableCode)
+{
+    Words module =
+        shader_of({"", "OpReturn %dead = OpLabel %x = OpIAdd %uint %foreign %u", "", ""});
+    EXPECT_TRUE(contains(rewrite(module, {}).messages, "belongs to another function"));
+}
