@@ -40,6 +40,8 @@ void verify_variable(Verifier *v, const Inst *variable);
 /* verify_inst.c. This one takes any operands. */
 void verify_inst(Verifier *v, const Inst *inst);
 bool types_match_logically(Verifier *v, const Inst *a, const Inst *b);
+/* DXC stores, returns and constructs images as another format, which --legalize-hlsl repairs. */
+bool differ_in_image_format(const Verifier *v, const Inst *a, const Inst *b);
 
 /* Equal, or different only as verify.h allows. */
 /* NOLINTNEXTLINE(misc-no-recursion) */

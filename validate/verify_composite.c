@@ -59,9 +59,12 @@ void verify_construct(Verifier *v, const Inst *inst)
     REQUIRE(v, inst, unknown || inst->operand_count == type_element_count(type),
             "has %u parts, but its type has %u", inst->operand_count, type_element_count(type));
     const Inst *uniform = uniform_part(type);
-    for (uint32_t i = 0; i < inst->operand_count; i++)
-        REQUIRE(v, inst, part_fits(v, operand_type(inst, i), uniform ? uniform : inst_arg(type, i)),
+    for (uint32_t i = 0; i < inst->operand_count; i++) {
+        const Inst *given = operand_type(inst, i);
+        const Inst *wanted = uniform ? uniform : inst_arg(type, i);
+        REQUIRE(v, inst, part_fits(v, given, wanted) || differ_in_image_format(v, given, wanted),
                 "part %u has the wrong type", i);
+    }
 }
 
 void verify_replicate(Verifier *v, const Inst *inst)

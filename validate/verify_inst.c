@@ -1,6 +1,7 @@
 /* One instruction in a function: which operands must be values, and the types of those that move
  * values about. Arithmetic is a table in verify_signature.c. */
 #include "ir/cfg.h"
+#include "ir/image.h"
 #include "ir/traits.h"
 #include "validate/verifier.h"
 
@@ -64,11 +65,27 @@ static void verify_load(Verifier *v, const Inst *load)
             "its type differs from what the pointer points to");
 }
 
+bool differ_in_image_format(const Verifier *v, const Inst *a, const Inst *b)
+{
+    if (!v->shader || a->opcode != SpvOpTypeImage || b->opcode != SpvOpTypeImage)
+        return false;
+    for (uint32_t i = IMAGE_DIM; i < IMAGE_FORMAT; i++) {
+        if (inst_literal(a, i) != inst_literal(b, i))
+            return false;
+    }
+    return inst_arg(a, IMAGE_COMPONENT) == inst_arg(b, IMAGE_COMPONENT);
+}
+
+static bool value_fits(Verifier *v, const Inst *a, const Inst *b)
+{
+    return types_agree(v, a, b) || differ_in_image_format(v, a, b);
+}
+
 static void verify_store(Verifier *v, const Inst *store)
 {
     const Inst *pointee = pointee_of(v, store, 0);
     const Inst *type = operand_type(store, 1);
-    REQUIRE(v, store, !pointee || types_agree(v, pointee, type),
+    REQUIRE(v, store, !pointee || value_fits(v, pointee, type),
             "the value's type differs from what the pointer points to");
 }
 
@@ -137,7 +154,7 @@ static void verify_return(Verifier *v, const Inst *inst)
 {
     const Inst *type = inst->block->function->def.type;
     REQUIRE(v, inst,
-            inst->operand_count ? types_agree(v, operand_type(inst, 0), type)
+            inst->operand_count ? value_fits(v, operand_type(inst, 0), type)
                                 : type->opcode == SpvOpTypeVoid,
             "it does not return a value of the function's result type");
 }

@@ -10,6 +10,8 @@
 static Function *make_wrapper(Module *module, SpvOp opcode)
 {
     Function *wrapper = function_create(module, type_function(module, type_void(module), NULL, 0));
+    /* Or it would go back into its callers before they go into the continue construct. */
+    operand_set(&wrapper->def.operands[0], LIT(SpvFunctionControlDontInlineMask));
     Builder b = builder_at_end(block_create(wrapper, NULL));
     build0(&b, opcode, NULL);
     return wrapper;
