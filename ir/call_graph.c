@@ -79,6 +79,18 @@ static void add_global_operands(Module *module, const Inst *inst, Stamp seen, In
     }
 }
 
+/* Beside calls, the instructions that apply a function to a cooperative matrix name one. */
+static void add_callees(Module *module, const Inst *inst, Stamp seen, FunctionList *callees)
+{
+    EACH_OPERAND(operand, inst) {
+        Inst *def = operand->def;
+        if (def && def->opcode == SpvOpFunction && def->stamp != seen && !inst_is_ext(inst)) {
+            def->stamp = seen;
+            VEC_PUSH(module->scratch, *callees, def->function);
+        }
+    }
+}
+
 static Mentions *mentions_of(CallGraph *graph, Function *function)
 {
     Mentions *mentions = map_get(&graph->mentions, function);
@@ -92,10 +104,7 @@ static Mentions *mentions_of(CallGraph *graph, Function *function)
     EACH_BLOCK(block, function) {
         EACH_INST(inst, block) {
             add_global_operands(module, inst, seen, &mentions->globals);
-            if (inst->opcode == SpvOpFunctionCall && inst_arg(inst, 0)->stamp != seen) {
-                inst_arg(inst, 0)->stamp = seen;
-                VEC_PUSH(module->scratch, mentions->callees, call_target(inst));
-            }
+            add_callees(module, inst, seen, &mentions->callees);
         }
     }
     return mentions;
