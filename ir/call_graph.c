@@ -164,15 +164,6 @@ InstList call_tree_globals(CallGraph *graph, Function *root)
     return globals;
 }
 
-bool function_is_entry_point(const Function *function)
-{
-    EACH(EntryPoint, entry, function->module->entry_points) {
-        if (entry->function == function)
-            return true;
-    }
-    return false;
-}
-
 bool function_is_exported(const Function *function)
 {
     return function->first && has_decoration(&function->def, SpvDecorationLinkageAttributes);

@@ -146,6 +146,7 @@ struct Function {
     InstList params;
     Block *first, *last; /* the entry block starts with the variables; NULL for an import */
     uint32_t block_count;
+    uint32_t entry_point_count;
     InstList modes; /* OpExecutionMode and OpExecutionModeId, less their first operand */
 
     bool cfg_valid;
@@ -355,6 +356,7 @@ void module_add_extension(Module *module, const char *name);
 Inst *module_import(Module *module, const char *name); /* finds or adds the OpExtInstImport */
 EntryPoint *module_add_entry_point(Module *module, SpvExecutionModel model, Function *function,
                                    const char *name);
+void entry_point_set_function(EntryPoint *entry, Function *function);
 /* A variable of any storage class but Function. `initializer` may be NULL. */
 Inst *module_add_variable(Module *module, SpvStorageClass storage, Inst *pointee,
                           Inst *initializer);
@@ -367,6 +369,11 @@ Inst *function_add_param(Function *function, Inst *type); /* then call function_
 void function_update_type(Function *function);
 Inst *function_add_variable(Function *function, Inst *pointee, Inst *initializer);
 Inst *function_find_mode(const Function *function, SpvExecutionMode mode);
+
+static inline bool function_is_entry_point(const Function *function)
+{
+    return function->entry_point_count != 0;
+}
 
 static inline Function *call_target(const Inst *call)
 {

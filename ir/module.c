@@ -89,8 +89,16 @@ EntryPoint *module_add_entry_point(Module *module, SpvExecutionModel model, Func
 {
     EntryPoint *entry = NEW(module->arena, EntryPoint);
     *entry = (EntryPoint){.model = model, .function = function, .name = name};
+    function->entry_point_count++;
     VEC_PUSH(module->arena, module->entry_points, entry);
     return entry;
+}
+
+void entry_point_set_function(EntryPoint *entry, Function *function)
+{
+    entry->function->entry_point_count--;
+    entry->function = function;
+    function->entry_point_count++;
 }
 
 static Inst *create_variable(Module *module, SpvStorageClass storage, Inst *pointee,

@@ -190,7 +190,7 @@ static Wrapper *wrap(Canonicalizer *c, EntryPoint *entry)
     Wrapper *wrapper = NEW(module->scratch, Wrapper);
     *wrapper = (Wrapper){entry, inner, build_call(&b, inner->function, NULL, 0)};
     build0(&b, SpvOpReturn, NULL);
-    entry->function = function;
+    entry_point_set_function(entry, function);
     map_put(&c->wrappers, function, wrapper);
     return wrapper;
 }

@@ -100,7 +100,7 @@ void specialize_entry_points(Module *module)
     EACH(EntryPoint, entry, module->entry_points) {
         Function *shared = entry->function;
         if (map_get(&is_taken, shared)) {
-            entry->function = copy_within(shared, inst_limit);
+            entry_point_set_function(entry, copy_within(shared, inst_limit));
             EACH(Inst, mode, shared->modes)
                 VEC_PUSH(module->arena, entry->function->modes, clone_inst(module, mode));
         }

@@ -28,17 +28,15 @@ static void add_stage(Optimizer *o, SpvExecutionModel model)
         VEC_PUSH(o->module->arena, o->stages, model);
 }
 
-static void survey_entry_points(Optimizer *o)
+static void survey_stages(Optimizer *o)
 {
     /* Exported code may run anywhere, and between them these two have every input that changes. */
     if (module_has_capability(o->module, SpvCapabilityLinkage)) {
         add_stage(o, SpvExecutionModelFragment);
         add_stage(o, SpvExecutionModelIntersectionKHR);
     }
-    EACH(EntryPoint, entry, o->module->entry_points) {
-        map_put(&o->entries, entry->function, entry);
+    EACH(EntryPoint, entry, o->module->entry_points)
         add_stage(o, entry->model);
-    }
 }
 
 static void survey_globals(Optimizer *o)
@@ -189,13 +187,11 @@ void optimize_module(Module *module, const Options *options, OptimizePlan plan)
         .module = module,
         .options = options,
         .plan = plan,
-
         .finished.arena = module->arena,
         .harmless.arena = module->arena,
         .callee_uses.arena = module->arena,
-        .entries.arena = module->arena,
     };
-    survey_entry_points(&o);
+    survey_stages(&o);
     folder_init(&o.folder, module, options->strict_float);
     survey_globals(&o);
     if (enabled(&o, OPT_DEAD_FUNCTIONS))

@@ -20,7 +20,6 @@ typedef struct Optimizer {
     Map finished;    /* the functions that have been optimized */
     Map harmless;    /* those whose calls may go if their results are unused */
     Map callee_uses; /* what localize.c has found out about each Private variable */
-    Map entries;     /* those that are entry points */
     WordList stages; /* the execution models that the code may run in, each once */
 
     /* Facts about the module that let whole steps be skipped. */

@@ -248,7 +248,7 @@ static void inline_site(Inliner *in, const Site *site)
     Module *module = in->o->module;
     Function *callee = call_target(site->call);
     bool moves = inst_has_one_use(&callee->def) && !function_is_exported(callee) &&
-                 !callee->modes.count && !map_get(&in->o->entries, callee);
+                 !callee->modes.count && !function_is_entry_point(callee);
     if (!should_inline(in, site, callee, moves))
         return;
     unify_returns(callee);

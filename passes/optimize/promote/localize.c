@@ -74,7 +74,7 @@ static bool is_named_by_callee(Optimizer *o, Inst *variable)
     if (!answer) {
         answer = variable; /* stands for no */
         EACH_USE(use, variable) {
-            if (use->user->block && !map_get(&o->entries, use->user->block->function))
+            if (use->user->block && !function_is_entry_point(use->user->block->function))
                 answer = use->user;
         }
         map_put(&o->callee_uses, variable, answer);

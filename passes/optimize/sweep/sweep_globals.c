@@ -17,7 +17,7 @@ void delete_uncalled_functions(Optimizer *o)
     FunctionList order = functions_callees_first(module);
     while (order.count) {
         Function *function = VEC_POP(order);
-        if (!function->def.uses && !map_get(&o->entries, function) &&
+        if (!function->def.uses && !function_is_entry_point(function) &&
             !function_is_exported(function))
             function_delete(function);
     }
