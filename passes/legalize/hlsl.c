@@ -11,8 +11,8 @@
 #include "passes/optimize/optimizer.h"
 
 /* A repair can free code for the optimizer, which can uncover another. An image atomic takes three
- * rounds. */
-#define MAX_ROUNDS 5
+ * rounds, and each level of a loop nest one. */
+#define MAX_ROUNDS 8
 
 /* Front ends reuse a buffer's struct for variables, which is invalid in these. */
 static bool forbids_layout(const Module *module, const Inst *variable)
@@ -30,11 +30,21 @@ static bool has_stray_layout(Layouts *layouts, const Inst *inst)
            layout_apply(layouts, type_pointee(inst->type), LAYOUT_NONE) != type_pointee(inst->type);
 }
 
+/* glslang leaves out the offset of a counter that is passed to a function. */
+static bool lacks_layout(const Module *module, const Inst *inst)
+{
+    if (inst->opcode != SpvOpVariable)
+        return false;
+    const Inst *block = type_without_arrays(type_pointee(inst->type));
+    return storage_needs_layout(module, variable_storage(inst), type_pointee(inst->type)) &&
+           type_is_block(block) && block->operand_count && !(block->flags & STRUCT_EXPLICIT_LAYOUT);
+}
+
 static bool needs_layout_fork(Module *module)
 {
     Layouts layouts = layouts_new(module);
     EACH_GLOBAL(global, module) {
-        if (has_stray_layout(&layouts, global))
+        if (has_stray_layout(&layouts, global) || lacks_layout(module, global))
             return true;
     }
     EACH_FUNCTION(function, module) {
@@ -60,12 +70,13 @@ void legalize_hlsl(const PassRun *run)
     Module *module = run->module;
     const Inst *unassigned = find_unassigned_resource(module);
     wrap_kills(module); /* or a callee that discards could not be inlined into a loop's increment */
+    cast_images_of_other_formats(module);
     bool is_repaired = true;
     for (uint32_t round = 0; is_repaired && round < MAX_ROUNDS; round++) {
         fix_storage_class(module);
         optimize_module(module, run->options,
                         (OptimizePlan){.mechanisms = OPT_EVERYTHING, .goal = GOAL_LEGALITY});
-        is_repaired = repair_hlsl_forms(module);
+        is_repaired = repair_hlsl_forms(module) || hint_loops_around_faults(module);
         if (has_private_resource(module)) { /* that several entry points use */
             module_vars_to_params(run);
             is_repaired = true;

@@ -1,13 +1,25 @@
 /* The parts of --legalize-hlsl around the optimizer. */
 #pragma once
 
-#include "ir/ir.h"
+#include "ir/builder.h"
+#include "ir/map.h"
 
 /* Repairs the forms that inlining and promotion uncover but do not mend. Returns whether anything
  * changed; pointer types may then need fix_storage_class. */
 bool repair_hlsl_forms(Module *module);
+/* Replaces a phi or select of resources, with those that feed it, if one descriptor or array holds
+ * all the options. `is_seen` spares later calls the same work. */
+bool resolve_resource_choice(Inst *first, Map *is_seen);
 /* Leaves one begin and one end of the fragment interlock on every path. */
 void place_interlocks(Module *module);
+
+/* Images that are passed on as another format get a cast, which must be gone by the end.
+ */
+void cast_images_of_other_formats(Module *module);
+Inst *build_image_cast(Builder *b, Inst *image, Inst *type);
+bool inst_is_image_cast(const Inst *inst);
+Inst *without_image_casts(Inst *value);
+bool bypass_image_cast(Inst *cast); /* for the users that take any format */
 
 /* An instruction that Vulkan does not allow, and why. */
 typedef struct Fault {
@@ -16,6 +28,10 @@ typedef struct Fault {
 } Fault;
 
 Fault find_hlsl_fault(Module *module);
+bool resource_choice_is_illegal(const Inst *choice);
+/* Asks for each loop whose counter may be behind a fault to be unrolled, from the inside out.
+ * Returns whether there was one that had no hint yet. */
+bool hint_loops_around_faults(Module *module);
 /* A local that is read and never written leaves no trace once it is promoted, so ask before. */
 const Inst *find_unassigned_resource(Module *module);
 /* Names the source variable, or failing that `unassigned`, and the resources involved. */

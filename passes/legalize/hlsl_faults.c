@@ -5,6 +5,7 @@
 
 #include "ir/annotation.h"
 #include "ir/capability.h"
+#include "ir/cfg.h"
 #include "ir/image.h"
 #include "ir/map.h"
 #include "ir/type.h"
@@ -123,6 +124,8 @@ static const char *opcode_fault(const Rules *rules, const Inst *inst)
         return type_storage(inst->type) != type_storage(inst_arg(inst, 0)->type)
                    ? "it is used in two storage classes"
                    : NULL;
+    case SpvOpCopyLogical:
+        return inst_is_image_cast(inst) ? "it is used as an image of another format" : NULL;
     case SpvOpFunctionCall:
         return call_fault(rules, inst);
     default:
@@ -136,13 +139,24 @@ static const char *opcode_fault(const Rules *rules, const Inst *inst)
     return offset_fault(inst);
 }
 
-Fault find_hlsl_fault(Module *module)
+static Rules rules_of(const Module *module)
 {
-    Rules rules = {
+    return (Rules){
         module_has_capability(module, SpvCapabilityBindlessTextureNV),
         module_implies_capability(module, SpvCapabilityVariablePointersStorageBuffer),
         module_has_capability(module, SpvCapabilityVariablePointers),
     };
+}
+
+bool resource_choice_is_illegal(const Inst *choice)
+{
+    Rules rules = rules_of(choice->block->function->module);
+    return is_resource(&rules, choice->type);
+}
+
+Fault find_hlsl_fault(Module *module)
+{
+    Rules rules = rules_of(module);
     EACH_GLOBAL(global, module) {
         if (global->opcode == SpvOpVariable && variable_fault(&rules, global))
             return (Fault){global, variable_fault(&rules, global)};
@@ -158,6 +172,40 @@ Fault find_hlsl_fault(Module *module)
         }
     }
     return (Fault){NULL, NULL};
+}
+
+static bool may_need_unrolling(const Rules *rules, const Block *block)
+{
+    EACH_INST(inst, block) {
+        if (inst->opcode == SpvOpPhi || inst->opcode == SpvOpSelect ? is_resource(rules, inst->type)
+                                                                    : offset_fault(inst) != NULL)
+            return true;
+    }
+    return false;
+}
+
+bool hint_loops_around_faults(Module *module)
+{
+    static const uint32_t unroll = SpvLoopControlUnrollMask;
+    Rules rules = rules_of(module);
+    BlockList loops = {0};
+    EACH_FUNCTION(function, module) {
+        EACH_BLOCK(block, function) {
+            if (!may_need_unrolling(&rules, block))
+                continue;
+            cfg_require(function);
+            Block *loop = block_is_loop(block) ? block : block->loop;
+            while (loop && block_control(loop))
+                loop = loop->loop;
+            if (loop)
+                VEC_PUSH(module->scratch, loops, loop);
+        }
+    }
+    EACH(Block, loop, loops) {
+        loop->control = &unroll;
+        loop->control_count = 1;
+    }
+    return loops.count;
 }
 
 /* --- Naming it --- */

@@ -1,12 +1,11 @@
 /* What HLSL front ends leave beyond resources in locals: values where Vulkan wants the pointer
- * that they were loaded from, and choices between one resource and itself. */
+ * that they were loaded from, and pointers to copies where it wants the original. */
 #include "passes/legalize/hlsl.h"
 
 #include "ir/annotation.h"
 #include "ir/builder.h"
 #include "ir/clone.h"
 #include "ir/constant.h"
-#include "ir/map.h"
 #include "ir/traits.h"
 #include "ir/type.h"
 
@@ -15,6 +14,13 @@ bool inst_is_interpolation(const Inst *inst)
     enum GLSLstd450 op = inst_glsl_op(inst);
     return op == GLSLstd450InterpolateAtCentroid || op == GLSLstd450InterpolateAtSample ||
            op == GLSLstd450InterpolateAtOffset;
+}
+
+static bool points_at_a_local(const Inst *value)
+{
+    return value->type->opcode == SpvOpTypePointer &&
+           (type_storage(value->type) == SpvStorageClassFunction ||
+            type_storage(value->type) == SpvStorageClassPrivate);
 }
 
 /* The load from read-only `storage` of which `value` is all or a part, or NULL. */
@@ -54,7 +60,18 @@ static Inst *swizzled_vector(const Inst *value)
     return first;
 }
 
-/* EvaluateAttributeAt* arrives with the input's value. A swizzle moves to the result. */
+/* DXC points at a copy of the input. Once that is loaded, the optimizer finds what it holds. */
+static bool interpolate_the_copy(Inst *inst)
+{
+    Inst *pointer = inst_arg(inst, INTERPOLANT);
+    if (!points_at_a_local(pointer))
+        return false;
+    Builder b = builder_before(inst);
+    inst_set_arg(inst, INTERPOLANT, build_load(&b, pointer));
+    return true;
+}
+
+/* glslang gives EvaluateAttributeAt* the input's value. A swizzle moves to the result. */
 static bool interpolate_the_input(Inst *inst)
 {
     Inst *given = inst_arg(inst, INTERPOLANT);
@@ -91,15 +108,16 @@ static bool load_the_descriptor(Inst *extract)
 static bool point_at_the_image(Inst *texel)
 {
     Inst *pointer = inst_arg(texel, 0);
-    SpvStorageClass storage = type_storage(pointer->type);
-    if (storage != SpvStorageClassFunction && storage != SpvStorageClassPrivate)
+    if (!points_at_a_local(pointer))
         return false;
     Builder b = builder_before(texel);
     Inst *store = texel->prev;
-    if (store && store->opcode == SpvOpStore && inst_arg(store, 0) == pointer &&
-        source_load(inst_arg(store, 1), SpvStorageClassUniformConstant)) {
-        inst_set_arg(texel, 0, build_source_pointer(&b, inst_arg(store, 1)));
-        return true;
+    if (store && store->opcode == SpvOpStore && inst_arg(store, 0) == pointer) {
+        Inst *image = without_image_casts(inst_arg(store, 1));
+        if (source_load(image, SpvStorageClassUniformConstant)) {
+            inst_set_arg(texel, 0, build_source_pointer(&b, image));
+            return true;
+        }
     }
     Inst *own = function_add_variable(texel->block->function, type_pointee(pointer->type), NULL);
     inst_set_name(b.module, own, inst_name(pointer_root(pointer)));
@@ -108,56 +126,18 @@ static bool point_at_the_image(Inst *texel)
     return true;
 }
 
-static bool is_choice(const Inst *inst)
+/* NonUniform must be on the very operand that is accessed, which a front end cannot know of a
+ * resource that came through a variable. */
+static void inherit_non_uniform(Inst *inst)
 {
-    return inst->opcode == SpvOpPhi || inst->opcode == SpvOpSelect;
-}
-
-/* Gathers the phis and selects behind `first`. Returns the one resource that they choose from. */
-static Inst *only_resource_chosen(Module *module, Inst *first, Map *is_seen, InstList *choices)
-{
-    Inst *only = NULL;
-    bool is_unique = true;
-    map_put(is_seen, first, first);
-    VEC_PUSH(module->scratch, *choices, first);
-    for (uint32_t i = 0; i < choices->count; i++) {
-        const Inst *choice = choices->items[i];
-        for (uint32_t k = choice->opcode == SpvOpSelect; k < choice->operand_count; k++) {
-            Inst *option = inst_arg(choice, k);
-            if (is_choice(option) && !map_get(is_seen, option)) {
-                map_put(is_seen, option, first);
-                VEC_PUSH(module->scratch, *choices, option);
-            } else if (option->opcode != SpvOpUndef && map_get(is_seen, option) != first) {
-                Inst *variable = option->opcode == SpvOpLoad && !type_is_pointer(option->type)
-                                     ? inst_arg(option, 0)
-                                     : option;
-                is_unique &= variable->opcode == SpvOpVariable && !variable->block &&
-                             variable_storage(variable) != SpvStorageClassPrivate &&
-                             (!only || only == variable);
-                only = variable;
-            }
-        }
-    }
-    return is_unique ? only : NULL;
-}
-
-/* Paths that assign the same resource, or none, leave nothing to choose. */
-static bool drop_the_choice(Inst *first, Map *is_seen)
-{
-    Module *module = first->block->function->module;
-    bool is_pointer = type_is_pointer(first->type);
-    if ((!is_pointer && !(first->type->contents & CONTAINS_HANDLE)) || map_get(is_seen, first))
-        return false;
-    InstList choices = {0};
-    Inst *variable = only_resource_chosen(module, first, is_seen, &choices);
-    if (!variable)
-        return false;
-    /* The walk over the function goes on, so the choices are left for the optimizer to sweep. */
-    EACH(Inst, choice, choices) {
-        Builder b = builder_after(choice);
-        inst_replace_uses(choice, is_pointer ? variable : build_load(&b, variable));
-    }
-    return true;
+    bool is_derived = inst_is_access_chain(inst) || inst->opcode == SpvOpSampledImage ||
+                      inst->opcode == SpvOpImage || inst->opcode == SpvOpImageTexelPointer ||
+                      (inst->opcode == SpvOpLoad && (inst->type->contents & CONTAINS_HANDLE));
+    if (!is_derived)
+        return;
+    inst->flags |= inst_arg(inst, 0)->flags & INST_NON_UNIFORM;
+    if (inst->opcode == SpvOpSampledImage)
+        inst->flags |= inst_arg(inst, 1)->flags & INST_NON_UNIFORM;
 }
 
 static bool repair(Inst *inst, Map *is_seen)
@@ -165,11 +145,14 @@ static bool repair(Inst *inst, Map *is_seen)
     switch (inst->opcode) {
     case SpvOpPhi:
     case SpvOpSelect:
-        return drop_the_choice(inst, is_seen);
+        return resolve_resource_choice(inst, is_seen);
     case SpvOpExtInst:
-        return inst_is_interpolation(inst) && interpolate_the_input(inst);
+        return inst_is_interpolation(inst) &&
+               (interpolate_the_copy(inst) || interpolate_the_input(inst));
     case SpvOpCompositeExtract:
         return load_the_descriptor(inst);
+    case SpvOpCopyLogical:
+        return inst_is_image_cast(inst) && bypass_image_cast(inst);
     case SpvOpImageTexelPointer:
         return point_at_the_image(inst);
     default:
@@ -183,8 +166,10 @@ bool repair_hlsl_forms(Module *module)
     bool changed = false;
     EACH_FUNCTION(function, module) {
         EACH_BLOCK(block, function) {
-            EACH_INST(inst, block)
+            EACH_INST(inst, block) {
                 changed |= repair(inst, &is_seen);
+                inherit_non_uniform(inst);
+            }
         }
     }
     return changed;

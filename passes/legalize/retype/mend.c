@@ -113,7 +113,9 @@ static void mend_construct(Retype *r, Inst *construct)
 static void mend_copy_logical(Retype *r, Inst *copy)
 {
     Inst *source = inst_arg(copy, 0);
-    if (source->type != copy->type && can_copy_logically(r, source->type, copy->type))
+    /* Between images it is --legalize-hlsl's own cast. */
+    if (copy->type->opcode == SpvOpTypeImage ||
+        (source->type != copy->type && can_copy_logically(r, source->type, copy->type)))
         return;
     /* OpCopyLogical rejects equal types. The copy stays, to carry the old type as its note. */
     fit_operand(r, copy, 0, copy->type);
