@@ -76,7 +76,8 @@ void legalize_hlsl(const PassRun *run)
         fix_storage_class(module);
         optimize_module(module, run->options,
                         (OptimizePlan){.mechanisms = OPT_EVERYTHING, .goal = GOAL_LEGALITY});
-        is_repaired = repair_hlsl_forms(module) || hint_loops_around_faults(module);
+        is_repaired = repair_hlsl_forms(module) || spill_aggregate_choices(module) ||
+                      hint_loops_around_faults(module);
         if (has_private_resource(module)) { /* that several entry points use */
             module_vars_to_params(run);
             is_repaired = true;

@@ -10,6 +10,10 @@ bool repair_hlsl_forms(Module *module);
 /* Replaces a phi or select of resources, with those that feed it, if one descriptor or array holds
  * all the options. `is_seen` spares later calls the same work. */
 bool resolve_resource_choice(Inst *first, Map *is_seen);
+/* Puts each phi or select of aggregates that hold resources in a local, for the optimizer to split.
+ */
+bool spill_aggregate_choices(Module *module);
+bool inst_is_choice(const Inst *inst);
 /* Leaves one begin and one end of the fragment interlock on every path. */
 void place_interlocks(Module *module);
 

@@ -1,7 +1,9 @@
 /* Vulkan has no phi or select of resources. One whose options are a single descriptor needs none,
- * and one among the elements of a descriptor array becomes a choice of the index. */
+ * and one among the elements of a descriptor array becomes a choice of the index. One between
+ * structs is often a choice of their other members alone. */
 #include "passes/legalize/hlsl.h"
 
+#include "ir/annotation.h"
 #include "ir/builder.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
@@ -19,7 +21,7 @@ typedef struct Web {
     bool has_many_indices, is_non_uniform;
 } Web;
 
-static bool is_choice(const Inst *inst)
+bool inst_is_choice(const Inst *inst)
 {
     return inst->opcode == SpvOpPhi || inst->opcode == SpvOpSelect;
 }
@@ -72,7 +74,7 @@ static Web find_web(Inst *first, Map *is_seen)
         const Inst *choice = web.choices.items[i];
         for (uint32_t k = first_option(choice); k < choice->operand_count; k++) {
             Inst *option = inst_arg(choice, k);
-            if (is_choice(option) && !map_get(is_seen, option)) {
+            if (inst_is_choice(option) && !map_get(is_seen, option)) {
                 map_put(is_seen, option, first);
                 VEC_PUSH(web.module->scratch, web.choices, option);
             } else if (option->opcode != SpvOpUndef && map_get(is_seen, option) != first) {
@@ -179,4 +181,49 @@ bool resolve_resource_choice(Inst *first, Map *is_seen)
     EACH(Inst, choice, web.choices)
         replace_choice(&web, choice, is_fixed ? web.index : map_get(&indices, choice));
     return true;
+}
+
+/* --- Structs and arrays --- */
+
+static void spill_phi(Inst *phi, Inst *local)
+{
+    for (uint32_t i = 0; i < phi->operand_count; i++) {
+        Builder b = builder_before(block_pred(phi->block, i)->last);
+        build_store(&b, local, inst_arg(phi, i));
+    }
+    Builder b = builder_at_start(phi->block);
+    inst_replace(b.module, phi, build_load(&b, local));
+}
+
+static void spill_select(Inst *select, Inst *local)
+{
+    Builder b = builder_before(select);
+    build_store(&b, local, inst_arg(select, 2));
+    Block *merge = build_if_begin(&b, inst_arg(select, 0));
+    build_store(&b, local, inst_arg(select, 1));
+    build_if_end(&b, merge);
+    inst_replace(b.module, select, build_load(&b, local));
+}
+
+bool spill_aggregate_choices(Module *module)
+{
+    InstList choices = {0};
+    EACH_FUNCTION(function, module) {
+        EACH_BLOCK(block, function) {
+            EACH_INST(inst, block) {
+                if (inst_is_choice(inst) && type_is_aggregate(inst->type) &&
+                    resource_choice_is_illegal(inst))
+                    VEC_PUSH(module->scratch, choices, inst);
+            }
+        }
+    }
+    EACH(Inst, choice, choices) {
+        Inst *local = function_add_variable(choice->block->function, choice->type, NULL);
+        inst_set_name(module, local, inst_name(choice));
+        if (choice->opcode == SpvOpPhi)
+            spill_phi(choice, local);
+        else
+            spill_select(choice, local);
+    }
+    return choices.count;
 }

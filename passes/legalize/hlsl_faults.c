@@ -177,8 +177,7 @@ Fault find_hlsl_fault(Module *module)
 static bool may_need_unrolling(const Rules *rules, const Block *block)
 {
     EACH_INST(inst, block) {
-        if (inst->opcode == SpvOpPhi || inst->opcode == SpvOpSelect ? is_resource(rules, inst->type)
-                                                                    : offset_fault(inst) != NULL)
+        if (inst_is_choice(inst) ? is_resource(rules, inst->type) : offset_fault(inst) != NULL)
             return true;
     }
     return false;
