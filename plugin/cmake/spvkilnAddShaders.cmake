@@ -6,11 +6,34 @@
 #                     [INCLUDE_DIRS dir...] [DEFINES NAME[=VALUE]...] [GLSLANG_OPTIONS option...])
 #
 # Compiles each source with glslang and cooks it, again only when it, a file that it includes, the
-# flags or spvkiln has changed. HLSL is named NAME.STAGE.hlsl, starts at main, and is legalized
-# before FLAGS apply. A source below the current folder keeps its relative path.
+# flags, a file that they name or spvkiln has changed. HLSL is named NAME.STAGE.hlsl, starts at main,
+# and is legalized before FLAGS apply. A source below the current folder keeps its relative path.
 
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.21)
+
+# Lists the files that flags name, and makes their paths absolute: as with DEPENDS, a file is in the
+# source folder if it exists there, and else in the build folder.
+function(_spvkiln_find_flag_files flags_variable files_variable)
+  string(REGEX REPLACE "(-Oconfig|--next-stage);" "\\1=" given "${${flags_variable}}")
+  set(flags "")
+  set(files "")
+  foreach(flag IN LISTS given)
+    if(flag MATCHES "^(-Oconfig=|--next-stage=)([^$].*)")
+      set(name ${CMAKE_MATCH_1})
+      cmake_path(ABSOLUTE_PATH CMAKE_MATCH_2 NORMALIZE OUTPUT_VARIABLE file)
+      if(NOT EXISTS ${file})
+        cmake_path(ABSOLUTE_PATH CMAKE_MATCH_2 BASE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} NORMALIZE
+                   OUTPUT_VARIABLE file)
+      endif()
+      list(APPEND files ${file})
+      set(flag ${name}${file})
+    endif()
+    list(APPEND flags ${flag})
+  endforeach()
+  set(${flags_variable} "${flags}" PARENT_SCOPE)
+  set(${files_variable} "${files}" PARENT_SCOPE)
+endfunction()
 
 function(spvkiln_add_shaders target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "OUTPUT_DIR;TARGET_ENV;FORMAT"
@@ -36,13 +59,18 @@ function(spvkiln_add_shaders target)
     set(extension .h)
   endif()
 
-  string(REPLACE "spv" ";--target-env;spirv" glslang_env ${arg_TARGET_ENV})
+  # glslang takes vulkan1.1spv1.4 as two environments.
+  string(REGEX MATCHALL "[a-z]+[0-9.]+" glslang_env ${arg_TARGET_ENV})
+  list(TRANSFORM glslang_env REPLACE "^spv" "spirv")
+  list(TRANSFORM glslang_env PREPEND "--target-env;")
   list(TRANSFORM arg_DEFINES PREPEND -D)
-  set(options -V --quiet --target-env ${glslang_env} ${arg_DEFINES} ${arg_GLSLANG_OPTIONS})
+  set(options -V --quiet ${glslang_env} ${arg_DEFINES} ${arg_GLSLANG_OPTIONS})
   foreach(folder IN LISTS arg_INCLUDE_DIRS)
     cmake_path(ABSOLUTE_PATH folder)
     list(APPEND options -I${folder})
   endforeach()
+
+  _spvkiln_find_flag_files(arg_FLAGS flag_files)
 
   set(outputs "")
   foreach(source IN LISTS arg_SOURCES)
@@ -78,7 +106,7 @@ function(spvkiln_add_shaders target)
       OUTPUT ${cooked}
       COMMAND ${CMAKE_COMMAND} -E make_directory ${cooked_dir}
       COMMAND spvkiln::command --target-env=${arg_TARGET_ENV} ${hlsl_flags} ${arg_FLAGS} ${compiled} -o ${cooked}
-      DEPENDS ${compiled} spvkiln::command
+      DEPENDS ${compiled} ${flag_files} spvkiln::command
       COMMENT "Cooking ${name}"
       VERBATIM)
   endforeach()
