@@ -68,7 +68,7 @@ static bool has_private_resource(Module *module)
 void legalize_hlsl(const PassRun *run)
 {
     Module *module = run->module;
-    const Inst *unassigned = find_unassigned_resource(module);
+    SourceNames names = find_source_names(module);
     wrap_kills(module); /* or a callee that discards could not be inlined into a loop's increment */
     cast_images_of_other_formats(module);
     bool is_repaired = true;
@@ -88,7 +88,7 @@ void legalize_hlsl(const PassRun *run)
     place_interlocks(module);
     Fault fault = find_hlsl_fault(module);
     if (fault.inst)
-        refuse_hlsl_fault(module, fault, unassigned);
+        refuse_hlsl_fault(module, fault, &names);
     if (needs_layout_fork(module))
         fork_explicit_layout(run);
     fix_ext_inst_opcodes(module);

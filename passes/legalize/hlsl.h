@@ -36,10 +36,21 @@ bool resource_choice_is_illegal(const Inst *choice);
 /* Asks for each loop whose counter may be behind a fault to be unrolled, from the inside out.
  * Returns whether there was one that had no hint yet. */
 bool hint_loops_around_faults(Module *module);
-/* A local that is read and never written leaves no trace once it is promoted, so ask before. */
-const Inst *find_unassigned_resource(Module *module);
-/* Names the source variable, or failing that `unassigned`, and the resources involved. */
-_Noreturn void refuse_hlsl_fault(Module *module, Fault fault, const Inst *unassigned);
+
+typedef struct NamedRead {
+    Inst *load; /* weak */
+    const char *name;
+} NamedRead;
+
+/* Locals leave no trace once they are promoted, so ask before. */
+typedef struct SourceNames {
+    const Inst *unassigned; /* a buffer that is read and never written */
+    VEC(NamedRead) reads;   /* of resources, from the source's own variables */
+} SourceNames;
+
+SourceNames find_source_names(Module *module);
+/* Names the source variable and the resources involved. */
+_Noreturn void refuse_hlsl_fault(Module *module, Fault fault, const SourceNames *names);
 
 #define INTERPOLANT 2 /* the operand of an InterpolateAt* instruction */
 

@@ -38,6 +38,16 @@ static Inst *pointer_of(Inst *option)
                                                                          : option;
 }
 
+static bool can_choose_from(const Inst *variable, bool is_indexed)
+{
+    Binding binding;
+    if (variable->opcode != SpvOpVariable || variable->block ||
+        variable_storage(variable) == SpvStorageClassPrivate)
+        return false;
+    return !is_indexed ||
+           (variable_binding(variable, &binding) && type_is_array(type_pointee(variable->type)));
+}
+
 static void add_option(Web *web, Inst *option)
 {
     Inst *pointer = pointer_of(option);
@@ -47,12 +57,8 @@ static void add_option(Web *web, Inst *option)
         variable = inst_arg(pointer, 0);
         index = inst_arg(pointer, 1);
     }
-    Binding binding;
-    web->is_open |= variable->opcode != SpvOpVariable || variable->block ||
-                    variable_storage(variable) == SpvStorageClassPrivate ||
-                    (web->variable && web->variable != variable) ||
-                    (index && !(variable_binding(variable, &binding) &&
-                                type_is_array(type_pointee(variable->type))));
+    web->is_open |=
+        !can_choose_from(variable, index) || (web->variable && web->variable != variable);
     if (!web->variable) {
         web->variable = variable;
         web->index = index;

@@ -1,13 +1,10 @@
-/* The last word of --legalize-hlsl: finds what Vulkan still would not allow, and explains it in
- * the source's terms. Handles and logical pointers must each come straight from one variable,
- * unless a capability lets them be data. */
+/* The last word of --legalize-hlsl: finds what Vulkan still would not allow. Handles and logical
+ * pointers must each come straight from one variable, unless a capability lets them be data. */
 #include "passes/legalize/hlsl.h"
 
-#include "ir/annotation.h"
 #include "ir/capability.h"
 #include "ir/cfg.h"
 #include "ir/image.h"
-#include "ir/map.h"
 #include "ir/type.h"
 
 typedef struct Rules {
@@ -205,93 +202,4 @@ bool hint_loops_around_faults(Module *module)
         loop->control_count = 1;
     }
     return loops.count;
-}
-
-/* --- Naming it --- */
-
-#define MAX_NAMED_SOURCES 4
-
-typedef struct Trail {
-    Module *module;
-    Map is_seen;
-    InstList steps;
-} Trail;
-
-static void follow(Trail *trail, Inst *inst)
-{
-    if (inst && inst->type && inst->opcode != SpvOpFunction && !map_get(&trail->is_seen, inst)) {
-        map_put(&trail->is_seen, inst, inst);
-        VEC_PUSH(trail->module->scratch, trail->steps, inst);
-    }
-}
-
-static bool carries_resource(const Inst *inst)
-{
-    return inst && inst->type &&
-           (type_is_pointer(inst->type) ||
-            (inst->type->contents & (CONTAINS_HANDLE | CONTAINS_LOGICAL_POINTER)));
-}
-
-/* Goes to where a resource came from: the operands, and for a local what is stored in it. */
-static void follow_sources(Trail *trail, const Inst *inst)
-{
-    bool is_interpolation = inst_is_interpolation(trail->steps.items[0]);
-    EACH_OPERAND(operand, inst) {
-        if (is_interpolation || carries_resource(operand->def))
-            follow(trail, operand->def);
-    }
-    if (!type_is_pointer(inst->type) || !inst->block)
-        return;
-    EACH_USE(use, inst) {
-        if (inst_is_access_chain(use->user))
-            follow(trail, use->user);
-        else if (use->user->opcode == SpvOpStore && carries_resource(inst_arg(use->user, 1)))
-            follow(trail, inst_arg(use->user, 1));
-    }
-}
-
-static bool is_only_loaded(const Inst *variable)
-{
-    EACH_USE(use, variable) {
-        if (use->user->opcode != SpvOpLoad)
-            return false;
-    }
-    return variable->uses && !variable_initializer(variable);
-}
-
-const Inst *find_unassigned_resource(Module *module)
-{
-    EACH_FUNCTION(function, module) {
-        const Inst *inst = function->first ? function->first->first : NULL;
-        for (; inst && inst->opcode == SpvOpVariable; inst = inst->next) {
-            if ((type_pointee(inst->type)->contents & CONTAINS_LOGICAL_POINTER) &&
-                is_only_loaded(inst))
-                return inst;
-        }
-    }
-    return NULL;
-}
-
-void refuse_hlsl_fault(Module *module, Fault fault, const Inst *unassigned)
-{
-    Trail trail = {module, .is_seen = {.arena = module->scratch}};
-    map_put(&trail.is_seen, fault.inst, fault.inst);
-    VEC_PUSH(module->scratch, trail.steps, fault.inst);
-    const Inst *subject = NULL;
-    const char *sources = "";
-    uint32_t source_count = 0;
-    for (uint32_t i = 0; i < trail.steps.count; i++) {
-        const Inst *step = trail.steps.items[i];
-        bool is_global = step->opcode == SpvOpVariable && !step->block;
-        if (!subject && (is_global || (step->block && inst_name(step))))
-            subject = step;
-        else if (is_global && source_count++ < MAX_NAMED_SOURCES)
-            sources =
-                context_format(module->context, "%s%s%s", sources,
-                               *sources ? ", " : "; it involves ", inst_describe(module, step));
-        follow_sources(&trail, step);
-    }
-    subject = subject ? subject : unassigned;
-    context_fail(module->context, FAILURE_REFUSED, "cannot legalize %s: %s%s",
-                 inst_describe(module, subject ? subject : fault.inst), fault.reason, sources);
 }
