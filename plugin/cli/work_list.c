@@ -94,6 +94,56 @@ static int compare_items(const void *left, const void *right)
     return order ? order : strcmp(a->input, b->input);
 }
 
+typedef struct FileIdentity {
+    dev_t device;
+    ino_t inode;
+    const WorkItem *item;
+} FileIdentity;
+
+static int compare_identities(const void *left, const void *right)
+{
+    const FileIdentity *a = left, *b = right;
+    if (a->device != b->device)
+        return a->device < b->device ? -1 : 1;
+    return (a->inode > b->inode) - (a->inode < b->inode);
+}
+
+/* An output replaces a name, so a file with several names cannot be told to be in danger. */
+static bool identify(const char *path, const WorkItem *item, FileIdentity *identity)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || status.st_nlink != 1)
+        return false;
+    *identity = (FileIdentity){status.st_dev, status.st_ino, item};
+    return true;
+}
+
+/* A module may be cooked in place, but not over another input, which would race to be read. */
+static bool spares_other_inputs(const WorkList *list)
+{
+    FileIdentity *outputs = malloc(list->count * sizeof *outputs);
+    if (!outputs)
+        return complain(NULL, "out of memory");
+    size_t count = 0;
+    for (const WorkItem *item = list->items; item < list->items + list->count; item++)
+        count += identify(item->output, item, &outputs[count]);
+    qsort(outputs, count, sizeof *outputs, compare_identities);
+    bool ok = true;
+    for (const WorkItem *item = list->items; ok && count && item < list->items + list->count;
+         item++) {
+        FileIdentity input;
+        const FileIdentity *over =
+            identify(item->input, item, &input)
+                ? bsearch(&input, outputs, count, sizeof *outputs, compare_identities)
+                : NULL;
+        if (over && over->item != item)
+            ok = complain(item->input, "the output of '%s' would replace this input",
+                          over->item->input);
+    }
+    free(outputs);
+    return ok;
+}
+
 bool list_work(const Command *command, WorkList *list)
 {
     Lister lister = {command, list};
@@ -109,7 +159,7 @@ bool list_work(const Command *command, WorkList *list)
         if (strcmp(item[-1].output, item->output) == 0)
             return complain(item->output, "both '%s' and '%s' would be written here",
                             item[-1].input, item->input);
-    return true;
+    return spares_other_inputs(list);
 }
 
 void work_list_destroy(WorkList *list)

@@ -57,6 +57,17 @@ TEST_F(Batch, RefusesTwoInputsWithOneOutput)
     EXPECT_FALSE(file_exists(scratch.path("out")));
 }
 
+TEST_F(Batch, CooksInPlaceButNotOverAnotherInput)
+{
+    scratch.write("a.spv", module);
+    scratch.write("out/a.spv", module);
+    Process run = cook({"--out-dir", "out", "a.spv", "out/a.spv"});
+    EXPECT_EQ(run.status, 1);
+    EXPECT_HOLDS(run.err, "out/a.spv: error: the output of 'a.spv' would replace this input");
+    EXPECT_EQ(files_under(scratch.path()), (Strings{"a.spv", "out/a.spv"}));
+    EXPECT_EQ(cook({"--out-dir", ".", "a.spv", "out/a.spv"}).status, 0);
+}
+
 TEST_F(Batch, ABadModuleStopsNoOther)
 {
     scratch.write("in/bad \"é\"\n\xFF.spv", module.substr(0, 40));

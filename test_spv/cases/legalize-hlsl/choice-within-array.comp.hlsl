@@ -2,6 +2,7 @@
 // between invocations.
 // env: vulkan1.2
 // input: invalid
+// older-tools: glslang writes BufferBlock in SPIR-V 1.5
 // flags: --legalize-hlsl
 // HAS: OpCapability SampledImageArrayNonUniformIndexing
 // HAS: [[sampled]] = OpSampledImage

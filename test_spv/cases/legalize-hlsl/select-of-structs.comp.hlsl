@@ -1,6 +1,7 @@
 // From SPIR-V 1.4, ?: selects whole structs. These two share their texture.
 // env: vulkan1.2
 // input: invalid
+// older-tools: glslang writes BufferBlock in SPIR-V 1.5
 // flags: --legalize-hlsl
 // WORDS 0:1: 8 1
 StructuredBuffer<uint> src : register(t0);

@@ -1,4 +1,5 @@
 // A store to a restrict buffer leaves the others alone.
+// older-tools: glslang puts Restrict on the members
 // flags: -O
 // COUNT-1: OpLoad
 // WORDS 0:1: 5 4
