@@ -40,10 +40,44 @@ static bool drops_back_edge(const Block *block, const Block *kept)
     return false;
 }
 
+static bool is_exit(const Block *block)
+{
+    return block->merge_of || (block->continue_of && block->continue_of != block);
+}
+
+/* Of the edges into one block, each from `from` looks as far as the next, so all take one lap. */
+static bool is_loosely_chosen(const Block *from, Edge edge)
+{
+    const EdgeList *preds = &edge.block->preds;
+    for (uint32_t i = edge.twin + 1; preds->items[i % preds->count].block != from; i++) {
+        Edge in = preds->items[i % preds->count];
+        if (in.block->merge || in.block->succs.count != 2)
+            continue;
+        const Block *other = block_succ(in.block, 1 - in.twin);
+        if (other != edge.block && !is_exit(other))
+            return true;
+    }
+    return false;
+}
+
+/* A branch without a merge may choose between going on and falling into another case or arm, but
+ * only while that is one. */
+static bool drops_fall_through_target(const Block *block, const Block *kept)
+{
+    for (uint32_t i = 0; i < block->succs.count; i++) {
+        Edge edge = block->succs.items[i];
+        if (edge.block != kept && !is_exit(edge.block) && is_loosely_chosen(block, edge))
+            return true;
+    }
+    return false;
+}
+
 bool prune_branch(Block *block, uint32_t succ)
 {
     Module *module = block->function->module;
     Block *target = block_succ(block, succ);
+    if (drops_fall_through_target(block, target))
+        return false;
     if (block->last->opcode == SpvOpSwitch && target != block->merge) {
         /* Breaks may still need the construct; unwrap.c removes it if they do not. */
         if (block->succs.count == 1)
