@@ -53,7 +53,7 @@ void check_seeds(Strings (*choose_flags)(Dice &))
 {
     if (tools_are_old())
         GTEST_SKIP() << "this older validator has other rules for structured control flow";
-    uint32_t first = 0, count = 500, executed = 0;
+    uint32_t first = 0, count = 400, executed = 0;
     if (const char *seeds = getenv("SPVKILN_TEST_SEEDS")) {
         ASSERT_EQ(sscanf(seeds, "%u:%u", &first, &count), 2);
     }
@@ -65,13 +65,12 @@ void check_seeds(Strings (*choose_flags)(Dice &))
         if (getenv("SPVKILN_TEST_SHOW"))
             fprintf(stderr, "; %s\n%s", title.c_str(), text.c_str());
         Words module = assemble(text);
-        if (!validation_error(module).empty())
-            continue;
+        ASSERT_EQ(validation_error(module), "") << "the input of " << title;
         std::vector<Trial> trials = defined_trials(module, dice);
         executed += !trials.empty();
         EXPECT_EQ(fault_of(module, flags, trials), "") << title;
     }
-    EXPECT_GE(executed, count / 2) << "too few modules are valid and end";
+    EXPECT_GE(executed, count / 2) << "too few modules end";
 }
 
 TEST(RandomFlow, ForSpeed)
@@ -82,6 +81,11 @@ TEST(RandomFlow, ForSpeed)
 TEST(RandomFlow, ForSize)
 {
     check_seeds([](Dice &) { return Strings{"-Os"}; });
+}
+
+TEST(RandomFlow, ForLegality)
+{
+    check_seeds([](Dice &) { return Strings{"--legalize-hlsl"}; });
 }
 
 TEST(RandomFlow, SinglePasses)

@@ -7,7 +7,8 @@ namespace
 struct Scope {
     int loop = NO_BLOCK;
     std::vector<int> loop_exits; // the merge block, then the continue target
-    int switch_merge = NO_BLOCK, if_merge = NO_BLOCK;
+    int switch_merge = NO_BLOCK;
+    std::vector<int> nearby;  // not from nested constructs: an if's merge, a later arm or case
     bool in_continue = false; // every path must then reach the back edge
 
     std::vector<int> exits() const
@@ -31,6 +32,8 @@ class Builder
         while (constructs_left)
             last = sequence(last, {});
         flow.blocks[last].end = FlowBlock::RETURN;
+        while (dice.one_in(5))
+            add_orphan();
     }
 
     Flow flow;
@@ -67,6 +70,19 @@ class Builder
         flow.blocks[block].targets = targets;
     }
 
+    // A block outside every construct, which nothing reaches and which may jump into any.
+    void add_orphan()
+    {
+        uint32_t place = 1 + dice.below(flow.order.size());
+        int orphan = create();
+        flow.order.insert(flow.order.begin() + place, orphan);
+        std::vector<int> later(flow.order.begin() + place + 1, flow.order.end());
+        for (uint32_t count = later.empty() ? 0 : dice.below(3); count; count--)
+            flow.blocks[orphan].targets.push_back(dice.pick(later));
+        if (flow.blocks[orphan].targets.empty())
+            flow.blocks[orphan].end = FlowBlock::RETURN;
+    }
+
     int go_on(int block, const Scope &scope, int exit = NO_BLOCK)
     {
         int next = create();
@@ -83,7 +99,7 @@ class Builder
             if (kind == SELECTION)
                 block = selection(block, scope);
             else if (kind == LOOP)
-                block = loop(block == 0 || dice.one_in(2) ? go_on(block, scope) : block, scope);
+                block = loop(block == 0 || dice.one_in(3) ? go_on(block, scope) : block, scope);
             else if (kind == SWITCH)
                 block = switch_on(block, scope);
             else
@@ -95,9 +111,11 @@ class Builder
     int early_exit(int block, const Scope &scope)
     {
         std::vector<int> exits = scope.exits();
-        if (scope.if_merge != NO_BLOCK)
-            exits.push_back(scope.if_merge);
-        return go_on(block, scope, exits.empty() ? NO_BLOCK : dice.pick(exits));
+        exits.insert(exits.end(), scope.nearby.begin(), scope.nearby.end());
+        int next = go_on(block, scope, exits.empty() ? NO_BLOCK : dice.pick(exits));
+        if (dice.one_in(10))
+            jump(block, {next, next});
+        return next;
     }
 
     // Fills a block and those after it, which usually lead on to `next`.
@@ -109,7 +127,7 @@ class Builder
         if (way < 8 && !exits.empty())
             jump(block, {dice.pick(exits)});
         else if (way < 12 && !exits.empty())
-            jump(block, {dice.pick(exits), next});
+            jump(block, {dice.pick(exits), dice.one_in(4) ? dice.pick(exits) : next});
         else if (way < 32 || scope.in_continue)
             jump(block, {next});
         else if (way < 38)
@@ -127,30 +145,58 @@ class Builder
         return block;
     }
 
+    // One arm runs into the other, or both into a block that is no merge block.
+    void joining_arms(int header, const Scope &scope, int merge)
+    {
+        int join = create();
+        bool is_arm = dice.one_in(2);
+        Scope before = scope;
+        if (is_arm)
+            before.nearby.push_back(join);
+        int first = arm(before, join);
+        jump(header, {first, is_arm ? join : arm(scope, join)});
+        body(join, scope, merge);
+    }
+
     int selection(int header, const Scope &outer)
     {
         Scope inner = outer;
-        int merge = inner.if_merge = create();
-        flow.blocks[header].merge = merge;
-        int first = arm(inner, merge);
-        jump(header, {first, dice.one_in(20) ? first : arm(inner, merge)});
+        int merge = flow.blocks[header].merge = create();
+        inner.nearby = {merge};
+        if (dice.one_in(6)) {
+            joining_arms(header, inner, merge);
+        } else {
+            int first = arm(inner, merge);
+            jump(header, {first, dice.one_in(20) ? first : arm(inner, merge)});
+        }
         return open(merge, outer);
+    }
+
+    // The default is named first, wherever it stands among the cases that fall through.
+    void choose_default(std::vector<int> &targets)
+    {
+        auto chosen = targets.begin() + (dice.one_in(2) ? 0 : dice.below(targets.size()));
+        int target = *chosen;
+        if (!dice.one_in(4))
+            targets.erase(chosen);
+        targets.insert(targets.begin(), target);
     }
 
     int switch_on(int header, const Scope &outer)
     {
         Scope inner = outer;
         int merge = inner.switch_merge = create();
-        inner.if_merge = NO_BLOCK;
-        std::vector<int> cases(1 + dice.below(3)), targets;
+        std::vector<int> cases(dice.one_in(16) ? 0 : 1 + dice.below(3)), targets;
         for (int &block : cases)
             block = create();
-        if (dice.one_in(3))
-            targets.push_back(merge);
         for (size_t i = 0; i < cases.size(); i++) {
             targets.insert(targets.end(), dice.one_in(6) ? 2 : 1, cases[i]);
-            body(cases[i], inner, i + 1 < cases.size() && dice.one_in(2) ? cases[i + 1] : merge);
+            inner.nearby = {i + 1 < cases.size() && dice.one_in(2) ? cases[i + 1] : merge};
+            body(cases[i], inner, dice.one_in(4) ? merge : inner.nearby[0]);
         }
+        if (cases.empty() || dice.one_in(3))
+            targets.insert(dice.one_in(2) ? targets.begin() : targets.end(), merge);
+        choose_default(targets);
         flow.blocks[header].end = FlowBlock::SWITCH;
         flow.blocks[header].targets = targets;
         flow.blocks[header].merge = merge;
@@ -160,34 +206,37 @@ class Builder
     void loop_body(int header, const Scope &scope)
     {
         int merge = scope.loop_exits[0], continue_target = scope.loop_exits[1];
-        int first = dice.one_in(8) ? continue_target : create();
-        if (first != continue_target)
+        int first =
+            dice.one_in(6) ? dice.pick<int>({continue_target, continue_target, merge}) : create();
+        if (first != continue_target && first != merge)
             body(first, scope, continue_target);
         uint32_t way = dice.below(12);
         if (way < 5)
             jump(header, {first});
         else
-            jump(header, {first, way < 11 ? merge : arm(scope, continue_target)});
+            jump(header, {first, way < 10 ? merge : continue_target});
     }
 
     int loop(int header, const Scope &outer)
     {
         int merge = create();
-        int continue_target = dice.one_in(6) ? header : create();
+        int continue_target = dice.one_in(4) ? header : create();
         flow.blocks[header].merge = merge;
         flow.blocks[header].continue_target = continue_target;
         flow.blocks[header].loop = header;
         int latch = header;
         if (continue_target != header) {
-            loop_body(header,
-                      {header, {merge, continue_target}, NO_BLOCK, NO_BLOCK, outer.in_continue});
-            Scope continuing = {header, {}, NO_BLOCK, NO_BLOCK, true};
+            loop_body(header, {header, {merge, continue_target}, NO_BLOCK, {}, outer.in_continue});
+            Scope continuing = {header, {}, NO_BLOCK, {}, true};
             latch = open(continue_target, continuing);
             if (dice.one_in(3))
                 latch = sequence(latch, continuing);
         }
         bool can_end = continue_target == header ? !dice.one_in(16) : dice.one_in(2);
-        jump(latch, can_end ? std::vector{header, merge} : std::vector{header});
+        if (can_end || dice.one_in(12))
+            jump(latch, {header, can_end ? merge : header});
+        else
+            jump(latch, {header});
         return open(merge, outer);
     }
 };

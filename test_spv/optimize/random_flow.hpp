@@ -1,6 +1,6 @@
 // Random structured control flow, with the forms that SPIR-V allows and glslang never writes: merge
 // blocks that head loops, exits without a selection, constructs inside a continue construct,
-// headers that fork, and code that nothing reaches.
+// arms and cases that run into each other, and code that nothing reaches.
 #pragma once
 
 #include <cstdint>
@@ -25,6 +25,13 @@ class Dice
     {
         return choices[below(choices.size())];
     }
+    template <typename T> T take(std::vector<T> &choices)
+    {
+        std::swap(choices[below(choices.size())], choices.back());
+        T taken = choices.back();
+        choices.pop_back();
+        return taken;
+    }
 
   private:
     std::mt19937 engine;
@@ -48,7 +55,7 @@ struct FlowBlock {
 
 struct Flow {
     std::vector<FlowBlock> blocks;
-    std::vector<int> order; // starts with the entry block
+    std::vector<int> order; // starts with the entry block; only back edges go back
 };
 
 Flow random_flow(Dice &dice, uint32_t constructs);

@@ -26,7 +26,7 @@ OpDecorate %other DescriptorSet 0 OpDecorate %other Binding 1 OpDecorate %other 
 %to_Buffer = OpTypePointer StorageBuffer %Buffer %to_word = OpTypePointer StorageBuffer %uint
 %to_private = OpTypePointer Private %uint %to_uint = OpTypePointer Function %uint
 %to_uvec2 = OpTypePointer Function %uvec2 %to_Array = OpTypePointer Function %Array
-%to_Struct = OpTypePointer Function %Struct
+%to_Struct = OpTypePointer Function %Struct %to_bool = OpTypePointer Function %bool
 %one = OpVariable %to_Buffer StorageBuffer %other = OpVariable %to_Buffer StorageBuffer
 %to_privates = OpTypePointer Private %Struct
 %privates = OpVariable %to_privates Private %zeros
@@ -44,6 +44,16 @@ struct Pool {
     Strings numbers, conditions;
 };
 
+struct Phi {
+    enum Kind {
+        NUMBER,
+        CONDITION,
+        INVARIANT, // the latest number on each way in, and itself around the loop
+    };
+    std::string id;
+    Kind kind;
+};
+
 class FunctionWriter
 {
   public:
@@ -51,7 +61,7 @@ class FunctionWriter
         : dice(seeded), number(own_number), function_count(functions),
           prefix(numbered("%f", number)), flow(random_flow(dice, 1 + dice.below(number ? 6 : 10))),
           code(flow.blocks.size()), pools(flow.blocks.size()), phis(flow.blocks.size()),
-          preds(flow.blocks.size()), dominators(flow.blocks.size())
+          preds(flow.blocks.size()), dominators(flow.blocks.size()), parents(flow.blocks.size())
     {
         find_dominators();
         for (int block : flow.order)
@@ -67,7 +77,7 @@ class FunctionWriter
                    "_y = OpFunctionParameter %to_uint\n";
         else
             all += "%void None %Main\n";
-        for (int block : flow.order)
+        for (int block : dice.one_in(3) ? shuffled_order() : flow.order)
             all += label(block) + " = OpLabel\n" + phi_text(block) + code[block];
         return all + "OpFunctionEnd\n";
     }
@@ -79,9 +89,11 @@ class FunctionWriter
     Flow flow;
     Strings code;
     std::vector<Pool> pools;
-    std::vector<Strings> phis;
+    std::vector<std::vector<Phi>> phis;
     std::vector<std::set<int>> preds, dominators; // an unreachable block has no dominators
     uint32_t emptiness = dice.below(5);           // the sixths of all blocks that get no statement
+    uint32_t certainty = 1 + dice.below(5);       // the tenths of all conditions that are constant
+    std::vector<int> parents;                     // the block whose pool each starts from
     int here = 0;
 
     // One pass is enough: in this order, only back edges go back.
@@ -103,6 +115,20 @@ class FunctionWriter
             for (int target : flow.blocks[block].targets)
                 preds[target].insert(block);
         }
+    }
+
+    // SPIR-V asks only that a block follows its dominator.
+    std::vector<int> shuffled_order()
+    {
+        std::vector<int> order, ready = {0};
+        while (!ready.empty()) {
+            order.push_back(dice.take(ready));
+            for (int block : flow.order) {
+                if (block && parents[block] == order.back())
+                    ready.push_back(block);
+            }
+        }
+        return order;
     }
 
     std::string label(int block) const
@@ -211,11 +237,29 @@ class FunctionWriter
         }
     }
 
+    // No later statement of this kind hides the value.
+    void accumulate(const std::string &added)
+    {
+        std::string place = dice.one_in(3) ? scalar_variable() : buffer_word();
+        std::string scaled = value({"OpIMul %uint", value({"OpLoad %uint", place}), "%c3"});
+        emit({"OpStore", place, value({"OpIAdd %uint", scaled, added})});
+    }
+
+    std::string arithmetic()
+    {
+        return value({dice.pick<std::string>({"OpIAdd", "OpIMul", "OpBitwiseXor"}), "%uint",
+                      operand(), operand()});
+    }
+
     void statement()
     {
-        uint32_t kind = dice.below(13);
+        uint32_t kind = dice.below(17);
         Strings &numbers = pools[here].numbers;
-        if (kind < 4)
+        if (kind == 16)
+            emit({"OpStore", prefix + "_flag", known_condition()});
+        else if (kind >= 14)
+            accumulate(arithmetic());
+        else if (kind < 4)
             emit({"OpStore", pointer(), operand()});
         else if (kind < 7)
             numbers.push_back(value({"OpLoad %uint", pointer()}));
@@ -227,8 +271,35 @@ class FunctionWriter
                        numbered("%f", number + 1 + dice.below(function_count - number - 1)),
                        operand(), scalar_variable()}));
         else
-            numbers.push_back(value({dice.pick<std::string>({"OpIAdd", "OpIMul", "OpBitwiseXor"}),
-                                     "%uint", operand(), operand()}));
+            numbers.push_back(arithmetic());
+    }
+
+    std::string known_condition()
+    {
+        const Strings &known = pools[here].conditions;
+        if (known.empty() || dice.one_in(2))
+            return dice.one_in(2) ? "%true" : "%false";
+        return dice.pick(known);
+    }
+
+    // Most of these are known only once something else has been folded, promoted or pruned.
+    std::string constant_condition()
+    {
+        uint32_t kind = dice.below(4);
+        if (kind == 0)
+            return dice.one_in(2) ? "%true" : "%false";
+        if (kind == 1)
+            return value({"OpLoad %bool", prefix + "_flag"});
+        std::string same = operand();
+        return value({dice.one_in(2) ? "OpIEqual" : "OpINotEqual", "%bool", same,
+                      kind == 2 ? same : stored_and_loaded(same)});
+    }
+
+    std::string stored_and_loaded(const std::string &stored)
+    {
+        std::string place = pointer();
+        emit({"OpStore", place, stored});
+        return value({"OpLoad %uint", place});
     }
 
     // A test of the loop's counter that, sooner or later, picks the target `way`.
@@ -245,12 +316,12 @@ class FunctionWriter
                 return counter_test(block.loop, way);
         }
         Strings &known = pools[here].conditions;
-        uint32_t kind = dice.below(10);
-        if (kind < 2)
-            return kind ? "%true" : "%false";
-        if (kind < 4 && !known.empty())
-            return kind == 2 ? dice.pick(known) : value({"OpLogicalNot %bool", dice.pick(known)});
-        if (kind == 4 && dominators[here].count(block.loop))
+        if (dice.below(10) < certainty)
+            return constant_condition();
+        uint32_t kind = dice.below(8);
+        if (kind < 2 && !known.empty())
+            return kind ? dice.pick(known) : value({"OpLogicalNot %bool", dice.pick(known)});
+        if (kind == 2 && dominators[here].count(block.loop))
             return counter_test(block.loop, dice.below(2));
         known.push_back(value(
             {"OpINotEqual %bool", value({"OpBitwiseAnd %uint", operand(), constant(8)}), "%c0"}));
@@ -262,7 +333,10 @@ class FunctionWriter
         bool is_switch = block.end == FlowBlock::SWITCH;
         Strings words = {"OpBranch"};
         if (is_switch)
-            words = {"OpSwitch", value({"OpBitwiseAnd %uint", operand(), "%c3"})};
+            words = {"OpSwitch",
+                     dice.below(10) < certainty
+                         ? value({"OpSelect %uint", constant_condition(), constant(4), constant(4)})
+                         : value({"OpBitwiseAnd %uint", operand(), "%c3"})};
         else if (block.targets.size() == 2)
             words = {"OpBranchConditional", condition(block)};
         for (size_t i = 0; i < block.targets.size(); i++)
@@ -270,9 +344,12 @@ class FunctionWriter
                             label(block.targets[i]));
         if (block.continue_target != NO_BLOCK)
             emit({"OpLoopMerge", label(block.merge), label(block.continue_target),
-                  dice.one_in(2) ? "Unroll" : "None"});
+                  dice.pick<std::string>(
+                      {"Unroll", "Unroll", "Unroll", "None", "None", "DontUnroll"})});
         else if (block.merge != NO_BLOCK)
-            emit({"OpSelectionMerge", label(block.merge), "None"});
+            emit({"OpSelectionMerge", label(block.merge),
+                  dice.pick<std::string>(
+                      {"None", "None", "None", "None", "Flatten", "DontFlatten"})});
         emit(words);
     }
 
@@ -296,40 +373,78 @@ class FunctionWriter
             emit({prefix + "_y = OpVariable %to_uint Function %c7"});
         emit({prefix + "_a = OpVariable %to_Array Function %table"});
         emit({prefix + "_s = OpVariable %to_Struct Function %zeros"});
+        emit({prefix + "_flag = OpVariable %to_bool Function", known_condition()});
         pools[0].numbers = {number ? prefix + "_in" : value({"OpLoad %uint", buffer_word()})};
+    }
+
+    // Code that nothing reaches may use any value above it.
+    int parent_of(int block) const
+    {
+        int parent = 0;
+        for (size_t i = 0; flow.order[i] != block; i++) {
+            if (dominators[block].empty() || dominators[block].count(flow.order[i]))
+                parent = flow.order[i];
+        }
+        return parent;
+    }
+
+    std::string add_phi(Phi::Kind kind)
+    {
+        std::string id = numbered(prefix + "_", value_count++);
+        phis[here].push_back({id, kind});
+        (kind == Phi::CONDITION ? pools[here].conditions : pools[here].numbers).push_back(id);
+        return id;
+    }
+
+    bool enters_loop(int block) const
+    {
+        for (int target : flow.blocks[block].targets) {
+            if (flow.blocks[target].loop == target && !dominators[block].count(target))
+                return true;
+        }
+        return false;
     }
 
     void fill(int block)
     {
+        parents[block] = parent_of(block);
         Pool &pool = pools[here = block];
-        for (int earlier : flow.order) {
-            if (earlier != block && dominators[block].count(earlier))
-                pool = pools[earlier];
-        }
+        pool = pools[parents[block]];
         if (!block)
             start_function();
-        for (uint32_t n = preds[block].empty() ? 0 : dice.below(5) / 2; n; n--) {
-            phis[block].push_back(numbered(prefix + "_", value_count++));
-            pool.numbers.push_back(phis[block].back());
-        }
+        for (uint32_t n = preds[block].empty() ? 0 : dice.below(6) / 2; n; n--)
+            add_phi(dice.one_in(5) ? Phi::CONDITION : Phi::NUMBER);
         if (flow.blocks[block].loop == block && !dominators[block].empty()) {
             emit({label(block) + "_next = OpIAdd %uint", label(block) + "_i", "%c1"});
-            pool.numbers.push_back(label(block) + "_i");
+            pool.numbers.insert(dice.one_in(2) ? pool.numbers.begin() : pool.numbers.end(),
+                                label(block) + "_i");
+            if (dice.one_in(2))
+                accumulate(value({"OpIMul %uint", add_phi(Phi::INVARIANT), operand()}));
         }
         for (uint32_t n = dice.below(6) < emptiness ? 0 : dice.below(4); n; n--)
             statement();
+        if (enters_loop(block) && dice.one_in(2))
+            pool.numbers.push_back(value({"OpLoad %uint", buffer_word()}));
         finish(flow.blocks[block]);
+    }
+
+    std::string incoming(const Phi &phi, int block, int pred)
+    {
+        here = pred;
+        if (dominators[pred].count(block) && (phi.kind == Phi::INVARIANT || dice.one_in(4)))
+            return phi.id;
+        if (phi.kind == Phi::INVARIANT)
+            return pools[pred].numbers.back();
+        return phi.kind == Phi::CONDITION ? known_condition() : operand();
     }
 
     std::string phi_text(int block)
     {
         std::string all;
-        for (const std::string &phi : phis[block]) {
-            all += phi + " = OpPhi %uint";
-            for (int pred : preds[block]) {
-                here = pred;
-                all += " " + operand() + " " + label(pred);
-            }
+        for (const Phi &phi : phis[block]) {
+            all += phi.id + (phi.kind == Phi::CONDITION ? " = OpPhi %bool" : " = OpPhi %uint");
+            for (int pred : preds[block])
+                all += " " + incoming(phi, block, pred) + " " + label(pred);
             all += "\n";
         }
         if (flow.blocks[block].loop != block || dominators[block].empty())
