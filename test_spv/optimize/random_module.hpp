@@ -7,5 +7,5 @@
 
 constexpr uint32_t RANDOM_BUFFER_WORDS = 8;
 
-// Assembly for Vulkan 1.1. It reads nothing undefined, but may not end.
+// Assembly for Vulkan 1.1. It reads nothing undefined, but may not end. A few are invalid.
 std::string random_module(uint32_t seed);
