@@ -29,3 +29,8 @@ static inline bool is_power_of_two(uint64_t bits)
 {
     return bits && !(bits & (bits - 1));
 }
+
+static inline uint64_t round_up(uint64_t value, uint64_t multiple)
+{
+    return (value + multiple - 1) / multiple * multiple;
+}

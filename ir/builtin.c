@@ -1,5 +1,7 @@
 #include "ir/builtin.h"
 
+#include "ir/annotation.h"
+
 /* The stages that can call other shaders, and may come back in another subgroup. */
 static bool may_be_repacked(SpvExecutionModel model)
 {
@@ -24,4 +26,20 @@ bool builtin_changes(uint32_t builtin, SpvExecutionModel model)
         return may_be_repacked(model) && builtin >= SpvBuiltInSubgroupEqMask &&
                builtin <= SpvBuiltInSubgroupLtMask;
     }
+}
+
+bool is_workgroup_size_constant(const Inst *global)
+{
+    uint32_t builtin = 0;
+    return global->type && !inst_is_variable(global) &&
+           decoration_value(global, SpvDecorationBuiltIn, &builtin) &&
+           builtin == SpvBuiltInWorkgroupSize;
+}
+
+Inst *find_workgroup_size_constant(const Module *module)
+{
+    Inst *global = module->last_global;
+    while (global && !is_workgroup_size_constant(global))
+        global = global->prev;
+    return global;
 }

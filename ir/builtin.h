@@ -6,3 +6,7 @@
  * reads of these volatile (VUID-StandaloneSpirv-VulkanMemoryModel-04678 and -04679), but not every
  * module says so. */
 bool builtin_changes(uint32_t builtin, SpvExecutionModel model);
+
+bool is_workgroup_size_constant(const Inst *global);
+/* It overrides the size in every entry point's modes. NULL if there is none. */
+Inst *find_workgroup_size_constant(const Module *module);

@@ -1,6 +1,7 @@
 /* Types, constants and variables. Globals may stand in any order, so all types are checked first,
  * each by its operands' opcodes alone; everything else may then trust any type. */
 #include "ir/annotation.h"
+#include "ir/builtin.h"
 #include "ir/constant.h"
 #include "ir/traits.h"
 #include "validate/verifier.h"
@@ -248,10 +249,6 @@ static void verify_global_ext_inst(Verifier *v, const Inst *inst)
 /* The one builtin that passes compute with as it stands; --fix-builtin-types repairs variables. */
 static void verify_workgroup_size(Verifier *v, const Inst *constant)
 {
-    uint32_t builtin = 0;
-    if (!decoration_value(constant, SpvDecorationBuiltIn, &builtin) ||
-        builtin != SpvBuiltInWorkgroupSize)
-        return;
     const Inst *type = constant->type;
     REQUIRE(v, constant,
             type->opcode == SpvOpTypeVector && type_lanes(type) == 3 &&
@@ -261,7 +258,7 @@ static void verify_workgroup_size(Verifier *v, const Inst *constant)
 
 static void verify_global_value(Verifier *v, const Inst *inst)
 {
-    if (inst->annotations && !inst_is_variable(inst))
+    if (inst->annotations && is_workgroup_size_constant(inst))
         verify_workgroup_size(v, inst);
     switch (inst->opcode) {
     case SpvOpConstantTrue:

@@ -1,15 +1,11 @@
 /* Small helpers that the runner's parts share. */
 #pragma once
 
+#include "ir/bits.h"
 #include "ir/context.h"
 
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
-
-static inline uint64_t round_up(uint64_t value, uint64_t step)
-{
-    return (value + step - 1) / step * step;
-}
 
 /* Adds to the string in text[size], as far as it fits. */
 PRINTF_LIKE(3) void text_append(char *text, size_t size, const char *format, ...);

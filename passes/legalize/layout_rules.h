@@ -2,6 +2,7 @@
  * the forks of a type that follow them. The walks stop at pointers. */
 #pragma once
 
+#include "ir/bits.h"
 #include "ir/map.h"
 #include "ir/type.h"
 
@@ -50,11 +51,6 @@ static inline bool storage_is_interface(SpvStorageClass storage)
 static inline bool type_is_block(const Inst *type)
 {
     return type->flags & (STRUCT_BLOCK | STRUCT_BUFFER_BLOCK);
-}
-
-static inline uint64_t round_up(uint64_t value, uint32_t multiple)
-{
-    return (value + multiple - 1) / multiple * multiple;
 }
 
 /* An array as long as `array`. */

@@ -7,6 +7,7 @@
 #include "passes/legalize/interface_passes.h"
 
 #include "ir/annotation.h"
+#include "ir/builtin.h"
 #include "ir/call_graph.h"
 #include "ir/constant.h"
 #include "ir/map.h"
@@ -70,18 +71,6 @@ static Inst *multiply(Clearer *c, Inst *x, Inst *y)
 }
 
 /* --- The size of the workgroup --- */
-
-static Inst *find_workgroup_size_constant(Module *module)
-{
-    EACH_GLOBAL(global, module) {
-        uint32_t builtin;
-        if ((inst_is_constant(global) || inst_is_spec_constant(global)) &&
-            decoration_value(global, SpvDecorationBuiltIn, &builtin) &&
-            builtin == SpvBuiltInWorkgroupSize)
-            return global;
-    }
-    return NULL;
-}
 
 static Inst *workgroup_extent(Clearer *c, const EntryPoint *entry, Inst *constant, uint32_t axis)
 {

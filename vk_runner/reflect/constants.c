@@ -1,5 +1,6 @@
 /* Specialization constants, and the sizes that the host must work out from them. */
 #include "ir/annotation.h"
+#include "ir/builtin.h"
 #include "ir/constant.h"
 #include "passes/optimize/fold/fold.h"
 #include "passes/specialize/settings.h"
@@ -88,23 +89,12 @@ uint32_t evaluate_size(const Interface *interface, Inst *constant)
     return size;
 }
 
-static bool is_workgroup_size(const Inst *global)
-{
-    uint32_t builtin;
-    return global->opcode != SpvOpVariable &&
-           decoration_value(global, SpvDecorationBuiltIn, &builtin) &&
-           builtin == SpvBuiltInWorkgroupSize;
-}
-
 static void reflect_local_size(Interface *interface)
 {
     const Inst *literals =
         function_find_mode(interface->entry->function, SpvExecutionModeLocalSize);
     const Inst *ids = function_find_mode(interface->entry->function, SpvExecutionModeLocalSizeId);
-    Inst *constant = NULL;
-    EACH_GLOBAL(global, interface->module)
-        if (is_workgroup_size(global))
-            constant = global;
+    Inst *constant = find_workgroup_size_constant(interface->module);
     for (uint32_t axis = 0; axis < 3; axis++) {
         Inst *size = constant ? const_element(interface->module, constant, axis) : NULL;
         if (!size && ids)
@@ -122,7 +112,7 @@ static Stamp stamp_sizes(const Interface *interface)
     Module *module = interface->module;
     InstList pending = {0};
     EACH_GLOBAL(global, module)
-        if (inst_is_type(global) || is_workgroup_size(global))
+        if (inst_is_type(global) || is_workgroup_size_constant(global))
             VEC_PUSH(module->arena, pending, global);
     EACH(Inst, mode, interface->entry->function->modes)
         VEC_PUSH(module->arena, pending, mode);
