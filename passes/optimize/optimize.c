@@ -177,10 +177,23 @@ static bool lost_calls(Optimizer *o)
     return false;
 }
 
+/* Why the module must stay as it is, or NULL. */
+static const char *find_obstacle(Module *module)
+{
+    if (!module_is_shader(module))
+        return "the module lacks the Shader capability";
+    EACH_FUNCTION(function, module) {
+        if (function->block_count > 1 && lacks_selection_merge(function))
+            return "a selection has no merge block";
+    }
+    return NULL;
+}
+
 void optimize_module(Module *module, const Options *options, OptimizePlan plan)
 {
-    if (!module_is_shader(module)) {
-        context_warn(module->context, "not optimized: the module lacks the Shader capability");
+    const char *obstacle = find_obstacle(module);
+    if (obstacle) {
+        context_warn(module->context, "not optimized: %s", obstacle);
         return;
     }
     Optimizer o = {

@@ -81,6 +81,9 @@ bool simplify(Optimizer *o, Function *function);
 bool propagate_constants(Optimizer *o, Function *function);
 /* Makes a block always take one of its edges, if the structure allows. */
 bool prune_branch(Block *block, uint32_t succ);
+/* Whether a branch without a merge has two targets that are neither exits nor arms. The validator
+ * allows that only while another branch names one of them, which any dead code may end. */
+bool lacks_selection_merge(Function *function);
 uint32_t taken_successor(const Block *block, const Inst *constant);
 void hoist_invariant(const Optimizer *o, Inst *inst);
 

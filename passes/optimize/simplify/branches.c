@@ -72,6 +72,24 @@ static bool drops_fall_through_target(const Block *block, const Block *kept)
     return false;
 }
 
+bool lacks_selection_merge(Function *function)
+{
+    cfg_require(function);
+    Stamp is_arm = stamp_new(function->module);
+    EACH_LISTED_BLOCK(block, function->order) {
+        uint32_t new_ways = 0;
+        for (uint32_t i = 0; block->succs.count > 1 && i < block->succs.count; i++) {
+            Block *succ = block_succ(block, i);
+            if (block->merge)
+                succ->label.stamp = is_arm;
+            new_ways += succ->label.stamp != is_arm && !is_exit(succ);
+        }
+        if (new_ways > 1 && block_succ(block, 0) != block_succ(block, 1))
+            return true;
+    }
+    return false;
+}
+
 bool prune_branch(Block *block, uint32_t succ)
 {
     Module *module = block->function->module;
