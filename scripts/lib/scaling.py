@@ -69,7 +69,7 @@ def report_shapes(only: str) -> None:
 def growth_of(seconds: Callable[[Module], float], sizes: list[Module]) -> float:
     """The two sizes take turns, and each counts at its least."""
     turns = [[seconds(module) for module in sizes] for _ in range(3)]
-    small, large = map(min, zip(*turns, strict=True))
+    small, large = (min(turn[size] for turn in turns) for size in (0, 1))
     return large / small
 
 
