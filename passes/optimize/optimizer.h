@@ -85,7 +85,8 @@ bool prune_branch(Block *block, uint32_t succ);
  * allows that only while another branch names one of them, which any dead code may end. */
 bool lacks_selection_merge(Function *function);
 uint32_t taken_successor(const Block *block, const Inst *constant);
-void hoist_invariant(const Optimizer *o, Inst *inst);
+/* `latest_call` is the block of the last call that the walk has met, or NULL. */
+void hoist_invariant(const Optimizer *o, Inst *inst, const Block *latest_call);
 
 /* --- Sweep --- */
 

@@ -20,9 +20,12 @@ static bool is_invariant(const Inst *inst, const Block *loop)
     return true;
 }
 
-/* A loop's header and test run whenever it is entered, so moving out of them speculates nothing. */
-static bool runs_on_entry(const Inst *inst, const Block *loop)
+/* A loop's header and test run whenever it is entered, so moving out of them speculates nothing,
+ * unless a call in them has ended the invocation. */
+static bool runs_on_entry(const Inst *inst, const Block *loop, const Block *latest_call)
 {
+    if (latest_call && latest_call->order >= loop->order)
+        return false;
     const Block *first = loop->succs.count == 1 && block_succ(loop, 0)->preds.count == 1
                              ? block_succ(loop, 0)
                              : loop;
@@ -31,12 +34,12 @@ static bool runs_on_entry(const Inst *inst, const Block *loop)
            inst->opcode != SpvOpSampledImage && !(inst_traits(inst) & TRAIT_CONVERGENT);
 }
 
-void hoist_invariant(const Optimizer *o, Inst *inst)
+void hoist_invariant(const Optimizer *o, Inst *inst, const Block *latest_call)
 {
     for (uint32_t level = 0; level < MAX_LEVELS; level++) {
         Block *loop = block_is_loop(inst->block) ? inst->block : inst->block->loop;
         if (!loop || !is_invariant(inst, loop) ||
-            !(can_speculate(o, inst) || runs_on_entry(inst, loop)))
+            !(can_speculate(o, inst) || runs_on_entry(inst, loop, latest_call)))
             return;
         speculate(inst, loop->idom->last);
     }

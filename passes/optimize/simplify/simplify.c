@@ -35,6 +35,7 @@ typedef struct Simplifier {
     size_t rewrites_left;
     InstList doomed;
     InstList subgroup_ops; /* of this block, since its last instruction with an effect */
+    const Block *latest_call;
     bool pruned;
 } Simplifier;
 
@@ -198,7 +199,7 @@ static bool can_stand_in(const Simplifier *s, const Inst *earlier, const Inst *i
 static void number_value(Simplifier *s, Inst *inst, uint32_t traits)
 {
     if (enabled(s->o, OPT_HOIST) && (inst->block->loop || block_is_loop(inst->block)))
-        hoist_invariant(s->o, inst);
+        hoist_invariant(s->o, inst, s->latest_call);
     if (!enabled(s->o, OPT_NUMBER | OPT_NUMBER_IN_BLOCK))
         return;
     ValueEntry *entry = value_entry(&s->values, inst);
@@ -280,6 +281,8 @@ static bool visit(Simplifier *s, Inst *inst)
         return true;
     if (inst_is_variable(inst))
         return false;
+    if (opcode == SpvOpFunctionCall)
+        s->latest_call = inst->block;
 
     Inst *result = s->rewrites_left ? rewrite(s, inst) : NULL;
     if (result) {
