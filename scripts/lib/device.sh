@@ -7,6 +7,8 @@ if [[ -n ${lavapipe:-} ]]; then
     export VK_DRIVER_FILES=${VK_DRIVER_FILES:-$lavapipe}
 fi
 export NODEVICE_SELECT=1
+# Test shaders run once, so LLVM's optimizer in lavapipe would cost far more than it saves.
+export GALLIVM_PERF=${GALLIVM_PERF-nopt}
 
 # For a build with sanitizers: the driver leaks, and a leak's library must stay loaded to be named.
 LSAN_OPTIONS=print_suppressions=0:suppressions=$(realpath "$(dirname "${BASH_SOURCE[0]}")/driver-leaks.txt")
