@@ -64,18 +64,37 @@ void verify_debug_inst(Verifier *v, const Inst *inst)
         require_debug_operand(v, inst, RECORD_LOCAL, DEBUG_LOCAL_VARIABLE);
 }
 
-static void verify_records(Verifier *v, Inst *list)
+/* It may be written far from where it stood, so only a record's subject and indexes, which the
+ * writer checks, may belong to a function. */
+static void verify_attached(Verifier *v, const Inst *inst, bool is_record)
 {
-    for (const Inst *record = record_first(list); record; record = record_next(list, record))
-        verify_debug_inst(v, record);
+    verify_debug_inst(v, inst);
+    for (uint32_t i = 0; i < inst->operand_count; i++) {
+        const Inst *def = inst_resolve(inst_arg(inst, i));
+        bool is_local = def && (def->block || def->opcode == SpvOpFunctionParameter);
+        REQUIRE(v, inst, !is_local || (is_record && (i == RECORD_SUBJECT || i >= RECORD_INDEXES)),
+                "%s is local to a function", inst_describe(v->module, def));
+    }
 }
 
-static void verify_location(Verifier *v, const Location *location)
+/* Neighbours share a location, so the last one `checked` is passed over. */
+static void verify_location(Verifier *v, const Location *location, const Location **checked)
 {
+    if (!location || location == *checked)
+        return;
+    *checked = location;
     if (location->debug_line)
-        verify_debug_inst(v, location->debug_line);
+        verify_attached(v, location->debug_line, false);
     if (location->debug_scope)
-        verify_debug_inst(v, location->debug_scope);
+        verify_attached(v, location->debug_scope, false);
+}
+
+static void verify_records(Verifier *v, Inst *list, const Location **checked)
+{
+    for (const Inst *record = record_first(list); record; record = record_next(list, record)) {
+        verify_attached(v, record, true);
+        verify_location(v, record->location, checked);
+    }
 }
 
 static bool imports_debug_info(const Module *module)
@@ -92,13 +111,10 @@ static void verify_attachments(Verifier *v, const Function *function)
     const Location *checked = NULL;
     EACH_BLOCK(block, function) {
         EACH_INST(inst, block) {
-            verify_records(v, inst->debug_records);
-            if (inst->location && inst->location != checked) {
-                checked = inst->location;
-                verify_location(v, checked);
-            }
+            verify_records(v, inst->debug_records, &checked);
+            verify_location(v, inst->location, &checked);
         }
-        verify_records(v, block->trailing_records);
+        verify_records(v, block->trailing_records, &checked);
     }
 }
 

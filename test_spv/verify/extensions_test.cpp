@@ -23,6 +23,10 @@ TEST(Verifier, DebugInformation)
         {"", "%x = OpExtInst %void %debug DebugScope %source %source", "wrong kind"},
         {"", "%x = OpExtInst %void %debug DebugDeclare %source %pu %expression", "wrong kind"},
         {"", "%x = OpExtInst %uint %debug DebugScope %source", "not void"},
+        {"", "%x = OpExtInst %void %debug DebugLine %source %foreign %u %u %u", "local to a"},
+        {"%local = OpExtInst %void %debug DebugLocalVariable %file %source %source %u %u %source "
+         "%u",
+         "%x = OpExtInst %void %debug DebugDeclare %local %pu %pf", "local to a"},
         {"%a = OpExtInst %void %debug DebugInlinedAt %u %source %z\n"
          "%z = OpExtInst %void %debug DebugInlinedAt %u %source %a",
          "", "inlined into itself"},
