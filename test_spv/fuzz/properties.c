@@ -125,6 +125,7 @@ static const char *const documented_refusals[] = {
     "lacks a parameter of its type",
     "is passed as an argument",
     "Offset belongs on",
+    "is not directly inside the loop",
     "which belongs to another function",
     "(OpExtInst): it is outside any block",
     NULL,

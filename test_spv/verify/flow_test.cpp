@@ -168,3 +168,12 @@ TEST(Verifier, RefusesAnotherFunctionsValueInUnreachableCode)
         shader_of({"", "OpReturn %dead = OpLabel %x = OpIAdd %uint %foreign %u", "", ""});
     EXPECT_TRUE(contains(rewrite(module, {}).messages, "belongs to another function"));
 }
+
+// Nor at the continue target of a loop whose back edge is unreachable.
+TEST(Verifier, RefusesAContinueTargetBeforeItsLoop)
+{
+    const char *body = "OpBranch %loop %loop = OpLabel OpLoopMerge %end %entry None OpBranch %end "
+                       "%dead = OpLabel OpBranch %loop %end = OpLabel";
+    EXPECT_TRUE(contains(rewrite(shader_of({"", body, "", ""}), {}).messages,
+                         "is not directly inside the loop"));
+}
