@@ -58,6 +58,18 @@ static inline bool block_is_loop(const Block *block)
     return block->continue_target;
 }
 
+/* The loop that a block heads or lies in, or NULL. Valid after cfg_require. */
+static inline Block *innermost_loop(const Block *block)
+{
+    return block_is_loop(block) ? (Block *)block : block->loop;
+}
+
+/* Whether a branch to it leaves a construct. A loop of one block is entered, not continued. */
+static inline bool block_is_exit(const Block *block)
+{
+    return block->merge_of || (block->continue_of && block->continue_of != block);
+}
+
 static inline uint32_t block_control(const Block *header)
 {
     return header->control_count ? header->control[0] : 0;

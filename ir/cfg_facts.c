@@ -109,7 +109,7 @@ static void find_dominator(Block *block)
 
 static bool is_loose_join(const Block *block)
 {
-    if (block->merge_of || (block->continue_of && block->continue_of != block))
+    if (block_is_exit(block))
         return false;
     for (uint32_t i = 0; i < block->preds.count; i++) {
         if (block_pred(block, i)->reachable && block_pred(block, i) != block->idom &&

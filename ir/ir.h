@@ -313,6 +313,12 @@ static inline bool inst_is_variable(const Inst *inst)
     return inst->opcode == SpvOpVariable || inst->opcode == SpvOpUntypedVariableKHR;
 }
 
+/* Whether it belongs to one function. */
+static inline bool inst_is_local(const Inst *inst)
+{
+    return inst->block || inst->opcode == SpvOpFunctionParameter;
+}
+
 /* Phis and variables stand before all else in their block. */
 static inline bool inst_opens_block(const Inst *inst)
 {

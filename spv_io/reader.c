@@ -292,7 +292,7 @@ static void check_refers_to_globals(Module *module, const Inst *inst)
 {
     EACH_OPERAND(operand, inst) {
         const Inst *def = operand->def;
-        if (def && (def->block || def->opcode == SpvOpFunctionParameter))
+        if (def && inst_is_local(def))
             inst_fail(module, FAILURE_INPUT, inst, "%s is local to a function",
                       inst_describe(module, def));
     }

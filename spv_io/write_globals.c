@@ -13,8 +13,7 @@ Inst *weak_operand(Writer *w, const Inst *user, Inst *def)
     Inst *import = inst_arg(user, 0);
     Inst *none = map_get(&w->debug_nones, import);
     if (!none) {
-        none = inst_create(w->module, SpvOpExtInst, user->type, 2);
-        none->flags = INST_WEAK;
+        none = inst_create_weak(w->module, SpvOpExtInst, user->type, 2);
         inst_set_arg(none, 0, import);
         none->operands[1].literal = DEBUG_INFO_NONE;
         map_put(&w->debug_nones, import, none);
@@ -24,7 +23,7 @@ Inst *weak_operand(Writer *w, const Inst *user, Inst *def)
 
 static bool is_global(const Inst *inst)
 {
-    return !inst->block && inst->opcode != SpvOpFunction && inst->opcode != SpvOpFunctionParameter;
+    return !inst_is_local(inst) && inst->opcode != SpvOpFunction;
 }
 
 /* A pointer to a struct that holds pointers may be part of a cycle. */

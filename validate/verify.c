@@ -6,11 +6,6 @@
 #include "ir/cfg.h"
 #include "validate/verifier.h"
 
-static bool is_local(const Inst *def)
-{
-    return def->block || def->opcode == SpvOpFunctionParameter;
-}
-
 static const Function *function_of(const Inst *local)
 {
     return local->block ? local->block->function : local->function;
@@ -27,7 +22,7 @@ static void verify_use(Verifier *v, const Inst *user, const Inst *def, const Blo
 {
     REQUIRE(v, user, !inst_is_dead(def), "uses %s, which was deleted",
             inst_describe(v->module, def));
-    if (!is_local(def))
+    if (!inst_is_local(def))
         return;
     REQUIRE(v, user, def->stamp == v->defined, "uses %s, which %s", inst_describe(v->module, def),
             function_of(def) == place->function ? "this function has not defined yet"
@@ -103,7 +98,7 @@ static void verify_modes(Verifier *v, const Function *function)
             const Inst *def = operand->def;
             if (!def)
                 continue;
-            REQUIRE(v, mode, !is_local(def), "an operand belongs to a function");
+            REQUIRE(v, mode, !inst_is_local(def), "an operand belongs to a function");
             REQUIRE(v, mode, !sizes || (inst_is_value(def) && def->type->opcode == SpvOpTypeInt),
                     "a workgroup size is not an integer");
         }

@@ -71,7 +71,7 @@ static void verify_attached(Verifier *v, const Inst *inst, bool is_record)
     verify_debug_inst(v, inst);
     for (uint32_t i = 0; i < inst->operand_count; i++) {
         const Inst *def = inst_resolve(inst_arg(inst, i));
-        bool is_local = def && (def->block || def->opcode == SpvOpFunctionParameter);
+        bool is_local = def && inst_is_local(def);
         REQUIRE(v, inst, !is_local || (is_record && (i == RECORD_SUBJECT || i >= RECORD_INDEXES)),
                 "%s is local to a function", inst_describe(v->module, def));
     }

@@ -235,8 +235,7 @@ void verify_variable(Verifier *v, const Inst *variable)
         return;
     REQUIRE(v, variable, inst_is_value(initializer) && initializer->type == pointee,
             "the initializer is not a value of the variable's type");
-    REQUIRE(v, variable, !initializer->block && initializer->opcode != SpvOpFunctionParameter,
-            "the initializer is not a global");
+    REQUIRE(v, variable, !inst_is_local(initializer), "the initializer is not a global");
 }
 
 static void verify_global_ext_inst(Verifier *v, const Inst *inst)
@@ -306,8 +305,8 @@ static void verify_global_operands(Verifier *v, const Inst *inst)
             continue;
         REQUIRE(v, inst, !inst_is_dead(def), "uses %s, which was deleted",
                 inst_describe(v->module, def));
-        REQUIRE(v, inst, !def->block && def->opcode != SpvOpFunctionParameter,
-                "uses %s, which belongs to a function", inst_describe(v->module, def));
+        REQUIRE(v, inst, !inst_is_local(def), "uses %s, which belongs to a function",
+                inst_describe(v->module, def));
     }
 }
 

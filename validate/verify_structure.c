@@ -30,7 +30,7 @@ static Scope enter_block(Block *block)
     if (!block->merge)
         return (Scope){block->construct, block->loop, breakable};
     block->label.note.pointer = is_breakable(block) ? block : breakable;
-    return (Scope){block, block_is_loop(block) ? block : block->loop, block->label.note.pointer};
+    return (Scope){block, innermost_loop(block), block->label.note.pointer};
 }
 
 static void verify_terminator(Verifier *v, const Block *block)

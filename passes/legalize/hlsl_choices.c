@@ -65,9 +65,8 @@ static void add_option(Web *web, Inst *option)
     }
     web->has_many_indices |= index != web->index;
     /* Invocations may each keep the index of another trip of a loop. */
-    web->is_non_uniform |=
-        ((option->flags | pointer->flags) & INST_NON_UNIFORM) ||
-        (index && index->block && (index->block->loop || block_is_loop(index->block)));
+    web->is_non_uniform |= ((option->flags | pointer->flags) & INST_NON_UNIFORM) ||
+                           (index && index->block && innermost_loop(index->block));
 }
 
 static Web find_web(Inst *first, Map *is_seen)

@@ -190,7 +190,7 @@ bool hint_loops_around_faults(Module *module)
             if (!may_need_unrolling(&rules, block))
                 continue;
             cfg_require(function);
-            Block *loop = block_is_loop(block) ? block : block->loop;
+            Block *loop = innermost_loop(block);
             while (loop && block_control(loop))
                 loop = loop->loop;
             if (loop)

@@ -34,7 +34,7 @@ static Block *passed_once_before(Block *block, const InstList *users)
         if (user->block->reachable)
             block = block ? common_dominator(block, user->block) : user->block;
     }
-    while (block && (block->loop || block_is_loop(block)))
+    while (block && innermost_loop(block))
         block = block->idom;
     return block;
 }

@@ -33,8 +33,7 @@ static void forward(Module *module, Inst *alias)
         return;
     if (alias->flags & INST_NON_UNIFORM) {
         /* A variable is the same for all invocations; only what is reached from it can differ. */
-        if (source->opcode != SpvOpVariable &&
-            (source->block || source->opcode == SpvOpFunctionParameter))
+        if (source->opcode != SpvOpVariable && inst_is_local(source))
             source->flags |= INST_NON_UNIFORM;
         EACH_USE(use, alias) {
             if (type_is_pointer(use->user->type))

@@ -53,7 +53,7 @@ static uint64_t hash_local(const Numberer *n, const Inst *inst)
 static void hash_inst(Inst *inst, void *data)
 {
     Numberer *n = data;
-    bool is_local = inst->block || inst->opcode == SpvOpFunctionParameter;
+    bool is_local = inst_is_local(inst);
     if (is_local)
         n->recent_opcodes = n->recent_opcodes << 16 | inst->opcode;
     if (!(grammar_opcode(inst->opcode)->flags & OPCODE_HAS_RESULT) || inst_is_dead(inst))

@@ -151,7 +151,7 @@ bool access_is_plain(const Optimizer *o, const Inst *access)
  * calls a function which does. */
 static bool may_be_waiting(const Inst *read)
 {
-    return read->block->loop || block_is_loop(read->block) || read->block->function->def.uses;
+    return innermost_loop(read->block) || read->block->function->def.uses;
 }
 
 static bool image_read_has_effect(const Optimizer *o, const Inst *read)

@@ -1,5 +1,6 @@
 /* One run of a program: fill the images, dispatch or draw, and read the images back. Images stay in
  * the general layout and full barriers separate the steps, since only the middle one is timed. */
+#include "ir/bits.h"
 #include "vk_runner/device/device.h"
 
 static void full_barrier(const Device *device, const VkImageMemoryBarrier *image)
@@ -146,7 +147,7 @@ static double timed_seconds(const Device *device)
     uint64_t ticks[2];
     VK(vkGetQueryPoolResults, device->handle, device->timestamps, 0, 2, sizeof ticks, ticks,
        sizeof ticks[0], VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT);
-    uint64_t elapsed = (ticks[1] - ticks[0]) & UINT64_MAX >> (64 - device->timestamp_bits);
+    uint64_t elapsed = (ticks[1] - ticks[0]) & low_bits(device->timestamp_bits);
     return (double)elapsed * device->properties.limits.timestampPeriod * 1e-9;
 }
 

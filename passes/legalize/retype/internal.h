@@ -59,5 +59,5 @@ static inline bool type_is_physical(const Inst *type)
 
 static inline bool inst_is_global(const Inst *inst)
 {
-    return !inst->block && inst->opcode != SpvOpFunctionParameter;
+    return !inst_is_local(inst);
 }

@@ -40,8 +40,7 @@ static Inst *call_site(InlinedScopes *s)
     if (site)
         return site;
     const Inst *scope = s->call->debug_scope;
-    site = inst_create(s->module, SpvOpExtInst, scope->type, 0);
-    site->flags = INST_WEAK;
+    site = inst_create_weak(s->module, SpvOpExtInst, scope->type, 0);
     Arg args[] = {ID(inst_arg(scope, 0)), LIT(DEBUG_INLINED_AT), call_line(s),
                   ID(inst_arg(scope, SCOPE_SCOPE)), ID(optional_arg(scope, SCOPE_INLINED_AT))};
     inst_rewrite(s->module, site, SpvOpExtInst, args, args[INLINED_AT_OUTER].def ? 5 : 4);

@@ -146,7 +146,7 @@ static bool comes_before(const Inst *store, const Inst *load)
 /* Whether the source's own indices are still at hand at the load, and as uniform as they were. */
 static bool keeps_indices(const Source *source, const Inst *store, const Inst *load)
 {
-    const Block *loop = block_is_loop(store->block) ? store->block : store->block->loop;
+    const Block *loop = innermost_loop(store->block);
     for (uint32_t i = 0; i < source->count; i++) {
         if (source->indices[i].def)
             return comes_before(store, load) && (!loop || construct_contains(loop, load->block));

@@ -40,11 +40,6 @@ static bool drops_back_edge(const Block *block, const Block *kept)
     return false;
 }
 
-static bool is_exit(const Block *block)
-{
-    return block->merge_of || (block->continue_of && block->continue_of != block);
-}
-
 /* Of the edges into one block, each from `from` looks as far as the next, so all take one lap. */
 static bool is_loosely_chosen(const Block *from, Edge edge)
 {
@@ -54,7 +49,7 @@ static bool is_loosely_chosen(const Block *from, Edge edge)
         if (in.block->merge || in.block->succs.count != 2)
             continue;
         const Block *other = block_succ(in.block, 1 - in.twin);
-        if (other != edge.block && !is_exit(other))
+        if (other != edge.block && !block_is_exit(other))
             return true;
     }
     return false;
@@ -66,7 +61,7 @@ static bool drops_fall_through_target(const Block *block, const Block *kept)
 {
     for (uint32_t i = 0; i < block->succs.count; i++) {
         Edge edge = block->succs.items[i];
-        if (edge.block != kept && !is_exit(edge.block) && is_loosely_chosen(block, edge))
+        if (edge.block != kept && !block_is_exit(edge.block) && is_loosely_chosen(block, edge))
             return true;
     }
     return false;
@@ -82,7 +77,7 @@ bool lacks_selection_merge(Function *function)
             Block *succ = block_succ(block, i);
             if (block->merge)
                 succ->label.stamp = is_arm;
-            new_ways += succ->label.stamp != is_arm && !is_exit(succ);
+            new_ways += succ->label.stamp != is_arm && !block_is_exit(succ);
         }
         if (new_ways > 1 && block_succ(block, 0) != block_succ(block, 1))
             return true;

@@ -37,7 +37,7 @@ static bool runs_on_entry(const Inst *inst, const Block *loop, const Block *late
 void hoist_invariant(const Optimizer *o, Inst *inst, const Block *latest_call)
 {
     for (uint32_t level = 0; level < MAX_LEVELS; level++) {
-        Block *loop = block_is_loop(inst->block) ? inst->block : inst->block->loop;
+        Block *loop = innermost_loop(inst->block);
         if (!loop || !is_invariant(inst, loop) ||
             !(can_speculate(o, inst) || runs_on_entry(inst, loop, latest_call)))
             return;

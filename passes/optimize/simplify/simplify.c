@@ -191,14 +191,14 @@ static bool can_stand_in(const Simplifier *s, const Inst *earlier, const Inst *i
     if (!enabled(s->o, OPT_NUMBER) || !block_dominates(from, inst->block))
         return false;
     /* A quad that is whole now was whole before, unless it has left a loop since. */
-    const Block *loop = block_is_loop(from) ? from : from->loop;
+    const Block *loop = innermost_loop(from);
     return !(traits & TRAIT_DERIVATIVE) || !loop || construct_contains(loop, inst->block);
 }
 
 /* For an instruction whose result depends on its operands alone. */
 static void number_value(Simplifier *s, Inst *inst, uint32_t traits)
 {
-    if (enabled(s->o, OPT_HOIST) && (inst->block->loop || block_is_loop(inst->block)))
+    if (enabled(s->o, OPT_HOIST) && innermost_loop(inst->block))
         hoist_invariant(s->o, inst, s->latest_call);
     if (!enabled(s->o, OPT_NUMBER | OPT_NUMBER_IN_BLOCK))
         return;
