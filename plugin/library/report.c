@@ -1,12 +1,13 @@
 /* The report, as JSON. It is worked out from the input and the output when it is asked for, so
- * that other runs pay nothing and no pass has to say which bindings it touched. */
+ * that other runs pay nothing and no pass has to say which bindings it touched. It looks at their
+ * words and builds no graph, so every run that succeeds has one, whatever the reader's limits. */
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "ir/annotation.h"
+#include "ir/map.h"
+#include "ir/spirv.h"
 #include "plugin/library/result.h"
 #include "spv_io/escape.h"
-#include "spv_io/reader.h"
 
 typedef VEC(Binding) BindingList;
 
@@ -24,15 +25,47 @@ static int compare_bindings(const void *left, const void *right)
     return (a->binding > b->binding) - (a->binding < b->binding);
 }
 
+/* `marks` leads from an id and a decoration to the word that holds its value. */
+static uint32_t *mark_of(const Map *marks, uint32_t id, SpvDecoration decoration)
+{
+    return map_get2(marks, marks, (uint64_t)id << 32 | decoration);
+}
+
+static void mark(Map *marks, uint32_t id, SpvDecoration decoration, uint32_t *value)
+{
+    bool is_place = decoration == SpvDecorationDescriptorSet || decoration == SpvDecorationBinding;
+    if (is_place && value && !mark_of(marks, id, decoration))
+        map_put2(marks, marks, (uint64_t)id << 32 | decoration, value);
+}
+
+static void note_instruction(Map *marks, uint32_t *inst, uint32_t length, BindingList *list)
+{
+    uint32_t opcode = inst[0] & SpvOpCodeMask;
+    if (opcode == SpvOpDecorate && length > 3) {
+        mark(marks, inst[1], inst[2], &inst[3]);
+    } else if (opcode == SpvOpGroupDecorate) {
+        for (uint32_t i = 2; i < length; i++)
+            for (SpvDecoration d = SpvDecorationBinding; d <= SpvDecorationDescriptorSet; d++)
+                mark(marks, inst[i], d, mark_of(marks, inst[1], d));
+    } else if ((opcode == SpvOpVariable || opcode == SpvOpUntypedVariableKHR) && length > 3) {
+        const uint32_t *set = mark_of(marks, inst[2], SpvDecorationDescriptorSet);
+        const uint32_t *binding = mark_of(marks, inst[2], SpvDecorationBinding);
+        if (binding && inst[3] != SpvStorageClassFunction)
+            VEC_PUSH(marks->arena, *list, ((Binding){set ? *set : 0, *binding}));
+    }
+}
+
+/* A module that was passed through has not been checked beyond its first unknown word. */
 static BindingList bindings_of(Context *context, Words words)
 {
     BindingList list = {0};
-    Module *module = read_module(context, words.items, words.count);
-    EACH_GLOBAL(global, module) {
-        Binding place = {0};
-        decoration_value(global, SpvDecorationDescriptorSet, &place.set);
-        if (decoration_value(global, SpvDecorationBinding, &place.binding))
-            VEC_PUSH(&context->arena, list, place);
+    Map marks = {.arena = &context->arena};
+    for (size_t at = HEADER_WORDS; at < words.count;) {
+        uint32_t length = words.items[at] >> SpvWordCountShift;
+        if (length == 0 || length > words.count - at)
+            break;
+        note_instruction(&marks, &words.items[at], length, &list);
+        at += length;
     }
     if (list.count)
         qsort(list.items, list.count, sizeof(Binding), compare_bindings);
@@ -130,9 +163,7 @@ const char *spvkiln_result_report(spvkiln_result *result)
         Context context;
         context_init(&context);
         Census census = {.context = &context, .result = result};
-        /* A module that we cannot read was passed through, and kept its bindings. */
-        Failure failure = context_try(&context, take_census, &census);
-        if (failure == FAILURE_NONE || failure == FAILURE_UNKNOWN_WORDS)
+        if (context_try(&context, take_census, &census) == FAILURE_NONE)
             format_report(result, &census);
         context_destroy(&context);
     }

@@ -151,6 +151,27 @@ TEST(Library, TheReportGivesSizesAndBindings)
     EXPECT_HOLDS(done.report, R"("needs_storage_buffer_sizes": false)");
 }
 
+TEST(Library, TheReportSeesBindingsThroughGroups)
+{
+    Words grouped = assemble(replaced(sample_text, "OpDecorate %unused DescriptorSet 1",
+                                      "OpDecorate %group DescriptorSet 6\n"
+                                      "%group = OpDecorationGroup\n"
+                                      "OpGroupDecorate %group %unused"));
+    EXPECT_HOLDS(rewrite(grouped, {}).report, R"("bindings_removed": [])");
+    EXPECT_HOLDS(rewrite(grouped, {"-O"}).report,
+                 R"("bindings_removed": [{"set": 6, "binding": 3}])");
+}
+
+TEST(Library, ANewerVersionHasAReportWhateverItHolds)
+{
+    for (uint32_t last : {9U << 16 | 71, 71U}) { // OpDecorate, too long and with no length
+        Words module = sample();
+        module[1] = 0x00010900;
+        module.push_back(last);
+        EXPECT_HOLDS(rewrite(module, {"-O"}).report, R"("bindings_removed": [])");
+    }
+}
+
 TEST(Library, TheLogHoldsWhatWasAskedFor)
 {
     EXPECT_EQ(rewrite(sample(), {"-O"}).log, "");
