@@ -10,7 +10,5 @@
 /* Adds to the string in text[size], as far as it fits. */
 PRINTF_LIKE(3) void text_append(char *text, size_t size, const char *format, ...);
 
-double seconds_now(void);
-
 /* For what no module caused, such as a failed fork: prints the message and exits with 2. */
 PRINTF_LIKE(1) _Noreturn void die(const char *format, ...);

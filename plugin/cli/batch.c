@@ -9,9 +9,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "ir/clock.h"
 #include "plugin/cli/output.h"
 #include "plugin/cli/work_list.h"
 #include "spv_io/json.h"
@@ -39,13 +39,6 @@ typedef struct Batch {
     double progress_time;
     Outcome *ring;
 } Batch;
-
-static double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
 
 static char *copy_if_any(const char *text)
 {
@@ -203,6 +196,9 @@ static void work_in_parallel(Batch *batch)
 
 static bool work_with_report(Batch *batch, const char *path)
 {
+    for (size_t i = 0; i < batch->work.count; i++)
+        if (!report_spares(batch->command, batch->work.items[i].input, batch->work.items[i].output))
+            return false;
     Replacement file;
     if (!open_output(&file, path))
         return false;
@@ -230,7 +226,8 @@ static bool make_out_dir(const char *folder)
 {
     char inside[PATH_MAX + 2];
     snprintf(inside, sizeof inside, "%s/", folder);
-    return make_parent_folders(inside) || complain(folder, "cannot make: %s", strerror(errno));
+    return (make_parent_folders(inside) && access(inside, X_OK) == 0) ||
+           complain(folder, "cannot make: %s", strerror(errno));
 }
 
 bool cook_batch(const Command *command)

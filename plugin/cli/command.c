@@ -94,7 +94,6 @@ static bool parse_jobs(Command *command, const char *text)
 
 static bool apply_own_flag(Command *command, OwnFlag flag, const char *argument)
 {
-    command->only_inspects |= flag == FLAG_REPORT || flag == FLAG_STATS;
     switch (flag) {
     case FLAG_OUTPUT:
         command->output = argument;
@@ -159,7 +158,6 @@ static bool refuse_flag(const Command *command, const char *flag)
 
 static bool add_library_flag(Command *command, const char *flag, Rest *rest)
 {
-    command->only_inspects |= flag_is(flag, "--print-ir") || flag_is(flag, "--validate");
     const char *argument = flag_awaits_argument(flag) ? take_word(rest) : NULL;
     char *joined = NULL;
     if (argument && asprintf(&joined, "%s=%s", flag, argument) < 0)
@@ -182,6 +180,24 @@ static bool add_flag(Command *command, const char *flag, Rest *rest)
     return add_library_flag(command, flag, rest);
 }
 
+static bool has_use_without_output(const Command *command)
+{
+    const Plan *plan = &command->pipeline->plan;
+    return command->report || command->stats || plan->validate || plan->validate_after_all ||
+           plan->print_ir || plan->print_all || plan->time_report;
+}
+
+bool report_spares(const Command *command, const char *input, const char *output)
+{
+    const char *report = command->report;
+    if (report && strcmp(input, "-") != 0 && is_same_place(report, input))
+        return complain(report, "the report would replace the input '%s'", input);
+    if (report && output && is_same_place(report, output))
+        return complain(report, "both the report and the output '%s' would be written here",
+                        output);
+    return true;
+}
+
 static bool check_command(const Command *command)
 {
     if (command->input_count == 0)
@@ -192,15 +208,18 @@ static bool check_command(const Command *command)
         return complain(NULL, "with --out-dir, each array is named after its file");
     if (command->input_count > 1 && !command->out_dir)
         return complain(NULL, "'%s' is a second input; several need --out-dir", command->inputs[1]);
-    if (!command->output && !command->out_dir && !command->only_inspects)
+    if (!command->output && !command->out_dir && !has_use_without_output(command))
         return complain(NULL, "no output; give -o FILE, or -o - for standard output");
-    if (command->output && command->report && strcmp(command->output, command->report) == 0)
-        return complain(NULL, "the output and the report are both '%s'", command->output);
-    return true;
+    /* As after "--report *.spv", where the shell has put the first module. */
+    if (command->report && is_module_name(command->report))
+        return complain(command->report, "the report is JSON, and this is a module's name");
+    return command->out_dir || report_spares(command, command->inputs[0], command->output);
 }
 
 bool parse_command(Command *command, int count, char **arguments)
 {
+    if (!command->pipeline)
+        return complain(NULL, "out of memory");
     Rest rest = {arguments + 1, arguments + count};
     bool flags_ended = false;
     command->inputs = arguments;

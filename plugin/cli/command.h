@@ -20,12 +20,15 @@ typedef struct Command {
     const char *array_name; /* for FORMAT_C; NULL to derive it from the file's name */
     unsigned jobs;          /* 0 for one a core */
     bool stats;
-    bool only_inspects; /* a flag was given that is of use without an output */
     bool help, version;
 } Command;
 
 /* Reuses `arguments` for the list of inputs. Says why if it returns false. */
 bool parse_command(Command *command, int count, char **arguments);
+
+/* Whether the report, if there is one, goes elsewhere than these; `output` may be NULL. Says why
+ * not. */
+bool report_spares(const Command *command, const char *input, const char *output);
 
 void print_help(void);
 

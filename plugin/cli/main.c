@@ -1,7 +1,6 @@
 /* The spvkiln command. A run that fails leaves every output as it was. */
 #include <errno.h>
 #include <malloc.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -91,9 +90,7 @@ static bool obey(const Command *command)
 
 int main(int count, char **arguments)
 {
-    /* A closed pipe or a file-size limit gets a message and a clean-up, like any failed write. */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
+    prepare_standard_streams();
     /* Otherwise the heap is handed back after each module, and faulted in again for the next. */
     mallopt(M_TOP_PAD, 1 << 20);
     static char error_buffer[BUFSIZ];

@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "plugin/library/result.h"
 #include "spv_io/escape.h"
@@ -136,11 +135,7 @@ static bool complain_of_write(const char *path)
 
 bool open_output(Replacement *file, const char *path)
 {
-    if (strcmp(path, "-") != 0)
-        return begin_replacement(file, path) || complain_of_write(path);
-    file->descriptor = dup(STDOUT_FILENO);
-    file->temporary[0] = '\0';
-    return file->descriptor >= 0 || complain_of_write(path);
+    return begin_replacement(file, path) || complain_of_write(path);
 }
 
 bool close_output(Replacement *file, const char *path, bool is_written)

@@ -19,7 +19,12 @@ bool load_stream(int descriptor, Bytes *contents);
 
 bool write_stream(int descriptor, const void *data, size_t size);
 
-/* The file at `path` is replaced whole or not at all. A device or a pipe is written in place. */
+/* For a command's main. A closed pipe or a file-size limit becomes a failed write like any other,
+ * and no file that is opened later can take the number of a stream that was closed. */
+void prepare_standard_streams(void);
+
+/* The file at `path` is replaced whole or not at all, unless it is read-only. A device or a pipe is
+ * written in place, as is an open stream: "-", /dev/stdout or /dev/fd/N. */
 bool replace_file(const char *path, const void *data, size_t size);
 
 /* The same in steps: write to `descriptor`, then end with whether all went well. */
@@ -30,6 +35,9 @@ typedef struct {
 } Replacement;
 bool begin_replacement(Replacement *replacement, const char *path);
 bool end_replacement(Replacement *replacement, bool ok);
+
+/* Whether writing to one path would replace what the other names, which need not exist yet. */
+bool is_same_place(const char *path, const char *other);
 
 /* Makes the folders that lead to `path`. */
 bool make_parent_folders(const char *path);

@@ -1,7 +1,6 @@
 #include "plugin/library/run.h"
 
-#include <time.h>
-
+#include "ir/clock.h"
 #include "plugin/library/tools.h"
 #include "spv_io/printer.h"
 #include "spv_io/reader.h"
@@ -13,17 +12,10 @@ static void log_text(Run *run, const char *text)
     VEC_PUSH(&run->context->arena, run->log, text);
 }
 
-static double microseconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
-}
-
 static void begin_stage(Run *run)
 {
     if (run->plan->time_report)
-        run->stage_start = microseconds_now();
+        run->stage_start = seconds_now();
 }
 
 static void end_stage(Run *run, const char *name)
@@ -31,7 +23,7 @@ static void end_stage(Run *run, const char *name)
     arena_reset(&run->context->scratch);
     if (run->plan->time_report)
         log_text(run, context_format(run->context, "%12.1f us  %s\n",
-                                     microseconds_now() - run->stage_start, name));
+                                     1e6 * (seconds_now() - run->stage_start), name));
 }
 
 static WordList write_output(Run *run)

@@ -68,6 +68,22 @@ TEST_F(Batch, CooksInPlaceButNotOverAnotherInput)
     EXPECT_EQ(cook({"--out-dir", ".", "a.spv", "out/a.spv"}).status, 0);
 }
 
+TEST_F(Batch, TheReportReplacesNoModule)
+{
+    scratch.write("a.bin", module);
+    EXPECT_HOLDS(cook({"--out-dir=out", "a.bin", "--report=./a.bin"}).err, "replace the input");
+    EXPECT_HOLDS(cook({"--out-dir=out", "a.bin", "--report=out/a.bin"}).err, "both the report and");
+    EXPECT_EQ(files_under(scratch.path()), Strings{"a.bin"});
+    EXPECT_EQ(read_file(scratch.path("a.bin")), module);
+}
+
+TEST_F(Batch, AFileInPlaceOfTheFolderIsOneError)
+{
+    scratch.write("a.spv", module);
+    EXPECT_EQ(cook({"--out-dir", "a.spv", "b.spv", "c.spv"}).err,
+              "spvkiln: a.spv: error: cannot make: Not a directory\n");
+}
+
 TEST_F(Batch, ABadModuleStopsNoOther)
 {
     scratch.write("in/bad \"é\"\n\xFF.spv", module.substr(0, 40));

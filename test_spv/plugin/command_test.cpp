@@ -13,6 +13,12 @@ class Command : public testing::Test
     std::string out = scratch.write("out.spv", "old");
     std::string optimized = bytes_of(rewrite(sample(), {"-O"}).words);
 
+    Process in_shell(const std::string &line) const
+    {
+        return run_program(
+            {"env", "-C", scratch.path(), "sh", "-c", "PATH=$0:$PATH; " + line, build_path("")});
+    }
+
     void expect_failure(const Process &run, const std::string &message) const
     {
         EXPECT_EQ(run.status, 1);
@@ -61,7 +67,6 @@ TEST_F(Command, BadUsageChangesNothing)
     expect_failure(spvkiln_command({in, "-o", out, "--bake"}), "unknown flag '--bake'");
     expect_failure(spvkiln_command({in, "-o", out, "--stat"}), "did you mean --stats?");
     expect_failure(spvkiln_command({in, "-o", out, "--format=c:a b"}), "not 'c:a b'");
-    expect_failure(spvkiln_command({in, "-o", out, "--report", out}), "both");
     expect_failure(spvkiln_command({scratch.path(), "-o", out}), "need --out-dir");
 }
 
@@ -86,6 +91,63 @@ TEST_F(Command, AFailedWriteChangesNothing)
     expect_failure(run_program(limited), "File too large");
 }
 
+TEST_F(Command, TheReportReplacesNoModule)
+{
+    expect_failure(spvkiln_command({"--report", out, in}), "this is a module's name");
+    expect_failure(spvkiln_command({in, "-o", "-", "--report=/dev/stdout"}), "both the report and");
+    expect_failure(
+        spvkiln_command({in, "-o", scratch.path("new"), "--report", scratch.path("./new")}),
+        "both the report and");
+    Scratch other;
+    std::string link = other.path("link");
+    ASSERT_EQ(symlink(in.c_str(), link.c_str()), 0);
+    expect_failure(spvkiln_command({in, "-o", out, "--report", link}), "would replace the input");
+    EXPECT_EQ(spvkiln_command({"-", "--report=-"}, read_file(in)).status, 0);
+}
+
+TEST_F(Command, AReadOnlyOutputIsKept)
+{
+    ASSERT_EQ(chmod(out.c_str(), 0444), 0);
+    Strings mortal =
+        geteuid() ? Strings{"env"} : Strings{"setpriv", "--bounding-set=-dac_override"};
+    if (run_program(mortal + Strings{"test", "!", "-w", out}).status != 0)
+        GTEST_SKIP() << "root cannot give up its right to write any file";
+    expect_failure(run_program(mortal + Strings{build_path("spvkiln"), in, "-o", out}),
+                   "cannot write: Permission denied");
+}
+
+TEST_F(Command, ALinkToNothingGetsAWholeFileOrNone)
+{
+    Scratch other;
+    std::string link = other.path("link");
+    ASSERT_EQ(symlink("-", link.c_str()), 0);
+    Strings command = {"-C", other.path(), build_path("spvkiln"), "-O", in, "-o", "link"};
+    expect_failure(run_program(Strings{"prlimit", "--fsize=200", "env"} + command), "too large");
+    EXPECT_FALSE(file_exists(other.path("-")));
+    EXPECT_EQ(run_program(Strings{"env"} + command).status, 0);
+    EXPECT_EQ(read_file(other.path("-")), optimized);
+
+    ASSERT_EQ(symlink("loop", other.path("loop").c_str()), 0);
+    expect_failure(spvkiln_command({in, "-o", other.path("loop")}), "levels of symbolic links");
+}
+
+TEST_F(Command, AnOpenStreamIsWrittenWhereItStands)
+{
+    for (const char *name : {"/dev/stdout", "/dev/fd/1"}) {
+        in_shell(std::string("{ printf '<'; spvkiln -O in.spv -o ") + name +
+                 "; printf '>'; } > out.spv");
+        EXPECT_EQ(read_file(out), "<" + optimized + ">") << name;
+    }
+}
+
+TEST_F(Command, NoFileTakesThePlaceOfAClosedStream)
+{
+    expect_failure(in_shell("spvkiln in.spv -o - --report report.json >&-"),
+                   "<stdout>: error: cannot write");
+    in_shell("spvkiln --out-dir . absent.spv --report report.json 2>&-");
+    EXPECT_EQ(read_file(scratch.path("report.json")).substr(0, 11), "{\"modules\":");
+}
+
 TEST_F(Command, TheOutputsNameChoosesItsForm)
 {
     spvkiln_command({"-O", in, "-o", scratch.path("a.spvasm")});
@@ -106,6 +168,10 @@ TEST_F(Command, InspectsWithoutAnOutput)
                         std::to_string(optimized.size()) + " bytes (-";
     EXPECT_HOLDS(spvkiln_command({"-O", "--stats", in}).err, in + ": " + sizes);
     EXPECT_HOLDS(spvkiln_command({"--print-ir", in}).out, "Block");
+    EXPECT_HOLDS(spvkiln_command({"--time-report", in}).out, "us  verify");
+    EXPECT_HOLDS(spvkiln_command({"--print-all", in}).out, "OpIAdd");
+    std::string config = "-Oconfig=" + scratch.write("flags", "--validate-after-all -O");
+    EXPECT_EQ(spvkiln_command({config, in}).status, 0);
     EXPECT_EQ(spvkiln_command({"-O", "--report=-", in}).out, rewrite(sample(), {"-O"}).report);
 }
 

@@ -1,0 +1,11 @@
+/* The time, for reports and progress lines. No result may depend on it. */
+#pragma once
+
+#include <time.h>
+
+static inline double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}

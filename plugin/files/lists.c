@@ -1,0 +1,41 @@
+/* Lines and words of the lists that people type: -Oconfig files, @response files, SPVKILN_FLAGS. */
+#include <string.h>
+
+#include "plugin/files/files.h"
+
+char *next_list_line(char **cursor, unsigned *number)
+{
+    if (*number == 0 && strncmp(*cursor, "\xEF\xBB\xBF", 3) == 0)
+        *cursor += 3;
+    while (*cursor) {
+        char *end = *cursor + strcspn(*cursor, "\r\n");
+        bool is_crlf = end[0] == '\r' && end[1] == '\n';
+        char *line = strsep(cursor, "\r\n");
+        if (is_crlf)
+            ++*cursor;
+        ++*number;
+        line += strspn(line, " \t");
+        while (end > line && strchr(" \t", end[-1]))
+            *--end = '\0';
+        if (*line && *line != '#')
+            return line;
+    }
+    return NULL;
+}
+
+char *next_list_word(char **cursor)
+{
+    char *word = *cursor + strspn(*cursor, " \t\r\n");
+    if (!*word || *word == '#')
+        return NULL;
+    char *from = word, *to = word;
+    for (char quote = 0; *from && (quote || !strchr(" \t\r\n", *from)); from++) {
+        if (quote ? *from == quote : *from == '"' || *from == '\'')
+            quote = (char)(quote ? 0 : *from);
+        else
+            *to++ = *from;
+    }
+    *cursor = from + (*from != '\0');
+    *to = '\0';
+    return word;
+}
