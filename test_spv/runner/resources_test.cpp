@@ -180,4 +180,16 @@ TEST_F(ModestDevice, IsAskedForNothingThatItLacks)
     EXPECT_TRUE(ended(store("textureLod(image, vec2(0.3), 0)"), NOT_JUDGED, {"linear filtering"}));
 }
 
+TEST_F(ModestDevice, IsTimedRightWhenItsClockWrapsAround)
+{
+    offer_layer("modest_device");
+    Process run = run_program(
+        {"env", "VK_INSTANCE_LAYERS=VK_LAYER_SPVKILN_modest_device", build_path("spvkiln-run"),
+         "exec", "--time",
+         glsl("comp", "layout(binding = 0) buffer Out { uint o; }; void main() { o = 77; }")});
+    if (!contains(run.err, "llvmpipe"))
+        GTEST_SKIP() << "only lavapipe's tick is known to be a nanosecond";
+    EXPECT_TRUE(ended(run, SAME, {"device     3.000 ms"}));
+}
+
 } // namespace

@@ -117,6 +117,19 @@ TEST_F(Verdicts, UndefinedBehaviorInTheOriginalIsNotBlamedOnTheRewrite)
                       {"not compared on", "divides by zero"}));
 }
 
+TEST_F(Verdicts, SignedDivisionIsJudgedOnlyWhereVulkanDefinesIt)
+{
+    auto against_77 = [&](const std::string &value) {
+        return diff_variants("comp", compute("int n = int(src[0] & 7) + 1; dst[0] = VARIANT;"),
+                             value, "77");
+    };
+    for (const char *value : {"-n % 3", "9 % -n", "(ivec2(n, -n) % 3).y"})
+        EXPECT_TRUE(ended(against_77(value), NOT_JUDGED, {"a negative operand"})) << value;
+    EXPECT_TRUE(ended(against_77("(1 << 31) / (n - n - 1)"), NOT_JUDGED, {"least integer by -1"}));
+    for (const char *value : {"n % 3", "-n / -1", "(1 << 31) / (n + 1)"})
+        EXPECT_TRUE(ended(against_77(value), DIFFERENT)) << value;
+}
+
 TEST_F(Verdicts, AModuleThatShowsNothingIsNotTheSame)
 {
     EXPECT_TRUE(ended(diff_variants("comp", compute("uint x = VARIANT;"), "1", "2"), NOT_JUDGED,

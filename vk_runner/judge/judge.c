@@ -57,6 +57,8 @@ static bool drop_if_undefined(Judge *j, uint32_t t)
     static const char *const deeds[] = {
         [UNDEFINED_INDEX] = "the original indexes out of bounds",
         [UNDEFINED_DIVISION] = "the original divides by zero",
+        [UNDEFINED_OVERFLOW] = "the original divides the least integer by -1",
+        [UNDEFINED_REMAINDER] = "the original takes a remainder with a negative operand",
         [UNDEFINED_SHIFT] = "the original shifts by too many bits",
     };
     if (!j->watched)

@@ -145,11 +145,13 @@ static void add_unused_varyings(Interface *interface)
 
 Interface *reflect(Module *module, EntryPoint *entry, const RunOptions *options)
 {
+    CallGraph *calls = call_graph_new(module);
     Interface *interface = NEW(module->arena, Interface);
     *interface = (Interface){.module = module,
                              .entry = entry,
                              .options = options,
-                             .globals = call_tree_globals(call_graph_new(module), entry->function),
+                             .functions = call_tree(calls, entry->function),
+                             .globals = call_tree_globals(calls, entry->function),
                              .usage.arena = module->arena,
                              .shapes.arena = module->arena,
                              .sizes.arena = module->arena,

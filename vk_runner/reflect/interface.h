@@ -57,7 +57,8 @@ typedef struct {
     EntryPoint *entry;
     const RunOptions *options;
     Stage stage;
-    InstList globals; /* the variables that the call tree names */
+    FunctionList functions; /* the call tree, callees first; no probe adds or removes a call */
+    InstList globals;       /* the variables that it names */
 
     VEC(Descriptor) descriptors;
     const Shape *push_constants;

@@ -1,7 +1,6 @@
 /* What the code does with its resources, where their types do not say: which samplers compare
  * depths or meet integer images (and so must not filter), which images take atomics, and which
  * buffers of integers really hold floats. Each such use is traced back to variables. */
-#include "ir/call_graph.h"
 #include "ir/cfg.h"
 #include "ir/traits.h"
 #include "vk_runner/reflect/interface.h"
@@ -177,10 +176,8 @@ static uint32_t deepest_nesting(Module *module, const FunctionList *functions)
 
 void reflect_usage(Interface *interface)
 {
-    FunctionList functions =
-        call_tree(call_graph_new(interface->module), interface->entry->function);
-    interface->nesting = deepest_nesting(interface->module, &functions);
-    EACH(Function, function, functions) {
+    interface->nesting = deepest_nesting(interface->module, &interface->functions);
+    EACH(Function, function, interface->functions) {
         EACH_BLOCK(block, function) {
             interface->has_loops |= block->continue_target != NULL;
             EACH_INST(inst, block)

@@ -64,9 +64,7 @@ Inst *add_builtin(Module *module, SpvStorageClass storage, SpvBuiltIn builtin, I
 InstList collect_branchable(const Interface *interface, bool (*wanted)(const Inst *inst))
 {
     InstList found = {0};
-    FunctionList functions =
-        call_tree(call_graph_new(interface->module), interface->entry->function);
-    EACH(Function, function, functions) {
+    EACH(Function, function, interface->functions) {
         EACH_BLOCK(block, function) {
             /* A loop's header cannot also head a selection, and an OpSampledImage must stay in the
              * block of its users. */

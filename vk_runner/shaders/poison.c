@@ -5,7 +5,6 @@
  * depends on undefined values; an output that keeps the poison was never written. */
 #include "ir/annotation.h"
 #include "ir/bits.h"
-#include "ir/call_graph.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
 #include "vk_runner/shaders/shaders.h"
@@ -200,9 +199,7 @@ static bool poison_globals(const Interface *interface, uint32_t word, bool workg
 bool probe_poison(const Interface *interface, uint32_t word)
 {
     bool changed = false;
-    FunctionList functions =
-        call_tree(call_graph_new(interface->module), interface->entry->function);
-    EACH(Function, function, functions)
+    EACH(Function, function, interface->functions)
         changed |= function->first && poison_function(function, word);
     return poison_globals(interface, word, false) || changed;
 }

@@ -45,6 +45,8 @@ typedef enum {
     UNDEFINED_NOTHING,
     UNDEFINED_INDEX,
     UNDEFINED_DIVISION,
+    UNDEFINED_OVERFLOW,
+    UNDEFINED_REMAINDER,
     UNDEFINED_SHIFT
 } Undefined;
 bool probe_undefined(const Interface *interface, uint32_t binding);

@@ -1,8 +1,9 @@
 /* Makes a module report when it does something whose result SPIR-V leaves undefined.
  *
  * Seeded data knows nothing of a shader's preconditions. When the original indexes out of bounds,
- * divides by zero or shifts too far, any rewrite of it is right, so those inputs prove nothing. */
-#include "ir/call_graph.h"
+ * divides what cannot be divided or shifts too far, any rewrite of it is right, so those inputs
+ * prove nothing. */
+#include "ir/bits.h"
 #include "ir/constant.h"
 #include "vk_runner/shaders/shaders.h"
 
@@ -12,12 +13,21 @@ typedef struct {
     bool changed;
 } Watcher;
 
-static void report_if(Watcher *w, SpvOp comparison, Inst *x, Inst *y, Undefined what)
+static Inst *build_test(Builder *b, SpvOp comparison, Inst *x, Inst *y)
+{
+    Inst *type = type_vector(b->module, type_bool(b->module), type_lanes(x->type));
+    return build2(b, comparison, type, x, y);
+}
+
+static Inst *build_test_bits(Builder *b, SpvOp comparison, Inst *x, uint64_t bits)
+{
+    return build_test(b, comparison, x, const_splat(b->module, x->type, bits));
+}
+
+static void report_if(Watcher *w, Inst *happens, Undefined what)
 {
     Module *module = w->b.module;
-    uint32_t lanes = type_lanes(x->type);
-    Inst *happens = build2(&w->b, comparison, type_vector(module, type_bool(module), lanes), x, y);
-    if (lanes > 1)
+    if (type_lanes(happens->type) > 1)
         happens = build1(&w->b, SpvOpAny, type_bool(module), happens);
     Block *merge = build_if_begin(&w->b, happens);
     build_store(&w->b, build_word_pointer(&w->b, w->report, const_u32(module, 0)),
@@ -37,7 +47,7 @@ static void watch_index(Watcher *w, Inst *index, Inst *length)
     if (type_width(index->type) != 32)
         index = build1(&w->b, SpvOpSConvert, u32, index);
     if (type_width(length->type) == 32)
-        report_if(w, SpvOpUGreaterThanEqual, index, length, UNDEFINED_INDEX);
+        report_if(w, build_test(&w->b, SpvOpUGreaterThanEqual, index, length), UNDEFINED_INDEX);
 }
 
 /* The length of what index `at` of a chain selects from; NULL where it cannot be asked. */
@@ -67,6 +77,22 @@ static void watch_chain(Watcher *w, const Inst *chain)
     }
 }
 
+/* Vulkan defines no remainder of a negative operand without maintenance8, which is not enabled. */
+static void watch_division(Watcher *w, SpvOp opcode, Inst *x, Inst *y)
+{
+    Builder *b = &w->b;
+    uint32_t width = type_width(type_scalar(x->type));
+    if (opcode == SpvOpSDiv) {
+        Inst *is_least = build_test_bits(b, SpvOpIEqual, x, sign_bit(width));
+        Inst *negates = build_test_bits(b, SpvOpIEqual, y, low_bits(width));
+        report_if(w, build_test(b, SpvOpLogicalAnd, is_least, negates), UNDEFINED_OVERFLOW);
+    } else if (opcode == SpvOpSRem || opcode == SpvOpSMod) {
+        Inst *either = build2(b, SpvOpBitwiseOr, x->type, x, y);
+        report_if(w, build_test_bits(b, SpvOpSLessThan, either, 0), UNDEFINED_REMAINDER);
+    }
+    report_if(w, build_test_bits(b, SpvOpIEqual, y, 0), UNDEFINED_DIVISION);
+}
+
 static void watch(Watcher *w, const Inst *inst)
 {
     Module *module = w->b.module;
@@ -81,11 +107,12 @@ static void watch(Watcher *w, const Inst *inst)
     if (inst->opcode == SpvOpVectorExtractDynamic || inst->opcode == SpvOpVectorInsertDynamic)
         watch_index(w, last, const_u32(module, type_lanes(subject->type)));
     else if (inst->opcode >= SpvOpShiftRightLogical)
-        report_if(w, SpvOpUGreaterThanEqual, last,
-                  const_splat(module, last->type, type_width(type_scalar(subject->type))),
+        report_if(w,
+                  build_test_bits(&w->b, SpvOpUGreaterThanEqual, last,
+                                  type_width(type_scalar(subject->type))),
                   UNDEFINED_SHIFT);
     else
-        report_if(w, SpvOpIEqual, last, const_zero(module, last->type), UNDEFINED_DIVISION);
+        watch_division(w, inst->opcode, subject, last);
 }
 
 static bool can_be_undefined(const Inst *inst)
@@ -125,9 +152,7 @@ bool probe_loops(const Interface *interface, uint32_t binding)
     Module *module = interface->module;
     Inst *buffer = add_word_buffer(module, binding);
     bool changed = false;
-    FunctionList functions =
-        call_tree(call_graph_new(interface->module), interface->entry->function);
-    EACH(Function, function, functions) {
+    EACH(Function, function, interface->functions) {
         EACH_BLOCK(block, function) {
             if (!block->continue_target)
                 continue;
