@@ -1,8 +1,11 @@
 #include "vk_runner/util.h"
 
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+#include "spv_io/escape.h"
 
 void text_append(char *text, size_t size, const char *format, ...)
 {
@@ -15,11 +18,13 @@ void text_append(char *text, size_t size, const char *format, ...)
 
 void die(const char *format, ...)
 {
+    char text[2 * PATH_MAX];
     va_list arguments;
     va_start(arguments, format);
-    fputs("spvkiln-run: error: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
+    vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
+    fputs("spvkiln-run: error: ", stderr);
+    write_on_one_line(stderr, text);
+    fputc('\n', stderr);
     exit(2);
 }

@@ -58,6 +58,42 @@ TEST_F(Command, AFolderGetsASummaryAndAJsonReport)
     EXPECT_TRUE(ended(run("check", {scratch.path("in/deep")}), NOT_JUDGED));
 }
 
+TEST_F(Command, JsonOnStandardOutputStandsAlone)
+{
+    Process checked = run("check", {"-O", "--json", "-", glsl("comp", DOUBLER)});
+    EXPECT_TRUE(contains(checked.err, ": same")) << checked.err;
+    EXPECT_EQ(run_program({"python3", "-m", "json.tool"}, checked.out).status, 0) << checked.out;
+}
+
+TEST_F(Command, APassMayHaveItsArgumentInTheNextWord)
+{
+    EXPECT_TRUE(ended(run("check", {"--specialize", "0:3", glsl("comp", DOUBLER)}), DIFFERENT));
+}
+
+TEST_F(Command, NamesAndPathsStayOnOneLine)
+{
+    std::string text = disassemble(words_of(read_file(glsl("comp", DOUBLER))));
+    text.replace(text.find("\"dst\""), 5, "\"d\n\x1b[2Jé\"");
+    std::string module = scratch.write("a\nb.spvasm", text);
+    EXPECT_TRUE(ended(run("exec", {module}), SAME, {"Dst.d\\x0a\\x1b[2Jé[0] ="}));
+    EXPECT_TRUE(ended(run("check", {"--specialize=0:3", module}), DIFFERENT,
+                      {"a\\x0ab.spvasm: different", "Dst.d\\x0a\\x1b[2Jé["}));
+    EXPECT_TRUE(ended(run("exec", {"--buffer=0:0=a\nb", module}), ERROR, {"a\\x0ab: No such"}));
+}
+
+TEST_F(Command, AFailedWriteIsAnError)
+{
+    auto in_shell = [&](const std::string &line) {
+        return run_program({"bash", "-c", line, build_path("spvkiln-run"), glsl("comp", DOUBLER),
+                            scratch.path("dump")});
+    };
+    EXPECT_TRUE(ended(in_shell(R"("$0" --help >/dev/full)"), ERROR, {"No space left"}));
+    EXPECT_TRUE(ended(in_shell(R"("$0" exec "$1" >&-)"), ERROR, {"Bad file descriptor"}));
+    EXPECT_TRUE(
+        ended(in_shell(R"(exec 3> >(true); wait $!; "$0" exec "$1" >&3)"), ERROR, {"Broken pipe"}));
+    EXPECT_TRUE(ended(in_shell(R"("$0" check "$1" --json /dev/full)"), ERROR, {"No space left"}));
+}
+
 TEST_F(Command, ARefusalIsNotJudged)
 {
     EXPECT_TRUE(ended(run("check", {"--lower-external-textures=3:3", glsl("comp", DOUBLER)}),
@@ -133,6 +169,10 @@ TEST_F(Command, MistakesAreErrorsThatNameTheirCause)
         {{"exec", "-O", module}, "unknown option -O"},
         {{"check", "--no-such-pass", module}, "--no-such-pass"},
         {{"diff", "--poison", module, module}, "--poison"},
+        {{"check", "--json", truncated, module}, "this is a module's name"},
+        {{"check", "--json", scratch.path("./m"), scratch.write("m", "")},
+         "would replace the input"},
+        {{"--list-devices", module}, "takes no module"},
         {{"exec", "--groups=0", module}, "--groups takes"},
         {{"exec", "--timeout", "soon", module}, "'soon'"},
         {{"exec", module, "--seed"}, "needs a value"},

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "plugin/files/files.h"
+#include "plugin/library/options.h"
 #include "vk_runner/util.h"
 
 enum {
@@ -135,7 +136,7 @@ static const struct Option {
      1U << COMMAND_CHECK},
 };
 
-static _Noreturn void print_help(void)
+void print_help(void)
 {
     fputs(usage, stdout);
     for (size_t i = 0; i < COUNT_OF(options); i++) {
@@ -144,13 +145,6 @@ static _Noreturn void print_help(void)
                  options[i].value ? options[i].value : "");
         printf("  %-27s%s\n", synopsis, options[i].help);
     }
-    exit(0);
-}
-
-static bool is_named(const char *argument, const char *name)
-{
-    size_t length = strlen(name);
-    return strncmp(argument, name, length) == 0 && (!argument[length] || argument[length] == '=');
 }
 
 /* Steps `*at` over the value if that is the next argument. */
@@ -185,17 +179,15 @@ static void apply_flag(Arguments *a, char ***at)
 {
     const char *flag = **at;
     for (size_t i = 0; i < COUNT_OF(options); i++) {
-        if (is_named(flag, options[i].name)) {
+        if (flag_is(flag, options[i].name)) {
             apply_option(a, &options[i], at);
             return;
         }
     }
-    if (is_named(flag, "--target-env")) {
-        a->target_env = take_value(at);
-        flag = context_format(a->context, "--target-env=%s", a->target_env);
-    } else if (a->command != COMMAND_CHECK) {
+    if (a->command != COMMAND_CHECK && !flag_is(flag, "--target-env"))
         die("unknown option %s; see --help", flag);
-    }
+    if (flag_awaits_argument(flag))
+        flag = context_format(a->context, "%s=%s", flag, take_value(at));
     if (spvkiln_pipeline_add_flag(a->pipeline, flag) != 0)
         die("%s", spvkiln_pipeline_error(a->pipeline));
 }
@@ -209,16 +201,24 @@ static Command parse_command(const char *name)
     die("'%s' is not exec, diff or check; see --help", name);
 }
 
+static void check_json_path(const Arguments *a)
+{
+    /* As after "--json *.spv", where the shell has put the first module. */
+    if (is_module_name(a->json_path))
+        die("%s: the report is JSON, and this is a module's name", a->json_path);
+    EACH(const char, input, a->inputs)
+        if (strcmp(input, "-") != 0 && is_same_place(a->json_path, input))
+            die("%s: the report would replace the input '%s'", a->json_path, input);
+}
+
 void parse_arguments(Arguments *a, int argc, char **argv)
 {
     for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++) {
-        if (strcmp(argv[i], "--help") == 0 || strcmp(argv[i], "-h") == 0)
-            print_help();
-        if (strcmp(argv[i], "--version") == 0) {
-            printf("spvkiln-run %s\n", spvkiln_version());
-            exit(0);
-        }
+        a->help |= strcmp(argv[i], "--help") == 0 || strcmp(argv[i], "-h") == 0;
+        a->version |= strcmp(argv[i], "--version") == 0;
     }
+    if (a->help || a->version)
+        return;
     if (argc < 2)
         die("no command: exec, diff or check; see --help");
     a->command = parse_command(argv[1]);
@@ -238,6 +238,10 @@ void parse_arguments(Arguments *a, int argc, char **argv)
     /* In a check, they may be meant for another file, or for what a pass adds. */
     a->options.names_must_exist = a->command != COMMAND_CHECK;
 
+    if (a->json_path)
+        check_json_path(a);
+    if (a->command == COMMAND_LIST_DEVICES && a->inputs.count != 0)
+        die("--list-devices takes no module");
     if (a->command == COMMAND_EXEC && a->inputs.count != 1)
         die("exec takes one module");
     if (a->command == COMMAND_DIFF && a->inputs.count != 2)

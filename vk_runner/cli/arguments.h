@@ -17,13 +17,14 @@ typedef struct {
     RunnerConfig config;
     RunOptions options;
     spvkiln_pipeline *pipeline; /* the flags that `check` applies */
-    const char *target_env;
     const char *json_path;
-    bool verbose;
+    bool verbose, help, version;
     TextList inputs;
     VEC(BufferData) buffers;
     VEC(SpecOverride) specs;
 } Arguments;
 
-/* Answers --help and --version itself, and exits with 2 on a mistake. */
+/* Exits with 2 on a mistake. */
 void parse_arguments(Arguments *arguments, int argc, char **argv);
+
+void print_help(void);

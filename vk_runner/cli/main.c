@@ -1,5 +1,6 @@
 /* spvkiln-run: runs modules on a Vulkan device. Verdicts go to standard output; errors, the name of
- * the device and the progress line go to standard error. */
+ * the device and the progress line go to standard error. So do verdicts, when JSON takes their
+ * place. */
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -7,6 +8,8 @@
 
 #include "plugin/files/files.h"
 #include "plugin/library/input.h"
+#include "plugin/library/pipeline.h"
+#include "spv_io/escape.h"
 #include "vk_runner/cli/arguments.h"
 #include "vk_runner/cli/report.h"
 #include "vk_runner/util.h"
@@ -25,6 +28,7 @@ typedef struct {
     int argc;
     Runner *runner;
     EntryList entries;
+    FILE *verdicts;
     bool is_batch; /* there is a folder, or more than one file */
 } Tool;
 
@@ -44,7 +48,8 @@ static void decode(void *data)
 /* The caller frees words->items either way. A failure becomes the entry's verdict. */
 static bool load_module(const Tool *tool, Entry *entry, Words *words)
 {
-    Decoding d = {.env = tool->arguments.target_env, .words = words};
+    const TargetEnv *env = tool->arguments.pipeline->plan.target_env;
+    Decoding d = {.env = env ? env->name : NULL, .words = words};
     context_init(&d.context);
     bool is_stdin = strcmp(entry->path, "-") == 0;
     const char *error = NULL;
@@ -74,6 +79,12 @@ static Entry *add_entry(Tool *tool, const char *path, const char *relative)
     return &VEC_LAST(tool->entries);
 }
 
+static void flush_output(void)
+{
+    if (fflush(stdout) != 0 || ferror(stdout))
+        die("cannot write to standard output: %s", strerror(errno));
+}
+
 static void announce(const Tool *tool, const Entry *entry)
 {
     const Verdict *verdict = &entry->verdict;
@@ -81,9 +92,9 @@ static void announce(const Tool *tool, const Entry *entry)
     bool is_notable = verdict->outcome == OUTCOME_DIFFERENT || verdict->outcome == OUTCOME_ERROR;
     bool is_plain_run = a->command == COMMAND_EXEC && verdict->outcome == OUTCOME_SAME;
     if (!is_plain_run && (is_notable || !tool->is_batch || a->verbose || a->options.time))
-        print_verdict(verdict->outcome == OUTCOME_ERROR ? stderr : stdout, entry);
-    print_timings(stdout, verdict, a->command != COMMAND_EXEC);
-    fflush(stdout);
+        print_verdict(verdict->outcome == OUTCOME_ERROR ? stderr : tool->verdicts, entry);
+    print_timings(tool->verdicts, verdict, a->command != COMMAND_EXEC);
+    flush_output();
 }
 
 static void run_exec(Tool *tool)
@@ -154,7 +165,8 @@ static void run_check(Tool *tool)
     for (uint32_t i = 0; i < tool->entries.count; i++) {
         Entry *entry = &tool->entries.items[i];
         if (shows_progress)
-            fprintf(stderr, "[%u/%u] %.60s", i + 1, tool->entries.count, entry->relative);
+            write_on_one_line(stderr, context_format(&tool->context, "[%u/%u] %.60s", i + 1,
+                                                     tool->entries.count, entry->relative));
         RunOptions options = tool->arguments.options;
         if (options.dump_dir && tool->is_batch)
             options.dump_dir =
@@ -171,7 +183,7 @@ static void run_check(Tool *tool)
             exit(EXIT_ERROR);
     }
     if (tool->is_batch)
-        print_summary(stdout, &tool->entries);
+        print_summary(tool->verdicts, &tool->entries);
 }
 
 /* Over many modules, one that cannot be judged does not spoil the rest. */
@@ -187,11 +199,11 @@ static int exit_status(const EntryList *entries)
     return seen & 1U << OUTCOME_SAME ? EXIT_SAME : EXIT_NOT_JUDGED;
 }
 
-static void run(void *data)
+static void run_on_device(Tool *tool)
 {
-    Tool *tool = data;
     Arguments *arguments = &tool->arguments;
-    parse_arguments(arguments, tool->argc, tool->argv);
+    tool->verdicts =
+        arguments->json_path && is_same_place(arguments->json_path, "-") ? stderr : stdout;
     if (arguments->options.time) {
         setenv("MESA_SHADER_CACHE_DISABLE", "true", 0);
         setenv("__GL_SHADER_DISK_CACHE", "0", 0);
@@ -214,8 +226,23 @@ static void run(void *data)
         die("%s: %s", arguments->json_path, strerror(errno));
 }
 
+static void run(void *data)
+{
+    Tool *tool = data;
+    if (!tool->arguments.pipeline)
+        die("out of memory");
+    parse_arguments(&tool->arguments, tool->argc, tool->argv);
+    if (tool->arguments.help)
+        print_help();
+    else if (tool->arguments.version)
+        printf("spvkiln-run %s\n", spvkiln_version());
+    else
+        run_on_device(tool);
+}
+
 int main(int argc, char **argv)
 {
+    prepare_standard_streams();
     static Tool tool;
     tool.argc = argc;
     tool.argv = argv;
@@ -224,9 +251,8 @@ int main(int argc, char **argv)
     tool.arguments.pipeline = spvkiln_pipeline_create();
     if (context_try(&tool.context, run, &tool))
         die("%s", tool.context.error);
-    if (fflush(stdout) != 0 || ferror(stdout))
-        die("cannot write to standard output");
-    int status = exit_status(&tool.entries);
+    flush_output();
+    int status = tool.runner ? exit_status(&tool.entries) : EXIT_SUCCESS;
     runner_destroy(tool.runner);
     spvkiln_pipeline_destroy(tool.arguments.pipeline);
     context_destroy(&tool.context);

@@ -1,9 +1,9 @@
 #include "vk_runner/cli/report.h"
 
-#include <errno.h>
 #include <stdlib.h>
 
 #include "plugin/files/files.h"
+#include "spv_io/escape.h"
 #include "spv_io/json.h"
 
 static const VerdictKind outcomes[] = {OUTCOME_SAME, OUTCOME_DIFFERENT, OUTCOME_NOT_JUDGED,
@@ -13,10 +13,13 @@ static const char *const sides[] = {"original", "rewritten"};
 void print_verdict(FILE *out, const Entry *entry)
 {
     const Verdict *verdict = &entry->verdict;
-    fprintf(out, "%s: %s", entry->path, outcome_name(verdict->outcome));
+    write_on_one_line(out, entry->path);
+    fprintf(out, ": %s", outcome_name(verdict->outcome));
     if (verdict->reason != REASON_NONE && verdict->reason != REASON_BAD_INPUT)
         fprintf(out, " (%s)", reason_name(verdict->reason));
-    fprintf(out, "%s%s\n", verdict->detail[0] ? ": " : "", verdict->detail);
+    fputs(verdict->detail[0] ? ": " : "", out);
+    write_on_one_line(out, verdict->detail);
+    fputc('\n', out);
 }
 
 void print_timings(FILE *out, const Verdict *verdict, bool has_rewritten)
@@ -71,11 +74,9 @@ bool write_json(const char *path, const char *device, const EntryList *entries, 
 {
     char *text = NULL;
     size_t size = 0;
-    FILE *out = open_memstream(&text, &size);
+    FILE *out = begin_text(&text, &size);
     if (!out)
         return false;
-    /* A memory stream that cannot grow drops text, and tells only errno. */
-    errno = 0;
     fputs("{\n  \"device\": ", out);
     if (device)
         json_write_string(out, device);
@@ -91,7 +92,7 @@ bool write_json(const char *path, const char *device, const EntryList *entries, 
         write_entry(out, &entries->items[i], with_timings);
     }
     fputs("\n  ]\n}\n", out);
-    bool is_written = fclose(out) == 0 && errno != ENOMEM && replace_file(path, text, size);
+    bool is_written = finish_text(out, &text) && replace_file(path, text, size);
     free(text);
     return is_written;
 }

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "ir/grammar.h"
+#include "spv_io/escape.h"
 #include "vk_runner/judge/compare.h"
 #include "vk_runner/judge/session.h"
 #include "vk_runner/util.h"
@@ -79,8 +80,10 @@ typedef struct {
 
 static void end_row(Printer *p)
 {
-    if (p->row_changed)
-        fprintf(p->out, "%s\n", p->row);
+    if (p->row_changed) {
+        write_on_one_line(p->out, p->row);
+        fputc('\n', p->out);
+    }
     p->row[0] = '\0';
     p->row_changed = false;
 }
@@ -126,9 +129,11 @@ static void print_session(const Session *session, FILE *out)
 void outputs_print(const Outputs *outputs, FILE *out)
 {
     for (const Session *session = outputs->first; session; session = session->next) {
-        if (outputs->task.entry_count > 1)
-            fprintf(out, "%s entry point '%s':\n", enumerant_name("ExecutionModel", session->model),
-                    session->entry_name);
+        if (outputs->task.entry_count > 1) {
+            fprintf(out, "%s entry point '", enumerant_name("ExecutionModel", session->model));
+            write_on_one_line(out, session->entry_name);
+            fputs("':\n", out);
+        }
         print_session(session, out);
     }
 }
