@@ -91,7 +91,7 @@ Inst *fold_construct(Folder *f, Inst *construct)
     return FIRST_RULE(f, construct, construct_constant, construct_from_source);
 }
 
-/* insert(x[p], x, p) => x, and insert(undef, x, p) => x. */
+/* insert(x[p], x, p) => x. */
 static Inst *insert_nothing_new(Folder *f, Inst *insert)
 {
     (void)f;
@@ -100,7 +100,7 @@ static Inst *insert_nothing_new(Folder *f, Inst *insert)
     uint32_t length = insert->operand_count - 2;
     bool is_there = part->opcode == SpvOpCompositeExtract && inst_arg(part, 0) == whole &&
                     part->operand_count == length + 1 && same_indices(part, 1, insert, 2, length);
-    return is_there || is_undef(part) ? whole : NULL;
+    return is_there ? whole : NULL;
 }
 
 /* insert(b, insert(a, x, p...), p) => insert(b, x, p). */

@@ -25,9 +25,6 @@ bool lane_bits(const Inst *constant, uint32_t lane, uint64_t *bits)
     if (lane >= type_lanes(constant->type) || !type_is_scalar(type_scalar(constant->type)))
         return false;
     const Inst *part = constant_part(constant, lane);
-    *bits = 0;
-    if (part->opcode == SpvOpConstantNull || is_undef(part))
-        return true;
     if (!inst_is_constant(part))
         return false;
     *bits = const_bits(part);

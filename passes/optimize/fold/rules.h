@@ -125,7 +125,8 @@ static inline Inst *match_glsl_operand(const Inst *inst, uint32_t i, enum GLSLst
 bool is_used_only_by(const Inst *value, const Inst *user);
 /* A part of a composite constant; a null or undefined constant stands for its own parts. */
 const Inst *constant_part(const Inst *constant, uint32_t index);
-/* A lane of a constant scalar or vector. An undefined lane reads as zero. */
+/* A lane of a constant scalar or vector. Fails for an undefined one: a rule that took it for zero
+ * and kept the constant would leave the device free to take it for something else. */
 bool lane_bits(const Inst *constant, uint32_t lane, uint64_t *bits);
 bool splat_bits(const Inst *constant, uint64_t *bits);
 

@@ -8,12 +8,14 @@ static Inst *rewrite_select(Folder *f, Inst *inst, Inst *condition, Inst *if_tru
     return rewrite(f, inst, SpvOpSelect, ARGS(ID(condition), ID(if_true), ID(if_false)));
 }
 
-/* c ? x : x => x, and c ? x : undef => x. */
+/* c ? x : x => x, and c ? k : undef => k for a constant. Any other value may be poison. */
 static Inst *select_one_value(Folder *f, Inst *select)
 {
     (void)f;
     Inst *x = inst_arg(select, 1), *y = inst_arg(select, 2);
-    return x == y || is_undef(y) ? x : is_undef(x) ? y : NULL;
+    if (x == y || (is_undef(y) && inst_is_constant(x)))
+        return x;
+    return is_undef(x) && inst_is_constant(y) ? y : NULL;
 }
 
 /* true ? x : y => x; a constant vector of conditions makes it a shuffle. */

@@ -59,7 +59,7 @@ bool trace_lane(Folder *f, Inst *vector, uint32_t index, const Inst *user, Lane 
     if (value && inst_is_constant(value) && value->type->opcode == SpvOpTypeVector)
         value = const_element(f->module, value, index);
     if (!value || is_undef(value))
-        *lane = (Lane){0};
+        *lane = zero_lane(f, vector->type);
     else if (value->type->opcode == SpvOpTypeVector)
         *lane = (Lane){lane->scalar, value, index};
     else
