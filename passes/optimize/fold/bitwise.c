@@ -114,6 +114,8 @@ static Inst *merge_shifts(Folder *f, Inst *shift)
     if (first + second >= width && shift->opcode != SpvOpShiftRightArithmetic)
         return integer_like(f, shift, 0);
     uint64_t total = first + second < width ? first + second : width - 1;
+    if (total >= assured_width(shift))
+        return NULL;
     return rewrite2(f, shift, shift->opcode, inst_arg(inner, 0),
                     integer_like(f, inst_arg(shift, 1), total));
 }

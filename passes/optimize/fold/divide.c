@@ -7,11 +7,15 @@ static bool divides(const Inst *inst)
     return inst->opcode == SpvOpUDiv || inst->opcode == SpvOpSDiv;
 }
 
+static bool is_signed(const Inst *inst)
+{
+    return inst->opcode != SpvOpUDiv && inst->opcode != SpvOpUMod;
+}
+
 /* The largest dividend for which signed and unsigned division agree. */
 static uint64_t largest_dividend(const Inst *inst)
 {
-    bool is_signed = inst->opcode != SpvOpUDiv && inst->opcode != SpvOpUMod;
-    return low_bits(lane_width(inst->type) - is_signed);
+    return low_bits(lane_width(inst->type) - is_signed(inst));
 }
 
 /* (x * a) / d => x * (a / d), and (x * a) % d => 0, if d divides a and x * a cannot wrap. */
@@ -37,7 +41,8 @@ static Inst *divide_twice(Folder *f, Inst *inst, uint64_t divisor)
     if (!inner || !match_splat(inst_arg(inner, 1), &first) || first == 0 ||
         first > largest_dividend(inst))
         return NULL;
-    if (divides(inst) ? first > largest_dividend(inst) / divisor : first % divisor != 0)
+    uint64_t largest_divisor = low_bits(assured_width(inst) - is_signed(inst));
+    if (divides(inst) ? first > largest_divisor / divisor : first % divisor != 0)
         return NULL;
     Inst *merged = integer_like(f, inst, divides(inst) ? first * divisor : divisor);
     return rewrite2(f, inst, inst->opcode, inst_arg(inner, 0), merged);

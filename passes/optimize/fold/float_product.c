@@ -173,8 +173,10 @@ static Inst *divide_by_power_of_two(Folder *f, Inst *quotient)
     if (!match_float(inst_arg(quotient, 1), &divisor) || !(fabs(divisor) <= 0x1p14) ||
         !(fabs(divisor) >= 0x1p-14) || !real_is_power_of_two(divisor))
         return NULL;
-    return rewrite2(f, quotient, SpvOpFMul, inst_arg(quotient, 0),
-                    float_like(f, quotient, 1 / divisor));
+    Inst *factor = float_like(f, quotient, 1 / divisor);
+    if (!suits_precision(quotient, factor))
+        return NULL;
+    return rewrite2(f, quotient, SpvOpFMul, inst_arg(quotient, 0), factor);
 }
 
 /* 1 / sqrt(x) => inversesqrt(x), if the root dies. Needs FP_RECIPROCAL and FP_APPROXIMATE. */

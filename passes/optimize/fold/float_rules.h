@@ -46,15 +46,17 @@ static inline double magnitude(Inst *constant)
     return most;
 }
 
-/* A relaxed instruction may run at 16 bits, where a merged constant could overflow or vanish. */
+/* A relaxed instruction need only hold sizes from 2^-14 to below 2^14, so a new constant could
+ * overflow or vanish. */
 static inline bool suits_precision(const Inst *inst, Inst *constant)
 {
     if (!constant || !(inst->flags & INST_RELAXED_PRECISION))
         return constant;
     Value value;
-    uint64_t half;
-    for (uint32_t i = 0, count = value_read(constant, &value) ? value.count : 0; i < count; i++)
-        if (!float_round(float_value(value.lanes[i], value.width), 16, &half))
+    for (uint32_t i = 0, count = value_read(constant, &value) ? value.count : 0; i < count; i++) {
+        double size = fabs(float_value(value.lanes[i], value.width));
+        if (size != 0 && (size < 0x1p-14 || size >= 0x1p14))
             return false;
+    }
     return true;
 }

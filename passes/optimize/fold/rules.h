@@ -100,6 +100,18 @@ static inline bool may_absorb(const Inst *inst, const Inst *inner)
            !(inner->flags & ~inst->flags & INST_NON_UNIFORM);
 }
 
+/* Whether `inner`, which has done the work of `inst` already, did it as precisely. */
+static inline bool is_as_precise(const Inst *inner, const Inst *inst)
+{
+    return !(inner->flags & ~inst->flags & INST_RELAXED_PRECISION);
+}
+
+/* The width that an integer instruction can count on. */
+static inline uint32_t assured_width(const Inst *inst)
+{
+    return inst->flags & INST_RELAXED_PRECISION ? 16 : lane_width(inst->type);
+}
+
 /* Operand i, if it has this opcode and may be absorbed. */
 static inline Inst *match_operand(const Inst *inst, uint32_t i, SpvOp opcode)
 {
