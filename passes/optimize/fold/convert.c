@@ -118,7 +118,7 @@ static Inst *convert_widened(Folder *f, Inst *outer, const Inst *inner)
 {
     Inst *x = inst_arg(inner, 0);
     if (lane_width(x->type) > lane_width(inner->type) ||
-        !fp_both_allow(f, outer, inner, FP_UNFLUSHED | FP_NEAREST))
+        !fp_may_merge(f, outer, inner, FP_UNFLUSHED | FP_NEAREST))
         return NULL;
     return x->type == outer->type ? x : rewrite_operand(outer, 0, x);
 }

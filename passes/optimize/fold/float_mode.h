@@ -29,7 +29,12 @@ static inline bool fp_allows(const Folder *f, const Inst *inst, uint32_t wanted)
     return (fp_permissions(f, inst) & wanted) == wanted;
 }
 
-static inline bool fp_both_allow(const Folder *f, const Inst *a, const Inst *b, uint32_t wanted)
+/* Whether `outer` may take over the work of `inner`. Both must allow what is wanted, and the
+ * operands of `inner` must not come under a new assumption: one that fails gives poison. */
+static inline bool fp_may_merge(const Folder *f, const Inst *outer, const Inst *inner,
+                                uint32_t wanted)
 {
-    return fp_allows(f, a, wanted) && fp_allows(f, b, wanted);
+    uint32_t granted = fp_permissions(f, outer);
+    return (granted & wanted) == wanted &&
+           fp_allows(f, inner, wanted | (granted & (FP_FINITE | FP_NO_SIGNED_ZERO)));
 }

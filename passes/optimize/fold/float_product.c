@@ -63,7 +63,7 @@ static Inst *merge_factors(Folder *f, Inst *inst)
     const Inst *inner = unknown_operand(inst);
     if (!has_constant_operand(inst) || (!is_product(inner) && inner->opcode != SpvOpFDiv) ||
         !has_constant_operand(inner) || !may_absorb(inst, inner) ||
-        !fp_both_allow(f, inst, inner, FP_REASSOCIATE | FP_RECIPROCAL))
+        !fp_may_merge(f, inst, inner, FP_REASSOCIATE | FP_RECIPROCAL))
         return NULL;
     Scaled a = as_scaled(inner), b = as_scaled(inst);
     bool a_below = a.divides_by_factor != b.divides_by_base, b_below = b.divides_by_factor;
@@ -153,7 +153,7 @@ static Inst *normalize_by_root(Folder *f, Inst *product)
     const Inst *root = match_glsl_operand(product, 1, GLSLstd450InverseSqrt);
     const Inst *dot = root ? match_operand(root, 2, SpvOpDot) : NULL;
     if (!dot || inst_arg(dot, 0) != vector || inst_arg(dot, 1) != vector ||
-        !may_rearrange(f, product, root) || !fp_both_allow(f, product, dot, FP_FAST))
+        !may_rearrange(f, product, root) || !fp_may_merge(f, product, dot, FP_FAST))
         return NULL;
     return rewrite_glsl(f, product, GLSLstd450Normalize, ARGS(ID(vector)));
 }
@@ -184,7 +184,7 @@ static Inst *divide_by_root(Folder *f, Inst *quotient)
 {
     const Inst *root = match_glsl_operand(quotient, 1, GLSLstd450Sqrt);
     if (!root || !is_float(inst_arg(quotient, 0), 1) || !is_used_only_by(root, quotient) ||
-        !fp_both_allow(f, quotient, root, FP_RECIPROCAL | FP_APPROXIMATE))
+        !fp_may_merge(f, quotient, root, FP_RECIPROCAL | FP_APPROXIMATE))
         return NULL;
     return rewrite_glsl(f, quotient, GLSLstd450InverseSqrt, ARGS(ID(glsl_arg(root, 0))));
 }
@@ -196,7 +196,7 @@ static Inst *normalize_by_hand(Folder *f, Inst *quotient)
     const Inst *length = inst_is_constant(divisor) ? NULL : splat_scalar(f, divisor);
     if (!length || inst_glsl_op(length) != GLSLstd450Length || glsl_arg(length, 0) != vector ||
         !may_absorb(quotient, length) || !is_used_only_by(divisor, quotient) ||
-        !fp_both_allow(f, quotient, length, FP_APPROXIMATE | FP_OTHER_OPCODE))
+        !fp_may_merge(f, quotient, length, FP_APPROXIMATE | FP_OTHER_OPCODE))
         return NULL;
     return rewrite_glsl(f, quotient, GLSLstd450Normalize, ARGS(ID(vector)));
 }

@@ -31,7 +31,7 @@ static inline bool negates_unknown(const Inst *sum)
 static inline bool may_rearrange(const Folder *f, const Inst *user, const Inst *inner)
 {
     return inner->block == user->block && inst_has_one_use(inner) && may_absorb(user, inner) &&
-           fp_both_allow(f, user, inner, FP_REASSOCIATE);
+           fp_may_merge(f, user, inner, FP_REASSOCIATE);
 }
 
 /* The largest size among a constant's lanes. */

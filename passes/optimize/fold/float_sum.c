@@ -43,7 +43,7 @@ static Inst *merge_offsets(Folder *f, Inst *sum)
 {
     const Inst *inner = unknown_operand(sum);
     if (!is_sum(inner) || !has_constant_operand(inner) || !may_absorb(sum, inner) ||
-        !fp_both_allow(f, sum, inner, FP_REASSOCIATE) || magnitude(constant_operand(inner)) > 256)
+        !fp_may_merge(f, sum, inner, FP_REASSOCIATE) || magnitude(constant_operand(inner)) > 256)
         return NULL;
     Inst *a = added_constant(f, inner), *b = added_constant(f, sum), *x = unknown_operand(inner);
     SpvOp opcode = negates_unknown(sum) ? SpvOpFSub : SpvOpFAdd;
@@ -59,7 +59,7 @@ static Inst *factor_sum(Folder *f, Inst *sum)
 {
     const Inst *left = inst_arg(sum, 0), *right = inst_arg(sum, 1);
     if (left->opcode != right->opcode || (!is_product(left) && left->opcode != SpvOpFDiv) ||
-        !fp_both_allow(f, left, right, FP_REASSOCIATE) || !fp_allows(f, sum, FP_REASSOCIATE))
+        !fp_may_merge(f, sum, left, FP_REASSOCIATE) || !fp_may_merge(f, sum, right, FP_REASSOCIATE))
         return NULL;
     return factor_out(f, sum, left->opcode);
 }

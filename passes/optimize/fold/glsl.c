@@ -72,7 +72,7 @@ static Inst *nested_extremes(Folder *f, Inst *inst)
     Inst *inner = glsl_arg(inst, 0), *b = glsl_arg(inst, 1);
     enum GLSLstd450 inner_op = inst_glsl_op(inner);
     if ((inner_op != kind->min && inner_op != kind->max) || !may_absorb(inst, inner) ||
-        (is_float_valued(inst) && !fp_both_allow(f, inst, inner, FP_NO_NAN | FP_NO_SIGNED_ZERO)))
+        (is_float_valued(inst) && !fp_may_merge(f, inst, inner, FP_NO_NAN | FP_NO_SIGNED_ZERO)))
         return NULL;
     Inst *x = glsl_arg(inner, 0), *a = glsl_arg(inner, 1);
     Inst *low = op == kind->min ? a : b, *high = op == kind->min ? b : a;
@@ -174,7 +174,7 @@ static const Inst *merged_argument(const Folder *f, const Inst *inst, SpvOp opco
 {
     const Inst *inner = match_operand(inst, 2, opcode);
     return inner && is_used_only_by(inner, inst) && inner->block == inst->block &&
-                   fp_both_allow(f, inst, inner, FP_APPROXIMATE)
+                   fp_may_merge(f, inst, inner, FP_APPROXIMATE)
                ? inner
                : NULL;
 }

@@ -52,7 +52,7 @@ static bool add_factors(Folder *f, Factors *factors, const Inst *sum, const Inst
 {
     if ((term->opcode != SpvOpFMul && term->opcode != SpvOpDot) || term->block != sum->block ||
         !inst_has_one_use(term) || !may_absorb(sum, term) ||
-        !fp_both_allow(f, sum, term, FP_REASSOCIATE))
+        !fp_may_merge(f, sum, term, FP_REASSOCIATE))
         return false;
     Inst *x = inst_arg(term, 0), *y = inst_arg(term, 1);
     Lanes *left = &factors->sides[0], *right = &factors->sides[1];

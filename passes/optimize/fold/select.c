@@ -61,11 +61,15 @@ static Inst *select_twice(Folder *f, Inst *select)
 }
 
 /* Whether `arm` can be poison only if the condition is. A select hides the poison of the arm that
- * it does not choose, such as a shift that its condition guards; && and || pass it on. */
+ * it does not choose, such as a shift that its condition guards; && and || pass it on. A comparison
+ * with fast-math flags of its own makes poison of a NaN that the other one takes. */
 static bool adds_no_poison(const Inst *arm, const Inst *condition)
 {
     if (!comparison_of(arm->opcode).holds || !comparison_of(condition->opcode).holds)
         return inst_is_constant(arm);
+    if (annotation_has_decorations(arm->annotations) ||
+        annotation_has_decorations(condition->annotations))
+        return false;
     EACH_OPERAND(operand, arm)
         if (!inst_is_constant(operand->def) && operand->def != inst_arg(condition, 0) &&
             operand->def != inst_arg(condition, 1))
