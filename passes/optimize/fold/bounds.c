@@ -161,6 +161,8 @@ static Bounds of_conversion(const Inst *value, uint32_t depth, Bounds any)
 
 static Bounds bounds_at(const Inst *value, uint32_t depth)
 {
+    if (value->type->opcode == SpvOpTypeVectorIdEXT) /* which may be an operand beside a vector */
+        return range(0, low_bits(type_width(inst_arg(value->type, 0))));
     uint64_t all = low_bits(lane_width(value->type));
     Bounds any = {all, 0, all};
     if (inst_is_constant(value))

@@ -51,6 +51,7 @@ typedef struct Factors {
 static bool add_factors(Folder *f, Factors *factors, const Inst *sum, const Inst *term)
 {
     if ((term->opcode != SpvOpFMul && term->opcode != SpvOpDot) || term->block != sum->block ||
+        !type_is_numeric(inst_arg(term, 0)->type) || !type_is_numeric(inst_arg(term, 1)->type) ||
         !inst_has_one_use(term) || !may_absorb(sum, term) ||
         !fp_may_merge(f, sum, term, FP_REASSOCIATE))
         return false;

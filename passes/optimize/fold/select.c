@@ -141,7 +141,8 @@ Inst *fold_into_select(Folder *f, Inst *inst)
     bool fits = lanes == type_lanes(inst->type)
                     ? lanes == 1 || (inst_traits(inst) & TRAIT_LANEWISE)
                     : lanes == 1 && f->module->version >= SPIRV_VERSION(1, 4);
-    if (!fits || !inst_is_constant(inst_arg(select, 1)) || !inst_is_constant(inst_arg(select, 2)))
+    if (!fits || !type_is_numeric(condition->type) || !inst_is_constant(inst_arg(select, 1)) ||
+        !inst_is_constant(inst_arg(select, 2)))
         return NULL;
     for (uint32_t arm = 0; arm < 2; arm++) {
         values[at] = inst_arg(select, 1 + arm);
