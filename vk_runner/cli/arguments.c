@@ -238,6 +238,9 @@ void parse_arguments(Arguments *a, int argc, char **argv)
     /* In a check, they may be meant for another file, or for what a pass adds. */
     a->options.names_must_exist = a->command != COMMAND_CHECK;
 
+    const Plan *plan = &a->pipeline->plan;
+    if (plan->print_ir || plan->print_all || plan->time_report)
+        die("--print-ir, --print-all and --time-report print nothing here; give them to spvkiln");
     if (a->json_path)
         check_json_path(a);
     if (a->command == COMMAND_LIST_DEVICES && a->inputs.count != 0)

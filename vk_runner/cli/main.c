@@ -158,9 +158,29 @@ static void list_inputs(Tool *tool)
     }
 }
 
+static int by_relative(const void *a, const void *b)
+{
+    return strcmp((*(const Entry *const *)a)->relative, (*(const Entry *const *)b)->relative);
+}
+
+static void require_separate_dumps(Tool *tool)
+{
+    uint32_t count = tool->entries.count;
+    const Entry **sorted = NEW_ARRAY(&tool->context.arena, const Entry *, count);
+    for (uint32_t i = 0; i < count; i++)
+        sorted[i] = &tool->entries.items[i];
+    qsort(sorted, count, sizeof(const Entry *), by_relative);
+    for (uint32_t i = 1; i < count; i++)
+        if (by_relative(&sorted[i - 1], &sorted[i]) == 0)
+            die("both '%s' and '%s' would be dumped to '%s/%s'", sorted[i - 1]->path,
+                sorted[i]->path, tool->arguments.options.dump_dir, sorted[i]->relative);
+}
+
 static void run_check(Tool *tool)
 {
     list_inputs(tool);
+    if (tool->arguments.options.dump_dir)
+        require_separate_dumps(tool);
     bool shows_progress = tool->is_batch && isatty(STDERR_FILENO);
     for (uint32_t i = 0; i < tool->entries.count; i++) {
         Entry *entry = &tool->entries.items[i];
