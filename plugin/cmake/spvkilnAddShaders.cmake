@@ -59,12 +59,16 @@ function(spvkiln_add_shaders target)
     set(extension .h)
   endif()
 
-  # glslang takes vulkan1.1spv1.4 as two environments.
+  # glslang takes vulkan1.1spv1.4 as two environments, and knows one OpenGL.
   string(REGEX MATCHALL "[a-z]+[0-9.]+" glslang_env ${arg_TARGET_ENV})
   list(TRANSFORM glslang_env REPLACE "^spv" "spirv")
   list(TRANSFORM glslang_env PREPEND "--target-env;")
+  list(PREPEND glslang_env -V)
+  if(arg_TARGET_ENV MATCHES "^opengl")
+    set(glslang_env -G)
+  endif()
   list(TRANSFORM arg_DEFINES PREPEND -D)
-  set(options -V --quiet ${glslang_env} ${arg_DEFINES} ${arg_GLSLANG_OPTIONS})
+  set(options --quiet ${glslang_env} ${arg_DEFINES} ${arg_GLSLANG_OPTIONS})
   foreach(folder IN LISTS arg_INCLUDE_DIRS)
     cmake_path(ABSOLUTE_PATH folder)
     list(APPEND options -I${folder})

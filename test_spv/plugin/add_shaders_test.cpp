@@ -51,11 +51,13 @@ TEST_F(AddShaders, TakesEachKindOfEnvironment)
 {
     configure("spvkiln_add_shaders(a SOURCES lit.frag TARGET_ENV vulkan1.0)\n"
               "spvkiln_add_shaders(b SOURCES lit.frag TARGET_ENV vulkan1.1spv1.4)\n"
-              "spvkiln_add_shaders(c SOURCES lit.frag TARGET_ENV spv1.5)\n");
+              "spvkiln_add_shaders(c SOURCES lit.frag TARGET_ENV spv1.5)\n"
+              "spvkiln_add_shaders(d SOURCES lit.frag TARGET_ENV opengl4.5)\n");
     build();
     EXPECT_HOLDS(assembly("a/lit.frag.spv"), "Version: 1.0");
     EXPECT_HOLDS(assembly("b/lit.frag.spv"), "Version: 1.4");
     EXPECT_HOLDS(assembly("c/lit.frag.spv"), "Version: 1.5");
+    EXPECT_HOLDS(assembly("d/lit.frag.spv"), "OriginLowerLeft");
 }
 
 TEST_F(AddShaders, FollowsTheFilesThatFlagsName)
