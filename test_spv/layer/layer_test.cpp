@@ -366,3 +366,10 @@ TEST_F(Layer, VkcubeRunsWithNoNewMessage)
     EXPECT_EQ(layered.out + layered.err, plain.out + plain.err);
     EXPECT_EQ(files_under(dumps.path()).size(), 4U); // two stages, before and after
 }
+
+// Any other name could take the place of one in the application or the driver.
+TEST(Surface, TheLayerExportsOnlyWhatTheLoaderAsksFor)
+{
+    EXPECT_EQ(exported_symbols(build_path("libVkLayer_spvkiln.so")),
+              Strings{"vkNegotiateLoaderLayerInterfaceVersion"});
+}

@@ -4,16 +4,6 @@
 #include <gtest/gtest.h>
 #include <map>
 
-// The flags that a --help text defines: those that start a line.
-static Strings flags_in_help(const std::string &help)
-{
-    Strings flags;
-    for (const std::string &line : split_lines(help))
-        if (line.compare(0, 3, "  -") == 0)
-            flags.push_back(line.substr(2, line.find_first_of(" =[,", 2) - 2));
-    return flags;
-}
-
 // From the rows "| `--flag`, `--other` | status | ... |".
 static std::map<std::string, std::string> documented_statuses()
 {

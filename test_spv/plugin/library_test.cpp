@@ -11,24 +11,6 @@ static std::string refusal_of(const Strings &flags)
     return done.ok ? "" : done.messages;
 }
 
-TEST(Library, ExportsOnlyItsApi)
-{
-    Strings expected = split_words(
-        "spvkiln_pipeline_add_flag spvkiln_pipeline_create spvkiln_pipeline_destroy "
-        "spvkiln_pipeline_error spvkiln_result_destroy spvkiln_result_log spvkiln_result_messages "
-        "spvkiln_result_report spvkiln_result_status spvkiln_result_word_count "
-        "spvkiln_result_words spvkiln_run spvkiln_run_bytes spvkiln_version");
-    Strings nm = {"env", "LC_ALL=C", "nm", "--defined-only", "--format=just-symbols"};
-    EXPECT_EQ(split_words(run_program(nm + Strings{"-D", build_path("libspvkiln.so")}).out),
-              expected);
-    Strings in_archive;
-    for (const std::string &name :
-         split_words(run_program(nm + Strings{"-g", build_path("libspvkiln.a")}).out))
-        if (name.compare(0, 2, "__") != 0) // a sanitizer's
-            in_archive.push_back(name);
-    EXPECT_EQ(in_archive, expected);
-}
-
 TEST(Library, NullObjectsReportOutOfMemory)
 {
     EXPECT_NE(spvkiln_pipeline_add_flag(nullptr, "-O"), 0);

@@ -128,3 +128,38 @@ Process run_program(const Strings &command, const std::string &input)
     return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
             read_file(streams.path("out")), read_file(streams.path("err"))};
 }
+
+Strings flags_in_help(const std::string &help)
+{
+    Strings flags;
+    for (const std::string &line : split_lines(help))
+        if (line.compare(0, 3, "  -") == 0)
+            flags.push_back(line.substr(2, line.find_first_of(" =[,", 2) - 2));
+    return flags;
+}
+
+Strings json_outline(const std::string &json)
+{
+    const char *program = R"(
+import json, sys
+def paths(at, value):
+    if isinstance(value, dict):
+        return {path for key in value for path in paths(f"{at}.{key}", value[key])}
+    if isinstance(value, list):
+        return {path for item in value for path in paths(at + "[]", item)}
+    return {f"{at}:{type(value).__name__}"}
+print(*sorted(paths("", json.load(sys.stdin.buffer))), sep="\n"))";
+    return split_lines(run_program({"python3", "-c", program}, json).out);
+}
+
+Strings exported_symbols(const std::string &library)
+{
+    Strings nm = {"env", "LC_ALL=C", "nm", "--defined-only", "--format=just-symbols"};
+    bool is_archive = library.substr(library.size() - 2) == ".a";
+    Strings names;
+    for (const std::string &name :
+         split_words(run_program(nm + Strings{is_archive ? "-g" : "-D", library}).out))
+        if (name.compare(0, 2, "__") != 0) // a sanitizer's
+            names.push_back(name);
+    return names;
+}

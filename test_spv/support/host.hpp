@@ -10,6 +10,7 @@ Strings split_words(const std::string &text);
 Strings split_lines(const std::string &text);
 Strings operator+(Strings first, const Strings &second);
 bool contains(const std::string &text, const std::string &part);
+Strings flags_in_help(const std::string &help); // those that start a line of a --help text
 
 std::string read_file(const std::string &path);
 void write_file(const std::string &path, const std::string &bytes); // makes its folders too
@@ -40,6 +41,12 @@ struct Process {
     std::string out;
     std::string err;
 };
+
+// Each path to a value in a JSON text, with its type, sorted: ".modules[].ok:bool".
+Strings json_outline(const std::string &json);
+
+// What a shared library or an archive offers to the linker, sorted.
+Strings exported_symbols(const std::string &library);
 
 // Runs a program found on the PATH, with no shell; `env NAME=VALUE ...` sets variables.
 Process run_program(const Strings &command, const std::string &input = "");

@@ -1,0 +1,121 @@
+// What users may rely on in every later version. A name may be added here; none may change or go.
+#include "test_spv/plugin/samples.hpp"
+
+#include <algorithm>
+#include <gtest/gtest.h>
+#include <spvkiln/spvkiln.h>
+#include <type_traits>
+
+#define HAS_TYPE(function, type) static_assert(std::is_same_v<decltype(function), type>, #function)
+HAS_TYPE(spvkiln_version, const char *());
+HAS_TYPE(spvkiln_pipeline_create, spvkiln_pipeline *());
+HAS_TYPE(spvkiln_pipeline_destroy, void(spvkiln_pipeline *));
+HAS_TYPE(spvkiln_pipeline_add_flag, int(spvkiln_pipeline *, const char *));
+HAS_TYPE(spvkiln_pipeline_error, const char *(const spvkiln_pipeline *));
+HAS_TYPE(spvkiln_run, spvkiln_result *(const spvkiln_pipeline *, const uint32_t *, size_t));
+HAS_TYPE(spvkiln_run_bytes, spvkiln_result *(const spvkiln_pipeline *, const void *, size_t));
+HAS_TYPE(spvkiln_result_destroy, void(spvkiln_result *));
+HAS_TYPE(spvkiln_result_status, int(const spvkiln_result *));
+HAS_TYPE(spvkiln_result_words, const uint32_t *(const spvkiln_result *));
+HAS_TYPE(spvkiln_result_word_count, size_t(const spvkiln_result *));
+HAS_TYPE(spvkiln_result_messages, const char *(const spvkiln_result *));
+HAS_TYPE(spvkiln_result_log, const char *(const spvkiln_result *));
+HAS_TYPE(spvkiln_result_report, const char *(spvkiln_result *));
+
+TEST(Surface, TheLibrariesExportOnlyTheApi)
+{
+    Strings expected = split_words(R"(
+        spvkiln_pipeline_add_flag spvkiln_pipeline_create spvkiln_pipeline_destroy
+        spvkiln_pipeline_error spvkiln_result_destroy spvkiln_result_log spvkiln_result_messages
+        spvkiln_result_report spvkiln_result_status spvkiln_result_word_count spvkiln_result_words
+        spvkiln_run spvkiln_run_bytes spvkiln_version)");
+    EXPECT_EQ(exported_symbols(build_path("libspvkiln.so.0")), expected);
+    EXPECT_EQ(exported_symbols(build_path("libspvkiln.a")), expected);
+    EXPECT_EQ(exported_symbols(build_path("libspvkiln-spirv-tools.so")),
+              Strings{"spvkiln_bridge_v1"});
+}
+
+TEST(Surface, Flags)
+{
+    Strings flags = flags_in_help(spvkiln_command({"--help"}).out);
+    std::sort(flags.begin(), flags.end());
+    EXPECT_EQ(flags, split_words(R"(
+        --array-length-from-uniform --before-hlsl-legalization --canonicalize-entry-point-io
+        --canonicalize-ids --ccp --cfg-cleanup --combine-access-chains --compact-ids
+        --convert-local-access-chains --copy-propagate-arrays
+        --descriptor-array-scalar-replacement --descriptor-composite-scalar-replacement
+        --descriptor-scalar-replacement --disable-workgroup-init --eliminate-dead-branches
+        --eliminate-dead-code-aggressive --eliminate-dead-const --eliminate-dead-functions
+        --eliminate-dead-inserts --eliminate-dead-members --eliminate-dead-variables
+        --eliminate-insert-extract --eliminate-local-multi-store --eliminate-local-single-block
+        --eliminate-local-single-store --emit-vertex-point-size --external-texture
+        --fix-builtin-types --fix-func-call-param --fix-opextinst-opcodes --fix-storage-class
+        --fixed-sample-mask --flatten-decorations --fold-spec-const-op-composite
+        --fork-explicit-layout --format --freeze-spec-const --graphics-robust-access --help
+        --if-conversion --inline-entry-points-exhaustive --inline-pointer-lets --legalize-hlsl
+        --legalize-metal --legalize-vulkan --local-redundancy-elimination
+        --loop-invariant-code-motion --loop-unroll --lower-external-textures --max-id-bound
+        --merge-blocks --merge-return --module-vars-to-params --next-stage --out-dir
+        --pack-workgroup-vars --pad-array-elements --preserve-bindings --preserve-interface
+        --preserve-spec-constants --print-all --print-ir --private-to-local
+        --promote-initializers --reduce-load-size --redundancy-elimination --relax-block-layout
+        --relax-logical-pointer --relax-struct-store --remove-dont-inline --remove-duplicates
+        --remove-unused-interface-variables --report --scalar-block-layout --scalar-replacement
+        --set-spec-const-default-value --simplify-instructions --simplify-pointers
+        --skip-block-layout --skip-validation --specialize --spread-volatile-semantics
+        --ssa-rewrite --stats --strict-float --strip-debug --strip-nonsemantic --strip-reflect
+        --switch-descriptorset --target-env --time-report --trim-capabilities
+        --uniform-buffer-standard-layout --unify-const --validate --validate-after-all
+        --vector-dce --version --workgroup-scalar-block-layout --wrap-arrays-in-structs
+        --wrap-cbuffer-elements --wrap-opkill --zero-init-workgroup-memory -O -Oconfig -Os -j -o)"));
+}
+
+TEST(Surface, Environments)
+{
+    for (const std::string &env : split_words(R"(
+        vulkan1.0 vulkan1.1 vulkan1.1spv1.4 vulkan1.2 vulkan1.3 vulkan1.4 spv1.0 spv1.1 spv1.2
+        spv1.3 spv1.4 spv1.5 spv1.6 opengl4.0 opengl4.1 opengl4.2 opengl4.3 opengl4.5 opencl1.2
+        opencl1.2embedded opencl2.0 opencl2.0embedded opencl2.1 opencl2.1embedded opencl2.2
+        opencl2.2embedded)"))
+        EXPECT_TRUE(rewrite(sample(), {"--target-env=" + env, "--skip-validation"}).ok) << env;
+}
+
+TEST(Surface, ExitCodes)
+{
+    EXPECT_EQ(spvkiln_command({"--stats", "-"}, sample_text).status, 0);
+    EXPECT_EQ(spvkiln_command({"--stats", "-"}, "bad").status, 1);
+    EXPECT_EQ(spvkiln_command({"--bad"}).status, 1);
+}
+
+TEST(Surface, ReportKeys)
+{
+    Scratch scratch;
+    std::string source = scratch.write("all.frag", R"(#version 450
+        layout(binding = 0) buffer Data { vec4 data[]; };
+        layout(binding = 1) uniform texture2D video;
+        layout(binding = 2) uniform sampler smoothly;
+        layout(binding = 3) uniform sampler unused;
+        void main() { data[data.length() - 1] = texture(sampler2D(video, smoothly), vec2(0)); })");
+    std::string module = scratch.write("all.spv", bytes_of(compile_file(source)));
+    Process run =
+        spvkiln_command({"-O", "--array-length-from-uniform", "--lower-external-textures=0:1",
+                         "--out-dir", scratch.path("out"), module, "--report=-"});
+    EXPECT_EQ(json_outline(run.out), split_words(R"(
+        .cooked:int .failed:int .modules[].input:str .modules[].messages:str .modules[].ok:bool
+        .modules[].output:str .modules[].report.after.bytes:int
+        .modules[].report.after.instructions:int .modules[].report.before.bytes:int
+        .modules[].report.before.instructions:int .modules[].report.bindings_added[].binding:int
+        .modules[].report.bindings_added[].set:int
+        .modules[].report.bindings_removed[].binding:int
+        .modules[].report.bindings_removed[].set:int
+        .modules[].report.external_textures[].params.binding:int
+        .modules[].report.external_textures[].params.set:int
+        .modules[].report.external_textures[].plane0.binding:int
+        .modules[].report.external_textures[].plane0.set:int
+        .modules[].report.external_textures[].plane1.binding:int
+        .modules[].report.external_textures[].plane1.set:int
+        .modules[].report.needs_storage_buffer_sizes:bool
+        .modules[].report.size_buffer.binding:int .modules[].report.size_buffer.set:int
+        .modules[].report.size_slots[].binding:int .modules[].report.size_slots[].count:int
+        .modules[].report.size_slots[].set:int .modules[].report.size_slots[].slot:int)"));
+}
