@@ -1,4 +1,5 @@
 /* Comparisons. Every rule here is exact for NaNs too: x != x is how shaders look for one. */
+#include "ir/annotation.h"
 #include "passes/optimize/fold/relation.h"
 #include "passes/optimize/fold/rules.h"
 
@@ -105,8 +106,9 @@ Inst *fold_joined_comparisons(Folder *f, Inst *join)
         return NULL;
     if (a.ordering == ORDERING_EITHER)
         a.ordering = b.ordering;
-    if ((b.ordering != a.ordering && b.ordering != ORDERING_EITHER) || left->annotations ||
-        right->annotations)
+    if ((b.ordering != a.ordering && b.ordering != ORDERING_EITHER) ||
+        annotation_has_decorations(left->annotations) ||
+        annotation_has_decorations(right->annotations))
         return NULL;
     a.holds = join->opcode == SpvOpLogicalAnd ? a.holds & b.holds : a.holds | b.holds;
     if (a.holds == 0 || a.holds == comparison_outcomes(a))
