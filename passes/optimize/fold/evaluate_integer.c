@@ -1,6 +1,7 @@
 /* One lane of an operation on integers or booleans. Arithmetic is done on uint64_t, which wraps;
  * the caller drops the bits above the result's width. */
 #include "passes/optimize/fold/evaluate.h"
+#include "passes/optimize/fold/relation.h"
 
 static bool give(uint64_t *out, uint64_t bits)
 {
@@ -101,36 +102,13 @@ static bool evaluate_glsl(enum GLSLstd450 op, const Scalars *in, uint64_t *out)
     }
 }
 
-static bool compare(SpvOp opcode, const Scalars *in, uint64_t *out)
+static bool compare(Comparison comparison, const Scalars *in, uint64_t *out)
 {
-    uint64_t x = in->bits[0], y = in->bits[1];
-    int64_t sx = as_signed(x, in->width), sy = as_signed(y, in->width);
-    switch (opcode) {
-    case SpvOpIEqual:
-    case SpvOpLogicalEqual:
-        return give(out, x == y);
-    case SpvOpINotEqual:
-    case SpvOpLogicalNotEqual:
-        return give(out, x != y);
-    case SpvOpULessThan:
-        return give(out, x < y);
-    case SpvOpULessThanEqual:
-        return give(out, x <= y);
-    case SpvOpUGreaterThan:
-        return give(out, x > y);
-    case SpvOpUGreaterThanEqual:
-        return give(out, x >= y);
-    case SpvOpSLessThan:
-        return give(out, sx < sy);
-    case SpvOpSLessThanEqual:
-        return give(out, sx <= sy);
-    case SpvOpSGreaterThan:
-        return give(out, sx > sy);
-    case SpvOpSGreaterThanEqual:
-        return give(out, sx >= sy);
-    default:
-        return false;
-    }
+    /* With the sign bits flipped, unsigned order is signed order. */
+    uint64_t flip = comparison.ordering == ORDERING_SIGNED ? sign_bit(in->width) : 0;
+    uint64_t x = in->bits[0] ^ flip, y = in->bits[1] ^ flip;
+    Relation relation = x < y ? RELATION_LESS : x > y ? RELATION_GREATER : RELATION_EQUAL;
+    return comparison.holds && give(out, (comparison.holds & relation) != 0);
 }
 
 bool evaluate_integer_lane(const Operation *op, const Scalars *in, uint64_t *out)
@@ -163,7 +141,10 @@ bool evaluate_integer_lane(const Operation *op, const Scalars *in, uint64_t *out
     case SpvOpLogicalOr:
         return give(out, x | y);
     case SpvOpBitwiseXor:
+    case SpvOpLogicalNotEqual:
         return give(out, x ^ y);
+    case SpvOpLogicalEqual:
+        return give(out, x == y);
     case SpvOpShiftLeftLogical:
     case SpvOpShiftRightLogical:
     case SpvOpShiftRightArithmetic:
@@ -186,6 +167,6 @@ bool evaluate_integer_lane(const Operation *op, const Scalars *in, uint64_t *out
     case SpvOpExtInst:
         return evaluate_glsl(op->glsl, in, out);
     default:
-        return compare(op->opcode, in, out);
+        return compare(comparison_of(op->opcode), in, out);
     }
 }

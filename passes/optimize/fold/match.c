@@ -121,7 +121,9 @@ Inst *emit(Folder *f, Inst *inst, SpvOp opcode, Inst *type, const Arg *args, uin
     Inst *made = build(&builder, opcode, type, args, count);
     if (type_scalar(type) != type_scalar(inst->type))
         return made;
-    made->flags |= inst->flags & (INST_RELAXED_PRECISION | INST_NO_CONTRACTION);
+    made->flags |= inst->flags & INST_RELAXED_PRECISION;
+    if (!opcode_moves_values(opcode)) /* NoContraction is for arithmetic alone */
+        made->flags |= inst->flags & INST_NO_CONTRACTION;
     uint32_t mode;
     if (decoration_value(inst, SpvDecorationFPFastMathMode, &mode))
         decorate_with(f->module, made, SpvDecorationFPFastMathMode, mode);

@@ -57,7 +57,6 @@ static SpvOp lane_opcode(const Inst *inst)
 static bool is_lanewise(const Folder *f, const Inst *inst)
 {
     if (!(inst_traits(inst) & TRAIT_LANEWISE) || !opcode_has_rules(inst->opcode) ||
-        inst->opcode == SpvOpCopyObject ||
         (inst->opcode >= SpvOpBitFieldInsert && inst->opcode <= SpvOpBitFieldUExtract) ||
         (inst->opcode == SpvOpExtInst && inst_glsl_op(inst) == GLSLstd450Bad) ||
         arity(inst) > MAX_ARITY || !type_is_numeric(inst->type) || is_storage_only(f, inst->type) ||
