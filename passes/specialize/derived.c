@@ -28,13 +28,19 @@ static bool operands_are_known(const Inst *inst)
     return true;
 }
 
+/* An OpSpecConstantOp as the instruction that it names. */
+static Inst as_operation(const Inst *global)
+{
+    return (Inst){.opcode = (uint16_t)inst_literal(global, 0),
+                  .type = global->type,
+                  .operands = global->operands + 1,
+                  .operand_count = global->operand_count - 1};
+}
+
 /* An extraction needs only its own part to be known, as with one size of a workgroup. */
 static Inst *evaluate_operation(Folder *folder, const Inst *global)
 {
-    Inst operation = {.opcode = (uint16_t)inst_literal(global, 0),
-                      .type = global->type,
-                      .operands = global->operands + 1,
-                      .operand_count = global->operand_count - 1};
+    Inst operation = as_operation(global);
     if (operation.opcode != SpvOpCompositeExtract && !operands_are_known(&operation))
         return NULL;
     Inst **values = NEW_ARRAY(folder->module->scratch, Inst *, operation.operand_count);
@@ -88,6 +94,11 @@ static bool fits_array_lengths(const Inst *inst)
         return indices_fit(inst, 0);
     case SpvOpCompositeInsert:
         return indices_fit(inst, 1);
+    case SpvOpSpecConstantOp: {
+        Inst operation = as_operation(inst);
+        return (operation.opcode != SpvOpCompositeExtract || indices_fit(&operation, 0)) &&
+               (operation.opcode != SpvOpCompositeInsert || indices_fit(&operation, 1));
+    }
     default:
         return true;
     }
