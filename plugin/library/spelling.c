@@ -68,9 +68,12 @@ static size_t slip(const char *flag, const char *name)
     size_t length = strcspn(flag, "=");
     if (length == 0 || length > LONGEST_FLAG)
         return FAR;
-    size_t distance = edit_distance(flag, length, name);
     bool is_cut_short = length >= 6 && strncmp(flag, name, length) == 0;
-    bool is_near = distance <= (length + 3) / 4 && distance < strlen(name);
+    size_t allowed = (length + 3) / 4, name_length = strlen(name);
+    if (!is_cut_short && (length > name_length + allowed || name_length > length + allowed))
+        return FAR;
+    size_t distance = edit_distance(flag, length, name);
+    bool is_near = distance <= allowed && distance < name_length;
     return is_near || is_cut_short ? distance : FAR;
 }
 
