@@ -1,10 +1,12 @@
 # The mutator and the properties serve libFuzzer's targets, the damage run and test_spv/safety.
 
-add_library(spvkiln_fuzzing STATIC mutator.c properties.c referee.c)
+add_library(spvkiln_fuzzing STATIC detours.c mutator.c properties.c referee.c)
 target_link_libraries(spvkiln_fuzzing PUBLIC spvkiln_core)
 
-add_executable(damage-modules programs/damage_modules.c)
-target_link_libraries(damage-modules PRIVATE spvkiln_fuzzing)
+foreach(name IN ITEMS damage detour)
+  add_executable(${name}-modules programs/${name}_modules.c)
+  target_link_libraries(${name}-modules PRIVATE spvkiln_fuzzing)
+endforeach()
 
 if(SPVKILN_SANITIZE MATCHES "fuzzer-no-link")
   add_custom_target(fuzzers)

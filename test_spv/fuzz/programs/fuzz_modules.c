@@ -12,6 +12,7 @@
 #include "ir/map.h"
 #include "plugin/files/files.h"
 #include "plugin/library/input.h"
+#include "test_spv/fuzz/detours.h"
 #include "test_spv/fuzz/mutator.h"
 #include "test_spv/fuzz/programs/libfuzzer.h"
 #include "test_spv/fuzz/properties.h"
@@ -77,5 +78,9 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t capacity, unsi
         words[HEADER_GENERATOR] = random_below(&random, 16) ? random_below(&random, UINT32_MAX) : 0;
     if (random_below(&random, 8) == 0)
         return size;
-    return mutate_module(words, count, capacity / sizeof *words, &random) * sizeof *words;
+    size_t room = capacity / sizeof *words;
+    count = random_below(&random, 6) == 0
+                ? add_detours(words, count, room, 1 + random_below(&random, 4), &random)
+                : mutate_module(words, count, room, &random);
+    return count * sizeof *words;
 }
