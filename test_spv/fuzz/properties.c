@@ -75,13 +75,48 @@ static const char *report(const char *what, const char *detail)
     return fault;
 }
 
+typedef struct Reading {
+    Context context;
+    Words module;
+} Reading;
+
+static void read_only(void *data)
+{
+    Reading *r = data;
+    read_module(&r->context, r->module.items, r->module.count);
+}
+
+static void read_and_verify(void *data)
+{
+    Reading *r = data;
+    verify_module(read_module(&r->context, r->module.items, r->module.count));
+}
+
+/* The message with which `step` calls the module malformed, or NULL. */
+static const char *find_malformation(Words module, void (*step)(void *))
+{
+    static char message[sizeof fault / 2];
+    Reading r = {.module = module};
+    context_init(&r.context);
+    bool malformed = context_try(&r.context, step, &r) == FAILURE_INPUT;
+    snprintf(message, sizeof message, "%s", r.context.error);
+    context_destroy(&r.context);
+    return malformed ? message : NULL;
+}
+
+static const char *judge_success(spvkiln_result *result)
+{
+    if (!spvkiln_result_words(result) || !spvkiln_result_report(result))
+        return report("success without an output", spvkiln_result_messages(result));
+    const char *malformation = find_malformation(result->output, read_only);
+    return malformation ? report("the output cannot be read", malformation) : NULL;
+}
+
 static const char *judge_outcome(spvkiln_result *result)
 {
     const char *messages = spvkiln_result_messages(result);
     if (spvkiln_result_status(result) == 0)
-        return spvkiln_result_words(result) && spvkiln_result_report(result)
-                   ? NULL
-                   : report("success without an output", messages);
+        return judge_success(result);
     if (strstr(messages, "out of memory\n") && !strpbrk(messages, "'\"")) /* not quoted input */
         return report("no budget stopped it", messages);
     return strstr(messages, "error: ") ? NULL : report("a failure without a cause", messages);
@@ -98,17 +133,6 @@ const char *find_unclear_outcome(const void *bytes, size_t size, const char *fla
 static bool is_valid(Words module)
 {
     return ask_referee(module).validity == VALIDITY_VALID;
-}
-
-typedef struct Admission {
-    Context context;
-    Words module;
-} Admission;
-
-static void admit(void *data)
-{
-    Admission *a = data;
-    verify_module(read_module(&a->context, a->module.items, a->module.count));
 }
 
 static bool mentions_any(const char *text, const char *const *parts)
@@ -139,13 +163,10 @@ static const char *const rules_on_values[] = {"product of zero", "requires a Str
 /* A pass's refusal and a limit are documented; calling a valid module malformed is not. */
 static const char *judge_refusal(Words input)
 {
-    Admission a = {.module = input};
-    context_init(&a.context);
-    bool wrong = context_try(&a.context, admit, &a) == FAILURE_INPUT &&
-                 !mentions_any(a.context.error, documented_refusals) && is_valid(input);
-    const char *found = wrong ? report("a valid module is refused", a.context.error) : NULL;
-    context_destroy(&a.context);
-    return found;
+    const char *malformation = find_malformation(input, read_and_verify);
+    bool wrong =
+        malformation && !mentions_any(malformation, documented_refusals) && is_valid(input);
+    return wrong ? report("a valid module is refused", malformation) : NULL;
 }
 
 static bool has_decoration_groups(Words valid)
