@@ -60,7 +60,7 @@ static bool acts_without_use(const Inst *variable)
 {
     if (variable_storage(variable) == SpvStorageClassOutput)
         return variable_initializer(variable);
-    return asks_for_sample_shading(variable);
+    return input_matters_unread(variable);
 }
 
 static bool stays_listed(const PassRun *run, const Inst *variable)

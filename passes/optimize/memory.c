@@ -80,10 +80,10 @@ static bool is_volatile_input(const Optimizer *o, const Inst *variable)
     return false;
 }
 
-static bool is_per_sample(const Annotation *list)
+static bool acts_unread(const Annotation *list)
 {
     for (const Annotation *a = list; a; a = a->next) {
-        if (a->decoration == SpvDecorationSample ||
+        if (a->decoration == SpvDecorationSample || a->decoration == SpvDecorationPassthroughNV ||
             (a->decoration == SpvDecorationBuiltIn &&
              (a->words[0] == SpvBuiltInSampleId || a->words[0] == SpvBuiltInSamplePosition)))
             return true;
@@ -91,16 +91,16 @@ static bool is_per_sample(const Annotation *list)
     return false;
 }
 
-bool asks_for_sample_shading(const Inst *variable)
+bool input_matters_unread(const Inst *variable)
 {
     Inst *pointee = type_pointee(variable->type);
     const Inst *block = pointee ? type_without_arrays(pointee) : NULL;
     for (uint32_t i = 0; block && block->opcode == SpvOpTypeStruct && i < block->operand_count;
          i++) {
-        if (is_per_sample(block->members[i].annotations))
+        if (acts_unread(block->members[i].annotations))
             return true;
     }
-    return is_per_sample(variable->annotations);
+    return acts_unread(variable->annotations);
 }
 
 /* CONTAINS_VOLATILE and CONTAINS_COHERENT, for the memory behind a pointer. */
@@ -170,7 +170,7 @@ static bool load_has_effect(const Optimizer *o, const Inst *load)
     return access_is_volatile(load) ||
            (may_wait && (memory_operands(load) & SpvMemoryAccessMakePointerVisibleMask)) ||
            (pointer_qualifiers(o, pointer) & kept) ||
-           (is_input(pointer) && asks_for_sample_shading(pointer_root(pointer)));
+           (is_input(pointer) && input_matters_unread(pointer_root(pointer)));
 }
 
 bool has_effect(const Optimizer *o, const Inst *inst)

@@ -33,7 +33,7 @@ static bool may_delete_variable(const Optimizer *o, const Inst *variable)
     case SpvStorageClassWorkgroup:
         return true;
     case SpvStorageClassInput:
-        return !options->preserve_interface && !asks_for_sample_shading(variable);
+        return !options->preserve_interface && !input_matters_unread(variable);
     case SpvStorageClassUniform:
     case SpvStorageClassUniformConstant:
     case SpvStorageClassStorageBuffer:
