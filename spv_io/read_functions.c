@@ -315,6 +315,19 @@ static void read_ordinary(Reader *r)
         reader_define(r, slot, inst);
 }
 
+/* spirv-opt leaves lines and scopes after a terminator, where they describe nothing. */
+static bool skip_stray_location(Reader *r)
+{
+    IdSlot *slot = NULL;
+    Inst *inst = read_inst(r, &slot);
+    DebugOp op = inst_debug_op(inst);
+    if (op != DEBUG_SCOPE && op != DEBUG_NO_SCOPE && op != DEBUG_LINE && op != DEBUG_NO_LINE)
+        return false;
+    slot->state = ID_HIDDEN;
+    reader_define(r, slot, inst);
+    return true;
+}
+
 static void read_between_blocks(Reader *r)
 {
     if (r->entry->value == SpvOpLabel)
@@ -323,7 +336,7 @@ static void read_between_blocks(Reader *r)
         read_function_end(r);
     else if (r->entry->value == SpvOpFunctionParameter)
         read_parameter(r);
-    else
+    else if (r->entry->value != SpvOpExtInst || !skip_stray_location(r))
         reader_fail(r, FAILURE_INPUT, "it is outside any block");
 }
 
