@@ -91,16 +91,15 @@ Inst *fold_construct(Folder *f, Inst *construct)
     return FIRST_RULE(f, construct, construct_constant, construct_from_source);
 }
 
-/* insert(x[p], x, p) => x. */
+/* insert(x[p], x, p) => x, and insert(undef, x, p) => x. */
 static Inst *insert_nothing_new(Folder *f, Inst *insert)
 {
-    (void)f;
     const Inst *part = inst_arg(insert, 0);
     Inst *whole = inst_arg(insert, 1);
     uint32_t length = insert->operand_count - 2;
     bool is_there = part->opcode == SpvOpCompositeExtract && inst_arg(part, 0) == whole &&
                     part->operand_count == length + 1 && same_indices(part, 1, insert, 2, length);
-    return is_there ? whole : NULL;
+    return is_there || (is_undef(part) && may_replace_undef(f, whole)) ? whole : NULL;
 }
 
 /* insert(b, insert(a, x, p...), p) => insert(b, x, p). */

@@ -113,9 +113,11 @@ static void apply_entry_point(Folder *f, const EntryPoint *entry)
     }
 }
 
-void folder_init(Folder *folder, Module *module, bool strict_float)
+void fp_init(Folder *folder, bool strict_float)
 {
-    *folder = (Folder){module, {FP_ALL, FP_ALL, FP_ALL}, {FP_ALL, FP_ALL, FP_ALL}};
+    const Module *module = folder->module;
+    for (uint32_t slot = 0; slot < COUNT_OF(folder->fp_limit); slot++)
+        folder->fp_default[slot] = folder->fp_limit[slot] = FP_ALL;
     /* OpenCL has IEEE arithmetic, and a library's modes are those of an unknown entry point. */
     if (strict_float || module_has_capability(module, SpvCapabilityKernel) ||
         module_has_capability(module, SpvCapabilityLinkage))

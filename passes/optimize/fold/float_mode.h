@@ -21,6 +21,8 @@ typedef enum FloatPermission {
     FP_ALL = FP_FAST | FP_APPROXIMATE | FP_NEAREST | FP_UNFLUSHED | FP_OTHER_OPCODE,
 } FloatPermission;
 
+void fp_init(Folder *folder, bool strict_float);
+
 /* The width that counts is the result's, or for a result that is no float the last operand's. */
 uint32_t fp_permissions(const Folder *f, const Inst *inst);
 

@@ -214,6 +214,14 @@ static Inst *fold_arithmetic(Folder *f, Inst *inst, Rule *rules)
     return result ? result : swapped;
 }
 
+void folder_init(Folder *folder, Module *module, bool strict_float)
+{
+    *folder = (Folder){.module = module};
+    fp_init(folder, strict_float);
+    EACH_GLOBAL(global, module)
+        folder->input_has_undef |= is_undef(global) && global->word;
+}
+
 Inst *fold_inst(Folder *folder, Inst *inst)
 {
     Rule *rules = movement_rules(inst->opcode);

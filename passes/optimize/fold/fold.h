@@ -3,16 +3,25 @@
 #pragma once
 
 #include "ir/builder.h"
+#include "ir/constant.h"
 
 typedef struct Folder {
     Module *module;
     /* What the options and the execution modes permit of 16-, 32- and 64-bit floats, and the most
      * that an FPFastMathMode decoration can: see float_mode.h. */
     uint16_t fp_default[3], fp_limit[3];
+    bool input_has_undef;
 } Folder;
 
-/* Reads the entry points' modes and outputs, so do it once for a module. */
+/* Reads the globals and the entry points' modes and outputs, so do it once for a module. */
 void folder_init(Folder *folder, Module *module, bool strict_float);
+
+/* Whether `value` may stand in for an OpUndef. The input's is some value of its type, which poison
+ * is not. Those that passes make are never read, or are an unset variable's poison. */
+static inline bool may_replace_undef(const Folder *folder, const Inst *value)
+{
+    return !folder->input_has_undef || inst_is_constant(value);
+}
 
 /* Returns NULL if no rule applies; `inst` if a rule rewrote it in place, keeping its value; or else
  * a value of the same type that dominates it and may replace it. A rule may put new instructions

@@ -9,9 +9,14 @@ static Inst *lanes_type(Folder *f, const Lanes *lanes)
     return type_vector(f->module, lanes->scalar_type, lanes->count);
 }
 
+static bool lane_is_undefined(const Lane *lane)
+{
+    return !lane->scalar && !lane->vector;
+}
+
 static bool lane_is_constant(const Lane *lane)
 {
-    return !lane->vector && inst_is_constant(lane->scalar);
+    return !lane->vector && (!lane->scalar || inst_is_constant(lane->scalar));
 }
 
 static bool all_constant(const Lanes *lanes)
@@ -26,10 +31,12 @@ static bool all_constant(const Lanes *lanes)
 static Inst *constant_lanes(Folder *f, const Lanes *lanes)
 {
     uint64_t bits[MAX_LANES] = {0};
+    bool defined = false;
     for (uint32_t i = 0; i < lanes->count; i++)
-        if (lane_is_constant(&lanes->at[i]))
-            bits[i] = const_bits(lanes->at[i].scalar);
-    return value_constant(f->module, lanes_type(f, lanes), bits);
+        if (lanes->at[i].scalar && lane_is_constant(&lanes->at[i]))
+            defined = lane_bits(lanes->at[i].scalar, 0, &bits[i]);
+    return defined ? value_constant(f->module, lanes_type(f, lanes), bits)
+                   : const_undef(f->module, lanes_type(f, lanes));
 }
 
 /* The vector of the wanted type that has the most lanes in place, and which lanes it lacks. */
@@ -43,9 +50,11 @@ static Inst *nearest_vector(const Lanes *lanes, uint32_t *lacking)
             lanes->at[i].index != i)
             continue;
         uint32_t others = 0;
-        for (uint32_t k = 0; k < lanes->count; k++)
-            if (lanes->at[k].vector != vector || lanes->at[k].index != k)
+        for (uint32_t k = 0; k < lanes->count; k++) {
+            const Lane *lane = &lanes->at[k];
+            if (!lane_is_undefined(lane) && (lane->vector != vector || lane->index != k))
                 others |= 1U << k;
+        }
         if (!best || (is_power_of_two(others) && *lacking) || !others) {
             best = vector;
             *lacking = others;
@@ -64,7 +73,8 @@ static uint32_t shuffle_reach(const Lanes *lanes, uint32_t first, uint32_t limit
         const Lane *lane = &lanes->at[end];
         if (!lane->vector && !lane_is_constant(lane))
             break;
-        if ((*used > 0 && sources[0] == lane->vector) || (*used > 1 && sources[1] == lane->vector))
+        if (lane_is_undefined(lane) || (*used > 0 && sources[0] == lane->vector) ||
+            (*used > 1 && sources[1] == lane->vector))
             continue;
         if (*used == 2)
             break;
@@ -98,7 +108,8 @@ static uint32_t shuffle_args(Folder *f, const Lanes *lanes, uint32_t first, uint
     for (uint32_t i = 0; i < count; i++) {
         const Lane *lane = &lanes->at[first + i];
         uint32_t start = lane->vector == sources[0] ? 0 : type_lanes(args[0].def->type);
-        args[2 + i] = LIT(start + (lane->vector ? lane->index : first + i));
+        uint32_t pick = start + (lane->vector ? lane->index : first + i);
+        args[2 + i] = LIT(lane_is_undefined(lane) ? 0 : pick);
     }
     return 2 + count;
 }
@@ -109,6 +120,8 @@ static Inst *plan_scalar(Plan *plan, uint32_t i)
     Inst *type = plan->lanes->scalar_type;
     if (lane->scalar)
         return lane->scalar;
+    if (!lane->vector)
+        return plan->f ? const_undef(plan->f->module, type) : NULL;
     plan->helpers++;
     return plan->f ? emit(plan->f, plan->inst, SpvOpCompositeExtract, type,
                           ARGS(ID(lane->vector), LIT(lane->index)))
@@ -265,7 +278,7 @@ static bool read_lanes(Folder *f, Inst *move, uint32_t opaque, Lanes *lanes)
         uint32_t index = i;
         Inst *source = lane_source(move, &index);
         if (!source)
-            lanes->at[i] = zero_lane(f, move->type);
+            lanes->at[i] = (Lane){0};
         else if (opaque && moves_lanes(source) && (opaque >> (source != inst_arg(move, 0)) & 1))
             lanes->at[i] = (Lane){.vector = source, .index = index};
         else if (!trace_lane(f, source, index, move, &lanes->at[i]))

@@ -4,7 +4,7 @@
 
 #include "passes/optimize/fold/rules.h"
 
-/* It has a scalar, a vector, or both. */
+/* With neither a scalar nor a vector, the lane is undefined. */
 typedef struct Lane {
     Inst *scalar; /* holds it, and is a constant or stays alive anyway */
     Inst *vector; /* holds it at `index`, and does more than move lanes */
@@ -16,12 +16,6 @@ typedef struct Lanes {
     uint32_t count;
     Lane at[MAX_LANES];
 } Lanes;
-
-/* Stands in for an undefined lane. Whatever lane is at hand will not do: that may be poison. */
-static inline Lane zero_lane(Folder *f, Inst *type)
-{
-    return (Lane){.scalar = const_zero(f->module, type_scalar(type))};
-}
 
 /* --- Tracing (trace.c) --- */
 

@@ -8,14 +8,13 @@ static Inst *rewrite_select(Folder *f, Inst *inst, Inst *condition, Inst *if_tru
     return rewrite(f, inst, SpvOpSelect, ARGS(ID(condition), ID(if_true), ID(if_false)));
 }
 
-/* c ? x : x => x, and c ? k : undef => k for a constant. Any other value may be poison. */
+/* c ? x : x => x, and c ? x : undef => x. */
 static Inst *select_one_value(Folder *f, Inst *select)
 {
-    (void)f;
     Inst *x = inst_arg(select, 1), *y = inst_arg(select, 2);
-    if (x == y || (is_undef(y) && inst_is_constant(x)))
+    if (x == y || (is_undef(y) && may_replace_undef(f, x)))
         return x;
-    return is_undef(x) && inst_is_constant(y) ? y : NULL;
+    return is_undef(x) && may_replace_undef(f, y) ? y : NULL;
 }
 
 /* true ? x : y => x; a constant vector of conditions makes it a shuffle. */
