@@ -104,24 +104,21 @@ static bool fits_array_lengths(const Inst *inst)
     }
 }
 
-static void settle(Module *module, Inst *inst)
+static void require_fit(Module *module, const Inst *inst)
 {
     if (!fits_array_lengths(inst))
         inst_fail(module, FAILURE_REFUSED, inst,
                   "the specialization constants give an array a length that is not valid here");
-    /* A logical copy must change the type, and two array types may have become one. */
-    if (inst->opcode == SpvOpCopyLogical && inst->type == inst_arg(inst, 0)->type)
-        inst->opcode = SpvOpCopyObject;
 }
 
-static void settle_arrays(Module *module)
+static void check_arrays(Module *module)
 {
     EACH_GLOBAL(global, module)
-        settle(module, global);
+        require_fit(module, global);
     EACH_FUNCTION(function, module)
         EACH_BLOCK(block, function)
             EACH_INST(inst, block)
-                settle(module, inst);
+                require_fit(module, inst);
 }
 
 void fold_derived_constants(const PassRun *run)
@@ -141,5 +138,5 @@ void fold_derived_constants(const PassRun *run)
     }
     module_reintern(module);
     if (sizes_arrays)
-        settle_arrays(module);
+        check_arrays(module);
 }
