@@ -90,7 +90,8 @@ static Inst *part_of(Splitter *s, Inst *whole, uint32_t index)
     const Inst *type = type_pointee(whole->type);
     uint32_t first = 0;
     decoration_value(whole, SpvDecorationBinding, &first);
-    uint64_t binding = first + bindings_before(s, type, index);
+    uint64_t before = bindings_before(s, type, index);
+    uint64_t binding = first + before;
     if (binding > UINT32_MAX || s->parts.count == MAX_NEW_VARIABLES)
         refuse(s, whole, "it has too many descriptors");
     part = module_add_variable(s->module, variable_storage(whole), type_element(type, index), NULL);
@@ -101,6 +102,11 @@ static Inst *part_of(Splitter *s, Inst *whole, uint32_t index)
             annotation_add(s->module, &part->annotations, own);
     }
     decorate_with(s->module, part, SpvDecorationBinding, (uint32_t)binding);
+    uint32_t attachment = 0; /* an array reads consecutive attachments */
+    if (type_is_array(type) &&
+        decoration_value(whole, SpvDecorationInputAttachmentIndex, &attachment))
+        decorate_with(s->module, part, SpvDecorationInputAttachmentIndex,
+                      attachment + (uint32_t)before);
     name_part(s->module, part, whole, index);
     map_put2(&s->parts, whole, index, part);
     consider(s, part);
