@@ -4,6 +4,7 @@
  * A volatile read is right in any stage, so a variable that stages share is treated whole. */
 #include "ir/annotation.h"
 #include "ir/builtin.h"
+#include "ir/memory_access.h"
 #include "ir/type.h"
 #include "passes/module/module_passes.h"
 
@@ -14,11 +15,18 @@ static bool may_change(const Module *module, SpvExecutionModel model, uint32_t b
            (builtin != SpvBuiltInHelperInvocation || module->version >= SPIRV_VERSION(1, 6));
 }
 
-static void mark_load(Module *module, Inst *load)
+static void mark_read(Module *module, Inst *read)
 {
+    Inst *load = read->opcode == SpvOpCopyMemory ? split_copy_memory(read) : read;
     if (load->operand_count == 1)
         inst_add_operand(module, load, LIT(0));
     load->operands[1].literal |= SpvMemoryAccessVolatileMask;
+}
+
+static bool is_read(const Operand *use)
+{
+    return use->user->opcode == SpvOpLoad ||
+           (use->user->opcode == SpvOpCopyMemory && use_index(use) == 1);
 }
 
 /* The pointer that a use of a pointer makes of it, if any. */
@@ -30,7 +38,7 @@ static Inst *derived_pointer(const Operand *use)
     return type_is_pointer(user->type) ? user : NULL;
 }
 
-static void mark_loads(Module *module, Inst *variable, Stamp seen)
+static void mark_reads(Module *module, Inst *variable, Stamp seen)
 {
     InstList pointers = {0};
     VEC_PUSH(module->scratch, pointers, variable);
@@ -39,15 +47,15 @@ static void mark_loads(Module *module, Inst *variable, Stamp seen)
         if (pointer->stamp == seen)
             continue;
         pointer->stamp = seen;
-        InstList loads = {0}; /* a new operand moves the uses */
+        InstList reads = {0}; /* a new operand moves the uses */
         EACH_USE(use, pointer) {
-            if (use->user->opcode == SpvOpLoad)
-                VEC_PUSH(module->scratch, loads, use->user);
+            if (is_read(use))
+                VEC_PUSH(module->scratch, reads, use->user);
             else if (derived_pointer(use))
                 VEC_PUSH(module->scratch, pointers, derived_pointer(use));
         }
-        EACH(Inst, load, loads)
-            mark_load(module, load);
+        EACH(Inst, read, reads)
+            mark_read(module, read);
     }
 }
 
@@ -62,7 +70,7 @@ void spread_volatile_semantics(Module *module)
                 !may_change(module, entry->model, builtin))
                 continue;
             if (module->memory_model == SpvMemoryModelVulkan)
-                mark_loads(module, variable, seen);
+                mark_reads(module, variable, seen);
             else
                 decorate(module, variable, SpvDecorationVolatile);
         }
