@@ -242,6 +242,15 @@ static Inst *parameter_companion(Sizer *s, Inst *param, Requests *requests)
     return size;
 }
 
+/* A phi or select that chooses as `choice` does, among copies of `value`. */
+static Inst *build_choice_like(Inst *choice, Inst *value)
+{
+    if (choice->opcode == SpvOpPhi)
+        return build_phi(choice->block, value->type, value);
+    Builder b = builder_after(choice);
+    return build3(&b, SpvOpSelect, value->type, inst_arg(choice, 0), value, value);
+}
+
 /* Its operands that are companions themselves are left as requests, since phis form cycles. */
 static Inst *make_companion(Sizer *s, Inst *pointer, Function *function, Requests *requests)
 {
@@ -253,24 +262,22 @@ static Inst *make_companion(Sizer *s, Inst *pointer, Function *function, Request
         Binding binding;
         variable_binding(pointer, &binding);
         Inst *slot = const_u32(s->module, binding.binding);
-        Builder b = builder_at_start(function->first);
+        Builder b = thread_builder(&s->threader, function);
         return points_to_array(pointer) ? slot : build_size_load(s, &b, slot);
     }
     if (!pointer->block)
         return zero;
 
-    Builder b = builder_after(pointer);
     uint32_t first;
     uint32_t end;
     pointer_sources(pointer, &first, &end);
     if (pointer->opcode == SpvOpPhi || pointer->opcode == SpvOpSelect) {
-        Inst *choice = pointer->opcode == SpvOpPhi
-                           ? build_phi(pointer->block, u32, zero)
-                           : build3(&b, SpvOpSelect, u32, inst_arg(pointer, 0), zero, zero);
+        Inst *choice = build_choice_like(pointer, zero);
         for (uint32_t i = first; i < end; i++)
             request(s, requests, choice, i, inst_arg(pointer, i));
         return choice;
     }
+    Builder b = builder_after(pointer);
     bool picks_element = end < pointer->operand_count;
     Inst *derived = picks_element
                         ? build2(&b, SpvOpIAdd, u32, zero, build_to_u32(&b, inst_arg(pointer, end)))
@@ -318,13 +325,6 @@ static void replace_query(Sizer *s, Inst *query, Requests *requests)
                      ARGS(ID(build2(&b, SpvOpUDiv, u32, bytes, stride_constant))));
 }
 
-bool accepts_size_buffer(const char *argument)
-{
-    Binding binding;
-    const char *rest = parse_binding(argument, &binding);
-    return rest && !*rest;
-}
-
 void array_length_from_uniform(const PassRun *run)
 {
     Module *module = run->module;
@@ -343,6 +343,10 @@ void array_length_from_uniform(const PassRun *run)
     Sizer s = {module, .companions = {.arena = module->scratch},
                .threader = threader_new(module, NULL, NULL)};
     Report *report = run->report;
+    if (report->needs_storage_buffer_sizes)
+        context_fail(module->context, FAILURE_REFUSED,
+                     "an earlier pass added a size buffer, and the report can describe only one; "
+                     "run the passes that add length queries before it");
     trace_queries(&s, &queries);
     report->needs_storage_buffer_sizes = true;
     report->size_buffer = DEFAULT_SIZE_BUFFER;

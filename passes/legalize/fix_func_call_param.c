@@ -7,14 +7,6 @@
 #include "passes/legalize/layout_passes.h"
 #include "passes/legalize/retype.h"
 
-static Inst *without_copies(Inst *pointer)
-{
-    while (pointer->opcode == SpvOpCopyObject ||
-           (inst_is_access_chain(pointer) && pointer->operand_count == 1))
-        pointer = inst_arg(pointer, 0);
-    return pointer;
-}
-
 static bool needs_variable(const Inst *argument, const Inst *param_type)
 {
     SpvStorageClass storage = type_storage(param_type);
@@ -69,21 +61,20 @@ static void fix_call(Inst *call, Map *stand_ins)
         Inst *type = params->items[i]->type;
         if (type->opcode != SpvOpTypePointer)
             continue;
-        Inst *argument = without_copies(inst_arg(call, i + 1));
-        if (type_pointee(argument->type) && needs_variable(argument, type)) {
-            uint64_t key = (uint64_t)call->index << 32 | type->index;
-            if (!map_get2(stand_ins, argument, key))
-                map_put2(stand_ins, argument, key, stand_in_for(call, argument, type));
-            argument = map_get2(stand_ins, argument, key);
-        }
-        if (argument->type == type)
-            inst_set_arg(call, i + 1, argument);
+        Inst *argument = inst_arg(call, i + 1);
+        if (!type_pointee(argument->type) || !needs_variable(argument, type))
+            continue;
+        uint64_t key = (uint64_t)call->index << 32 | type->index;
+        if (!map_get2(stand_ins, argument, key))
+            map_put2(stand_ins, argument, key, stand_in_for(call, argument, type));
+        inst_set_arg(call, i + 1, map_get2(stand_ins, argument, key));
     }
 }
 
 void fix_func_call_param(const PassRun *run)
 {
     Map stand_ins = {.arena = run->module->scratch};
+    forward_pointer_copies(run->module);
     EACH_FUNCTION(function, run->module) {
         EACH_BLOCK(block, function) {
             EACH_INST(inst, block) {

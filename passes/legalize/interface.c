@@ -139,6 +139,13 @@ const char *parse_binding(const char *text, Binding *binding)
     return text && *text == ':' ? parse_decimal(text + 1, &binding->binding) : NULL;
 }
 
+bool accepts_binding(const char *argument)
+{
+    Binding binding;
+    const char *rest = parse_binding(argument, &binding);
+    return rest && !*rest;
+}
+
 bool variable_binding(const Inst *variable, Binding *binding)
 {
     *binding = (Binding){0, 0};

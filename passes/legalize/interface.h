@@ -34,6 +34,7 @@ bool type_location_count(Inst *type, uint32_t *count);
 /* Reads "SET:BINDING" and returns what follows it, or NULL. */
 const char *parse_binding(const char *text, Binding *binding);
 const char *parse_decimal(const char *text, uint32_t *value);
+bool accepts_binding(const char *argument); /* "SET:BINDING" and no more */
 bool variable_binding(const Inst *variable, Binding *binding);
 /* Refuses if the binding is taken, which Khronos' validator would not notice. */
 Inst *add_resource(Module *module, SpvStorageClass storage, Inst *type, Binding binding,

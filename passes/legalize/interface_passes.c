@@ -1,5 +1,7 @@
 #include "passes/legalize/interface_passes.h"
 
+#include "passes/legalize/interface.h"
+
 static const Pass passes[] = {
     {"--canonicalize-entry-point-io", NULL,
      "Move each entry point's inputs and outputs into a wrapper; flatten structs",
@@ -12,7 +14,7 @@ static const Pass passes[] = {
      .run = pack_workgroup_vars},
     {"--array-length-from-uniform", "SET:BINDING",
      "Compute buffer lengths from a uniform block of sizes (default 0:30)",
-     .run = array_length_from_uniform, .accepts = accepts_size_buffer,
+     .run = array_length_from_uniform, .accepts = accepts_binding,
      .properties = PASS_ADDS_BINDINGS | PASS_REPAIRS},
     {"--lower-external-textures", "SET:BINDING[,PLANE1,PARAMS]",
      "Read that texture as two-plane YUV video", .run = lower_external_textures,

@@ -13,7 +13,6 @@ void legalize_hlsl(const PassRun *run);
 void graphics_robust_access(const PassRun *run);
 void remove_unread_outputs(const PassRun *run);
 
-bool accepts_size_buffer(const char *argument);
 bool accepts_external_texture(const char *argument);
 
 /* Makes each entry point's Workgroup or Private variables the members of one struct. */

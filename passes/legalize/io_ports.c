@@ -8,6 +8,7 @@
 #include "ir/memory_access.h"
 #include "ir/traits.h"
 #include "ir/type.h"
+#include "passes/legalize/layout_rules.h"
 
 /* A read of an input or a write of an output. */
 typedef struct Touch {
@@ -159,8 +160,7 @@ static void follow_pointers(Ports *ports, Port *port)
 
 static bool is_interface_pointer(const Inst *pointer)
 {
-    SpvStorageClass storage = type_storage(pointer->type);
-    return storage == SpvStorageClassInput || storage == SpvStorageClassOutput;
+    return storage_is_interface(type_storage(pointer->type));
 }
 
 /* Leaves loads and stores as the only ways to move a whole value. */

@@ -66,13 +66,6 @@ bool port_is_mask_word(const Port *port)
            type_width(type) == 32;
 }
 
-static Inst *with_sign_of(Builder *b, Inst *word, Inst *type)
-{
-    if (inst_is_constant(word))
-        return const_scalar(b->module, type, const_bits(word));
-    return word->type == type ? word : build1(b, SpvOpBitcast, type, word);
-}
-
 static Inst *first_word_pointer(Builder *b, Builtin mask)
 {
     Inst *pointer = build_builtin_pointer(b, mask);
@@ -87,12 +80,12 @@ Inst *load_mask_word(Builder *b, Builtin mask)
 void store_mask_word(Builder *b, Builtin mask, Inst *word)
 {
     Inst *pointer = first_word_pointer(b, mask);
-    build_store(b, pointer, with_sign_of(b, word, type_pointee(pointer->type)));
+    build_store(b, pointer, convert_value(b, word, type_pointee(pointer->type)));
 }
 
 static Inst *mask_from_word(Builder *b, Inst *word, Inst *type)
 {
-    word = with_sign_of(b, word, type_without_arrays(type));
+    word = convert_value(b, word, type_without_arrays(type));
     return type_is_array(type) ? build1(b, SpvOpCompositeConstruct, type, word) : word;
 }
 

@@ -5,9 +5,26 @@ static void run_fix_storage_class(const PassRun *run)
     fix_storage_class(run->module);
 }
 
+/* Element i of an array of buffers now has binding + i, and keeps its slot. */
+static void split_reported_slots(Module *module, Report *report)
+{
+    const SizeSlot *arrays = report->size_slots.items;
+    uint32_t count = report->size_slots.count;
+    memset(&report->size_slots, 0, sizeof report->size_slots);
+    for (uint32_t k = 0; k < count; k++) {
+        for (uint32_t i = 0; i < arrays[k].count; i++) {
+            Binding buffer = {arrays[k].buffer.set, arrays[k].buffer.binding + i};
+            VEC_PUSH(module->arena, report->size_slots,
+                     ((SizeSlot){buffer, arrays[k].first + i, 1}));
+        }
+    }
+}
+
 static void run_split_descriptors(const PassRun *run)
 {
     split_descriptors(run->module, run->pass->variant);
+    if (run->pass->variant & SPLIT_DESCRIPTOR_ARRAYS)
+        split_reported_slots(run->module, run->report);
 }
 
 static const Pass passes[] = {

@@ -21,6 +21,11 @@ void pad_array_elements(const PassRun *run);
 void promote_initializers(const PassRun *run);
 void inline_pointer_lets(const PassRun *run);
 void simplify_pointers(const PassRun *run);
+/* Replaces copies of pointers, and empty chains, by their sources. Runs of them may be of any
+ * length; without them the way to a pointer's root is no longer than its type is deep. */
+void forward_pointer_copies(Module *module);
+/* Deletes a chain that nothing uses, and so on down its bases. */
+void delete_unused_chains(Module *module, Inst *pointer);
 
 void fix_storage_class(Module *module);
 void fix_func_call_param(const PassRun *run);

@@ -70,7 +70,7 @@ static Inst *localized(Module *module, Inst *type)
 
 static Inst *provide_in_entry_point(Function *function, Inst *variable, void *data)
 {
-    const Mover *mover = data;
+    Mover *mover = data;
     if (!function_is_entry_point(function))
         return NULL;
     if (variable_storage(variable) == SpvStorageClassPrivate) {
@@ -81,8 +81,17 @@ static Inst *provide_in_entry_point(Function *function, Inst *variable, void *da
     }
     if (!mover->by_value)
         return variable;
-    Builder b = builder_at_start(function->first);
+    Builder b = thread_builder(&mover->threader, function);
     return build_load(&b, variable);
+}
+
+/* A local that holds a pointer may start as a global's, but not as a parameter. */
+static void initialize_by_store(Mover *mover, Inst *local, Inst *pointer)
+{
+    inst_truncate(local, 1);
+    undecorate(mover->module, local, SpvDecorationNonWritable);
+    Builder b = thread_builder(&mover->threader, local->block->function);
+    build_store(&b, local, pointer);
 }
 
 static void move_variable(Mover *mover, Inst *variable)
@@ -99,6 +108,8 @@ static void move_variable(Mover *mover, Inst *variable)
         Inst *value = thread_value(&mover->threader, function, variable, type);
         if (mover->by_value)
             inst_replace(module, use.user, value);
+        else if (use.user->opcode == SpvOpVariable && value != variable)
+            initialize_by_store(mover, use.user, value);
         else
             inst_set_arg(use.user, use.index, value);
     }
@@ -128,30 +139,39 @@ static void mark_aliased(Module *module, Inst *param)
     decorate(module, param, SpvDecorationAliased);
 }
 
-/* The variables of which a pointer may already reach some parameter. */
-static Map passed_variables(Module *module)
+static bool hands_pointer_on(const Operand *use)
 {
-    Map passed = {.arena = module->scratch};
-    EACH_FUNCTION(function, module) {
-        EACH_BLOCK(block, function) {
-            EACH_INST(inst, block) {
-                bool hides_origin = inst->opcode == SpvOpFunctionCall ||
-                                    inst->opcode == SpvOpSelect || inst->opcode == SpvOpPhi ||
-                                    inst->opcode == SpvOpReturnValue ||
-                                    inst->opcode == SpvOpPtrAccessChain;
-                bool is_store = inst->opcode == SpvOpStore;
-                for (uint32_t i = is_store; (hides_origin || is_store) && i < inst->operand_count;
-                     i++) {
-                    Inst *operand = inst_arg(inst, i);
-                    /* An OpPtrAccessChain has entered its root already, and a run may be long. */
-                    if (operand && type_is_pointer(operand->type) &&
-                        operand->opcode != SpvOpPtrAccessChain)
-                        map_put(&passed, pointer_root(operand), operand);
-                }
-            }
+    switch (use->user->opcode) {
+    case SpvOpLoad:
+        return false;
+    case SpvOpStore:
+        return use_index(use) == 1;
+    case SpvOpFunctionCall:
+    case SpvOpReturnValue:
+    case SpvOpCompositeConstruct:
+    case SpvOpCompositeInsert:
+        return true;
+    default:
+        return type_is_pointer(use->user->type);
+    }
+}
+
+/* Whether a pointer into the variable may already reach some parameter: one is passed, or goes
+ * where its origin is lost. */
+static bool is_passed_around(Module *module, Inst *variable)
+{
+    InstList pointers = {0};
+    VEC_PUSH(module->scratch, pointers, variable);
+    while (pointers.count) {
+        EACH_USE(use, VEC_POP(pointers)) {
+            Inst *user = use->user;
+            if (inst_is_access_chain(user) || user->opcode == SpvOpCopyObject)
+                VEC_PUSH(module->scratch, pointers, user);
+            else if (hands_pointer_on(use))
+                return true;
         }
     }
-    return passed;
+    return false;
 }
 
 /* Parameters are taken not to overlap unless they say so. A new one can overlap only an old one,
@@ -217,16 +237,21 @@ void module_vars_to_params(const PassRun *run)
         variables = movable_variables(module);
     }
 
-    Map passed = passed_variables(module);
+    Map passed = {.arena = module->scratch};
+    EACH(Inst, variable, variables) {
+        if (is_passed_around(module, variable))
+            map_put(&passed, variable, variable);
+    }
     Mover mover = {.module = module};
     mover.threader = threader_new(module, provide_in_entry_point, &mover);
     EACH(Inst, variable, variables)
         move_variable(&mover, variable);
     decorate_parameters(&mover, &passed);
-    EACH_FUNCTION(function, module)
+    EACH_FUNCTION(function, module) {
         localize_pointers(function);
-    EACH(EntryPoint, entry, module->entry_points)
-        keep_handles_local(entry->function);
+        if (function_is_entry_point(function))
+            keep_handles_local(function);
+    }
     unpin_old_types(module);
 
     EACH(Inst, variable, variables) {

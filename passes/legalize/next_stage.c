@@ -9,6 +9,7 @@
 #include "ir/call_graph.h"
 #include "ir/type.h"
 #include "passes/legalize/io_ports.h"
+#include "passes/legalize/layout_passes.h"
 #include "passes/optimize/optimize.h"
 
 #define ALL_COMPONENTS 0xFU
@@ -194,11 +195,7 @@ static void delete_stores(Module *module, const Port *port, bool *is_wanted, boo
             continue;
         Inst *pointer = inst_arg(access.user, 0);
         inst_delete(module, access.user);
-        while (pointer->block && !pointer->uses) {
-            Inst *base = inst_arg(pointer, 0);
-            inst_delete(module, pointer);
-            pointer = base;
-        }
+        delete_unused_chains(module, pointer);
     }
 }
 
@@ -239,6 +236,7 @@ void remove_unread_outputs(const PassRun *run)
         context_fail(context, FAILURE_REFUSED,
                      "no entry point of the next stage can follow one of this module");
 
+    forward_pointer_copies(module);
     Ports ports = ports_find(module);
     EACH(Port, port, ports.all) {
         if (only_feeds(next, port))

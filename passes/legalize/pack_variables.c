@@ -13,12 +13,14 @@
 #include "ir/limits.h"
 #include "ir/type.h"
 #include "passes/legalize/interface.h"
+#include "passes/legalize/layout_passes.h"
 #include "passes/legalize/layout_rules.h"
 #include "passes/legalize/specialize.h"
 #include "passes/legalize/thread.h"
 
-/* A Private variable that holds these stays apart, since the struct may need an initializer. */
-#define WITHOUT_NULL (CONTAINS_PHYSICAL_POINTER | CONTAINS_HANDLE | CONTAINS_OTHER)
+/* What cannot be part of the struct's initializer. */
+#define WITHOUT_NULL \
+    (CONTAINS_LOGICAL_POINTER | CONTAINS_PHYSICAL_POINTER | CONTAINS_HANDLE | CONTAINS_OTHER)
 
 typedef struct Pack {
     Inst *variable; /* NULL where there is nothing to pack */
@@ -41,8 +43,29 @@ typedef struct Field {
     uint32_t alignment;
 } Field;
 
+static bool any_has_initializer(const Packer *p)
+{
+    EACH_GLOBAL(global, p->module) {
+        if (global->opcode == SpvOpVariable && variable_storage(global) == p->storage &&
+            variable_initializer(global))
+            return true;
+    }
+    return false;
+}
+
+/* Only a whole variable's pointer can be another variable's initializer. */
+static bool is_an_initializer(const Inst *variable)
+{
+    EACH_USE(use, variable) {
+        if (inst_is_variable(use->user))
+            return true;
+    }
+    return false;
+}
+
 static InstList find_candidates(Packer *p)
 {
+    bool may_lack_null = p->storage == SpvStorageClassWorkgroup && !any_has_initializer(p);
     InstList candidates = {0};
     const Inst *overlaid = NULL;
     EACH_GLOBAL(global, p->module) {
@@ -51,8 +74,8 @@ static InstList find_candidates(Packer *p)
         if (global->opcode != SpvOpVariable ||
             type_is_block(type_without_arrays(variable_data_type(global)))) {
             overlaid = global;
-        } else if (p->storage == SpvStorageClassWorkgroup ||
-                   !(variable_data_type(global)->contents & WITHOUT_NULL)) {
+        } else if (!is_an_initializer(global) &&
+                   (may_lack_null || !(variable_data_type(global)->contents & WITHOUT_NULL))) {
             map_put(&p->is_candidate, global, global);
             VEC_PUSH(p->module->scratch, candidates, global);
         }
@@ -203,8 +226,9 @@ static Inst *provide_global(Function *function, Inst *variable, void *data)
     return map_get(&p->takes_struct, function) ? NULL : variable;
 }
 
-static void redirect_use(Module *module, Use use, Inst *whole, Inst *index)
+static void redirect_use(Threader *threader, Use use, Inst *whole, Inst *index)
 {
+    Module *module = threader->module;
     Inst *user = use.user;
     if (inst_is_access_chain(user)) {
         Arg *args = NEW_ARRAY(module->scratch, Arg, user->operand_count + 1);
@@ -215,7 +239,7 @@ static void redirect_use(Module *module, Use use, Inst *whole, Inst *index)
         inst_rewrite(module, user, user->opcode, args, user->operand_count + 1);
         return;
     }
-    Builder b = user->opcode == SpvOpPhi ? builder_at_start(user->block->function->first)
+    Builder b = user->opcode == SpvOpPhi ? thread_builder(threader, user->block->function)
                                          : builder_before(user);
     Inst *pointer_type = inst_arg(user, use.index)->type;
     inst_set_arg(user, use.index, build2(&b, SpvOpAccessChain, pointer_type, whole, index));
@@ -229,7 +253,7 @@ static void redirect_variable(Packer *p, Threader *threader, Inst *variable)
         Function *function = use.user->block->function;
         const Pack *pack = map_get(&p->pack_of, function);
         if (pack && pack->variable)
-            redirect_use(p->module, use,
+            redirect_use(threader, use,
                          thread_value(threader, function, pack->variable, pack->variable->type),
                          map_get(&pack->place, variable));
     }
@@ -264,6 +288,7 @@ void pack_variables(Module *module, SpvStorageClass storage)
     if (!has_work)
         return;
 
+    forward_pointer_copies(module);
     FunctionList bound = specialize_on_variables(module, is_candidate, &p);
     EACH(Function, function, bound)
         map_put(&p.takes_struct, function, function);

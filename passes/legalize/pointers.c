@@ -10,7 +10,7 @@
 #include "ir/type.h"
 #include "passes/legalize/layout_passes.h"
 
-static void delete_unused_chains(Module *module, Inst *pointer)
+void delete_unused_chains(Module *module, Inst *pointer)
 {
     while (inst_is_access_chain(pointer) && !pointer->uses) {
         Inst *base = inst_arg(pointer, 0);
@@ -43,6 +43,18 @@ static void forward(Module *module, Inst *alias)
     inst_replace(module, alias, source);
 }
 
+void forward_pointer_copies(Module *module)
+{
+    EACH_FUNCTION(function, module) {
+        EACH_BLOCK(block, function) {
+            EACH_INST(inst, block) {
+                if (is_alias(inst))
+                    forward(module, inst);
+            }
+        }
+    }
+}
+
 /* --- --inline-pointer-lets --- */
 
 /* Puts the chains that give an operand directly before its user, copying those that are shared. */
@@ -65,12 +77,6 @@ static void inline_lets_in(Function *function)
 {
     EACH_BLOCK(block, function) {
         EACH_INST(inst, block) {
-            if (is_alias(inst))
-                forward(function->module, inst);
-        }
-    }
-    EACH_BLOCK(block, function) {
-        EACH_INST(inst, block) {
             if (inst_is_access_chain(inst) || inst->opcode == SpvOpPhi)
                 continue;
             for (uint32_t i = 0; i < inst->operand_count; i++) {
@@ -83,6 +89,7 @@ static void inline_lets_in(Function *function)
 
 void inline_pointer_lets(const PassRun *run)
 {
+    forward_pointer_copies(run->module);
     EACH_FUNCTION(function, run->module)
         inline_lets_in(function);
 }

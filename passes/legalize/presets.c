@@ -1,6 +1,6 @@
 /* --legalize-vulkan and --legalize-metal: the passes that each target needs, in an order in which
  * none undoes or outruns another. */
-#include "passes/legalize/interface_passes.h"
+#include "passes/legalize/interface.h"
 
 static void add(const PassRun *run, TextList *flags, const char *flag, const char *argument)
 {
@@ -46,7 +46,7 @@ static const Pass passes[] = {
      .expand = legalize_vulkan, .properties = PASS_REPAIRS},
     {"--legalize-metal", "SET:BINDING",
      "Prepare for translation to Metal; the argument places the size buffer",
-     .expand = legalize_metal, .accepts = accepts_size_buffer,
+     .expand = legalize_metal, .accepts = accepts_binding,
      .properties = PASS_REPAIRS | PASS_ADDS_BINDINGS},
 };
 

@@ -11,6 +11,7 @@
 #include "ir/image.h"
 #include "ir/type.h"
 #include "passes/legalize/interface.h"
+#include "passes/legalize/layout_passes.h"
 
 static _Noreturn void refuse(Module *module, Inst *pointer, const char *reason)
 {
@@ -195,6 +196,7 @@ static void clamp_inst(Module *module, Inst *inst)
 
 void graphics_robust_access(const PassRun *run)
 {
+    forward_pointer_copies(run->module);
     EACH_FUNCTION(function, run->module) {
         EACH_BLOCK(block, function) {
             EACH_INST(inst, block)

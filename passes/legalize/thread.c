@@ -2,6 +2,7 @@
 
 #include "ir/annotation.h"
 #include "ir/call_graph.h"
+#include "ir/cfg.h"
 #include "ir/grammar.h"
 
 #define MAX_PARAMETERS 255
@@ -19,8 +20,13 @@ UseList uses_in_code(Module *module, const Inst *def)
 Threader threader_new(Module *module, Provider provide, void *data)
 {
     Map empty = {.arena = module->scratch};
-    return (Threader){
-        module, provide, data, .values = empty, .variable_of = empty, .is_extended = empty};
+    return (Threader){module,
+                      provide,
+                      data,
+                      .values = empty,
+                      .variable_of = empty,
+                      .bodies = empty,
+                      .is_extended = empty};
 }
 
 static _Noreturn void refuse(Function *function, const Inst *subject, const char *reason)
@@ -82,6 +88,15 @@ Inst *thread_value(Threader *threader, Function *function, Inst *variable, Inst 
         inst_add_operand(threader->module, call, ID(argument));
     }
     return value;
+}
+
+Builder thread_builder(Threader *threader, Function *function)
+{
+    Inst *body = map_get(&threader->bodies, function);
+    if (!body || inst_is_dead(body))
+        body = block_body(function->first);
+    map_put(&threader->bodies, function, body);
+    return builder_before(body);
 }
 
 void thread_finish(Threader *threader)

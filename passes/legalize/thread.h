@@ -3,7 +3,7 @@
  * also bounds the work at 255 steps for each call. */
 #pragma once
 
-#include "ir/ir.h"
+#include "ir/builder.h"
 #include "ir/map.h"
 
 /* A place where an id is used. Unlike an Operand, it outlasts a call's gaining arguments. */
@@ -27,6 +27,7 @@ typedef struct Threader {
     void *data;
     Map values;      /* by function and variable */
     Map variable_of; /* by the parameter that stands for it */
+    Map bodies;      /* by function: see thread_builder */
     Map is_extended;
     FunctionList extended;
 } Threader;
@@ -40,6 +41,9 @@ Inst *thread_value(Threader *threader, Function *function, Inst *variable, Inst 
 Inst *thread_parameter(Threader *threader, Function *function, Inst *type, const Inst *subject,
                        InstList *calls);
 
+/* The start of a function, for what stands for a variable in all of it. Unlike builder_at_start, it
+ * does not walk past the local variables each time. */
+Builder thread_builder(Threader *threader, Function *function);
 /* Brings the types of the extended functions up to date. */
 void thread_finish(Threader *threader);
 

@@ -9,6 +9,7 @@
 #include "ir/annotation.h"
 #include "ir/builtin.h"
 #include "ir/call_graph.h"
+#include "ir/cfg.h"
 #include "ir/constant.h"
 #include "ir/map.h"
 #include "ir/type.h"
@@ -262,6 +263,9 @@ static void clear_entry_point(EntryPoint *entry, const InstList *variables, Inst
     c.b.before->debug_records = NULL;
     if (invocation->type->opcode != SpvOpTypeInt)
         refuse(module, variables->items[0], "LocalInvocationIndex is not an integer");
+    /* The body is set aside, so that each loop need not move it to a new block. */
+    Block *body = cfg_split_before(c.b.before);
+    c.b.before = NULL;
     c.invocation = as_u32(&c, invocation);
     c.invocation_count = count_invocations(&c, entry, size_constant);
 
@@ -275,6 +279,8 @@ static void clear_entry_point(EntryPoint *entry, const InstList *variables, Inst
             flush_sweeps(&c);
     }
     flush_sweeps(&c);
+    build_branch(&c.b, body);
+    cfg_join_successor(c.b.block);
 }
 
 static InstList workgroup_variables(CallGraph *calls, Function *root)

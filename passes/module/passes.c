@@ -55,7 +55,7 @@ static void run_remove_dont_inline(const PassRun *run)
         function->def.operands[0].literal &= ~(uint32_t)SpvFunctionControlDontInlineMask;
 }
 
-/* An initializer writes an output, and a per-sample input sets the rate of shading. */
+/* An initializer writes an output. */
 static bool acts_without_use(const Inst *variable)
 {
     if (variable_storage(variable) == SpvStorageClassOutput)
@@ -92,12 +92,24 @@ static void run_remove_unused_interface_variables(const PassRun *run)
     module_update_interfaces(module);
 }
 
-/* FROM:TO has the syntax of SET:BINDING. */
-static bool accepts_set_pair(const char *argument)
+static void switch_set(Binding *binding, uint32_t from, uint32_t to)
 {
-    Binding pair;
-    const char *rest = parse_binding(argument, &pair);
-    return rest && !*rest;
+    if (binding->set == from)
+        binding->set = to;
+}
+
+/* The report tells the host where things are in the output. */
+static void switch_reported_sets(Report *report, uint32_t from, uint32_t to)
+{
+    switch_set(&report->size_buffer, from, to);
+    for (uint32_t i = 0; i < report->size_slots.count; i++)
+        switch_set(&report->size_slots.items[i].buffer, from, to);
+    for (uint32_t i = 0; i < report->external_textures.count; i++) {
+        ExternalTexture *texture = &report->external_textures.items[i];
+        switch_set(&texture->plane0, from, to);
+        switch_set(&texture->plane1, from, to);
+        switch_set(&texture->params, from, to);
+    }
 }
 
 static void run_switch_descriptor_set(const PassRun *run)
@@ -109,6 +121,7 @@ static void run_switch_descriptor_set(const PassRun *run)
         if (decoration_value(inst, SpvDecorationDescriptorSet, &set) && set == pair.set)
             decorate_with(run->module, inst, SpvDecorationDescriptorSet, pair.binding);
     }
+    switch_reported_sets(run->report, pair.set, pair.binding);
 }
 
 static void run_fix_ext_inst_opcodes(const PassRun *run)
@@ -165,7 +178,7 @@ static const Pass passes[] = {
      .argument = "FROM:TO",
      .help = "Move the resources of one descriptor set to another",
      .run = run_switch_descriptor_set,
-     .accepts = accepts_set_pair,
+     .accepts = accepts_binding, /* FROM:TO has the syntax of SET:BINDING */
      .properties = PASS_NEEDS_ARGUMENT | PASS_ADDS_BINDINGS},
     {.flag = "--fix-opextinst-opcodes",
      .help = "Use OpExtInstWithForwardRefsKHR exactly where an instruction refers ahead",

@@ -295,16 +295,17 @@ static void mend_inst(Retype *r, Inst *inst)
     }
 }
 
+/* A loop moves the rest of its block to a new one. Going backwards, that rest ends at the next
+ * loop. */
 static void mend_function(Retype *r, Function *function, InstList *code)
 {
-    code->count = 0; /* a list, because loops split blocks */
     EACH_BLOCK(block, function) {
         EACH_INST(inst, block)
             VEC_PUSH(r->module->scratch, *code, inst);
     }
     uint32_t block_count = function->block_count;
-    EACH(Inst, inst, *code)
-        mend_inst(r, inst);
+    while (code->count)
+        mend_inst(r, VEC_POP(*code));
     if (function->block_count != block_count)
         keep_handles_local(function);
 }
