@@ -190,8 +190,11 @@ Ports ports_find(Module *module)
                 list_port(&ports, listed, entry);
         }
     }
-    EACH(Port, port, ports.all)
+    Map is_fixed = globals_beyond_threading(module);
+    EACH(Port, port, ports.all) {
+        port->is_direct |= map_get(&is_fixed, port->variable) != NULL;
         follow_pointers(&ports, port);
+    }
     return ports;
 }
 

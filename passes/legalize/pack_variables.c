@@ -66,6 +66,7 @@ static bool is_an_initializer(const Inst *variable)
 static InstList find_candidates(Packer *p)
 {
     bool may_lack_null = p->storage == SpvStorageClassWorkgroup && !any_has_initializer(p);
+    Map is_fixed = globals_beyond_threading(p->module);
     InstList candidates = {0};
     const Inst *overlaid = NULL;
     EACH_GLOBAL(global, p->module) {
@@ -74,7 +75,7 @@ static InstList find_candidates(Packer *p)
         if (global->opcode != SpvOpVariable ||
             type_is_block(type_without_arrays(variable_data_type(global)))) {
             overlaid = global;
-        } else if (!is_an_initializer(global) &&
+        } else if (!map_get(&is_fixed, global) && !is_an_initializer(global) &&
                    (may_lack_null || !(variable_data_type(global)->contents & WITHOUT_NULL))) {
             map_put(&p->is_candidate, global, global);
             VEC_PUSH(p->module->scratch, candidates, global);

@@ -17,6 +17,29 @@ UseList uses_in_code(Module *module, const Inst *def)
     return uses;
 }
 
+const Inst *callback_user(const Function *function)
+{
+    EACH_USE(use, &function->def) {
+        if (use->user->opcode != SpvOpFunctionCall && !inst_is_ext(use->user))
+            return use->user;
+    }
+    return NULL;
+}
+
+Map globals_beyond_threading(Module *module)
+{
+    Map reached = {.arena = module->scratch};
+    CallGraph *calls = call_graph_new(module);
+    EACH_FUNCTION(function, module) {
+        if (!function_is_exported(function) && !callback_user(function))
+            continue;
+        InstList globals = call_tree_globals(calls, function);
+        EACH(Inst, global, globals)
+            map_put(&reached, global, global);
+    }
+    return reached;
+}
+
 Threader threader_new(Module *module, Provider provide, void *data)
 {
     Map empty = {.arena = module->scratch};
@@ -45,17 +68,16 @@ Inst *thread_parameter(Threader *threader, Function *function, Inst *type, const
     if (!map_get(&threader->is_extended, function)) {
         if (function_is_exported(function) || !function->first)
             refuse(function, subject, "it is exported or imported, so its parameters are fixed");
+        if (callback_user(function))
+            refuse(function, subject,
+                   context_format(module->context, "%s fixes its parameters",
+                                  opcode_name(callback_user(function)->opcode)));
         map_put(&threader->is_extended, function, function);
         VEC_PUSH(module->scratch, threader->extended, function);
     }
     EACH_USE(use, &function->def) {
-        Inst *user = use->user;
-        if (user->opcode == SpvOpFunctionCall)
-            VEC_PUSH(module->scratch, *calls, user);
-        else if (!inst_is_ext(user))
-            refuse(function, subject,
-                   context_format(module->context, "%s fixes its parameters",
-                                  opcode_name(user->opcode)));
+        if (use->user->opcode == SpvOpFunctionCall)
+            VEC_PUSH(module->scratch, *calls, use->user);
     }
     return function_add_param(function, type);
 }

@@ -17,6 +17,12 @@ typedef VEC(Use) UseList;
 /* The uses inside functions as they are now, in the scratch arena. */
 UseList uses_in_code(Module *module, const Inst *def);
 
+/* The instruction, other than a call, that applies the function and so dictates its parameters, as
+ * those on cooperative matrices do; or NULL. */
+const Inst *callback_user(const Function *function);
+/* The global variables that callbacks and exported functions reach. These can be given nothing. */
+Map globals_beyond_threading(Module *module);
+
 /* What stands for `variable` in `function`, or NULL if its callers must pass that. It is asked
  * once for each pair. */
 typedef Inst *(*Provider)(Function *function, Inst *variable, void *data);

@@ -4,6 +4,7 @@
 #include "ir/constant.h"
 #include "passes/legalize/retype/internal.h"
 #include "passes/legalize/specialize.h"
+#include "passes/legalize/thread.h"
 
 static Inst *pointer_like(Module *module, Inst *model, SpvStorageClass storage, Inst *pointee)
 {
@@ -200,9 +201,11 @@ static void derive_function(Retype *r, Function *function)
         return;
     map_put(&r->derived, function, function);
     set_type(r, &function->def, new_value_type(r, function->def.type));
+    bool keeps_values = callback_user(function);
     EACH(Inst, param, function->params) {
+        bool stays = keeps_values && type_is_aggregate(param->type);
         if (!old_type(r, param))
-            set_type(r, param, new_value_type(r, param->type));
+            set_type(r, param, stays ? param->type : new_value_type(r, param->type));
     }
     function_update_type(function);
     EACH_BLOCK(block, function) {
