@@ -128,7 +128,7 @@ static void verify_edges(Verifier *v, Block *block)
                 "the branch to %s breaks the nesting of control flow",
                 inst_describe(v->module, &to->label));
     }
-    REQUIRE(v, block->last, block->succs.count || !in_continue_of(scope.loop, block),
+    REQUIRE(v, block->last, block->succs.count || !block_in_any_continue(block),
             "it leaves a continue construct");
 }
 

@@ -63,6 +63,8 @@ TEST(Verifier, Nesting)
         {"H: loop M C > C  C: > M  M: .", "no back edge"},
         {"H: loop M C > C  C: > D M  D: > H  M: .", "nesting"},
         {"H: loop M C > C  C: if N > A N  A: .  N: > H  M: .", "leaves a continue"},
+        {"H: loop M C > C  C: > G  G: loop N D > A D  A: .  D: > G N  N: > H M  M: .",
+         "leaves a continue"},
         {"H: loop M C > A  A: if C > B C  B: > C  C: > H  M: .", "does not close"},
         {"H: if H > A B  A: .  B: .", "nesting"},
         {"H: loop M M > M  M: .", "its continue target"},
