@@ -113,12 +113,14 @@ static Inst *only_value(const Simplifier *s, const Inst *phi)
         else
             value = incoming;
     }
-    if (!value)
-        return undefined;
+    if (!value || !undefined)
+        return value ? value : undefined;
     /* On the undefined path, the value may not exist. */
-    bool exists = !undefined || !value->block ||
-                  (value->block != block && block_dominates(value->block, block));
-    return exists ? value : NULL;
+    if (value->block && (value->block == block || !block_dominates(value->block, block)))
+        return NULL;
+    /* Legalization must be rid of a handle's phi, and no use of an undefined handle is defined. */
+    return may_replace_undef(&s->o->folder, value) || !type_can_merge(s->module, phi->type) ? value
+                                                                                            : NULL;
 }
 
 static bool merge_chains(Simplifier *s, Inst *chain)
@@ -257,8 +259,9 @@ static bool visit_load(Simplifier *s, Inst *load)
 
 static void visit_store(Simplifier *s, Inst *store)
 {
-    if (enabled(s->o, OPT_FORWARD) &&
-        (inst_arg(store, 1)->opcode == SpvOpUndef || forward_store(&s->forwarder, store))) {
+    /* What the memory holds may be poison, which the input's OpUndef is not. */
+    bool stores_nothing = inst_arg(store, 1)->opcode == SpvOpUndef && !s->o->folder.input_has_undef;
+    if (enabled(s->o, OPT_FORWARD) && (stores_nothing || forward_store(&s->forwarder, store))) {
         inst_delete(s->module, store);
         delete_unused(s, store);
     }
