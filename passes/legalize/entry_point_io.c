@@ -118,10 +118,9 @@ static Inner *inner_of(Canonicalizer *c, const EntryPoint *entry)
     Inner *inner = map_get(&c->inners, function);
     if (inner)
         return inner;
-    if (function->def.uses || function->params.count || !function->first ||
-        function->def.type->opcode != SpvOpTypeVoid)
+    if (function->params.count || !function->first)
         context_fail(c->module->context, FAILURE_REFUSED,
-                     "entry point '%s' is not a void() function that nothing calls", entry->name);
+                     "entry point '%s' takes parameters or has no body", entry->name);
     inner = NEW(c->module->scratch, Inner);
     *inner = (Inner){function, inst_name(&function->def) ? inst_name(&function->def) : entry->name,
                      .touched = touched_parts(&c->ports, function)};

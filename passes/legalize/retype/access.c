@@ -211,7 +211,6 @@ void mend_load(Retype *r, Inst *load)
     Access a = {r, builder_before(load), load};
     Inst *value = load_as(&a, (Place){inst_arg(load, 0), 0}, load->type);
     copy_annotations(value, load);
-    note_set(value, r->stamp, old_type(r, load));
     inst_replace(r->module, load, value);
 }
 

@@ -42,9 +42,7 @@ static void convert_result(Retype *r, Inst *inst, Inst *natural)
     Inst *copy = clone_inst(r->module, inst);
     copy->type = natural;
     inst_insert(inst->block, inst, copy);
-    Inst *result = convert(r, &b, copy, wanted);
-    note_set(result, r->stamp, old_type(r, inst));
-    inst_replace(r->module, inst, result);
+    inst_replace(r->module, inst, convert(r, &b, copy, wanted));
 }
 
 /* Rewrites the literal indices from operand `first` on, and returns the type that they lead to, or
@@ -117,8 +115,7 @@ static void mend_copy_logical(Retype *r, Inst *copy)
     if (copy->type->opcode == SpvOpTypeImage ||
         (source->type != copy->type && can_copy_logically(r, source->type, copy->type)))
         return;
-    /* OpCopyLogical rejects equal types. The copy stays, to carry the old type as its note. */
-    fit_operand(r, copy, 0, copy->type);
+    fit_operand(r, copy, 0, copy->type); /* and OpCopyLogical rejects equal types */
     copy->opcode = SpvOpCopyObject;
 }
 
@@ -295,8 +292,8 @@ static void mend_inst(Retype *r, Inst *inst)
     }
 }
 
-/* A loop moves the rest of its block to a new one. Going backwards, that rest ends at the next
- * loop. */
+/* Backwards, for two reasons. Users see the old type of a value before it is replaced. And a new
+ * loop moves the rest of its block to another, which then ends at the next loop. */
 static void mend_function(Retype *r, Function *function, InstList *code)
 {
     EACH_BLOCK(block, function) {
