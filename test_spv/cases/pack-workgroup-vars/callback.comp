@@ -4,6 +4,8 @@
 // flags: --pack-workgroup-vars
 // HAS: %WorkgroupVars = OpTypeStruct %uint $
 // COUNT-2: OpAccessChain _ %table
+// flags: --module-vars-to-params
+// REFUSED: OpCooperativeMatrixPerElementOpNV fixes its parameters
 #version 460
 #extension GL_KHR_cooperative_matrix : require
 #extension GL_NV_cooperative_matrix2 : require

@@ -1,0 +1,111 @@
+// Shapes on which a legalization could do work for each pair of instructions. Each is so long that
+// only such work reaches the cap on CPU time.
+#include "test_spv/support/spirv.hpp"
+
+#include <gtest/gtest.h>
+
+namespace
+{
+
+// The text `count` times, with its number for each '#' and the next number for each '@'.
+std::string repeated(const std::string &text, int count)
+{
+    std::string all;
+    for (int i = 0; i < count; i++) {
+        for (char c : text)
+            all += c == '#' || c == '@' ? std::to_string(i + (c == '@')) : std::string(1, c);
+        all += '\n';
+    }
+    return all;
+}
+
+Words shader(const std::string &decorations, const std::string &globals, const std::string &code)
+{
+    return assemble(R"(OpCapability Shader OpCapability VariablePointers
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint GLCompute %main "main" OpExecutionMode %main LocalSize 1 1 1 )" +
+                    decorations + R"(
+        %void = OpTypeVoid %Main = OpTypeFunction %void %uint = OpTypeInt 32 0
+        %zero = OpConstant %uint 0 %one = OpConstant %uint 1
+        %to_shared = OpTypePointer Workgroup %uint %to_local = OpTypePointer Function %uint
+        %shared = OpVariable %to_shared Workgroup )" +
+                    globals + " %main = OpFunction %void None %Main %entry = OpLabel " + code +
+                    " OpReturn OpFunctionEnd");
+}
+
+Process run_capped(const Words &module, const std::string &flag)
+{
+    return run_program({"sh", "-c", "ulimit -t 20 && exec \"$@\"", "sh", build_path("spvkiln"),
+                        flag, "-", "-o", "-"},
+                       bytes_of(module));
+}
+
+void expect_done(const Words &module, const Strings &passes)
+{
+    for (const std::string &flag : passes) {
+        Process run = run_capped(module, flag);
+        EXPECT_EQ(run.status, 0) << flag << ": " << run.err;
+    }
+}
+
+TEST(Growth, RunOfPointerCopies)
+{
+    expect_done(shader("", R"(%Set = OpTypeFunction %void %to_shared
+        %set = OpFunction %void None %Set %cell = OpFunctionParameter %to_shared
+        %start = OpLabel OpStore %cell %one OpReturn OpFunctionEnd)",
+                       "%p0 = OpCopyObject %to_shared %shared " +
+                           repeated("%p@ = OpCopyObject %to_shared %p# "
+                                    "%call# = OpFunctionCall %void %set %p@",
+                                    150000)),
+                {"--module-vars-to-params", "--pack-workgroup-vars"});
+}
+
+TEST(Growth, RunOfPointerSteps)
+{
+    expect_done(shader("", "",
+                       "%p0 = OpCopyObject %to_shared %shared " +
+                           repeated("%copy# = OpCopyObject %to_shared %p# "
+                                    "%p@ = OpPtrAccessChain %to_shared %copy# %one",
+                                    150000)),
+                {"--module-vars-to-params"});
+}
+
+TEST(Growth, ManyPhisBehindManyLocals)
+{
+    expect_done(shader("", "",
+                       repeated("%local# = OpVariable %to_local Function", 150000) +
+                           "OpBranch %next %next = OpLabel " +
+                           repeated("%phi# = OpPhi %to_shared %shared %entry", 150000)),
+                {"--pack-workgroup-vars"});
+}
+
+TEST(Growth, ManyLoopsInOneBlock)
+{
+    expect_done(shader(R"(OpDecorate %Long ArrayStride 16 OpDecorate %Buffer Block
+        OpMemberDecorate %Buffer 0 Offset 0
+        OpDecorate %buffer DescriptorSet 0 OpDecorate %buffer Binding 0)",
+                       R"(%length = OpConstant %uint 20 %Long = OpTypeArray %uint %length
+        %Buffer = OpTypeStruct %Long %to_Buffer = OpTypePointer StorageBuffer %Buffer
+        %buffer = OpVariable %to_Buffer StorageBuffer)",
+                       repeated("%all# = OpLoad %Buffer %buffer", 50000) +
+                           repeated("OpStore %shared %one", 200000)),
+                {"--pad-array-elements"});
+}
+
+TEST(Growth, CopiesOfAFunctionHaveABudget)
+{
+    std::string entries = repeated("OpEntryPoint GLCompute %main \"entry#\"", 1000);
+    Process run = run_capped(shader(entries, "", repeated("OpStore %shared %one", 1000)),
+                             "--zero-init-workgroup-memory");
+    EXPECT_TRUE(contains(run.err, "would grow over 16-fold")) << run.err;
+}
+
+TEST(Growth, APackedStructHasALimit)
+{
+    Process run = run_capped(shader("", repeated("%cell# = OpVariable %to_shared Workgroup", 16384),
+                                    repeated("OpStore %cell# %one", 16384)),
+                             "--pack-workgroup-vars");
+    EXPECT_TRUE(contains(run.err, "a struct holds at most 16383")) << run.err;
+}
+
+} // namespace
