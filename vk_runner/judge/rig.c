@@ -114,7 +114,8 @@ static uint64_t descriptor_bytes(const Rig *rig, const Descriptor *descriptor, u
 static Region describe(const Rig *rig, const Descriptor *descriptor, uint32_t element)
 {
     Context *context = rig->context;
-    const char *index = descriptor->count == 1 ? "" : context_format(context, "[%u]", element);
+    const char *index =
+        descriptor->count == 1 && !element ? "" : context_format(context, "[%u]", element);
     const char *name = descriptor->name ? descriptor->name : "";
     return (Region){
         .is_binding = true,
@@ -126,11 +127,23 @@ static Region describe(const Rig *rig, const Descriptor *descriptor, uint32_t el
     };
 }
 
-static uint32_t add_binding(Rig *rig, const Descriptor *descriptor, Binding place)
+/* Variables of one kind at one binding are views of the same descriptors. */
+static uint32_t longest_view(const Interface *interface, const Descriptor *descriptor)
+{
+    uint32_t longest = 0;
+    for (uint32_t i = 0; i < interface->descriptors.count; i++) {
+        const Descriptor *view = &interface->descriptors.items[i];
+        if (view->set == descriptor->set && view->binding == descriptor->binding &&
+            view->type == descriptor->type)
+            longest = MAX(longest, view->count ? view->count : RUNTIME_DESCRIPTORS);
+    }
+    return longest;
+}
+
+static uint32_t add_binding(Rig *rig, const Descriptor *descriptor, uint32_t count, Binding place)
 {
     VkDescriptorType type = descriptor->type;
     uint32_t first = rig->resources.count;
-    uint32_t count = descriptor->count ? descriptor->count : RUNTIME_DESCRIPTORS;
     for (uint32_t element = 0; element < count; element++) {
         Resource resource = {
             .role = ROLE_DESCRIPTOR,
@@ -200,8 +213,9 @@ static void combine(Resource *resource, const Descriptor *descriptor)
     resource->sampler.compare |= descriptor->sampler.compare;
 }
 
-static bool add_descriptor(Rig *rig, const Descriptor *descriptor, int side)
+static bool add_descriptor(Rig *rig, const Descriptor *descriptor, int slot)
 {
+    int side = slot % 2;
     uint32_t first = find_server(rig, descriptor);
     if (first == NO_RESOURCE) {
         bool is_taken = rig_find(rig, descriptor->set, descriptor->binding) != NO_RESOURCE;
@@ -209,7 +223,7 @@ static bool add_descriptor(Rig *rig, const Descriptor *descriptor, int side)
             return false;
         /* Engines leave bindings for a later tool to assign, or use more sets than a device has. */
         bool moves = is_taken || descriptor->set >= USUAL_SETS;
-        first = add_binding(rig, descriptor,
+        first = add_binding(rig, descriptor, longest_view(module_at(rig, slot), descriptor),
                             moves ? (Binding){0, take_spare_binding(rig)}
                                   : (Binding){descriptor->set, descriptor->binding});
     }
@@ -234,7 +248,7 @@ static bool add_descriptors(Rig *rig, char *why, size_t size)
         const Interface *interface = module_at(rig, slot);
         for (uint32_t i = 0; interface && i < interface->descriptors.count; i++) {
             const Descriptor *descriptor = &interface->descriptors.items[i];
-            if (add_descriptor(rig, descriptor, slot % 2))
+            if (add_descriptor(rig, descriptor, slot))
                 continue;
             snprintf(why, size, "%u:%u is another kind of resource in the rewritten module",
                      descriptor->set, descriptor->binding);
