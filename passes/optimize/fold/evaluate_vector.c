@@ -138,16 +138,23 @@ static Reals combine(const Reals *x, double a, const Reals *y, double b)
     return sum;
 }
 
-/* Takes x as a matrix of `rows` rows, and y as one with a row for each column of x. */
+/* Takes x as a matrix of `rows` rows, and y as one with a row for each column of x. Vulkan
+ * allows any order; like lavapipe, this adds the terms last to first and rounds each sum. */
 static bool multiply(const Operation *op, const Reals *in, uint32_t rows, Value *result)
 {
     uint32_t depth = op->arguments[0].count / rows;
     if (result->count % rows || result->count / rows * depth != op->arguments[1].count)
         return false;
     Reals product = {0};
-    for (uint32_t i = 0; i < result->count; i++)
-        for (uint32_t k = 0; k < depth; k++)
-            product.at[i] += in[0].at[k * rows + i % rows] * in[1].at[i / rows * depth + k];
+    for (uint32_t i = 0; i < result->count; i++) {
+        for (uint32_t k = depth; k-- > 0;) {
+            double term = in[0].at[k * rows + i % rows] * in[1].at[i / rows * depth + k];
+            uint64_t sum;
+            if (!float_round(product.at[i] + term, result->width, &sum))
+                return false;
+            product.at[i] = float_value(sum, result->width);
+        }
+    }
     return write_sums(op, &product, result);
 }
 
