@@ -16,7 +16,8 @@ static bool lane_is_undefined(const Lane *lane)
 
 static bool lane_is_constant(const Lane *lane)
 {
-    return !lane->vector && (!lane->scalar || inst_is_constant(lane->scalar));
+    return !lane->vector &&
+           (!lane->scalar || inst_is_constant(lane->scalar) || is_undef(lane->scalar));
 }
 
 static bool all_constant(const Lanes *lanes)
@@ -34,7 +35,7 @@ static Inst *constant_lanes(Folder *f, const Lanes *lanes)
     bool defined = false;
     for (uint32_t i = 0; i < lanes->count; i++)
         if (lanes->at[i].scalar && lane_is_constant(&lanes->at[i]))
-            defined = lane_bits(lanes->at[i].scalar, 0, &bits[i]);
+            defined |= lane_bits(lanes->at[i].scalar, 0, &bits[i]);
     return defined ? value_constant(f->module, lanes_type(f, lanes), bits)
                    : const_undef(f->module, lanes_type(f, lanes));
 }

@@ -4,9 +4,9 @@
 
 #include "passes/optimize/fold/rules.h"
 
-/* With neither a scalar nor a vector, the lane is undefined. */
+/* With neither a scalar nor a vector, anything may fill the lane, poison too. */
 typedef struct Lane {
-    Inst *scalar; /* holds it, and is a constant or stays alive anyway */
+    Inst *scalar; /* holds it, and is a constant, is OpUndef or stays alive anyway */
     Inst *vector; /* holds it at `index`, and does more than move lanes */
     uint32_t index;
 } Lane;

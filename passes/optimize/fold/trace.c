@@ -58,10 +58,9 @@ bool trace_lane(Folder *f, Inst *vector, uint32_t index, const Inst *user, Lane 
     }
     if (value && inst_is_constant(value) && value->type->opcode == SpvOpTypeVector)
         value = const_element(f->module, value, index);
-    /* An undefined lane takes whatever is at hand, which may be poison: see may_replace_undef. */
-    if (value && is_undef(value) && f->input_has_undef)
-        value = const_zero(f->module, type_scalar(value->type));
-    if (!value || is_undef(value))
+    if (value && is_undef(value) && f->input_has_undef) /* see may_replace_undef */
+        *lane = (Lane){.scalar = const_undef(f->module, type_scalar(value->type))};
+    else if (!value || is_undef(value))
         *lane = (Lane){0};
     else if (value->type->opcode == SpvOpTypeVector)
         *lane = (Lane){lane->scalar, value, index};
