@@ -218,8 +218,10 @@ void folder_init(Folder *folder, Module *module, bool strict_float)
 {
     *folder = (Folder){.module = module};
     fp_init(folder, strict_float);
-    EACH_GLOBAL(global, module)
-        folder->input_has_undef |= is_undef(global) && global->word;
+    const Inst *global = module->first_global;
+    while (global && !(is_undef(global) && global->word))
+        global = global->next;
+    folder->input_has_undef = global;
 }
 
 Inst *fold_inst(Folder *folder, Inst *inst)
