@@ -81,18 +81,43 @@ static Inst *memory_type(Retype *r, const Inst *origin, SpvStorageClass storage,
     return builtin_type(r->module, origin, origin->annotations, type);
 }
 
-/* VUID 04744 asks for Flat on integer fragment inputs. */
-static void mark_scalar_inputs_flat(Module *module, const EntryPoint *entry)
+static bool lacks_flat(const Inst *variable)
 {
-    EACH(Inst, listed, entry->interface) {
-        Inst *variable = inst_resolve(listed);
-        uint32_t builtin = 0;
-        if (variable && variable->opcode == SpvOpVariable &&
-            variable_storage(variable) == SpvStorageClassInput &&
-            decoration_value(variable, SpvDecorationBuiltIn, &builtin) && builtin_lanes(builtin) &&
-            type_is_scalar(type_pointee(variable->type)) &&
-            !has_decoration(variable, SpvDecorationFlat))
-            decorate(module, variable, SpvDecorationFlat);
+    uint32_t builtin = 0;
+    return variable && variable->opcode == SpvOpVariable &&
+           variable_storage(variable) == SpvStorageClassInput &&
+           decoration_value(variable, SpvDecorationBuiltIn, &builtin) && builtin_lanes(builtin) &&
+           type_is_scalar(type_pointee(variable->type)) &&
+           !has_decoration(variable, SpvDecorationFlat);
+}
+
+static InstList inputs_without_flat(Module *module, SpvExecutionModel model)
+{
+    InstList inputs = {0};
+    EACH(EntryPoint, entry, module->entry_points) {
+        EACH(Inst, listed, entry->interface) {
+            if (entry->model == model && lacks_flat(inst_resolve(listed)))
+                VEC_PUSH(module->scratch, inputs, inst_resolve(listed));
+        }
+    }
+    return inputs;
+}
+
+/* VUID 04744 asks for Flat on integer fragment inputs, and 06202 forbids it on vertex inputs. */
+static void mark_fragment_inputs_flat(Module *module)
+{
+    Map is_vertex_input = {.arena = module->scratch};
+    InstList inputs = inputs_without_flat(module, SpvExecutionModelVertex);
+    EACH(Inst, input, inputs)
+        map_put(&is_vertex_input, input, input);
+    inputs = inputs_without_flat(module, SpvExecutionModelFragment);
+    EACH(Inst, input, inputs) {
+        if (map_get(&is_vertex_input, input))
+            context_warn(module->context,
+                         "%s lacks Flat, which the vertex shader that shares it forbids",
+                         inst_describe(module, input));
+        else
+            decorate(module, input, SpvDecorationFlat);
     }
 }
 
@@ -101,8 +126,5 @@ void fix_builtin_types(const PassRun *run)
     static const RetypePolicy policy = {.memory = memory_type};
     Map blocks = {.arena = run->module->scratch};
     retype_module(run->module, &policy, &blocks);
-    EACH(EntryPoint, entry, run->module->entry_points) {
-        if (entry->model == SpvExecutionModelFragment)
-            mark_scalar_inputs_flat(run->module, entry);
-    }
+    mark_fragment_inputs_flat(run->module);
 }

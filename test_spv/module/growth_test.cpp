@@ -1,23 +1,12 @@
 // Shapes on which a legalization could do work for each pair of instructions. Each is so long that
 // only such work reaches the cap on CPU time.
+#include "test_spv/support/repeated.hpp"
 #include "test_spv/support/spirv.hpp"
 
 #include <gtest/gtest.h>
 
 namespace
 {
-
-// The text `count` times, with its number for each '#' and the next number for each '@'.
-std::string repeated(const std::string &text, int count)
-{
-    std::string all;
-    for (int i = 0; i < count; i++) {
-        for (char c : text)
-            all += c == '#' || c == '@' ? std::to_string(i + (c == '@')) : std::string(1, c);
-        all += '\n';
-    }
-    return all;
-}
 
 Words shader(const std::string &decorations, const std::string &globals, const std::string &code)
 {
