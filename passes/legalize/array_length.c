@@ -96,8 +96,9 @@ static bool pointer_sources(const Inst *pointer, uint32_t *first, uint32_t *end)
         *first = base_index(pointer);
         *end = *first + 1;
         uint32_t indices = pointer->operand_count - *end;
-        return !indices || (indices == 1 && points_to_array(inst_arg(pointer, *first)) &&
-                            !points_to_array(pointer));
+        return !indices ||
+               (indices == 1 && points_to_array(inst_arg(pointer, *first)) &&
+                !points_to_array(pointer) && inst_arg(pointer, *end)->type->opcode == SpvOpTypeInt);
     }
     if (pointer->opcode == SpvOpSelect)
         *first = 1;
@@ -307,6 +308,10 @@ static void replace_query(Sizer *s, Inst *query, Requests *requests)
     Inst *pointer = inst_arg(query, base_index(query));
     const Inst *block = is_untyped_access(query) ? inst_arg(query, 0) : type_pointee(pointer->type);
     uint32_t member = inst_literal(query, base_index(query) + 1);
+    if (block->opcode != SpvOpTypeStruct || member >= block->operand_count ||
+        inst_arg(block, member)->opcode != SpvOpTypeRuntimeArray ||
+        query->type->opcode != SpvOpTypeInt)
+        refuse(module, pointer, "the query names no runtime array, or gives no integer");
     uint32_t stride = inst_arg(block, member)->array_stride;
     if (!stride || !block->members[member].has_offset)
         refuse(module, pointer, "its layout is incomplete; run --fork-explicit-layout first");

@@ -23,13 +23,15 @@ static bool points_at_a_local(const Inst *value)
             type_storage(value->type) == SpvStorageClassPrivate);
 }
 
-/* The load from read-only `storage` of which `value` is all or a part, or NULL. */
+/* The typed load from read-only `storage` of which `value` is all or a part, or NULL. */
 static Inst *source_load(Inst *value, SpvStorageClass storage)
 {
     if (value->opcode == SpvOpCompositeExtract)
         value = inst_arg(value, 0);
-    return value->opcode == SpvOpLoad && type_storage(inst_arg(value, 0)->type) == storage ? value
-                                                                                           : NULL;
+    if (value->opcode != SpvOpLoad)
+        return NULL;
+    const Inst *pointer = inst_arg(value, 0)->type;
+    return type_pointee(pointer) && type_storage(pointer) == storage ? value : NULL;
 }
 
 /* Where a value with a source_load lies. */

@@ -153,6 +153,9 @@ static void clamp_texel_pointer(Inst *texel)
 {
     Builder b = builder_before(texel);
     Module *module = b.module;
+    const Inst *held = type_pointee(inst_arg(texel, 0)->type);
+    if (!held || held->opcode != SpvOpTypeImage)
+        refuse(module, inst_arg(texel, 0), "it is not known to be an image");
     module_add_capability(module, SpvCapabilityImageQuery);
     Inst *image = build_load(&b, inst_arg(texel, 0));
     image->flags |= (texel->flags | inst_arg(texel, 0)->flags) & INST_NON_UNIFORM;
