@@ -3,6 +3,8 @@
 #include "ir/builder.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
+#include "ir/grammar.h"
+#include "ir/intern.h"
 #include "ir/type.h"
 #include "spv_io/reader.h"
 #include "spv_io/writer.h"
@@ -12,6 +14,7 @@
 enum {
     MOST_TRIPS = 3,
     LONGEST_RUN = 24,
+    UNTYPED_POINTERS = 4473, /* a capability that older headers lack */
 };
 
 typedef struct Planner {
@@ -32,8 +35,9 @@ static Inst *some_condition(const Planner *p)
 {
     if (pick(p, 2))
         return const_bool(p->module, pick(p, 2));
-    Inst *unknown = inst_create(p->module, pick(p, 2) ? SpvOpSpecConstantTrue : SpvOpSpecConstantFalse,
-                                type_bool(p->module), 0);
+    Inst *unknown =
+        inst_create(p->module, pick(p, 2) ? SpvOpSpecConstantTrue : SpvOpSpecConstantFalse,
+                    type_bool(p->module), 0);
     module_add_global(p->module, unknown);
     return unknown;
 }
@@ -121,19 +125,75 @@ static Inst *through_early_returns(const Planner *p, Builder *b, Inst *value)
     return build_call(b, callee, &value, 1);
 }
 
-static void divert_value(const Planner *p, Inst *value)
+static Inst *through_copied_memory(const Planner *p, Builder *b, Inst *value)
 {
+    Inst *variable = some_variable(p, b, value->type);
+    bool is_just_loaded = value->opcode == SpvOpLoad && value->next == b->before;
+    Inst *source = is_just_loaded ? inst_arg(value, 0) : NULL;
+    if (!source) {
+        source = some_variable(p, b, value->type);
+        build_store(b, source, value);
+    }
+    build2(b, SpvOpCopyMemory, NULL, variable, source);
+    return build_load(b, variable);
+}
+
+static Inst *through_copy(const Planner *p, Builder *b, Inst *value)
+{
+    bool as_chain = type_is_pointer(value->type) && pick(p, 2);
+    return build1(b, as_chain ? SpvOpAccessChain : SpvOpCopyObject, value->type, value);
+}
+
+static Inst *through_select(const Planner *p, Builder *b, Inst *value)
+{
+    if (value->type->contents & CONTAINS_LOGICAL_POINTER) {
+        module_add_capability(p->module, SpvCapabilityVariablePointers);
+        module_add_extension(p->module, "SPV_KHR_variable_pointers");
+    }
+    Inst *copy = through_copy(p, b, value);
+    return build3(b, SpvOpSelect, value->type, some_condition(p), value, copy);
+}
+
+static Inst *through_untyped_chain(const Planner *p, Builder *b, Inst *value)
+{
+    if (value->type->opcode != SpvOpTypePointer || !grammar_opcode(SpvOpUntypedAccessChainKHR))
+        return value;
+    module_add_capability(p->module, (SpvCapability)UNTYPED_POINTERS);
+    module_add_extension(p->module, "SPV_KHR_untyped_pointers");
+    Inst *type = intern(p->module, SpvOpTypeUntypedPointerKHR, NULL,
+                        ARGS(LIT(type_storage(value->type))), 0);
+    return build2(b, SpvOpUntypedAccessChainKHR, type, type_pointee(value->type), value);
+}
+
+static Inst *through_any(const Planner *p, Builder *b, Inst *value)
+{
+    /* Only the first few are legal for a pointer or a handle. Front ends use the others too. */
     static Inst *(*const ways[])(const Planner *, Builder *, Inst *) = {
-        through_variable, through_array, through_struct, through_phi, through_early_returns};
-    /* These make a module invalid on most ways, and a device's results with it. */
-    const uint32_t bound = CONTAINS_LOGICAL_POINTER | CONTAINS_HANDLE;
-    if (!value->uses || (value->type->contents & bound))
+        through_copy,   through_select, through_untyped_chain, through_variable,     through_array,
+        through_struct, through_phi,    through_early_returns, through_copied_memory};
+    bool is_bound = value->type->contents & (CONTAINS_LOGICAL_POINTER | CONTAINS_HANDLE);
+    return ways[pick(p, is_bound && pick(p, 8) ? 3 : COUNT_OF(ways))](p, b, value);
+}
+
+static void divert_operand(const Planner *p, Inst *inst)
+{
+    Operand *operand = inst->operand_count ? &inst->operands[pick(p, inst->operand_count)] : NULL;
+    Inst *value = operand ? operand->def : NULL;
+    if (!value || !(inst_is_local(value) || inst_is_variable(value)))
+        return;
+    Builder b = builder_before(inst);
+    operand_set(operand, ID(through_any(p, &b, value)));
+}
+
+static void divert_result(const Planner *p, Inst *value)
+{
+    if (!value->uses)
         return;
     VEC(Operand *) uses = {0};
     EACH_USE(use, value)
         VEC_PUSH(p->module->scratch, uses, use);
     Builder b = builder_after(value);
-    Inst *equal = ways[pick(p, COUNT_OF(ways))](p, &b, value);
+    Inst *equal = through_any(p, &b, value);
     EACH(Operand, use, uses) {
         if (use->user->opcode != SpvOpPhi && pick(p, 4))
             operand_set(use, ID(equal));
@@ -222,8 +282,8 @@ static Inst *pick_inst(const Planner *p)
 static void rebuild(void *data)
 {
     static void (*const edits[])(const Planner *, Inst *) = {
-        divert_value,     divert_value, divert_value, divert_value,
-        move_to_function, repeat_run,   repeat_run,   return_before};
+        divert_result,    divert_result, divert_operand, divert_operand, divert_operand,
+        move_to_function, repeat_run,    repeat_run,     return_before};
     Planner *p = data;
     p->module = read_module(&p->context, p->words.items, p->words.count);
     verify_module(p->module);
@@ -235,7 +295,8 @@ static void rebuild(void *data)
 size_t add_detours(uint32_t *words, size_t count, size_t capacity, uint32_t detours,
                    uint64_t *random)
 {
-    Planner p = {.words = {.items = words, .count = (uint32_t)count}, .detours = detours, .random = random};
+    Planner p = {
+        .words = {.items = words, .count = (uint32_t)count}, .detours = detours, .random = random};
     context_init(&p.context);
     if (context_try(&p.context, rebuild, &p) == FAILURE_NONE && p.words.count <= capacity) {
         count = p.words.count;

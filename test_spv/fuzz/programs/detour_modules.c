@@ -1,7 +1,8 @@
 /* detour-modules SEED FROM TO
  *
- * Writes a copy of each module under the folder FROM to the folder TO, with as many detours as leave
- * it valid. `spvkiln-run check` can then judge a pipeline on shapes that no front end made. */
+ * Writes a copy of each module under the folder FROM to the folder TO, with as many detours as
+ * leave it valid. `spvkiln-run check` can then judge a pipeline on shapes that no front end made.
+ */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
