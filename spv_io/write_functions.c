@@ -1,6 +1,7 @@
 /* Function bodies: edges become labels again, and locations and records become instructions. */
 #include "ir/cfg.h"
 #include "ir/constant.h"
+#include "ir/traits.h"
 #include "ir/type.h"
 #include "spv_io/writer_state.h"
 
@@ -178,6 +179,20 @@ static void hide_negative_indices(Module *module, Inst *chain, uint32_t first)
     }
 }
 
+/* A non-semantic instruction may name a function, but no later one. One that a pass has moved ahead
+ * of that function is left out, and so are those that use it. */
+static bool looks_ahead(const Writer *w, const Inst *inst)
+{
+    if (inst->opcode != SpvOpExtInst || inst_ext_set(inst) != EXT_NON_SEMANTIC)
+        return false;
+    EACH_OPERAND(operand, inst) {
+        const Inst *def = operand->def;
+        if (def && def->stamp != w->written && (def->block || def->opcode == SpvOpFunction))
+            return true;
+    }
+    return false;
+}
+
 static void write_block(Writer *w, Block *block)
 {
     write_location(w, &block->label);
@@ -185,6 +200,8 @@ static void write_block(Writer *w, Block *block)
     EACH_INST(inst, block) {
         if (inst->debug_records)
             write_records(w, inst->debug_records, block);
+        if (looks_ahead(w, inst))
+            continue;
         write_location(w, inst);
         if (inst_is_access_chain(inst))
             hide_negative_indices(w->module, inst, 1);

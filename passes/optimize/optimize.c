@@ -58,17 +58,6 @@ static void survey_globals(Optimizer *o)
         module_has_capability(o->module, SpvCapabilityWorkgroupMemoryExplicitLayoutKHR);
 }
 
-/* A non-semantic instruction may name a function, but no later one, so it must stay where it is. */
-static void survey_functions(Optimizer *o)
-{
-    EACH_FUNCTION(function, o->module) {
-        EACH_USE(use, &function->def) {
-            if (inst_is_ext(use->user) && use->user->block)
-                map_put(&o->anchored, use->user->block->function, use->user);
-        }
-    }
-}
-
 static bool promote(Optimizer *o, Function *function)
 {
     bool changed = false;
@@ -213,13 +202,11 @@ void optimize_module(Module *module, const Options *options, OptimizePlan plan)
         .plan = plan,
         .finished.arena = module->arena,
         .harmless.arena = module->arena,
-        .anchored.arena = module->arena,
         .callee_uses.arena = module->arena,
     };
     survey_stages(&o);
     folder_init(&o.folder, module, options->strict_float);
     survey_globals(&o);
-    survey_functions(&o);
     if (enabled(&o, OPT_DEAD_FUNCTIONS))
         delete_uncalled_functions(&o);
     if (enabled(&o, ~(uint32_t)(OPT_DEAD_FUNCTIONS | OPT_DEAD_VARIABLES | OPT_DEAD_CONSTANTS)))

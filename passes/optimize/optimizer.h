@@ -19,7 +19,6 @@ typedef struct Optimizer {
     size_t trips_tried;
     Map finished;    /* the functions that have been optimized */
     Map harmless;    /* those whose calls may go if their results are unused */
-    Map anchored;    /* those that cannot be inlined, since their code names a function */
     Map callee_uses; /* what localize.c has found out about each Private variable */
     WordList stages; /* the execution models that the code may run in, each once */
 

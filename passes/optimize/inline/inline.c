@@ -56,7 +56,7 @@ static bool passes_handles(const Function *function)
 
 bool can_inline(const Optimizer *o, const Function *function)
 {
-    if (!function->first || map_get(&o->anchored, function))
+    if (!function->first)
         return false;
     return !(inst_literal(&function->def, 0) & SpvFunctionControlDontInlineMask) ||
            (o->plan.goal == GOAL_LEGALITY && passes_handles(function));
