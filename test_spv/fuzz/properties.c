@@ -149,6 +149,7 @@ static const char *const documented_refusals[] = {
     "lacks a parameter of its type",
     "is passed as an argument",
     "Offset belongs on",
+    "the signedness is not",
     "is not directly inside the loop",
     "which belongs to another function",
     "(OpExtInst): it is outside any block",
