@@ -70,6 +70,13 @@ static bool is_same_folder(const char *path, const struct stat *folder)
            other.st_ino == folder->st_ino;
 }
 
+/* Reading a pipe or a device could wait for ever. A dangling link is left to fail by name. */
+static bool is_special_file(const char *path)
+{
+    struct stat file;
+    return stat(path, &file) == 0 && !S_ISREG(file.st_mode);
+}
+
 bool list_modules(const char *folder, const char *skipped, ModuleVisitor *visit, void *context)
 {
     struct stat avoided;
@@ -87,7 +94,7 @@ bool list_modules(const char *folder, const char *skipped, ModuleVisitor *visit,
         } else if (entry->fts_info == FTS_D) {
             if (avoids && is_same_folder(entry->fts_path, &avoided))
                 fts_set(walk, entry, FTS_SKIP);
-        } else if (is_module_name(entry->fts_name)) {
+        } else if (is_module_name(entry->fts_name) && !is_special_file(entry->fts_path)) {
             const char *below = entry->fts_path + strlen(folder);
             ok = visit(context, entry->fts_path, below + strspn(below, "/"));
         }

@@ -37,6 +37,13 @@ TEST_F(Batch, TakesFilesFoldersAndLists)
         EXPECT_EQ(read_file(scratch.path("out/" + name)), optimized) << name;
 }
 
+TEST_F(Batch, DoesNotWaitForAPipeInAFolder)
+{
+    scratch.write("tree/a.spv", module);
+    ASSERT_EQ(run_program({"mkfifo", scratch.path("tree/pipe.spv")}).status, 0);
+    EXPECT_HOLDS(cook({"--out-dir=out", "tree"}, {"timeout", "60"}).err, "1 cooked, 0 failed");
+}
+
 TEST_F(Batch, StaysInsideTheOutputFolderAndNeverReadsIt)
 {
     scratch.write("tree/a.spv", module);
