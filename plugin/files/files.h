@@ -55,5 +55,6 @@ bool list_modules(const char *folder, const char *skipped, ModuleVisitor *visit,
  * `*number` counts lines from 0. */
 char *next_list_line(char **cursor, unsigned *number);
 
-/* Steps through a line's words as a shell would: quotes group them, and # starts a comment. */
+/* Steps through a line's words as a shell would: quotes group them, and # starts a comment.
+ * A word that leaves a quote open sets `*cursor` to NULL. */
 char *next_list_word(char **cursor);

@@ -29,13 +29,14 @@ char *next_list_word(char **cursor)
     if (!*word || *word == '#')
         return NULL;
     char *from = word, *to = word;
-    for (char quote = 0; *from && (quote || !strchr(" \t\r\n", *from)); from++) {
+    char quote = 0;
+    for (; *from && (quote || !strchr(" \t\r\n", *from)); from++) {
         if (quote ? *from == quote : *from == '"' || *from == '\'')
             quote = (char)(quote ? 0 : *from);
         else
             *to++ = *from;
     }
-    *cursor = from + (*from != '\0');
+    *cursor = quote ? NULL : from + (*from != '\0');
     *to = '\0';
     return word;
 }

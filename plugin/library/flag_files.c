@@ -35,13 +35,21 @@ static void read_flag_file(spvkiln_pipeline *pipeline, const char *path, void (*
         context_fail(context, failure, "%s: %s", path, context->error);
 }
 
+static char *next_word(Context *context, char **line)
+{
+    char *word = next_list_word(line);
+    if (!*line)
+        context_fail(context, FAILURE_REFUSED, "a quote is not closed in '%s'", word);
+    return word;
+}
+
 void add_flag_line(spvkiln_pipeline *pipeline, char *line, bool may_name_config)
 {
     Context *context = &pipeline->context;
-    for (char *word; (word = next_list_word(&line));) {
+    for (char *word; (word = next_word(context, &line));) {
         if (!may_name_config && flag_is(word, "-Oconfig"))
             context_fail(context, FAILURE_REFUSED, "one -Oconfig file cannot name another");
-        const char *argument = flag_awaits_argument(word) ? next_list_word(&line) : NULL;
+        const char *argument = flag_awaits_argument(word) ? next_word(context, &line) : NULL;
         pipeline_add(pipeline, argument ? context_format(context, "%s=%s", word, argument)
                                         : context_format(context, "%s", word));
     }

@@ -70,6 +70,8 @@ TEST(Library, ConfigFilesTakeCommentsBlankLinesAndCrlf)
     std::string loop = "-Oconfig=" + scratch.path("loop");
     scratch.write("loop", loop);
     EXPECT_HOLDS(refusal_of({loop}), "cannot name another");
+    EXPECT_HOLDS(refusal_of({"-Oconfig=" + scratch.write("open", "-O\n--specialize='1:2 -Os")}),
+                 "open:2: a quote is not closed");
     EXPECT_HOLDS(refusal_of({"-Oconfig=" + scratch.path("none")}), "none: No such file");
 }
 
