@@ -191,7 +191,7 @@ static void lower_sample(Lowering *l, Inst *read)
     Inst *coordinate = build_coordinate(l, &b, read, type_float(module, 32));
     Inst *pair = inst_arg(read, 0);
     bool is_non_uniform = pair->flags & INST_NON_UNIFORM;
-    while (pair->opcode == SpvOpCopyObject)
+    if (pair->opcode == SpvOpCopyObject) /* lower_reads has shortened any run of them */
         pair = inst_arg(pair, 0);
 
     if (pair->opcode != SpvOpSampledImage) {
@@ -282,7 +282,10 @@ static void lower_reads(Lowering *l)
     InstList carriers = {0};
     VEC_PUSH(module->scratch, carriers, l->planes[0]);
     for (uint32_t i = 0; i < carriers.count; i++) {
-        UseList uses = uses_in_code(module, carriers.items[i]);
+        Inst *carrier = carriers.items[i];
+        if (carrier->opcode == SpvOpCopyObject && inst_arg(carrier, 0)->opcode == SpvOpCopyObject)
+            inst_set_arg(carrier, 0, inst_arg(inst_arg(carrier, 0), 0));
+        UseList uses = uses_in_code(module, carrier);
         while (uses.count) {
             Use use = VEC_POP(uses);
             if (carries_texture(use))

@@ -59,6 +59,21 @@ TEST(Growth, RunOfPointerSteps)
                 {"--module-vars-to-params"});
 }
 
+TEST(Growth, RunOfImageCopies)
+{
+    expect_done(shader("OpDecorate %video DescriptorSet 0 OpDecorate %video Binding 0",
+                       R"(%float = OpTypeFloat 32 %vec4 = OpTypeVector %float 4
+        %corner = OpConstantNull %vec4 %level = OpConstantNull %float
+        %Image = OpTypeImage %float 2D 0 0 0 1 Unknown %Pair = OpTypeSampledImage %Image
+        %to_pair = OpTypePointer UniformConstant %Pair
+        %video = OpVariable %to_pair UniformConstant)",
+                       "%pair0 = OpLoad %Pair %video " +
+                           repeated("%pair@ = OpCopyObject %Pair %pair# %color# = "
+                                    "OpImageSampleExplicitLod %vec4 %pair@ %corner Lod %level",
+                                    150000)),
+                {"--lower-external-textures=0:0"});
+}
+
 TEST(Growth, ManyPhisBehindManyLocals)
 {
     expect_done(shader("", "",
