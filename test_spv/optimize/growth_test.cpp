@@ -1,5 +1,6 @@
 // A loop with many exits, and many values that are used after it, would need a phi operand for
 // each pair. The optimizer must leave such a loop as it is.
+#include "test_spv/support/repeated.hpp"
 #include "test_spv/support/spirv.hpp"
 
 #include <gtest/gtest.h>
@@ -8,17 +9,6 @@ namespace
 {
 
 constexpr int COUNT = 1000;
-
-// The text once for each number, which takes the place of each '#'.
-std::string repeated(const std::string &text)
-{
-    std::string all;
-    for (int i = 0; i < COUNT; i++) {
-        for (char c : text)
-            all += c == '#' ? std::to_string(i) : std::string(1, c);
-    }
-    return all;
-}
 
 Words loop_left_by(const std::string &exit, const std::string &control)
 {
@@ -31,13 +21,14 @@ Words loop_left_by(const std::string &exit, const std::string &control)
         %loop = OpLabel %again = OpPhi %bool %true %entry %false %step
         OpLoopMerge %done %step )" +
                     control + " OpBranch %body %body = OpLabel " +
-                    repeated("%value# = OpLoad %uint %port Volatile\n") +
+                    repeated("%value# = OpLoad %uint %port Volatile", COUNT) +
                     repeated("%ends# = OpIEqual %bool %value# %zero OpSelectionMerge %on# None\n"
                              "OpBranchConditional %ends# %exit# %on# %exit# = OpLabel " +
-                             exit + " %on# = OpLabel\n") +
+                                 exit + " %on# = OpLabel",
+                             COUNT) +
                     "OpBranch %step %step = OpLabel OpBranchConditional %again %loop %done\n"
                     "%done = OpLabel " +
-                    repeated("OpStore %port %value# Volatile\n") + "OpReturn OpFunctionEnd");
+                    repeated("OpStore %port %value# Volatile", COUNT) + "OpReturn OpFunctionEnd");
 }
 
 void expect_no_blow_up(const Words &input, const std::string &flag)

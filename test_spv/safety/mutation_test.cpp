@@ -1,4 +1,5 @@
 // A short seeded batch of what the fuzzers do, for any compiler.
+#include "test_spv/fuzz/detours.h"
 #include "test_spv/fuzz/mutator.h"
 #include "test_spv/fuzz/properties.h"
 #include "test_spv/safety/samples.hpp"
@@ -44,6 +45,27 @@ TEST(Mutation, KeepsValidModulesValid)
                 << disassemble(module);
         }
     }
+}
+
+TEST(Detours, AreOftenValidAndStaySo)
+{
+    if (tools_are_old())
+        GTEST_SKIP() << "these older tools accept modules that the specification forbids";
+    uint64_t random = 4;
+    size_t runs = 0;
+    size_t valid = 0;
+    for (const Words &original : example_modules()) {
+        for (int i = 0; i < 4; i++, runs++) {
+            Words module = original;
+            module.resize(original.size() + 4096);
+            module.resize(add_detours(module.data(), original.size(), module.size(), 6, &random));
+            valid += module.size() > original.size() && validation_error(module).empty();
+            const char *flags = i % 2 ? "-O" : "--legalize-metal";
+            EXPECT_STREQ(find_fault(module.data(), module.size(), flags), nullptr)
+                << "run " << runs;
+        }
+    }
+    EXPECT_GT(valid, runs / 4);
 }
 
 TEST(Damage, EndsInSuccessOrAClearError)
