@@ -49,6 +49,8 @@ static bool can_recompute(Inst *inst)
 static Inst *value_after_loop(Inst *inst, Block *merge)
 {
     Module *module = merge->function->module;
+    if (inst->type->opcode == SpvOpTypeVoid) /* only non-semantic users, which take any id */
+        return inst->type;
     if (!type_can_merge(module, inst->type) && can_recompute(inst)) {
         Inst *copy = clone_inst(module, inst);
         inst_insert(merge, block_body(merge), copy);

@@ -163,6 +163,8 @@ static void pass_arguments(Module *module, Function *callee, const Inst *call, c
 
 static void finish_call(Module *module, Inst *call, Inst *result)
 {
+    if (call->type->opcode == SpvOpTypeVoid) /* only non-semantic users, which take any id */
+        inst_replace_uses(call, call->type);
     if (!result && call->uses)
         result = const_undef(module, call->type);
     if (result)
