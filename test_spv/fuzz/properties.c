@@ -149,6 +149,7 @@ static const char *const documented_refusals[] = {
     "lacks a parameter of its type",
     "is passed as an argument",
     "Offset belongs on",
+    "cannot be an operand here",
     "the signedness is not",
     "is not directly inside the loop",
     "which belongs to another function",

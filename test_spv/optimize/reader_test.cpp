@@ -133,6 +133,7 @@ TEST(Reader, RefusesMisplacedInstructions)
         {"%least =", "%late = OpVariable %to_uint Function %least =", "in its first block"},
         {"%chosen =", "%copy = OpCopyObject %uint %one %chosen =", "must open its block"},
         {"OpReturn OpFunctionEnd", "OpFunctionEnd", "no terminator"},
+        {"OpReturn OpFunctionEnd", "%l = OpCopyObject %void %entry OpReturn OpFunctionEnd", "cannot be an operand here"},
         {"OpReturn OpFunctionEnd", "OpReturn OpReturn OpFunctionEnd", "outside any block"},
         {"%merge None", "%merge None OpNop", "must be followed by a branch"},
     });
