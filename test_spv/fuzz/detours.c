@@ -165,14 +165,24 @@ static Inst *through_untyped_chain(const Planner *p, Builder *b, Inst *value)
     return build2(b, SpvOpUntypedAccessChainKHR, type, type_pointee(value->type), value);
 }
 
+/* A non-semantic instruction may name anything, and no pass knows what it means. */
+static Inst *past_a_remark(const Planner *p, Builder *b, Inst *value)
+{
+    module_add_extension(p->module, "SPV_KHR_non_semantic_info");
+    Inst *set = module_import(p->module, "NonSemantic.Remarks");
+    build(b, SpvOpExtInst, type_void(p->module), ARGS(ID(set), LIT(1), ID(value)));
+    return value;
+}
+
 static Inst *through_any(const Planner *p, Builder *b, Inst *value)
 {
     /* Only the first few are legal for a pointer or a handle. Front ends use the others too. */
     static Inst *(*const ways[])(const Planner *, Builder *, Inst *) = {
-        through_copy,   through_select, through_untyped_chain, through_variable,     through_array,
-        through_struct, through_phi,    through_early_returns, through_copied_memory};
+        past_a_remark,         through_copy,         through_select, through_untyped_chain,
+        through_variable,      through_array,        through_struct, through_phi,
+        through_early_returns, through_copied_memory};
     bool is_bound = value->type->contents & (CONTAINS_LOGICAL_POINTER | CONTAINS_HANDLE);
-    return ways[pick(p, is_bound && pick(p, 8) ? 3 : COUNT_OF(ways))](p, b, value);
+    return ways[pick(p, is_bound && pick(p, 8) ? 4 : COUNT_OF(ways))](p, b, value);
 }
 
 static void divert_operand(const Planner *p, Inst *inst)
