@@ -1,6 +1,6 @@
 /* Edits of the graph that send a module's own values and instructions the long way round: through
  * variables, phis, calls and loops. Every type and extension thereby meets every stage of the
- * optimizer. They add no undefined behaviour, so a device can judge what becomes of them. */
+ * optimizer. They seldom add undefined behaviour, so a device can judge what becomes of them. */
 #pragma once
 
 #include <stddef.h>
