@@ -12,7 +12,8 @@ add_custom_command(
   VERBATIM)
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
-     ir/*.c spv_io/*.c validate/*.c passes/*.c plugin/library/*.c plugin/files/*.c)
+     base/*.c ir/*.c analysis/*.c rewrite/*.c spv_io/*.c validate/*.c passes/*.c
+     plugin/library/*.c plugin/files/*.c)
 
 add_library(spvkiln_objects OBJECT ${core_sources} ${grammar_tables})
 target_include_directories(spvkiln_objects SYSTEM PRIVATE ${SPVKILN_SPIRV_HEADERS})

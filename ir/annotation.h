@@ -20,6 +20,11 @@ struct Annotation {
     };
 };
 
+/* The values of DescriptorSet and Binding. */
+typedef struct Binding {
+    uint32_t set, binding;
+} Binding;
+
 const Annotation *annotation_find(const Annotation *list, uint32_t decoration);
 bool annotation_value(const Annotation *list, SpvDecoration decoration, uint32_t *value);
 void annotation_add(Module *module, const Annotation **list, const Annotation *model); /* a copy */

@@ -1,6 +1,6 @@
 #include "ir/constant.h"
 
-#include "ir/bits.h"
+#include "base/bits.h"
 #include "ir/intern.h"
 #include "ir/type.h"
 

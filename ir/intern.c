@@ -1,8 +1,8 @@
 #include "ir/intern.h"
 
+#include "base/map.h"
 #include "ir/annotation.h"
 #include "ir/grammar.h"
-#include "ir/map.h"
 #include "ir/type.h"
 
 enum {

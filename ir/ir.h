@@ -11,7 +11,7 @@
 
 #include <assert.h>
 
-#include "ir/context.h"
+#include "base/context.h"
 #include "ir/spirv.h"
 
 typedef struct Annotation Annotation;
@@ -399,6 +399,11 @@ static inline Inst *variable_initializer(const Inst *variable)
 static inline bool inst_is_access_chain(const Inst *inst)
 {
     return inst->opcode == SpvOpAccessChain || inst->opcode == SpvOpInBoundsAccessChain;
+}
+
+static inline bool inst_is_pointer_step(const Inst *inst)
+{
+    return inst->opcode == SpvOpPtrAccessChain || inst->opcode == SpvOpInBoundsPtrAccessChain;
 }
 
 /* The variable, parameter or other origin behind access chains and copies of a pointer. */

@@ -1,7 +1,7 @@
 /* What a pass is given, and the table from which flags, --help and the docs come. */
 #pragma once
 
-#include "ir/ir.h"
+#include "ir/annotation.h"
 
 /* Flags that apply wherever they stand. All zeros is the default. */
 typedef struct Options {
@@ -17,10 +17,6 @@ typedef struct Options {
     const uint32_t *next_stage; /* the module of --next-stage= */
     size_t next_stage_word_count;
 } Options;
-
-typedef struct Binding {
-    uint32_t set, binding;
-} Binding;
 
 /* Slots first to first + count - 1 of the size buffer hold the byte sizes of a binding's buffers.
  */

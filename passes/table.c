@@ -1,12 +1,14 @@
 /* The table of passes. Each family keeps its rows beside its code. */
 #include "passes/pass.h"
 
-extern const PassGroup optimize_passes, specialize_passes, preset_passes, layout_passes,
-    interface_passes, module_passes;
+extern const PassGroup optimize_passes, spec_constant_passes, preset_passes, layout_passes,
+    pointers_passes, io_passes, variables_passes, resources_passes, safety_passes, hlsl_passes,
+    link_passes, module_passes;
 
 const PassGroup *const pass_groups[] = {
-    &optimize_passes, &specialize_passes, &preset_passes,
-    &layout_passes,   &interface_passes,  &module_passes,
+    &optimize_passes, &spec_constant_passes, &preset_passes,    &layout_passes, &pointers_passes,
+    &io_passes,       &variables_passes,     &resources_passes, &safety_passes, &hlsl_passes,
+    &link_passes,     &module_passes,
 };
 const uint32_t pass_group_count = COUNT_OF(pass_groups);
 

@@ -2,7 +2,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "ir/map.h"
+#include "base/map.h"
 #include "ir/type.h"
 #include "spv_io/reader_state.h"
 

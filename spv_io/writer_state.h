@@ -5,9 +5,9 @@
  * in one walk. An instruction's note is its id. */
 #pragma once
 
+#include "base/map.h"
 #include "ir/debug_info.h"
 #include "ir/ir.h"
-#include "ir/map.h"
 
 typedef enum Section {
     SECTION_PREAMBLE,

@@ -2,7 +2,7 @@
  * be values, unless it says otherwise, and returns only if the instruction passes. */
 #pragma once
 
-#include "ir/map.h"
+#include "base/map.h"
 #include "ir/type.h"
 #include "validate/verify.h"
 

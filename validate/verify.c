@@ -1,7 +1,7 @@
 /* The verifier's walk over functions and calls. One pass in block order stamps each definition, so
  * one comparison tells that an operand is of this function and came earlier, and the dominator
  * tree's numbering answers dominance in constant time. */
-#include "ir/call_graph.h"
+#include "analysis/call_graph.h"
 #include "ir/capability.h"
 #include "ir/cfg.h"
 #include "validate/verifier.h"

@@ -1,8 +1,8 @@
 /* Small helpers that the runner's parts share. */
 #pragma once
 
-#include "ir/bits.h"
-#include "ir/context.h"
+#include "base/bits.h"
+#include "base/context.h"
 
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))

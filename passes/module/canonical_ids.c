@@ -5,11 +5,11 @@
  * function's name, its type and the opcodes just before it, so an edit renumbers only its own
  * neighbourhood. The hash picks a slot in a table of ids; equal hashes go on where the last one
  * stopped, so the search stays linear. */
+#include "base/map.h"
 #include "ir/annotation.h"
 #include "ir/grammar.h"
-#include "ir/map.h"
+#include "ir/visit.h"
 #include "passes/module/module_passes.h"
-#include "passes/module/visit.h"
 
 enum {
     /* One size serves most shaders, since modules agree only if their tables do. */

@@ -4,13 +4,13 @@
  *
  * Merging two structs makes the arrays of them equal, and then the structs of those. Numbering
  * the classes of equal types from the leaves up finds all of that in one pass. */
+#include "base/map.h"
 #include "ir/annotation.h"
 #include "ir/intern.h"
-#include "ir/map.h"
 #include "ir/traits.h"
 #include "ir/type.h"
+#include "ir/visit.h"
 #include "passes/module/module_passes.h"
-#include "passes/module/visit.h"
 
 typedef struct Merger {
     Module *module;

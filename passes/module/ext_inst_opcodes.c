@@ -2,8 +2,8 @@
  * it names an id that comes later, and the module declares the extension exactly if one is. */
 #include "ir/debug_info.h"
 #include "ir/traits.h"
+#include "ir/visit.h"
 #include "passes/module/module_passes.h"
-#include "passes/module/visit.h"
 
 #define EXTENSION "SPV_KHR_relaxed_extended_instruction"
 

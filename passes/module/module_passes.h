@@ -1,4 +1,4 @@
-/* Passes over a module's declarations and annotations. None changes a function's blocks. */
+/* Passes over a module's declarations and annotations. None changes control flow. */
 #pragma once
 
 #include "passes/pass.h"
@@ -12,6 +12,8 @@ void strip_nonsemantic(Module *module);
 void remove_duplicates(Module *module);
 void remove_duplicates_with(Module *module, bool ignore_names);
 void unify_spec_constants(Module *module);
+
+void eliminate_dead_members(const PassRun *run);
 
 /* Drops the capabilities, and with them the extensions, that are surely not needed. */
 void trim_capabilities(Module *module);

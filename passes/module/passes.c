@@ -1,9 +1,9 @@
 /* The flags for a module's declarations and annotations, and the passes that take a few lines. */
+#include "analysis/call_graph.h"
 #include "ir/annotation.h"
-#include "ir/call_graph.h"
-#include "passes/legalize/interface.h"
 #include "passes/module/module_passes.h"
 #include "passes/optimize/memory.h"
+#include "rewrite/interface.h"
 
 static void run_strip_debug(const PassRun *run)
 {
@@ -159,6 +159,10 @@ static const Pass passes[] = {
     {.flag = "--unify-const",
      .help = "Merge equal constants, and equal expressions of specialization constants",
      .run = run_unify_const,
+     .properties = PASS_OPTIONAL},
+    {.flag = "--eliminate-dead-members",
+     .help = "Remove the struct members that nothing reads",
+     .run = eliminate_dead_members,
      .properties = PASS_OPTIONAL},
     {.flag = "--flatten-decorations",
      .help = "Replace decoration groups with plain decorations, as reading always does",

@@ -3,8 +3,8 @@
 #include "ir/annotation.h"
 #include "ir/debug_info.h"
 #include "ir/traits.h"
+#include "ir/visit.h"
 #include "passes/module/module_passes.h"
-#include "passes/module/visit.h"
 
 #define SET_BIT(set) (1U << (set))
 

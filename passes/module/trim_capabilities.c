@@ -8,8 +8,8 @@
 #include "ir/image.h"
 #include "ir/traits.h"
 #include "ir/type.h"
+#include "ir/visit.h"
 #include "passes/module/module_passes.h"
-#include "passes/module/visit.h"
 
 static const uint16_t trimmable[] = {
     SpvCapabilityGeometry,

@@ -1,5 +1,5 @@
 /* Questions and small edits that several stages need. */
-#include "ir/bits.h"
+#include "base/bits.h"
 #include "ir/constant.h"
 #include "ir/traits.h"
 #include "ir/type.h"

@@ -3,7 +3,7 @@
  * A function with several callers is cleaned before them, so that they copy clean code. A function
  * with one caller is not cleaned at all: its body moves into the caller and is cleaned there, once.
  * Cleaning it first would be quadratic in the length of a call chain. */
-#include "ir/call_graph.h"
+#include "analysis/call_graph.h"
 #include "ir/capability.h"
 #include "ir/cfg.h"
 #include "ir/image.h"

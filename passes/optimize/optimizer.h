@@ -2,7 +2,7 @@
  * it so, and returns whether it made work for the others. */
 #pragma once
 
-#include "ir/map.h"
+#include "base/map.h"
 #include "passes/optimize/fold/fold.h"
 #include "passes/optimize/optimize.h"
 

@@ -11,7 +11,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "ir/clock.h"
+#include "base/clock.h"
 #include "plugin/cli/output.h"
 #include "plugin/cli/work_list.h"
 #include "spv_io/json.h"

@@ -1,7 +1,7 @@
 /* The create infos of one call, as the layer hands them down. */
 #pragma once
 
-#include "ir/context.h"
+#include "base/context.h"
 #include "plugin/layer/layer.h"
 
 typedef struct Call {

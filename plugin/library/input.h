@@ -1,7 +1,7 @@
 /* A file's contents, in any form that tools save, as the words of the clean binary. */
 #pragma once
 
-#include "ir/context.h"
+#include "base/context.h"
 
 /* On the heap, so that they can outlive a context. */
 typedef struct Words {

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "ir/map.h"
+#include "base/map.h"
 #include "ir/spirv.h"
 #include "plugin/library/result.h"
 #include "spv_io/escape.h"

@@ -1,6 +1,6 @@
 #include "plugin/library/run.h"
 
-#include "ir/clock.h"
+#include "base/clock.h"
 #include "plugin/library/tools.h"
 #include "spv_io/printer.h"
 #include "spv_io/reader.h"

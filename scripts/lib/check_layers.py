@@ -5,13 +5,17 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-CORE = {"ir", "spv_io", "validate", "passes"}
+GRAPH = {"base", "ir", "analysis"}
+CORE = GRAPH | {"rewrite", "spv_io", "validate", "passes"}
 MAY_USE: dict[str, set[str]] = {
     "include": set(),
-    "ir": set(),
-    "spv_io": {"ir"},
-    "validate": {"ir"},
-    "passes": {"ir"},
+    "base": set(),
+    "ir": {"base"},
+    "analysis": {"base", "ir"},
+    "rewrite": GRAPH,
+    "spv_io": GRAPH,
+    "validate": GRAPH,
+    "passes": GRAPH | {"rewrite"},
     "plugin": CORE,
     "vk_runner": CORE | {"plugin"},
 }

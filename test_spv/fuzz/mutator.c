@@ -1,8 +1,8 @@
 #include "test_spv/fuzz/mutator.h"
 
-#include "ir/arena.h"
+#include "base/arena.h"
+#include "base/map.h"
 #include "ir/grammar.h"
-#include "ir/map.h"
 #include "ir/spirv.h"
 #include "plugin/library/input.h"
 

@@ -1,7 +1,7 @@
 /* The command line of spvkiln-run. */
 #pragma once
 
-#include "ir/context.h"
+#include "base/context.h"
 #include "vk_runner/runner.h"
 
 typedef enum {

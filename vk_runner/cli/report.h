@@ -1,7 +1,7 @@
 /* Verdicts, for people and as JSON. */
 #pragma once
 
-#include "ir/arena.h"
+#include "base/arena.h"
 #include "vk_runner/runner.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 /* One run of a program: fill the images, dispatch or draw, and read the images back. Images stay in
  * the general layout and full barriers separate the steps, since only the middle one is timed. */
-#include "ir/bits.h"
+#include "base/bits.h"
 #include "vk_runner/device/device.h"
 
 static void full_barrier(const Device *device, const VkImageMemoryBarrier *image)

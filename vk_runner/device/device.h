@@ -2,7 +2,7 @@
  * to the parent and ends the process, so no function here has an error path to unwind. */
 #pragma once
 
-#include "ir/context.h"
+#include "base/context.h"
 #include "vk_runner/device/job.h"
 
 enum {

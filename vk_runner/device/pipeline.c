@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdlib.h>
 
-#include "ir/clock.h"
+#include "base/clock.h"
 #include "vk_runner/device/device.h"
 #include "vk_runner/util.h"
 

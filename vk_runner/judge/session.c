@@ -4,7 +4,7 @@
 
 #include <stdarg.h>
 
-#include "ir/clock.h"
+#include "base/clock.h"
 #include "ir/grammar.h"
 #include "spv_io/reader.h"
 #include "validate/verify.h"

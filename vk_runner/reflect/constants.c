@@ -3,7 +3,7 @@
 #include "ir/builtin.h"
 #include "ir/constant.h"
 #include "passes/optimize/fold/fold.h"
-#include "passes/specialize/settings.h"
+#include "passes/spec_constants/settings.h"
 #include "vk_runner/reflect/interface.h"
 
 enum {

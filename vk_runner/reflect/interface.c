@@ -3,10 +3,10 @@
 
 #include <stdarg.h>
 
+#include "analysis/call_graph.h"
 #include "ir/annotation.h"
-#include "ir/call_graph.h"
 #include "ir/grammar.h"
-#include "passes/legalize/interface.h"
+#include "rewrite/interface.h"
 #include "vk_runner/util.h"
 
 void cannot_bind(const Interface *interface, const Inst *what, const char *format, ...)

@@ -2,7 +2,7 @@
  * listed. What cannot be bound fails with FAILURE_REFUSED. */
 #pragma once
 
-#include "ir/map.h"
+#include "base/map.h"
 #include "ir/type.h"
 #include "vk_runner/device/job.h"
 #include "vk_runner/reflect/shape.h"

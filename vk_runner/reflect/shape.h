@@ -3,7 +3,7 @@
  * prints them all. Vectors and matrices are arrays. */
 #pragma once
 
-#include "ir/arena.h"
+#include "base/arena.h"
 
 typedef enum {
     SHAPE_FLOAT,

@@ -2,7 +2,7 @@
  * fixed-function hardware consumes become ordinary ones, each kind at its own location. Both
  * modules of a comparison get the same edits. */
 #include "ir/annotation.h"
-#include "passes/legalize/interface.h"
+#include "rewrite/interface.h"
 #include "vk_runner/shaders/shaders.h"
 
 #define NOT_MOVED UINT32_MAX

@@ -1,6 +1,6 @@
 /* Pieces that the generated shaders and the probes share. */
+#include "analysis/call_graph.h"
 #include "ir/annotation.h"
-#include "ir/call_graph.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
 #include "spv_io/writer.h"

@@ -3,8 +3,8 @@
  * Drivers tend to hand out zeros, which hides both a module that reads what it never wrote and a
  * rewrite that loses an initializer. If the poisoned module computes something else, the original
  * depends on undefined values; an output that keeps the poison was never written. */
+#include "base/bits.h"
 #include "ir/annotation.h"
-#include "ir/bits.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
 #include "vk_runner/shaders/shaders.h"

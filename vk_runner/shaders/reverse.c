@@ -3,8 +3,8 @@
  * A device tends to schedule the same dispatch the same way twice, so running it again seldom shows
  * a race. With every identifier mirrored the same work is done in the opposite order, and only a
  * module that depends on the order computes anything else. */
+#include "analysis/call_graph.h"
 #include "ir/annotation.h"
-#include "ir/call_graph.h"
 #include "ir/constant.h"
 #include "vk_runner/shaders/shaders.h"
 

@@ -3,7 +3,7 @@
  * Seeded data knows nothing of a shader's preconditions. When the original indexes out of bounds,
  * divides what cannot be divided or shifts too far, any rewrite of it is right, so those inputs
  * prove nothing. */
-#include "ir/bits.h"
+#include "base/bits.h"
 #include "ir/constant.h"
 #include "vk_runner/shaders/shaders.h"
 

@@ -1,7 +1,7 @@
 /* Lets the host silence the stores of all but the first invocations of a dispatch. Bisecting on
  * how many may store finds the invocation that wrote a given word. */
 #include "ir/constant.h"
-#include "passes/legalize/interface.h"
+#include "rewrite/interface.h"
 #include "vk_runner/shaders/shaders.h"
 
 static bool stores_to_resource(const Inst *inst)

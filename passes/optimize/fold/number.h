@@ -2,7 +2,7 @@
  * give the same result on every host: they use only +, -, *, / and sqrt on doubles. */
 #pragma once
 
-#include "ir/bits.h"
+#include "base/bits.h"
 
 typedef enum FloatClass {
     FLOAT_ZERO,

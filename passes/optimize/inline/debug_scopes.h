@@ -1,8 +1,8 @@
 /* Gives inlined code the scopes that say where it was inlined. */
 #pragma once
 
+#include "base/map.h"
 #include "ir/ir.h"
-#include "ir/map.h"
 
 typedef struct InlinedScopes {
     Module *module;

@@ -1,7 +1,7 @@
 /* Moves OpKill and OpTerminateInvocation into functions of their own, in the functions that a
  * continue construct calls. Neither may stand in such a construct, so those functions can be
  * inlined only afterwards. */
-#include "ir/call_graph.h"
+#include "analysis/call_graph.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
 #include "ir/type.h"

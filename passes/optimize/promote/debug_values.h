@@ -1,8 +1,8 @@
 /* Keeps source variables visible as their memory is split and promoted. */
 #pragma once
 
+#include "base/map.h"
 #include "ir/ir.h"
-#include "ir/map.h"
 
 /* Each local variable's first DebugDeclare. Empty for a module without debug information. */
 Map find_declares(Function *function);

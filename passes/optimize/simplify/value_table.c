@@ -1,8 +1,8 @@
 #include "passes/optimize/simplify/value_table.h"
 
+#include "base/map.h"
 #include "ir/annotation.h"
 #include "ir/constant.h"
-#include "ir/map.h"
 #include "ir/traits.h"
 
 enum {

@@ -2,8 +2,8 @@
  *
  * Types and constants need no marking: once unpinned, the writer leaves out those that nothing
  * refers to. A stage's outputs always stay, since the next stage may declare them. */
+#include "analysis/call_graph.h"
 #include "ir/annotation.h"
-#include "ir/call_graph.h"
 #include "ir/constant.h"
 #include "ir/traits.h"
 #include "ir/type.h"

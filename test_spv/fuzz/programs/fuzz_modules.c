@@ -9,7 +9,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "ir/map.h"
+#include "base/map.h"
 #include "plugin/files/files.h"
 #include "plugin/library/input.h"
 #include "test_spv/fuzz/detours.h"

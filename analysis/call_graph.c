@@ -1,0 +1,200 @@
+#include "analysis/call_graph.h"
+
+#include "base/map.h"
+#include "ir/annotation.h"
+
+static Function *caller_of(const Operand *use)
+{
+    const Inst *user = use->user;
+    return user->opcode == SpvOpFunctionCall && use == user->operands && user->block
+               ? user->block->function
+               : NULL;
+}
+
+/* A function is ready once all its calls lead to listed ones. Its note counts those that do not. */
+FunctionList functions_callees_first(Module *module)
+{
+    Stamp stamp = stamp_new(module);
+    EACH_FUNCTION(function, module) {
+        function->def.stamp = stamp;
+        function->def.note.number = 0;
+    }
+    EACH_FUNCTION(function, module) {
+        EACH_USE(use, &function->def) {
+            if (caller_of(use))
+                caller_of(use)->def.note.number++;
+        }
+    }
+    FunctionList order = {0};
+    EACH_FUNCTION(function, module) {
+        if (!function->def.note.number)
+            VEC_PUSH(module->scratch, order, function);
+    }
+    for (uint32_t i = 0; i < order.count; i++) {
+        EACH_USE(use, &order.items[i]->def) {
+            Function *caller = caller_of(use);
+            if (caller && --caller->def.note.number == 0)
+                VEC_PUSH(module->scratch, order, caller);
+        }
+    }
+    EACH_FUNCTION(function, module) {
+        if (function->def.note.number)
+            inst_fail(module, FAILURE_INPUT, &function->def,
+                      "function %s leads to recursion, which shaders may not use",
+                      inst_describe(module, &function->def));
+    }
+    return order;
+}
+
+/* What one function names, each once, in order of first use. */
+typedef struct Mentions {
+    Function *function;
+    FunctionList callees;
+    InstList globals;
+    Stamp seen;
+    uint32_t callees_seen;
+} Mentions;
+
+typedef VEC(Mentions *) MentionsList;
+
+struct CallGraph {
+    Map mentions;
+};
+
+CallGraph *call_graph_new(Module *module)
+{
+    CallGraph *graph = NEW(module->scratch, CallGraph);
+    graph->mentions.arena = module->scratch;
+    return graph;
+}
+
+static void add_global_operands(Module *module, const Inst *inst, Stamp seen, InstList *globals)
+{
+    EACH_OPERAND(operand, inst) {
+        Inst *def = operand->def;
+        if (def && inst_is_variable(def) && !def->block && def->stamp != seen) {
+            def->stamp = seen;
+            VEC_PUSH(module->scratch, *globals, def);
+        }
+    }
+}
+
+/* Beside calls, the instructions that apply a function to a cooperative matrix name one. */
+static void add_callees(Module *module, const Inst *inst, Stamp seen, FunctionList *callees)
+{
+    EACH_OPERAND(operand, inst) {
+        Inst *def = operand->def;
+        if (def && def->opcode == SpvOpFunction && def->stamp != seen && !inst_is_ext(inst)) {
+            def->stamp = seen;
+            VEC_PUSH(module->scratch, *callees, def->function);
+        }
+    }
+}
+
+static Mentions *mentions_of(CallGraph *graph, Function *function)
+{
+    Mentions *mentions = map_get(&graph->mentions, function);
+    if (mentions)
+        return mentions;
+    Module *module = function->module;
+    mentions = NEW(module->scratch, Mentions);
+    mentions->function = function;
+    map_put(&graph->mentions, function, mentions);
+    Stamp seen = stamp_new(module);
+    EACH_BLOCK(block, function) {
+        EACH_INST(inst, block) {
+            add_global_operands(module, inst, seen, &mentions->globals);
+            add_callees(module, inst, seen, &mentions->callees);
+        }
+    }
+    return mentions;
+}
+
+static MentionsList reached_from(CallGraph *graph, Function *root)
+{
+    Arena *scratch = root->module->scratch;
+    Stamp seen = stamp_new(root->module);
+    MentionsList order = {0};
+    MentionsList open = {0};
+    for (Function *next = root; next || open.count;) {
+        Mentions *met = next ? mentions_of(graph, next) : NULL;
+        if (met && met->seen != seen) {
+            met->seen = seen;
+            met->callees_seen = 0;
+            VEC_PUSH(scratch, open, met);
+        }
+        Mentions *top = VEC_LAST(open);
+        next =
+            top->callees_seen < top->callees.count ? top->callees.items[top->callees_seen++] : NULL;
+        if (!next)
+            VEC_PUSH(scratch, order, VEC_POP(open));
+    }
+    return order;
+}
+
+FunctionList call_tree(CallGraph *graph, Function *root)
+{
+    Module *module = root->module;
+    FunctionList functions = {0};
+    if (module->first_function == module->last_function) {
+        VEC_PUSH(module->scratch, functions, root);
+        return functions;
+    }
+    MentionsList tree = reached_from(graph, root);
+    EACH(Mentions, mentions, tree)
+        VEC_PUSH(module->scratch, functions, mentions->function);
+    return functions;
+}
+
+InstList call_tree_globals(CallGraph *graph, Function *root)
+{
+    Module *module = root->module;
+    MentionsList tree = reached_from(graph, root);
+    Stamp seen = stamp_new(module);
+    InstList globals = {0};
+    EACH(Mentions, mentions, tree) {
+        EACH(Inst, variable, mentions->globals) {
+            if (variable->stamp != seen)
+                VEC_PUSH(module->scratch, globals, variable);
+            variable->stamp = seen;
+        }
+    }
+    for (uint32_t i = 0; i < globals.count; i++) /* an initializer may be a pointer */
+        add_global_operands(module, globals.items[i], seen, &globals);
+    return globals;
+}
+
+bool function_is_exported(const Function *function)
+{
+    return function->first && has_decoration(&function->def, SpvDecorationLinkageAttributes);
+}
+
+bool variable_needs_interface(const Module *module, const Inst *variable)
+{
+    SpvStorageClass storage = variable_storage(variable);
+    return module->version >= SPIRV_VERSION(1, 4) || storage == SpvStorageClassInput ||
+           storage == SpvStorageClassOutput;
+}
+
+void module_update_interfaces(Module *module)
+{
+    CallGraph *graph = call_graph_new(module);
+    EACH(EntryPoint, entry, module->entry_points) {
+        InstList used = call_tree_globals(graph, entry->function);
+        Stamp listed = stamp_new(module);
+        InstList old = entry->interface;
+        entry->interface.count = 0;
+        EACH(Inst, reference, old) {
+            Inst *variable = inst_resolve(reference);
+            if (variable && !variable->block && inst_is_variable(variable) &&
+                variable->stamp != listed && variable_needs_interface(module, variable)) {
+                variable->stamp = listed;
+                entry->interface.items[entry->interface.count++] = variable;
+            }
+        }
+        EACH(Inst, variable, used) {
+            if (variable->stamp != listed && variable_needs_interface(module, variable))
+                VEC_PUSH(module->arena, entry->interface, variable);
+        }
+    }
+}

@@ -1,0 +1,137 @@
+#include "base/arena.h"
+
+#include <stdlib.h>
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
+#include "base/context.h"
+
+enum {
+    FIRST_CHUNK_SIZE = 48 * 1024,
+    SLAB_SIZE = 32 * 1024,
+    HUGE_PAGE_SIZE = 2 * 1024 * 1024,
+    LARGEST_EXPECTED_SIZE = 13 * HUGE_PAGE_SIZE, /* glibc keeps no block over 32 MiB */
+};
+
+struct ArenaChunk {
+    ArenaChunk *previous;
+    size_t size;  /* with this header */
+    size_t total; /* with the previous chunks */
+    char bytes[];
+};
+
+/* On a large module, faulting in small pages and missing them in the TLB costs as much as all the
+ * passes together. */
+static void *allocate_chunk(size_t *size)
+{
+#ifdef MADV_HUGEPAGE
+    if (*size >= HUGE_PAGE_SIZE) {
+        *size = (*size + HUGE_PAGE_SIZE - 1) & ~((size_t)HUGE_PAGE_SIZE - 1);
+        void *memory = aligned_alloc(HUGE_PAGE_SIZE, *size);
+        if (memory)
+            madvise(memory, *size, MADV_HUGEPAGE);
+        return memory;
+    }
+#endif
+    return malloc(*size);
+}
+
+/* A small shader fits the first chunk. Later ones double up to a huge page, and then grow slowly,
+ * which bounds both their slack and the address space that aligning them wastes. */
+static size_t next_chunk_size(const ArenaChunk *newest)
+{
+    if (!newest)
+        return FIRST_CHUNK_SIZE;
+    if (newest->size * 2 < HUGE_PAGE_SIZE)
+        return newest->size * 2;
+    return newest->total / 16 > HUGE_PAGE_SIZE ? newest->total / 16 : HUGE_PAGE_SIZE;
+}
+
+static void take_chunk(Arena *arena, size_t size)
+{
+    size_t usual = next_chunk_size(arena->chunks);
+    size += sizeof(ArenaChunk);
+    if (size < usual)
+        size = usual;
+    ArenaChunk *chunk = allocate_chunk(&size);
+    if (!chunk)
+        context_fail(arena->context, FAILURE_MEMORY, "out of memory");
+    *chunk = (ArenaChunk){arena->chunks, size, size + (arena->chunks ? arena->chunks->total : 0)};
+    arena->chunks = chunk;
+    arena->cursor = chunk->bytes;
+    arena->left = size - sizeof *chunk;
+    ASAN_POISON_MEMORY_REGION(arena->cursor, arena->left);
+}
+
+static void borrow_slab(Arena *arena, size_t size)
+{
+    Arena *parent = arena->parent;
+    arena->left = size < SLAB_SIZE ? SLAB_SIZE : size;
+    if (arena->left >= parent->left)
+        take_chunk(parent, arena->left);
+    arena->cursor = parent->cursor;
+    parent->cursor += arena->left;
+    parent->left -= arena->left;
+}
+
+void arena_add_chunk(Arena *arena, size_t size)
+{
+    if (arena->parent)
+        borrow_slab(arena, size);
+    else
+        take_chunk(arena, size);
+}
+
+Arena *arena_create_inside(Arena *parent)
+{
+    Arena *arena = NEW(parent, Arena);
+    *arena = (Arena){.parent = parent, .context = parent->context};
+    return arena;
+}
+
+/* An allocator keeps one large block for the next run, where it gives a heap of small ones back to
+ * the system, to be faulted in again. What is never touched costs nothing. */
+void arena_expect(Arena *arena, size_t size)
+{
+    if (size > FIRST_CHUNK_SIZE && size > arena->left)
+        arena_add_chunk(arena, size < LARGEST_EXPECTED_SIZE ? size : LARGEST_EXPECTED_SIZE);
+}
+
+static void free_chunks(ArenaChunk *chunk)
+{
+    while (chunk) {
+        ArenaChunk *previous = chunk->previous;
+        free(chunk);
+        chunk = previous;
+    }
+}
+
+void arena_reset(Arena *arena)
+{
+    ArenaChunk *newest = arena->chunks;
+    if (!newest)
+        return;
+    free_chunks(newest->previous);
+    newest->previous = NULL;
+    newest->total = newest->size;
+    arena->cursor = newest->bytes;
+    arena->left = newest->size - sizeof *newest;
+    ASAN_POISON_MEMORY_REGION(arena->cursor, arena->left);
+}
+
+void arena_destroy(Arena *arena)
+{
+    free_chunks(arena->chunks);
+    *arena = (Arena){.context = arena->context};
+}
+
+void *vec_grow(Arena *arena, const void *items, uint32_t *capacity, size_t item_size)
+{
+    uint32_t old = *capacity;
+    if (old > UINT32_MAX / 2)
+        context_fail(arena->context, FAILURE_MEMORY, "out of memory");
+    *capacity = old ? old * 2 : 2;
+    void *grown = arena_alloc_uninitialized(arena, *capacity * item_size);
+    return old ? memcpy(grown, items, old * item_size) : grown;
+}

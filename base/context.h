@@ -1,0 +1,42 @@
+/* One run's memory and messages. A failure unwinds to context_try, so no caller checks for one. */
+#pragma once
+
+#include <setjmp.h>
+
+#include "base/arena.h"
+
+#if defined(__GNUC__)
+#define PRINTF_LIKE(index) __attribute__((format(printf, index, (index) + 1)))
+#else
+#define PRINTF_LIKE(index)
+#endif
+
+typedef enum Failure {
+    FAILURE_NONE,
+    FAILURE_INPUT,         /* the module is malformed */
+    FAILURE_UNKNOWN_WORDS, /* the module may be fine, but we cannot tell its ids from its literals
+                            */
+    FAILURE_REFUSED,       /* a pass cannot do its job on this module */
+    FAILURE_LIMIT,
+    FAILURE_MEMORY,
+} Failure;
+
+struct Context {
+    Arena arena;   /* lives as long as the context */
+    Arena scratch; /* whoever runs passes resets it between them; nobody else does */
+    TextList warnings;
+    jmp_buf *unwind;
+    Failure failure;
+    char error[1024];
+};
+
+void context_init(Context *context);
+void context_destroy(Context *context);
+
+/* Calls body(data). After a failure, context->error says why and the module must not be used. */
+Failure context_try(Context *context, void (*body)(void *), void *data);
+
+PRINTF_LIKE(3)
+_Noreturn void context_fail(Context *context, Failure failure, const char *format, ...);
+PRINTF_LIKE(2) void context_warn(Context *context, const char *format, ...);
+PRINTF_LIKE(2) char *context_format(Context *context, const char *format, ...);

@@ -1,0 +1,79 @@
+/* A fragment shader must begin and end its interlock exactly once, but DXC brackets each access to
+ * a rasterizer-ordered view. One section around them all is right, and only delays other fragments
+ * for longer. */
+#include "passes/legalize/hlsl/hlsl.h"
+
+#include "ir/builder.h"
+#include "ir/cfg.h"
+
+typedef struct Interlocks {
+    InstList begins, ends, returns;
+} Interlocks;
+
+static Interlocks find_interlocks(Function *function)
+{
+    Arena *scratch = function->module->scratch;
+    Interlocks found = {0};
+    EACH_BLOCK(block, function) {
+        EACH_INST(inst, block) {
+            if (inst->opcode == SpvOpBeginInvocationInterlockEXT)
+                VEC_PUSH(scratch, found.begins, inst);
+            else if (inst->opcode == SpvOpEndInvocationInterlockEXT)
+                VEC_PUSH(scratch, found.ends, inst);
+            else if (inst->opcode == SpvOpReturn && block->reachable)
+                VEC_PUSH(scratch, found.returns, inst);
+        }
+    }
+    return found;
+}
+
+/* The last block that every path to `users` and `block` passes exactly once. */
+static Block *passed_once_before(Block *block, const InstList *users)
+{
+    EACH(Inst, user, *users) {
+        if (user->block->reachable)
+            block = block ? common_dominator(block, user->block) : user->block;
+    }
+    while (block && innermost_loop(block))
+        block = block->idom;
+    return block;
+}
+
+static bool runs_once(const Inst *inst, const InstList *returns)
+{
+    return passed_once_before(inst->block, returns) == inst->block;
+}
+
+static void merge_interlocks(Function *function)
+{
+    Module *module = function->module;
+    cfg_require(function);
+    Interlocks found = find_interlocks(function);
+    Block *start = passed_once_before(NULL, &found.begins);
+    if (!start || (found.begins.count == 1 && found.ends.count == 1 &&
+                   runs_once(found.begins.items[0], &found.returns) &&
+                   runs_once(found.ends.items[0], &found.returns)))
+        return;
+    start = passed_once_before(start, &found.returns);
+    Inst *before = start->first;
+    while (before != start->last && before->opcode != SpvOpBeginInvocationInterlockEXT)
+        before = before->next;
+    Builder b = builder_before(before);
+    build0(&b, SpvOpBeginInvocationInterlockEXT, NULL);
+    EACH(Inst, exit, found.returns) {
+        b = builder_before(exit);
+        build0(&b, SpvOpEndInvocationInterlockEXT, NULL);
+    }
+    EACH(Inst, begin, found.begins)
+        inst_delete(module, begin);
+    EACH(Inst, end, found.ends)
+        inst_delete(module, end);
+}
+
+void place_interlocks(Module *module)
+{
+    EACH(EntryPoint, entry, module->entry_points) {
+        if (entry->model == SpvExecutionModelFragment)
+            merge_interlocks(entry->function);
+    }
+}

@@ -1,0 +1,8 @@
+#include "passes/legalize/hlsl/hlsl_passes.h"
+
+static const Pass passes[] = {
+    {"--legalize-hlsl", NULL, "Take resources out of the locals, structs and calls of HLSL",
+     .run = legalize_hlsl, .properties = PASS_REPAIRS},
+};
+
+const PassGroup hlsl_passes = {"Legalization of HLSL", passes, COUNT_OF(passes)};

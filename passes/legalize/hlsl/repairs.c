@@ -1,0 +1,178 @@
+/* What HLSL front ends leave beyond resources in locals: values where Vulkan wants the pointer
+ * that they were loaded from, and pointers to copies where it wants the original. */
+#include "passes/legalize/hlsl/hlsl.h"
+
+#include "ir/annotation.h"
+#include "ir/builder.h"
+#include "ir/clone.h"
+#include "ir/constant.h"
+#include "ir/traits.h"
+#include "ir/type.h"
+
+bool inst_is_interpolation(const Inst *inst)
+{
+    enum GLSLstd450 op = inst_glsl_op(inst);
+    return op == GLSLstd450InterpolateAtCentroid || op == GLSLstd450InterpolateAtSample ||
+           op == GLSLstd450InterpolateAtOffset;
+}
+
+static bool points_at_a_local(const Inst *value)
+{
+    return value->type->opcode == SpvOpTypePointer &&
+           (type_storage(value->type) == SpvStorageClassFunction ||
+            type_storage(value->type) == SpvStorageClassPrivate);
+}
+
+/* The typed load from read-only `storage` of which `value` is all or a part, or NULL. */
+static Inst *source_load(Inst *value, SpvStorageClass storage)
+{
+    if (value->opcode == SpvOpCompositeExtract)
+        value = inst_arg(value, 0);
+    if (value->opcode != SpvOpLoad)
+        return NULL;
+    const Inst *pointer = inst_arg(value, 0)->type;
+    return type_pointee(pointer) && type_storage(pointer) == storage ? value : NULL;
+}
+
+/* Where a value with a source_load lies. */
+static Inst *build_source_pointer(Builder *b, Inst *value)
+{
+    if (value->opcode == SpvOpLoad)
+        return inst_arg(value, 0);
+    uint32_t count = value->operand_count - 1;
+    Inst **indices = NEW_ARRAY(b->module->scratch, Inst *, count);
+    for (uint32_t i = 0; i < count; i++)
+        indices[i] = const_u32(b->module, inst_literal(value, i + 1));
+    Inst *base = inst_arg(inst_arg(value, 0), 0);
+    Inst *pointer = build_chain(b, base, indices, count);
+    pointer->flags |= base->flags & INST_NON_UNIFORM;
+    return pointer;
+}
+
+/* The one vector that a shuffle reads, or NULL. */
+static Inst *swizzled_vector(const Inst *value)
+{
+    if (value->opcode != SpvOpVectorShuffle)
+        return NULL;
+    Inst *first = inst_arg(value, 0);
+    for (uint32_t i = 2; first != inst_arg(value, 1) && i < value->operand_count; i++) {
+        if (inst_literal(value, i) >= type_lanes(first->type))
+            return NULL;
+    }
+    return first;
+}
+
+/* DXC points at a copy of the input. Once that is loaded, the optimizer finds what it holds. */
+static bool interpolate_the_copy(Inst *inst)
+{
+    Inst *pointer = inst_arg(inst, INTERPOLANT);
+    if (!points_at_a_local(pointer))
+        return false;
+    Builder b = builder_before(inst);
+    inst_set_arg(inst, INTERPOLANT, build_load(&b, pointer));
+    return true;
+}
+
+/* glslang gives EvaluateAttributeAt* the input's value. A swizzle moves to the result. */
+static bool interpolate_the_input(Inst *inst)
+{
+    Inst *given = inst_arg(inst, INTERPOLANT);
+    Inst *value = swizzled_vector(given) ? swizzled_vector(given) : given;
+    if (!source_load(value, SpvStorageClassInput))
+        return false;
+    Builder b = builder_before(inst);
+    inst_set_arg(inst, INTERPOLANT, build_source_pointer(&b, value));
+    if (value != given) {
+        Inst *swizzle = clone_inst(b.module, given);
+        inst_insert(inst->block, inst->next, swizzle);
+        inst_replace_uses(inst, swizzle);
+        inst->type = value->type;
+        inst_set_arg(swizzle, 0, inst);
+        inst_set_arg(swizzle, 1, inst);
+    }
+    return true;
+}
+
+/* Descriptors are loaded one at a time, never out of a loaded array or struct. */
+static bool load_the_descriptor(Inst *extract)
+{
+    if (!source_load(extract, SpvStorageClassUniformConstant))
+        return false;
+    Builder b = builder_before(extract);
+    Inst *pointer = build_source_pointer(&b, extract);
+    inst_rewrite(b.module, extract, SpvOpLoad, ARGS(ID(pointer)));
+    extract->flags |= pointer->flags & INST_NON_UNIFORM;
+    return true;
+}
+
+/* An image atomic takes a pointer, which keeps a local from being promoted. It first gets a local
+ * of its own; once the optimizer has found what that is set to, it can point at the descriptor. */
+static bool point_at_the_image(Inst *texel)
+{
+    Inst *pointer = inst_arg(texel, 0);
+    if (!points_at_a_local(pointer))
+        return false;
+    Builder b = builder_before(texel);
+    Inst *store = texel->prev;
+    if (store && store->opcode == SpvOpStore && inst_arg(store, 0) == pointer) {
+        Inst *image = without_image_casts(inst_arg(store, 1));
+        if (source_load(image, SpvStorageClassUniformConstant)) {
+            inst_set_arg(texel, 0, build_source_pointer(&b, image));
+            return true;
+        }
+    }
+    Inst *own = function_add_variable(texel->block->function, type_pointee(pointer->type), NULL);
+    inst_set_name(b.module, own, inst_name(pointer_root(pointer)));
+    build_store(&b, own, build_load(&b, pointer));
+    inst_set_arg(texel, 0, own);
+    return true;
+}
+
+/* NonUniform must be on the very operand that is accessed, which a front end cannot know of a
+ * resource that came through a variable. */
+static void inherit_non_uniform(Inst *inst)
+{
+    bool is_derived = inst_is_access_chain(inst) || inst->opcode == SpvOpSampledImage ||
+                      inst->opcode == SpvOpImage || inst->opcode == SpvOpImageTexelPointer ||
+                      (inst->opcode == SpvOpLoad && (inst->type->contents & CONTAINS_HANDLE));
+    if (!is_derived)
+        return;
+    inst->flags |= inst_arg(inst, 0)->flags & INST_NON_UNIFORM;
+    if (inst->opcode == SpvOpSampledImage)
+        inst->flags |= inst_arg(inst, 1)->flags & INST_NON_UNIFORM;
+}
+
+static bool repair(Inst *inst, Map *is_seen)
+{
+    switch (inst->opcode) {
+    case SpvOpPhi:
+    case SpvOpSelect:
+        return resolve_resource_choice(inst, is_seen);
+    case SpvOpExtInst:
+        return inst_is_interpolation(inst) &&
+               (interpolate_the_copy(inst) || interpolate_the_input(inst));
+    case SpvOpCompositeExtract:
+        return load_the_descriptor(inst);
+    case SpvOpCopyLogical:
+        return inst_is_image_cast(inst) && bypass_image_cast(inst);
+    case SpvOpImageTexelPointer:
+        return point_at_the_image(inst);
+    default:
+        return false;
+    }
+}
+
+bool repair_hlsl_forms(Module *module)
+{
+    Map is_seen = {.arena = module->scratch};
+    bool changed = false;
+    EACH_FUNCTION(function, module) {
+        EACH_BLOCK(block, function) {
+            EACH_INST(inst, block) {
+                changed |= repair(inst, &is_seen);
+                inherit_non_uniform(inst);
+            }
+        }
+    }
+    return changed;
+}

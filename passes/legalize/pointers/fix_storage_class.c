@@ -1,0 +1,19 @@
+/* --fix-storage-class: front ends type every pointer to a local alias as Function, whatever it
+ * points at. A retype that changes no memory derives each pointer's type from its origin again. */
+#include "passes/legalize/pointers/pointers_passes.h"
+#include "rewrite/retype.h"
+
+static Inst *same_type(Retype *r, const Inst *origin, SpvStorageClass storage, Inst *type)
+{
+    (void)r;
+    (void)origin;
+    (void)storage;
+    return type;
+}
+
+void fix_storage_class(Module *module)
+{
+    static const RetypePolicy policy = {
+        .memory = same_type, .not_only_memory = true, .tolerant = true};
+    retype_module(module, &policy, NULL);
+}

@@ -1,0 +1,95 @@
+/* --inline-pointer-lets and --simplify-pointers: together they make each access one chain, beside
+ * its use, from a variable, parameter, phi, select or nonzero OpPtrAccessChain.
+ *
+ * Indices are SSA values, so a chain means the same wherever its operands reach. NonUniform must be
+ * on the very pointer that is accessed, so it follows to whatever stands in for one. A pointer's
+ * type may carry the ArrayStride that OpPtrAccessChain steps by, so types are kept too. */
+#include "rewrite/pointers.h"
+#include "ir/clone.h"
+#include "ir/constant.h"
+#include "ir/limits.h"
+#include "ir/type.h"
+#include "passes/legalize/pointers/pointers_passes.h"
+
+/* --- --inline-pointer-lets --- */
+
+/* Puts the chains that give an operand directly before its user, copying those that are shared. */
+static void bring_beside(Module *module, Inst *user, uint32_t operand)
+{
+    for (Inst *chain = inst_arg(user, operand); inst_is_access_chain(chain);
+         user = chain, operand = 0, chain = inst_arg(user, 0)) {
+        if (!inst_has_one_use(chain)) {
+            chain = clone_inst(module, chain);
+            inst_set_arg(user, operand, chain);
+        } else if (chain->next == user) {
+            continue;
+        }
+        chain->location = user->location;
+        inst_insert(user->block, user, chain);
+    }
+}
+
+static void inline_lets_in(Function *function)
+{
+    EACH_BLOCK(block, function) {
+        EACH_INST(inst, block) {
+            if (inst_is_access_chain(inst) || inst->opcode == SpvOpPhi)
+                continue;
+            for (uint32_t i = 0; i < inst->operand_count; i++) {
+                if (inst_arg(inst, i))
+                    bring_beside(function->module, inst, i);
+            }
+        }
+    }
+}
+
+void inline_pointer_lets(const PassRun *run)
+{
+    forward_pointer_copies(run->module);
+    EACH_FUNCTION(function, run->module)
+        inline_lets_in(function);
+}
+
+/* --- --simplify-pointers --- */
+
+static void drop_zero_step(Inst *step)
+{
+    uint32_t element = 0;
+    if (!const_as_index(inst_arg(step, 1), &element) || element)
+        return;
+    inst_remove_operand(step, 1);
+    step->opcode =
+        step->opcode == SpvOpPtrAccessChain ? SpvOpAccessChain : SpvOpInBoundsAccessChain;
+}
+
+static void merge_with_base(Module *module, Inst *chain)
+{
+    Inst *base = inst_arg(chain, 0);
+    uint32_t count = base->operand_count + chain->operand_count - 1;
+    if (!inst_is_access_chain(base) || count - 1 > MAX_CHAIN_INDICES)
+        return;
+    Arg *args = NEW_ARRAY(module->scratch, Arg, count);
+    for (uint32_t i = 0; i < count; i++)
+        args[i] = ID(i < base->operand_count ? inst_arg(base, i)
+                                             : inst_arg(chain, i - base->operand_count + 1));
+    chain->flags |= base->flags & INST_NON_UNIFORM;
+    inst_rewrite(module, chain, chain->opcode == base->opcode ? chain->opcode : SpvOpAccessChain,
+                 args, count);
+    delete_unused_chains(module, base);
+}
+
+void simplify_pointers(const PassRun *run)
+{
+    EACH_FUNCTION(function, run->module) {
+        EACH_BLOCK(block, function) {
+            EACH_INST(inst, block) {
+                if (inst_is_pointer_step(inst))
+                    drop_zero_step(inst);
+                if (inst_is_access_chain(inst))
+                    merge_with_base(run->module, inst);
+                if (inst_is_pointer_alias(inst))
+                    forward_pointer_alias(run->module, inst);
+            }
+        }
+    }
+}

@@ -1,0 +1,9 @@
+/* The legalizations of pointers. Each file says what its pass does. */
+#pragma once
+
+#include "passes/pass.h"
+
+void inline_pointer_lets(const PassRun *run);
+void simplify_pointers(const PassRun *run);
+void fix_storage_class(Module *module);
+void fix_func_call_param(const PassRun *run);

@@ -1,0 +1,135 @@
+/* --promote-initializers: aggregates that never change are not rebuilt at run time.
+ *
+ * A construction from constants becomes a constant. A local whose only write is one whole constant
+ * store takes that as its initializer: a read that the store did not reach was undefined. If it
+ * has an initializer already, no read may see that. */
+#include "ir/annotation.h"
+#include "ir/cfg.h"
+#include "ir/constant.h"
+#include "ir/memory_access.h"
+#include "ir/type.h"
+#include "passes/legalize/variables/variables_passes.h"
+
+static bool is_constant(const Inst *inst)
+{
+    return inst_is_constant(inst) || inst_is_spec_constant(inst);
+}
+
+/* A vector may be built from shorter vectors, which a constant cannot be. */
+static bool has_constant_parts(const Inst *construct)
+{
+    EACH_OPERAND(operand, construct) {
+        if (!is_constant(operand->def))
+            return false;
+    }
+    return construct->operand_count == type_element_count(construct->type);
+}
+
+static bool feeds_construction(const Inst *inst)
+{
+    EACH_USE(use, inst) {
+        if (use->user->opcode == SpvOpCompositeConstruct)
+            return true;
+    }
+    return false;
+}
+
+static void promote_construction(Module *module, Inst *construct)
+{
+    if (!has_constant_parts(construct) || type_is_storage_only(module, construct->type) ||
+        !(type_is_aggregate(construct->type) || feeds_construction(construct)))
+        return;
+    uint32_t count = construct->operand_count;
+    Inst **parts = NEW_ARRAY(module->scratch, Inst *, count);
+    for (uint32_t i = 0; i < count; i++)
+        parts[i] = inst_arg(construct, i);
+    inst_replace(module, construct, const_composite(module, construct->type, parts, count));
+}
+
+typedef struct Promoter {
+    Module *module;
+    InstList pointers, reads; /* of the variable in hand */
+    Function *numbered;       /* the function whose instructions have their position as note */
+} Promoter;
+
+/* The variable's one write, if that stores a constant over all of it and all else only reads. */
+static Inst *only_write(Promoter *p, Inst *variable)
+{
+    Inst *store = NULL;
+    p->pointers.count = p->reads.count = 0;
+    VEC_PUSH(p->module->scratch, p->pointers, variable);
+    while (p->pointers.count) {
+        const Inst *pointer = VEC_POP(p->pointers);
+        EACH_USE(use, pointer) {
+            Inst *user = use->user;
+            if (inst_is_access_chain(user) || user->opcode == SpvOpCopyObject)
+                VEC_PUSH(p->module->scratch, p->pointers, user);
+            else if (user->opcode == SpvOpLoad ||
+                     (user->opcode == SpvOpCopyMemory && use_index(use) == 1))
+                VEC_PUSH(p->module->scratch, p->reads, user);
+            else if (user->opcode == SpvOpStore && pointer == variable && !store)
+                store = user;
+            else
+                return NULL;
+        }
+    }
+    return store && is_constant(inst_arg(store, 1)) && !access_is_volatile(store) ? store : NULL;
+}
+
+static void number_instructions(Promoter *p, Function *function)
+{
+    Stamp stamp = stamp_new(p->module);
+    uint32_t position = 0;
+    cfg_require(function);
+    EACH_BLOCK(block, function) {
+        EACH_INST(inst, block) {
+            inst->stamp = stamp;
+            inst->note.number = position++;
+        }
+    }
+    p->numbered = function;
+}
+
+static bool precedes_every_read(Promoter *p, const Inst *store)
+{
+    if (p->numbered != store->block->function)
+        number_instructions(p, store->block->function);
+    EACH(Inst, read, p->reads) {
+        if (read->note.number < store->note.number || !store->block->reachable ||
+            !read->block->reachable || !block_dominates(store->block, read->block))
+            return false;
+    }
+    return true;
+}
+
+static void promote_variable(Promoter *p, Inst *variable)
+{
+    Inst *type = type_pointee(variable->type);
+    Inst *store = type_is_aggregate(type) ? only_write(p, variable) : NULL;
+    if (!store || inst_arg(store, 1)->type != type ||
+        (variable_initializer(variable) && !precedes_every_read(p, store)))
+        return;
+    inst_truncate(variable, 1);
+    inst_add_operand(p->module, variable, ID(inst_arg(store, 1)));
+    inst_delete(p->module, store);
+    if (p->module->version >= SPIRV_VERSION(1, 4))
+        decorate(p->module, variable, SpvDecorationNonWritable);
+}
+
+void promote_initializers(const PassRun *run)
+{
+    Promoter promoter = {.module = run->module};
+    EACH_FUNCTION(function, run->module) {
+        EACH_BLOCK(block, function) {
+            EACH_INST(inst, block) {
+                if (inst->opcode == SpvOpCompositeConstruct)
+                    promote_construction(run->module, inst);
+            }
+        }
+        Inst *inst = function->first ? function->first->first : NULL;
+        for (; inst && inst_opens_block(inst); inst = inst->next) {
+            if (inst->opcode == SpvOpVariable)
+                promote_variable(&promoter, inst);
+        }
+    }
+}

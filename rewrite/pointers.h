@@ -1,0 +1,14 @@
+/* Shortens the way from an access to the variable that it reaches. */
+#pragma once
+
+#include "ir/ir.h"
+
+/* A copy of a pointer, or an access chain without indices. */
+bool inst_is_pointer_alias(const Inst *inst);
+/* Replaces such an alias by its source, unless their types differ. */
+void forward_pointer_alias(Module *module, Inst *alias);
+/* Forwards every alias. Runs of them may be of any length; without them, the way to a pointer's
+ * root is no longer than its type is deep. */
+void forward_pointer_copies(Module *module);
+/* Deletes a chain that nothing uses, and so on down its bases. */
+void delete_unused_chains(Module *module, Inst *pointer);

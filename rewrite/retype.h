@@ -1,0 +1,59 @@
+/* Retype: gives memory and values other types, and mends every access to them.
+ *
+ * A pass states its policy as two type mappings. A new type must have the old one's shape, but for
+ * layout, integer signedness, a scalar held in an array, and what the pass declares with
+ * retype_box and retype_members. Index paths and conversions follow from those shapes.
+ *
+ * Variables keep their identity, so names, decorations and interfaces stay right. A function that
+ * is given pointers of different new types is cloned. Untyped pointers, and instructions that we
+ * do not know, go on seeing the old types. Linear in the module and in what is converted. */
+#pragma once
+
+#include "analysis/layout.h"
+#include "ir/builder.h"
+
+typedef struct Retype Retype;
+
+/* The mappings stop at pointers, and must give the same answer when asked again. */
+typedef struct RetypePolicy {
+    /* What memory that held `type` holds now. `origin` is its variable, or else a pointer type. */
+    Inst *(*memory)(Retype *r, const Inst *origin, SpvStorageClass storage, Inst *type);
+    /* What an aggregate value becomes. NULL: values keep their types. It is asked after `memory`
+     * has seen every variable. */
+    Inst *(*value)(Retype *r, Inst *type);
+    bool not_only_memory;  /* there may be work even if no memory gets a new type */
+    bool boxes_are_values; /* a pointer to a box stays one; else it moves on to the contents */
+    bool tolerant;         /* pointers that cannot be made to agree are left, not refused */
+} RetypePolicy;
+
+struct Retype {
+    Module *module;
+    const RetypePolicy *policy;
+    void *data; /* the policy's */
+    Layouts layouts;
+
+    /* The rest is private. */
+    Map shapes, values, pointers, old_pointees, constants, matches, derived;
+    Stamp stamp; /* notes hold old types */
+    uint64_t parts_left;
+    bool has_filler, changed;
+};
+
+void retype_module(Module *module, const RetypePolicy *policy, void *data);
+
+/* The same value in a type that differs only in layout or signedness. */
+Inst *convert_value(Builder *b, Inst *value, Inst *type);
+
+/* Lets the writer leave out old types, which may be illegal even when nothing uses them. */
+void release_old_types(Module *module);
+
+/* For a policy. Each takes a struct that the policy has just made. */
+
+/* Member 0 of `box` holds the old value. Any other members are filler, which is never accessed. */
+void retype_box(Retype *r, Inst *box);
+
+#define MEMBER_DROPPED UINT32_MAX
+
+/* Member i of the old struct, which had `count`, is member places[i] of `type` or is dropped; with
+ * NULL, it keeps its place. Members that none maps to are filler. */
+void retype_members(Retype *r, Inst *type, const uint32_t *places, uint32_t count);

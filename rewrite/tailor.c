@@ -1,0 +1,202 @@
+#include "rewrite/tailor.h"
+
+#include "analysis/call_graph.h"
+#include "base/map.h"
+#include "ir/annotation.h"
+#include "ir/builder.h"
+#include "ir/clone.h"
+#include "ir/type.h"
+
+/* Copies may add this many times the module's instructions, and a little more for small ones. */
+#define GROWTH_FACTOR 16
+#define GROWTH_ALLOWANCE (1 << 18)
+
+typedef struct Tailor {
+    Module *module;
+    const Tailoring *policy;
+    Map copy_by_key; /* by key and original */
+    Map copies;      /* an original's FunctionList */
+    uint64_t inst_limit;
+} Tailor;
+
+static uint64_t growth_limit(const Module *module)
+{
+    return (uint64_t)module->inst_count * GROWTH_FACTOR + GROWTH_ALLOWANCE;
+}
+
+static Function *copy_within(Function *original, uint64_t inst_limit)
+{
+    Module *module = original->module;
+    if (module->inst_count > inst_limit)
+        context_fail(module->context, FAILURE_REFUSED,
+                     "function %s needs so many copies that the module would grow over %d-fold",
+                     inst_describe(module, &original->def), GROWTH_FACTOR);
+    Cloner cloner = cloner_new(module);
+    return clone_function(&cloner, original);
+}
+
+static FunctionList *copies_of(Tailor *s, const Function *original)
+{
+    FunctionList *copies = map_get(&s->copies, original);
+    if (!copies) {
+        copies = NEW(s->module->scratch, FunctionList);
+        map_put(&s->copies, original, copies);
+    }
+    return copies;
+}
+
+static void tailor_call(Tailor *s, Inst *call)
+{
+    Function *callee = call_target(call);
+    const void *key = callee->first ? s->policy->key(call, s->policy->data) : NULL;
+    if (!key)
+        return;
+    Function *copy = map_get2(&s->copy_by_key, key, callee->def.index);
+    if (!copy) {
+        /* Callers come first, so every call that may still want the original is a use of it. */
+        copy = callee;
+        if (!inst_has_one_use(&callee->def) || function_is_exported(callee)) {
+            copy = copy_within(callee, s->inst_limit);
+            FunctionList *copies = copies_of(s, callee);
+            VEC_PUSH(s->module->scratch, *copies, copy);
+        }
+        map_put2(&s->copy_by_key, key, callee->def.index, copy);
+        s->policy->adapt(copy, call, s->policy->data);
+    }
+    inst_set_arg(call, 0, &copy->def);
+}
+
+static void tailor_calls_in(Tailor *s, Function *function)
+{
+    EACH_BLOCK(block, function) {
+        EACH_INST(inst, block) {
+            if (inst->opcode == SpvOpFunctionCall)
+                tailor_call(s, inst);
+        }
+    }
+}
+
+void tailor_calls(Module *module, const Tailoring *policy)
+{
+    Map empty = {.arena = module->scratch};
+    Tailor s = {module, policy, empty, empty, growth_limit(module)};
+    FunctionList originals = functions_callees_first(module);
+    while (originals.count) {
+        Function *original = VEC_POP(originals);
+        FunctionList *copies = copies_of(&s, original);
+        if (copies->count && !original->def.uses && !function_is_exported(original))
+            function_delete(original);
+        else
+            tailor_calls_in(&s, original);
+        EACH(Function, copy, *copies)
+            tailor_calls_in(&s, copy);
+    }
+}
+
+void tailor_entry_points(Module *module)
+{
+    Map is_taken = {.arena = module->scratch};
+    uint64_t inst_limit = growth_limit(module);
+    EACH(EntryPoint, entry, module->entry_points) {
+        Function *shared = entry->function;
+        if (map_get(&is_taken, shared)) {
+            entry_point_set_function(entry, copy_within(shared, inst_limit));
+            EACH(Inst, mode, shared->modes)
+                VEC_PUSH(module->arena, entry->function->modes, clone_inst(module, mode));
+        }
+        map_put(&is_taken, shared, shared);
+    }
+}
+
+/* --- Binding parameters to variables --- */
+
+typedef struct Binder {
+    Module *module;
+    bool (*chosen)(const Inst *variable, void *data);
+    void *data;
+    Map keys;     /* a trie over (position, variable) */
+    Map is_bound; /* parameters */
+    FunctionList bound;
+} Binder;
+
+static Inst *variable_behind(const Binder *binder, Inst *argument)
+{
+    while (argument->opcode == SpvOpCopyObject || argument->opcode == SpvOpImage ||
+           (argument->opcode == SpvOpLoad && (argument->type->contents & CONTAINS_HANDLE)) ||
+           (inst_is_access_chain(argument) && argument->operand_count == 1))
+        argument = inst_arg(argument, 0);
+    bool is_global = argument->opcode == SpvOpVariable && !argument->block;
+    return is_global && binder->chosen(argument, binder->data) ? argument : NULL;
+}
+
+static const void *binding_key(Inst *call, void *data)
+{
+    Binder *binder = data;
+    const void *key = binder;
+    for (uint32_t i = 1; i < call->operand_count; i++) {
+        Inst *variable = variable_behind(binder, inst_arg(call, i));
+        if (!variable)
+            continue;
+        uint64_t step = (uint64_t)i << 32 | variable->index;
+        if (!map_get2(&binder->keys, key, step))
+            map_put2(&binder->keys, key, step, NEW(binder->module->scratch, char));
+        key = map_get2(&binder->keys, key, step);
+    }
+    return key == binder ? NULL : key;
+}
+
+/* The variable as the parameter received it: a pointer, its contents, or the image in those. */
+static Inst *rebuild_argument(Inst *param, Inst *variable)
+{
+    if (type_is_pointer(param->type))
+        return variable;
+    Builder b = builder_after(param);
+    Inst *handle = build_load(&b, variable);
+    return handle->type == param->type ? handle : build1(&b, SpvOpImage, param->type, handle);
+}
+
+static void bind_parameters(Function *copy, Inst *call, void *data)
+{
+    Binder *binder = data;
+    for (uint32_t i = 0; i < copy->params.count; i++) {
+        Inst *param = copy->params.items[i];
+        Inst *variable = variable_behind(binder, inst_arg(call, i + 1));
+        if (variable) {
+            inst_replace_uses(param, rebuild_argument(param, variable));
+            map_put(&binder->is_bound, param, param);
+        }
+    }
+    VEC_PUSH(binder->module->scratch, binder->bound, copy);
+}
+
+static void drop_bound_parameters(const Binder *binder, Function *function)
+{
+    InstList calls = {0};
+    EACH_USE(use, &function->def) {
+        if (use->user->opcode == SpvOpFunctionCall)
+            VEC_PUSH(binder->module->scratch, calls, use->user);
+    }
+    uint32_t kept = 0;
+    EACH(Inst, param, function->params) {
+        if (!map_get(&binder->is_bound, param)) {
+            function->params.items[kept++] = param;
+            continue;
+        }
+        EACH(Inst, call, calls)
+            inst_remove_operand(call, kept + 1);
+        inst_delete(binder->module, param);
+    }
+    function->params.count = kept;
+    function_update_type(function);
+}
+
+FunctionList tailor_to_variables(Module *module, bool (*chosen)(const Inst *variable, void *),
+                                 void *data)
+{
+    Map empty = {.arena = module->scratch};
+    Binder binder = {module, chosen, data, .keys = empty, .is_bound = empty};
+    tailor_calls(module, &(Tailoring){binding_key, bind_parameters, &binder});
+    EACH(Function, function, binder.bound)
+        drop_bound_parameters(&binder, function);
+    return binder.bound;
+}

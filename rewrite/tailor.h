@@ -1,0 +1,24 @@
+/* The tailor move: gives the callers of a function their own copies of it, one for each way
+ * in which it must change. The last caller takes the original, so nothing is left unused. */
+#pragma once
+
+#include "ir/ir.h"
+
+typedef struct Tailoring {
+    /* Calls of one function with one key share a copy. NULL leaves the call as it is. */
+    const void *(*key)(Inst *call, void *data);
+    /* Fits a copy to the first call that gets it. The calls in the copy are visited afterwards. */
+    void (*adapt)(Function *copy, Inst *call, void *data);
+    void *data;
+} Tailoring;
+
+/* Visits every call, callers first. Copies can multiply, so it refuses past a budget. */
+void tailor_calls(Module *module, const Tailoring *policy);
+
+/* Gives each entry point a function that no other entry point names. */
+void tailor_entry_points(Module *module);
+
+/* Wherever a chosen global variable, or the handle in it, is an argument, the callee's copy names
+ * the variable itself and loses that parameter. Returns those copies. */
+FunctionList tailor_to_variables(Module *module, bool (*chosen)(const Inst *variable, void *),
+                                 void *data);

@@ -1,0 +1,57 @@
+/* The thread move: hands a value or pointer from the functions that have it down to those that
+ * need it, as a parameter on every call path between them. SPIR-V allows 255 parameters, which
+ * also bounds the work at 255 steps for each call. */
+#pragma once
+
+#include "base/map.h"
+#include "ir/builder.h"
+
+/* A place where an id is used. Unlike an Operand, it outlasts a call's gaining arguments. */
+typedef struct Use {
+    Inst *user;
+    uint32_t index;
+} Use;
+
+typedef VEC(Use) UseList;
+
+/* The uses inside functions as they are now, in the scratch arena. */
+UseList uses_in_code(Module *module, const Inst *def);
+
+/* The instruction, other than a call, that applies the function and so dictates its parameters, as
+ * those on cooperative matrices do; or NULL. */
+const Inst *callback_user(const Function *function);
+/* The global variables that callbacks and exported functions reach. These can be given nothing. */
+Map globals_beyond_threading(Module *module);
+
+/* What stands for `variable` in `function`, or NULL if its callers must pass that. It is asked
+ * once for each pair. */
+typedef Inst *(*Provider)(Function *function, Inst *variable, void *data);
+
+typedef struct Threader {
+    Module *module;
+    Provider provide;
+    void *data;
+    Map values;      /* by function and variable */
+    Map variable_of; /* by the parameter that stands for it */
+    Map bodies;      /* by function: see thread_builder */
+    Map is_extended;
+    FunctionList extended;
+} Threader;
+
+Threader threader_new(Module *module, Provider provide, void *data);
+
+/* What stands for `variable` in `function`: the provider's answer, or a parameter of `type`. */
+Inst *thread_value(Threader *threader, Function *function, Inst *variable, Inst *type);
+
+/* Appends a parameter on behalf of `subject`, and lists the calls, which each need an argument. */
+Inst *thread_parameter(Threader *threader, Function *function, Inst *type, const Inst *subject,
+                       InstList *calls);
+
+/* The start of a function, for what stands for a variable in all of it. Unlike builder_at_start, it
+ * does not walk past the local variables each time. */
+Builder thread_builder(Threader *threader, Function *function);
+/* Brings the types of the extended functions up to date. */
+void thread_finish(Threader *threader);
+
+/* Whether every function has room for those of `variables` that it or its callees use. */
+bool thread_has_room(Module *module, const InstList *variables);
