@@ -109,7 +109,7 @@ Words compile_file(const std::string &path, const std::string &env, const String
     Strings command = glslang_command(path, env) + options;
     std::string key = source;
     for (const std::string &argument : command)
-        key += '\n' + argument;
+        key += '\n' + (argument == path ? path.substr(path.rfind('/') + 1) : argument);
     std::string cached = build_path("compiled/" + std::to_string(std::hash<std::string>{}(key)));
     if (!file_exists(cached) || contains(source, "#include")) {
         std::string fresh = cached + "." + std::to_string(getpid());
