@@ -3,6 +3,7 @@
 #include "analysis/layout.h"
 
 #include "ir/annotation.h"
+#include "ir/capability.h"
 #include "ir/constant.h"
 
 #define RULE_BITS 3

@@ -2,27 +2,45 @@
 
 #include "ir/grammar.h"
 
-/* NOLINTNEXTLINE(misc-no-recursion): the grammar sets the depth, a few levels. */
-static bool implies(uint8_t kind, uint32_t declared, uint32_t wanted)
+static bool is_listed(const WordList *list, uint32_t capability)
 {
-    const GrammarEntry *entry = grammar_find(kind, declared);
-    uint32_t count = 0;
-    const uint32_t *implied = entry ? grammar_capabilities(entry, &count) : NULL;
-    for (uint32_t i = 0; i < count; i++) {
-        if (implied[i] == wanted || implies(kind, implied[i], wanted))
+    for (uint32_t i = 0; i < list->count; i++) {
+        if (list->items[i] == capability)
             return true;
     }
     return false;
 }
 
-bool module_implies_capability(const Module *module, SpvCapability capability)
+/* NOLINTNEXTLINE(misc-no-recursion): the grammar sets the depth, a few levels. */
+static void enable(Module *module, uint32_t capability)
 {
-    if (module_has_capability(module, capability))
-        return true;
+    if (is_listed(&module->enabled_capabilities, capability))
+        return;
+    VEC_PUSH(module->arena, module->enabled_capabilities, capability);
     uint8_t kind = grammar_operands(grammar_opcode(SpvOpCapability))->kind;
-    for (uint32_t i = 0; i < module->capabilities.count; i++) {
-        if (implies(kind, module->capabilities.items[i], capability))
-            return true;
-    }
-    return false;
+    const GrammarEntry *entry = grammar_find(kind, capability);
+    uint32_t count = 0;
+    const uint32_t *implied = entry ? grammar_capabilities(entry, &count) : NULL;
+    for (uint32_t i = 0; i < count; i++)
+        enable(module, implied[i]);
+}
+
+bool module_has_capability(const Module *module, SpvCapability capability)
+{
+    return is_listed(&module->enabled_capabilities, capability);
+}
+
+void module_add_capability(Module *module, SpvCapability capability)
+{
+    if (is_listed(&module->capabilities, capability))
+        return;
+    VEC_PUSH(module->arena, module->capabilities, capability);
+    enable(module, capability);
+}
+
+void module_set_capabilities(Module *module, WordList capabilities)
+{
+    module->capabilities = module->enabled_capabilities = (WordList){0};
+    for (uint32_t i = 0; i < capabilities.count; i++)
+        module_add_capability(module, (SpvCapability)capabilities.items[i]);
 }

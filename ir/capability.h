@@ -1,13 +1,19 @@
-/* Capabilities that a module has without naming them: one that declares only Geometry, as geometry
- * shaders often do, has Shader too. */
+/* A module's capabilities. Declaring one also declares those that it builds on: a module that names
+ * only Geometry, as geometry shaders often do, has Shader too. No rule of SPIR-V tells the two ways
+ * apart, so there is one question to ask. What is implied is worked out as each is declared. */
 #pragma once
 
 #include "ir/ir.h"
 
-bool module_implies_capability(const Module *module, SpvCapability capability);
+/* Declared or implied. */
+bool module_has_capability(const Module *module, SpvCapability capability);
+/* Declares it, unless it is declared already. */
+void module_add_capability(Module *module, SpvCapability capability);
+/* Declares these in place of all others. */
+void module_set_capabilities(Module *module, WordList capabilities);
 
 /* Whether its control flow must be structured. */
 static inline bool module_is_shader(const Module *module)
 {
-    return module_implies_capability(module, SpvCapabilityShader);
+    return module_has_capability(module, SpvCapabilityShader);
 }

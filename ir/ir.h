@@ -175,7 +175,8 @@ struct Module {
     Arena *block_arena, *access_arena, *weak_arena;
     const uint32_t *input; /* the words that were read, which names and strings point into */
     uint32_t version, generator;
-    WordList capabilities;
+    /* Those that it declares, and those with all that they imply. Only capability.h edits them. */
+    WordList capabilities, enabled_capabilities;
     TextList extensions;
     InstList imports;
     SpvAddressingModel addressing_model;
@@ -355,8 +356,6 @@ Module *module_create(Context *context, uint32_t version);
 /* Lays out memory for a module that is about to be read from this many words. */
 void module_expect(Module *module, size_t word_count);
 void module_add_global(Module *module, Inst *inst);
-bool module_has_capability(const Module *module, SpvCapability capability);
-void module_add_capability(Module *module, SpvCapability capability);
 bool module_has_extension(const Module *module, const char *name);
 void module_add_extension(Module *module, const char *name);
 Inst *module_import(Module *module, const char *name); /* finds or adds the OpExtInstImport */

@@ -41,21 +41,6 @@ void module_add_global(Module *module, Inst *inst)
     module->last_global = inst;
 }
 
-bool module_has_capability(const Module *module, SpvCapability capability)
-{
-    for (uint32_t i = 0; i < module->capabilities.count; i++) {
-        if (module->capabilities.items[i] == (uint32_t)capability)
-            return true;
-    }
-    return false;
-}
-
-void module_add_capability(Module *module, SpvCapability capability)
-{
-    if (!module_has_capability(module, capability))
-        VEC_PUSH(module->arena, module->capabilities, capability);
-}
-
 bool module_has_extension(const Module *module, const char *name)
 {
     EACH(const char, extension, module->extensions) {

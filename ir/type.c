@@ -1,6 +1,7 @@
 #include "ir/type.h"
 
 #include "ir/annotation.h"
+#include "ir/capability.h"
 #include "ir/constant.h"
 #include "ir/grammar.h"
 #include "ir/intern.h"

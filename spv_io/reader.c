@@ -1,6 +1,7 @@
 /* The binary reader: the header, the module's sections and its globals, in one pass. */
 #include "spv_io/reader.h"
 
+#include "ir/capability.h"
 #include "ir/intern.h"
 #include "ir/traits.h"
 #include "ir/type.h"

@@ -1,6 +1,7 @@
 /* Types, constants, variables and debug information, each after what it refers to. The search has
  * its own stack, since the input decides how long a chain of constants is. */
 #include "ir/annotation.h"
+#include "ir/capability.h"
 #include "ir/type.h"
 #include "spv_io/writer_state.h"
 

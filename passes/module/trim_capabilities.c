@@ -5,6 +5,7 @@
  * One walk collects the grammar entries that the written module will use. A capability stays if
  * one of them names it; an extension goes with the last thing that names it. */
 #include "ir/annotation.h"
+#include "ir/capability.h"
 #include "ir/image.h"
 #include "ir/traits.h"
 #include "ir/type.h"
@@ -348,7 +349,7 @@ static WordList drop_capabilities(Needs *n)
         uint32_t capability = module->capabilities.items[i];
         const GrammarEntry *entry = capability_entry(capability);
         if (!(bit_of(capability) & ~n->capabilities)) {
-            VEC_PUSH(module->arena, kept, capability);
+            VEC_PUSH(module->scratch, kept, capability);
             VEC_PUSH(module->scratch, n->entries, entry);
             continue;
         }
@@ -358,7 +359,7 @@ static WordList drop_capabilities(Needs *n)
         for (uint32_t j = 0; j < count; j++)
             module_add_capability(module, implied[j]);
     }
-    module->capabilities = kept;
+    module_set_capabilities(module, kept);
     return dropped;
 }
 

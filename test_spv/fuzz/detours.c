@@ -1,6 +1,7 @@
 #include "test_spv/fuzz/detours.h"
 
 #include "ir/builder.h"
+#include "ir/capability.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
 #include "ir/grammar.h"

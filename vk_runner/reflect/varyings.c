@@ -2,6 +2,7 @@
  * locations and components. Two modules that divide the same locations among different variables
  * get the same record. */
 #include "ir/annotation.h"
+#include "ir/capability.h"
 #include "ir/grammar.h"
 #include "vk_runner/reflect/interface.h"
 #include "vk_runner/util.h"

@@ -4,6 +4,7 @@
  * vertex shader gives a fragment shader its inputs. Vulkan matches stages by declared type, so the
  * partner declares a twin of each variable. */
 #include "ir/annotation.h"
+#include "ir/capability.h"
 #include "ir/constant.h"
 #include "vk_runner/shaders/shaders.h"
 

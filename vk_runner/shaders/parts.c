@@ -1,6 +1,7 @@
 /* Pieces that the generated shaders and the probes share. */
 #include "analysis/call_graph.h"
 #include "ir/annotation.h"
+#include "ir/capability.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
 #include "spv_io/writer.h"

@@ -5,6 +5,7 @@
  * depends on undefined values; an output that keeps the poison was never written. */
 #include "base/bits.h"
 #include "ir/annotation.h"
+#include "ir/capability.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
 #include "vk_runner/shaders/shaders.h"

@@ -5,6 +5,7 @@
  * module that depends on the order computes anything else. */
 #include "analysis/call_graph.h"
 #include "ir/annotation.h"
+#include "ir/capability.h"
 #include "ir/constant.h"
 #include "vk_runner/shaders/shaders.h"
 

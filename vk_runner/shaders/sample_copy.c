@@ -1,6 +1,7 @@
 /* The compute shader that carries a multisampled image's samples to or from a buffer: four words a
  * sample, then by x, y and layer. One workgroup handles one pixel. */
 #include "ir/annotation.h"
+#include "ir/capability.h"
 #include "ir/constant.h"
 #include "vk_runner/shaders/shaders.h"
 

@@ -5,6 +5,7 @@
 
 #include "ir/annotation.h"
 #include "ir/builder.h"
+#include "ir/capability.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
 #include "ir/image.h"

@@ -140,7 +140,7 @@ static Rules rules_of(const Module *module)
 {
     return (Rules){
         module_has_capability(module, SpvCapabilityBindlessTextureNV),
-        module_implies_capability(module, SpvCapabilityVariablePointersStorageBuffer),
+        module_has_capability(module, SpvCapabilityVariablePointersStorageBuffer),
         module_has_capability(module, SpvCapabilityVariablePointers),
     };
 }

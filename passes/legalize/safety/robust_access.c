@@ -4,6 +4,7 @@
  * with OpArrayLength, which needs the pointer to its block. Where a bound cannot be known the pass
  * refuses: a guarantee with silent gaps would be worse than none. */
 #include "base/bits.h"
+#include "ir/capability.h"
 #include "ir/constant.h"
 #include "ir/grammar.h"
 #include "ir/image.h"

@@ -8,6 +8,7 @@
 #include "base/map.h"
 #include "ir/annotation.h"
 #include "ir/builtin.h"
+#include "ir/capability.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
 #include "ir/type.h"

@@ -3,6 +3,7 @@
 #include "passes/optimize/fold/float_mode.h"
 
 #include "ir/annotation.h"
+#include "ir/capability.h"
 #include "ir/constant.h"
 #include "ir/type.h"
 
