@@ -58,8 +58,6 @@ void add_assertion(Expectations &run, const Strings &key, const std::string &tex
     const std::string &name = key[0];
     if (name == "UNCHANGED")
         run.same_as.emplace_back();
-    else if (name == "SAME-RESULTS")
-        run.must_be_judged = true;
     else if (text.empty())
         throw std::invalid_argument("nothing follows the colon");
     else if (name == "SAME-AS")
@@ -91,6 +89,8 @@ void add_to_run(CaseFile &file, const Strings &key, const std::string &text)
         run.groups = static_cast<uint32_t>(std::stoul(text));
     else if (key[0] == "DIFFERS")
         run.differs = true;
+    else if (key[0] == "NOT-JUDGED")
+        run.not_judged = text.substr(0, text.find('.'));
     else
         add_assertion(run, key, text);
 }
@@ -100,7 +100,7 @@ bool is_shouted(const Strings &key, bool has_colon)
     if (key[0] == "WORDS" || key[0] == "BUFFER")
         return true;
     if (!has_colon)
-        return key.size() == 1 && (key[0] == "UNCHANGED" || key[0] == "SAME-RESULTS");
+        return key.size() == 1 && key[0] == "UNCHANGED";
     return key.size() == 1 && key[0].size() > 2 && isupper(key[0][0]) &&
            key[0].find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ-0123456789") == std::string::npos;
 }

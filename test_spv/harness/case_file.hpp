@@ -37,7 +37,7 @@ struct Expectations {
     std::optional<Strings> peer_flags;
     uint32_t groups = 1;
     bool differs = false;
-    bool must_be_judged = false;
+    std::string not_judged; // the runner's name for why it cannot compare; empty if it can
     int assertions = 0;
     bool is_closed = false; // a line other than `flags:` was seen
 };

@@ -114,25 +114,49 @@ class Case : public testing::Test
         }
     }
 
-    void expect(const Judgement &judgement, bool must_be_judged, const char *what)
+    void expect_agreement(const Judgement &judgement, const char *what)
     {
-        if (judgement.kind == Judgement::NO_DEVICE && must_be_judged)
+        if (judgement.kind == Judgement::NO_DEVICE)
             skipped = judgement.why;
-        if (judgement.kind == Judgement::DISAGREES ||
-            (judgement.kind == Judgement::NOT_JUDGED && must_be_judged))
+        else if (judgement.kind != Judgement::AGREES)
             ADD_FAILURE() << what << ": " << judgement.why;
     }
 
     void check_results(const Strings &flags, const Words &output, const Expectations &run)
     {
         if (!run.outputs.empty())
-            expect(judge_words(output, run), true, "WORDS");
+            expect_agreement(judge_words(output, run), "WORDS");
         if (run.peer_flags)
             check_against_peer(output, run);
-        EXPECT_FALSE(run.must_be_judged && (!file.input_is_valid || run.differs))
-            << "SAME-RESULTS needs a valid input, and no DIFFERS";
         if (file.input_is_valid && !run.differs)
-            expect(judge_rewrite(input, flags, run), run.must_be_judged, "against the input");
+            check_against_input(flags, run);
+        else
+            EXPECT_EQ(run.not_judged, "") << "NOT-JUDGED needs a valid input, and no DIFFERS";
+    }
+
+    void check_against_input(const Strings &flags, const Expectations &run)
+    {
+        Judgement judgement = judge_rewrite(input, flags, run);
+        if (judgement.kind == Judgement::NO_DEVICE)
+            skipped = judgement.why;
+        else if (judgement.kind == Judgement::DISAGREES)
+            ADD_FAILURE() << "against the input: " << judgement.why;
+        else if (judgement.reason != run.not_judged)
+            report_other_verdict(judgement, run.not_judged == "crash");
+    }
+
+    // What the runner can judge depends on the driver and on the validator.
+    void report_other_verdict(const Judgement &judgement, bool is_drivers_fault)
+    {
+        if (judgement.kind == Judgement::AGREES && is_drivers_fault)
+            return;
+        if (tools_are_old())
+            skipped = "with these older tools, the verdict is another: " + judgement.why;
+        else if (judgement.kind == Judgement::AGREES)
+            ADD_FAILURE() << "the results are the same: remove the NOT-JUDGED line";
+        else
+            ADD_FAILURE() << "not judged, " << judgement.why
+                          << "\nMake it judgeable, or add `NOT-JUDGED: " << judgement.reason << "`";
     }
 
     void check_against_peer(const Words &output, const Expectations &run)
@@ -146,7 +170,7 @@ class Case : public testing::Test
             return;
         }
         ASSERT_EQ(unfit, "") << "spirv-opt is no reference here";
-        expect(judge_pair(reference, output, run), true, "against spirv-opt");
+        expect_agreement(judge_pair(reference, output, run), "against spirv-opt");
     }
 };
 

@@ -34,7 +34,8 @@ Judgement judgement(const Verdict &verdict)
     if (verdict.outcome != OUTCOME_NOT_JUDGED)
         return {Judgement::DISAGREES, why};
     bool is_lacking = verdict.reason == REASON_NO_DEVICE || verdict.reason == REASON_FEATURE;
-    return {is_lacking ? Judgement::NO_DEVICE : Judgement::NOT_JUDGED, why};
+    return {is_lacking ? Judgement::NO_DEVICE : Judgement::NOT_JUDGED, why,
+            reason_name(verdict.reason)};
 }
 
 // The runner's options, and the memory that they point into.

@@ -13,6 +13,7 @@ struct Judgement {
     };
     Kind kind;
     std::string why;
+    std::string reason = ""; // the runner's name for it, with which `why` starts
 };
 
 // Whether the flags leave what `input` computes as it was.

@@ -37,6 +37,13 @@ TEST(Harness, CapturesBacktrack)
     EXPECT_FALSE(holds("; CHECK: [[x]] = OpLoad\n; CHECK: OpStore _ [[x]]"));
 }
 
+TEST(Harness, NotJudgedNamesAReasonAndAssertsNothing)
+{
+    const std::string run = "; flags: -O\n; NOT-JUDGED: race. Both lanes write.\n";
+    EXPECT_EQ(parse_case(run + "; UNCHANGED").runs[0].not_judged, "race");
+    EXPECT_THROW(parse_case(run), std::runtime_error);
+}
+
 TEST(Harness, ACaseMustAssertSomethingKnown)
 {
     EXPECT_THROW(parse_case("; flags: -O"), std::runtime_error);

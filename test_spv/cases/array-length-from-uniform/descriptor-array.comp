@@ -7,7 +7,6 @@
 // ABSENT: OpArrayLength
 // CHECK: OpIAdd %uint %uint_2
 // CHECK: OpUDiv %uint _ %uint_8
-// SAME-RESULTS
 // flags: --array-length-from-uniform=1:0
 // BUFFER 1:0: 0 0 16 80 31 0 0 0
 // DIFFERS: these are not the sizes of the buffers

@@ -6,7 +6,6 @@
 // HAS: OpDecorate %storage_buffer_sizes Binding 30
 // ABSENT: OpArrayLength
 // REPORT: "needs_storage_buffer_sizes": true
-// SAME-RESULTS
 // flags: --array-length-from-uniform
 // BUFFER 0:30: 40 0 0 0 0 70 0 0
 // DIFFERS: these are not the sizes of the buffers

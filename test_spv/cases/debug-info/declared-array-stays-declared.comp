@@ -3,6 +3,7 @@
 // env: vulkan1.2
 // compile: -gVS
 // flags: -O
+// NOT-JUDGED: uninitialized
 // HAS: Debug{{Declare}} _ %cells
 // HAS: Debug{{GlobalVariable}}
 // ABSENT: Op{{Variable}} _ Private

@@ -4,7 +4,6 @@
 // flags: -O
 // ABSENT: OpFunctionCall
 // HAS: OpKill
-// SAME-RESULTS
 #version 460
 layout(location = 0) out vec4 color;
 float checked(float x) { if (x > 3.0) discard; return x; }

@@ -1,11 +1,9 @@
 // OpKill cannot enter a continue construct, even through a second call. Wrapped, the rest can.
 // flags: -O
 // HAS: OpFunctionCall
-// SAME-RESULTS
 // flags: --wrap-opkill -O
 // COUNT-1: OpFunctionCall %void
 // ABSENT: OpFunctionCall %float
-// SAME-RESULTS
 #version 460
 layout(location = 0) out vec4 color;
 float checked(float x) { if (x > 12.0) discard; return x; }

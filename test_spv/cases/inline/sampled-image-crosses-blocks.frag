@@ -5,7 +5,6 @@
 // CHECK: OpSampledImage
 // CHECK-NOT: OpLabel
 // CHECK: OpImageSampleImplicitLod
-// SAME-RESULTS
 #version 460
 #extension GL_EXT_control_flow_attributes : require
 layout(set = 0, binding = 0) buffer Src { uint src[]; };

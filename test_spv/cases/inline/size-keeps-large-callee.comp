@@ -2,7 +2,6 @@
 // flags: -Os
 // COUNT-3: OpFunctionCall
 // COUNT-2: OpFunction
-// SAME-RESULTS
 #version 460
 layout(set = 0, binding = 0) buffer Src { uint src[]; };
 layout(set = 0, binding = 1) buffer Dst { uint dst[]; };

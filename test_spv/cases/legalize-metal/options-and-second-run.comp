@@ -9,10 +9,8 @@
 // flags: --legalize-metal --legalize-metal
 // COUNT-2: OpName _ "array_wrapper"
 // COUNT-1: OpName _ "padded_element"
-// SAME-RESULTS
 // flags: -O --legalize-metal -O
 // ABSENT: OpArrayLength
-// SAME-RESULTS
 #version 450
 layout(set = 0, binding = 1) buffer Dst { uint dst[]; };
 layout(set = 0, binding = 2) uniform U { uint first; uint bias[2]; };

@@ -1,5 +1,6 @@
 // A volatile load keeps its loop alive, and is not hoisted from it.
 // flags: -O
+// NOT-JUDGED: no output
 // CHECK: OpLoopMerge
 // CHECK: OpLoad
 // COUNT-1: OpLoad

@@ -2,6 +2,7 @@
 // env: vulkan1.2
 // compile: -gV
 // flags: --next-stage=@_uv.frag
+// NOT-JUDGED: nothing observed
 // ABSENT: OpDecorate _ Location 1
 // HAS: Sin
 // HAS: OpStore %uv

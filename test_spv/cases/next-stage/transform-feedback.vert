@@ -1,5 +1,6 @@
 // What transform feedback captures stays, as a variable or as a member.
 // flags: --next-stage=@_uv.frag
+// NOT-JUDGED: nothing observed
 // HAS: OpStore %captured
 // HAS: OpAccessChain _ %block %int_0
 // ABSENT: OpAccessChain _ %block %int_1

@@ -15,6 +15,7 @@
 // HAS: %undeclared = OpVariable _ Output
 // ABSENT: OpStore %undeclared
 // flags: --next-stage=@_control.tesc
+// NOT-JUDGED: stage
 // ABSENT: OpStore %packed_y
 // flags: --next-stage=@_evaluation.tese
 // REFUSED: no entry point of the next stage can follow

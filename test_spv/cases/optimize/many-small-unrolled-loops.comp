@@ -1,6 +1,7 @@
 // 256 eight-trip loops ask for unrolling; optimization time should grow linearly with their
 // number. dst[k] is the 256-fold application of x -> 3 * x + k to src[k], k = 0..7.
 // flags: -O
+// DIFFERS: lavapipe takes over a minute to compile the input
 // ABSENT: OpLoopMerge
 // ABSENT: OpVariable _ Function
 // WORDS 0:1: 0 2328456705 361946114 2690402819 723892228 3052348933 1085838342 3414295047

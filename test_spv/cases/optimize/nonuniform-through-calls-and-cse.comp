@@ -10,7 +10,6 @@
 // CHECK: OpLoad %uint [[second]]
 // HAS: OpDecorate [[first]] NonUniform
 // HAS: OpDecorate [[second]] NonUniform
-// SAME-RESULTS
 #version 450
 #extension GL_EXT_nonuniform_qualifier : require
 layout(local_size_x = 4) in;

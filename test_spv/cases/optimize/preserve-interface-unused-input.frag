@@ -7,7 +7,6 @@
 // HAS: OpDecorate %lightmapUv Location 1
 // CHECK: [[color]] = OpLoad %v4float %albedo
 // CHECK: OpStore %target [[color]]
-// SAME-RESULTS
 // flags: -O
 // ABSENT: %lightmapUv
 #version 450

@@ -1,5 +1,6 @@
 // No instruction reads a passthrough input, yet it is copied to the next stage.
 // flags: --remove-unused-interface-variables
+// NOT-JUDGED: stage
 // UNCHANGED
 #version 450
 #extension GL_NV_geometry_shader_passthrough : require

@@ -1,6 +1,7 @@
 // A printf is not debug information about the source, so it and its format stay.
 // compile: -gVS
 // flags: --strip-debug
+// NOT-JUDGED: no output
 // COUNT-1: OpString
 // HAS: OpString "%u"
 // COUNT-1: OpExtInst

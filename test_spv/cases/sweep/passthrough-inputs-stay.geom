@@ -1,5 +1,6 @@
 // No instruction reads a passthrough input, yet it is copied to the next stage.
 // flags: -O
+// NOT-JUDGED: stage
 // HAS: %gl_in = OpVariable
 // HAS: %uv = OpVariable
 // ABSENT: %unread = OpVariable

@@ -2,7 +2,6 @@
 // flags: -O
 // HAS: OpKill
 // COUNT-2: OpBranchConditional
-// SAME-RESULTS
 #version 460
 layout(location = 0) out vec4 color;
 void main() {

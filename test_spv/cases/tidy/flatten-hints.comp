@@ -2,7 +2,6 @@
 // flags: -O
 // COUNT-1: OpSelectionMerge
 // HAS: OpSelectionMerge _ DontFlatten
-// SAME-RESULTS
 #version 460
 #extension GL_EXT_control_flow_attributes : require
 layout(set = 0, binding = 0) buffer Src { uint src[]; };

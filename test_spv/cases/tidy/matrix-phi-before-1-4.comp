@@ -1,7 +1,6 @@
 // Before SPIR-V 1.4, OpSelect takes no matrix.
 // flags: -O
 // ABSENT: OpSelect %mat2v2float
-// SAME-RESULTS
 #version 460
 layout(set = 0, binding = 0) buffer Src { uint src[]; };
 layout(set = 0, binding = 1) buffer Dst { mat2 result; };

@@ -6,7 +6,6 @@
 // CHECK: %t = OpVariable %_ptr_Function_array_wrapper
 // CHECK: [[bare]] = OpLoad %_arr_float_uint_2 %d
 // CHECK-NEXT: OpCompositeConstruct %array_wrapper [[bare]]
-// SAME-RESULTS
 #version 450
 layout(location = 0) in float d[2];
 out gl_PerVertex { vec4 gl_Position; float gl_ClipDistance[2]; };

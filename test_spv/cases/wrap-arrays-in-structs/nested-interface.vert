@@ -2,7 +2,6 @@
 // flags: --wrap-arrays-in-structs
 // COUNT-1: OpLoopMerge
 // HAS: %grid = OpVariable %_ptr_Input__arr__arr_float_uint_2_uint_2
-// SAME-RESULTS
 // flags: --wrap-arrays-in-structs --wrap-arrays-in-structs
 // SAME-AS: --wrap-arrays-in-structs
 #version 450

@@ -8,11 +8,9 @@
 // HAS: OpULessThan %bool _ %uint_3
 // COUNT-1: BuiltIn LocalInvocationIndex
 // WORDS 0:1: 1 1 1 1 0
-// SAME-RESULTS
 // flags: --zero-init-workgroup-memory
 // COUNT-2: OpLoopMerge
 // COUNT-1: OpControlBarrier
-// SAME-RESULTS
 #version 450
 layout(local_size_x = 4) in;
 layout(set = 0, binding = 1, std430) buffer Out { uint o[]; };

@@ -3,7 +3,6 @@
 // flags: --zero-init-workgroup-memory
 // CHECK: DebugFunctionDefinition _ %main
 // CHECK: OpLoopMerge
-// SAME-RESULTS
 #version 450
 layout(local_size_x = 1) in;
 layout(set = 0, binding = 1, std430) buffer Out { uint o[]; };

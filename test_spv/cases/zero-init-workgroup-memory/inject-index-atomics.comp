@@ -16,7 +16,6 @@
 // CHECK: OpFunctionCall
 // ABSENT: OpStore %idle
 // WORDS 0:0: 6 0
-// SAME-RESULTS
 #version 450
 layout(local_size_x = 2, local_size_y = 3) in;
 layout(set = 0, binding = 0, std430) buffer Out { uint o[]; };

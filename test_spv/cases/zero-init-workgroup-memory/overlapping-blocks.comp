@@ -8,7 +8,6 @@
 // CHECK: OpStore _ [[zero]]
 // CHECK: OpControlBarrier
 // WORDS 0:1: 1
-// SAME-RESULTS
 #version 450
 #extension GL_EXT_shared_memory_block : require
 #extension GL_EXT_shader_16bit_storage : require

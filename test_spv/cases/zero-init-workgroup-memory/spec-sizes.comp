@@ -9,7 +9,6 @@
 // CHECK: OpIAdd %uint [[i]] [[step]]
 // CHECK: OpControlBarrier
 // WORDS 0:0: 0
-// SAME-RESULTS
 #version 450
 layout(local_size_x_id = 0, local_size_y = 2) in;
 layout(constant_id = 1) const uint N = 10u;
