@@ -151,16 +151,19 @@ bool annotation_has_decorations(const Annotation *list)
     return skip_names(list);
 }
 
+bool same_annotation(const Annotation *a, const Annotation *b)
+{
+    if (a->decoration != b->decoration || a->opcode != b->opcode || a->word_count != b->word_count)
+        return false;
+    return a->opcode == SpvOpDecorateId ? a->ids == b->ids
+                                        : !memcmp(a->words, b->words, (size_t)a->word_count * 4);
+}
+
 bool same_decorations(const Annotation *a, const Annotation *b)
 {
     for (a = skip_names(a), b = skip_names(b); a != b;
          a = skip_names(a->next), b = skip_names(b->next)) {
-        if (!a || !b || a->decoration != b->decoration || a->opcode != b->opcode ||
-            a->word_count != b->word_count)
-            return false;
-        if (a->opcode == SpvOpDecorateId
-                ? a->ids != b->ids
-                : memcmp(a->words, b->words, (size_t)a->word_count * 4) != 0)
+        if (!a || !b || !same_annotation(a, b))
             return false;
     }
     return true;

@@ -45,6 +45,7 @@ void undecorate(Module *module, Inst *inst, SpvDecoration decoration);
 void copy_annotations(Inst *to, const Inst *from);
 /* Whether the list holds more than names. */
 bool annotation_has_decorations(const Annotation *list);
+bool same_annotation(const Annotation *a, const Annotation *b);
 bool same_decorations(const Annotation *a, const Annotation *b); /* names apart, in order */
 
 static inline bool decoration_value(const Inst *inst, SpvDecoration decoration, uint32_t *value)

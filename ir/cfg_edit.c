@@ -4,6 +4,7 @@
 #include "ir/cfg.h"
 #include "ir/constant.h"
 #include "ir/debug_info.h"
+#include "ir/decorations.h"
 
 static void link_block(Function *function, Block *block, Block *after)
 {
@@ -243,7 +244,7 @@ void cfg_join_successor(Block *block)
     Block *next = block_succ(block, 0);
     assert(block->succs.count == 1 && next->preds.count == 1);
     EACH_PHI(phi, next)
-        inst_replace(block->function->module, phi, inst_arg(phi, 0));
+        replace_value(block->function->module, phi, inst_arg(phi, 0));
     cfg_remove_terminator(block);
     move_tail(next->first, block);
     if (block->merge == next)
@@ -270,7 +271,7 @@ static Inst *gather_values(Inst *phi, const WordList *preds, Block *via)
     if (alike == preds->count)
         return first;
     Inst *part = inst_create(module, SpvOpPhi, phi->type, preds->count);
-    part->flags |= phi->flags & INST_DECORATION_FLAGS;
+    inherit_decorations(module, part, phi);
     for (uint32_t i = 0; i < preds->count; i++)
         inst_set_arg(part, i, inst_arg(phi, preds->items[i]));
     inst_insert(via, NULL, part);

@@ -27,5 +27,19 @@
 #define SpvOpAbortKHR 5121
 #define SpvOpTypeVectorIdEXT 5288
 #define SpvOpMemberDecorateIdEXT 5127
+#define SpvOpBufferPointerEXT 5119
+#define SpvOpUntypedImageTexelPointerEXT 5126
+#define SpvOpRawAccessChainNV 5398
 
 #define SpvExecutionModeFPFastMathDefault 6028
+#define SpvCapabilityFloatControls2 6029
+
+#define SpvDecorationSaturatedToLargestFloat8NormalConversionEXT 4216
+#define SpvDecorationWeightTextureQCOM 4487
+#define SpvDecorationBlockMatchTextureQCOM 4488
+#define SpvDecorationBlockMatchSamplerQCOM 4499
+#define SpvDecorationArrayStrideIdEXT 5124
+#define SpvDecorationOffsetIdEXT 5125
+#define SpvDecorationUTFEncodedKHR 5145
+#define SpvDecorationMemberOffsetNV 5358
+#define SpvDecorationBankNV 5397

@@ -99,6 +99,14 @@ static inline Inst *type_scalar(Inst *type) /* a vector's component, or the type
     return type->opcode == SpvOpTypeVector ? inst_arg(type, 0) : type;
 }
 
+/* The float type of a float, or of a vector or matrix of them; else NULL, also for NULL. */
+static inline const Inst *type_float_of(const Inst *type)
+{
+    while (type && (type->opcode == SpvOpTypeMatrix || type->opcode == SpvOpTypeVector))
+        type = inst_arg(type, 0);
+    return type && type->opcode == SpvOpTypeFloat ? type : NULL;
+}
+
 static inline uint32_t type_lanes(const Inst *type) /* a vector's size, or 1 */
 {
     return type->opcode == SpvOpTypeVector ? inst_literal(type, 1) : 1;

@@ -156,14 +156,6 @@ static void merge_imports(Module *module)
     }
 }
 
-static bool same_annotation(const Annotation *a, const Annotation *b)
-{
-    Annotation x = *a;
-    Annotation y = *b;
-    x.next = y.next = NULL;
-    return same_decorations(&x, &y);
-}
-
 static bool is_first_of_kind(const Annotation *annotation, const Annotation *const *list,
                              void *seen)
 {

@@ -52,15 +52,6 @@ bool may_grow(Optimizer *o, size_t count)
     return true;
 }
 
-void replace_value(Module *module, Inst *inst, Inst *replacement)
-{
-    bool varies = replacement->block ? !inst_is_variable(replacement)
-                                     : replacement->opcode == SpvOpFunctionParameter;
-    if (varies)
-        replacement->flags |= inst->flags & INST_NON_UNIFORM;
-    inst_replace(module, inst, replacement);
-}
-
 bool type_can_merge(const Module *module, const Inst *type)
 {
     return !(type->contents & (CONTAINS_HANDLE | CONTAINS_LOGICAL_POINTER | CONTAINS_OBJECT)) &&

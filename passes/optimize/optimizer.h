@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/map.h"
+#include "ir/decorations.h"
 #include "passes/optimize/fold/fold.h"
 #include "passes/optimize/optimize.h"
 
@@ -39,8 +40,6 @@ bool may_grow(Optimizer *o, size_t count);
 size_t block_size(const Block *block);
 size_t function_size(const Function *function);
 InstList local_variables(const Function *function); /* the typed ones, in the scratch arena */
-/* inst_replace, but NonUniform survives. */
-void replace_value(Module *module, Inst *inst, Inst *replacement);
 /* Whether Vulkan lets a value of this type go through a phi. */
 bool type_can_merge(const Module *module, const Inst *type);
 /* Whether a phi is out of the question even for a value that was loaded or returned. A logical

@@ -129,9 +129,8 @@ void fp_init(Folder *folder, bool strict_float)
 
 static uint32_t float_width(const Inst *type)
 {
-    while (type && (type->opcode == SpvOpTypeMatrix || type->opcode == SpvOpTypeVector))
-        type = inst_arg(type, 0);
-    return type && type->opcode == SpvOpTypeFloat ? type_width(type) : 0;
+    const Inst *scalar = type_float_of(type);
+    return scalar ? type_width(scalar) : 0;
 }
 
 uint32_t fp_permissions(const Folder *f, const Inst *inst)
