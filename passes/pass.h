@@ -16,6 +16,9 @@ typedef struct Options {
     uint32_t external_texture_count;
     const uint32_t *next_stage; /* the module of --next-stage= */
     size_t next_stage_word_count;
+    /* Called, if set, after each pass and each stage inside one, with the function that the stage
+     * worked on or NULL for the whole module. It may fail, but changes nothing. */
+    void (*after_stage)(Module *module, Function *function, const char *stage);
 } Options;
 
 /* Slots first to first + count - 1 of the size buffer hold the byte sizes of a binding's buffers.

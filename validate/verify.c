@@ -136,11 +136,24 @@ static void verify_calls(Verifier *v)
     }
 }
 
+static Verifier verifier_for(Module *module)
+{
+    return (Verifier){.module = module,
+                      .shader = module_is_shader(module),
+                      .matching = {.arena = module->scratch}};
+}
+
+void verify_function(Function *function)
+{
+    Verifier v = verifier_for(function->module);
+    verify_function_type(&v, function);
+    if (function->first)
+        verify_body(&v, function);
+}
+
 void verify_module(Module *module)
 {
-    Verifier v = {.module = module,
-                  .shader = module_is_shader(module),
-                  .matching = {.arena = module->scratch}};
+    Verifier v = verifier_for(module);
     verify_globals(&v);
     /* Before any body, so that a call may trust its callee's parameters. */
     EACH_FUNCTION(function, module)

@@ -29,3 +29,6 @@
  * pointers and in the identity and layout of aggregates.
  * Cooperative matrices and vectors pass wherever a vector of their component type would. */
 void verify_module(Module *module);
+
+/* The part of that which concerns one function's type and body. */
+void verify_function(Function *function);

@@ -58,17 +58,28 @@ static void survey_globals(Optimizer *o)
         module_has_capability(o->module, SpvCapabilityWorkgroupMemoryExplicitLayoutKHR);
 }
 
+/* Shows a stage's work to whoever watches, and passes on the stage's result. */
+static bool staged(const Optimizer *o, Function *function, const char *stage, bool result)
+{
+    if (o->options->after_stage)
+        o->options->after_stage(o->module, function, stage);
+    return result;
+}
+
+/* Runs a stage that takes the optimizer and a function, under its own name. */
+#define STAGE(stage, o, function) staged(o, function, #stage, stage(o, function))
+
 static bool promote(Optimizer *o, Function *function)
 {
     bool changed = false;
     if (function->first->first->opcode == SpvOpVariable) {
         if (enabled(o, OPT_ARRAY_COPIES))
-            changed |= propagate_array_copies(o, function);
+            changed |= STAGE(propagate_array_copies, o, function);
         if (enabled(o, OPT_SPLIT))
-            changed |= split_aggregates(o, function);
+            changed |= STAGE(split_aggregates, o, function);
         arena_reset(o->module->scratch);
         if (enabled(o, OPT_PROMOTE))
-            changed |= promote_variables(o, function);
+            changed |= STAGE(promote_variables, o, function);
     }
     return changed;
 }
@@ -79,11 +90,11 @@ static bool tidy(Optimizer *o, Function *function)
         return false;
     bool again = false;
     if (enabled(o, OPT_UNWRAP))
-        again |= unwrap_constructs(function);
+        again |= staged(o, function, "unwrap_constructs", unwrap_constructs(function));
     if (enabled(o, OPT_JOIN | OPT_SELECT))
-        again |= tidy_blocks(o, function);
+        again |= STAGE(tidy_blocks, o, function);
     if (enabled(o, OPT_UNROLL))
-        again |= unroll_loops(o, function);
+        again |= STAGE(unroll_loops, o, function);
     return again;
 }
 
@@ -91,21 +102,21 @@ static bool run_round(Optimizer *o, Function *function)
 {
     bool again = false;
     if (enabled(o, SIMPLIFYING))
-        again |= simplify(o, function);
+        again |= STAGE(simplify, o, function);
     arena_reset(o->module->scratch);
     if (enabled(o, OPT_SWEEP | OPT_SWEEP_VALUES))
-        again |= sweep(o, function);
+        again |= STAGE(sweep, o, function);
     again |= tidy(o, function);
     arena_reset(o->module->scratch);
     again |= promote(o, function);
     if (enabled(o, OPT_SPLIT) && enabled(o, OPT_FOLD))
-        again |= split_phis(o, function);
+        again |= STAGE(split_phis, o, function);
     if (!again && enabled(o, OPT_PROPAGATE))
-        again = propagate_constants(o, function);
+        again = STAGE(propagate_constants, o, function);
     if (!again && enabled(o, OPT_NARROW_LOADS))
-        again = narrow_loads(o, function);
+        again = STAGE(narrow_loads, o, function);
     if (!again && enabled(o, OPT_FORWARD))
-        again = combine_stores(o, function);
+        again = STAGE(combine_stores, o, function);
     arena_reset(o->module->scratch);
     return again;
 }
@@ -114,8 +125,10 @@ static void clean(Optimizer *o, Function *function)
 {
     for (uint32_t round = 0; round < MAX_ROUNDS && run_round(o, function); round++) {
     }
-    if (o->has_images)
+    if (o->has_images) {
         keep_handles_local(function);
+        staged(o, function, "keep_handles_local", true);
+    }
     cfg_sort_blocks(function);
 }
 
@@ -125,18 +138,25 @@ static void optimize_function(Optimizer *o, Function *function, bool is_entry)
         return;
     map_put(&o->finished, function, function);
     cfg_remove_unreachable(function);
-    if (enabled(o, OPT_INLINE))
+    if (enabled(o, OPT_INLINE)) {
         inline_calls(o, function);
-    if (is_entry && o->has_private && enabled(o, OPT_LOCALIZE))
+        staged(o, function, "inline_calls", true);
+    }
+    if (is_entry && o->has_private && enabled(o, OPT_LOCALIZE)) {
         localize_privates(o, function);
-    if (enabled(o, OPT_MERGE_RETURNS) && can_unify_returns(o, function) && unify_returns(function))
-        unwrap_constructs(function);
-    if (enabled(o, OPT_LOCAL_CHAINS))
+        staged(o, function, "localize_privates", true);
+    }
+    if (enabled(o, OPT_MERGE_RETURNS) && can_unify_returns(o, function) &&
+        staged(o, function, "unify_returns", unify_returns(function)))
+        staged(o, function, "unwrap_constructs", unwrap_constructs(function));
+    if (enabled(o, OPT_LOCAL_CHAINS)) {
         convert_local_chains(o, function);
+        staged(o, function, "convert_local_chains", true);
+    }
     promote(o, function);
     /* The selects that this makes would otherwise cost most functions a second round. */
     if (function->block_count > 1 && enabled(o, OPT_JOIN | OPT_SELECT))
-        tidy_blocks(o, function);
+        STAGE(tidy_blocks, o, function);
     arena_reset(o->module->scratch);
     clean(o, function);
     if (function->def.uses && is_harmless(o, function))
@@ -217,6 +237,7 @@ void optimize_module(Module *module, const Options *options, OptimizePlan plan)
     }
     if (enabled(&o, OPT_SWEEP)) {
         FunctionList changed = delete_unread_stores(&o);
+        staged(&o, NULL, "delete_unread_stores", true);
         EACH(Function, function, changed)
             clean(&o, function);
     }

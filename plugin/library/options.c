@@ -7,6 +7,7 @@
 
 #include "plugin/library/flag_files.h"
 #include "validate/bridge/bridge.h"
+#include "validate/check_graph.h"
 
 static const TargetEnv target_envs[] = {
     {"vulkan1.0", SPIRV_VERSION(1, 0)},       {"vulkan1.1", SPIRV_VERSION(1, 3)},
@@ -39,6 +40,15 @@ static bool switch_on(spvkiln_pipeline *pipeline, const char *argument, size_t o
 {
     (void)argument;
     *(bool *)((char *)&pipeline->plan + offset) = true;
+    return true;
+}
+
+static bool watch_every_stage(spvkiln_pipeline *pipeline, const char *argument, size_t unused)
+{
+    (void)argument;
+    (void)unused;
+    pipeline->plan.validate_after_all = true;
+    pipeline->plan.options.after_stage = check_graph;
     return true;
 }
 
@@ -121,7 +131,7 @@ const OptionFlag option_flags[] = {
      set_max_id_bound, 0},
     {"--validate", NULL, "Run Khronos' validator on the input and the output", SWITCH(validate)},
     {"--validate-after-all", NULL, "Validate after each pass too, and name the one at fault",
-     SWITCH(validate_after_all)},
+     watch_every_stage, 0},
     {"--skip-validation", NULL,
      "Accept a module too new for --target-env; the built-in verifier always runs",
      SWITCH(skip_validation)},

@@ -85,7 +85,6 @@ static void validate_input(Run *run)
 /* A module that awaits repair is not this pass's fault. */
 static void validate_after_step(Run *run)
 {
-    verify_module(run->module);
     const char *objection = objection_to(run, words_of(write_output(run)));
     if (objection && run->is_valid)
         context_fail(run->context, FAILURE_INPUT, "this pass broke the module: %s", objection);
@@ -117,6 +116,8 @@ static void run_step(Run *run, Step step)
     begin_stage(run);
     pass->run(&pass_run);
     end_stage(run, pass->flag);
+    if (run->plan->options.after_stage)
+        run->plan->options.after_stage(run->module, NULL, "this pass");
     if (run->plan->validate_after_all)
         validate_after_step(run);
 }
