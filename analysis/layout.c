@@ -31,6 +31,24 @@ bool storage_needs_layout(const Module *module, SpvStorageClass storage, Inst *t
     }
 }
 
+bool storage_is_payload(SpvStorageClass storage)
+{
+    switch ((uint32_t)storage) {
+    case SpvStorageClassRayPayloadKHR:
+    case SpvStorageClassIncomingRayPayloadKHR:
+    case SpvStorageClassCallableDataKHR:
+    case SpvStorageClassIncomingCallableDataKHR:
+    case SpvStorageClassHitAttributeKHR:
+    case SpvStorageClassHitObjectAttributeNV:
+    case SpvStorageClassHitObjectAttributeEXT:
+    case SpvStorageClassTaskPayloadWorkgroupEXT:
+    case SpvStorageClassNodePayloadAMDX:
+        return true;
+    default:
+        return false;
+    }
+}
+
 bool is_buffer_array(SpvStorageClass storage, Inst *type)
 {
     return storage != SpvStorageClassPhysicalStorageBuffer && type_is_array(type) &&

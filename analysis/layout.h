@@ -48,6 +48,11 @@ static inline bool storage_is_interface(SpvStorageClass storage)
     return storage == SpvStorageClassInput || storage == SpvStorageClassOutput;
 }
 
+/* Memory that one shader hands to another with no explicit layout, so that the two agree on it only
+ * by declaring the same type: ray payloads, callable data, hit attributes, task and node payloads.
+ */
+bool storage_is_payload(SpvStorageClass storage);
+
 static inline bool type_is_block(const Inst *type)
 {
     return type->flags & (STRUCT_BLOCK | STRUCT_BUFFER_BLOCK);

@@ -31,6 +31,10 @@
 #define SpvOpUntypedImageTexelPointerEXT 5126
 #define SpvOpRawAccessChainNV 5398
 
+#define SpvStorageClassNodePayloadAMDX 5068
+#define SpvStorageClassHitObjectAttributeNV 5385
+#define SpvStorageClassHitObjectAttributeEXT 5411
+
 #define SpvExecutionModeFPFastMathDefault 6028
 #define SpvCapabilityFloatControls2 6029
 

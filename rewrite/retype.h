@@ -6,7 +6,10 @@
  *
  * Variables keep their identity, so names, decorations and interfaces stay right. A function that
  * is given pointers of different new types is cloned. Untyped pointers, and instructions that we
- * do not know, go on seeing the old types. Linear in the module and in what is converted. */
+ * do not know, go on seeing the old types. Linear in the module and in what is converted.
+ *
+ * Payloads keep their types whatever the policy says. It chooses by this module's code, and the
+ * shader at the other end, which is rewritten apart, must end up with the same type. */
 #pragma once
 
 #include "analysis/layout.h"

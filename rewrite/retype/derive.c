@@ -22,6 +22,8 @@ static Inst *new_pointer_type(Retype *r, const Inst *origin, Inst *pointer)
     SpvStorageClass storage = type_storage(pointer);
     r->layouts.subject = origin;
     Inst *pointee = r->policy->memory(r, origin, storage, type_pointee(pointer));
+    if (storage_is_payload(storage))
+        return pointer; /* the policy was only shown it */
     return pointer_like(r->module, pointer, storage, with_new_pointers(r, pointee));
 }
 

@@ -197,23 +197,6 @@ static void mend_array_length(Retype *r, Inst *length)
     operand_set(&length->operands[1], LIT(part_place(r, block, inst_literal(length, 1))));
 }
 
-/* A payload is named by its variable, whatever that holds. */
-static bool is_payload(const Inst *pointer)
-{
-    switch (type_storage(pointer)) {
-    case SpvStorageClassFunction:
-    case SpvStorageClassPrivate:
-    case SpvStorageClassWorkgroup:
-    case SpvStorageClassUniform:
-    case SpvStorageClassStorageBuffer:
-    case SpvStorageClassPushConstant:
-    case SpvStorageClassPhysicalStorageBuffer:
-        return false;
-    default:
-        return true;
-    }
-}
-
 /* An instruction that we do not know gets the values, and points at the contents, that it did. */
 static void mend_other(Retype *r, Inst *inst)
 {
@@ -224,7 +207,7 @@ static void mend_other(Retype *r, Inst *inst)
             continue;
         if (!type_is_pointer(old))
             fit_operand(r, inst, i, old);
-        else if (!is_payload(operand->type))
+        else
             unbox_operand(r, inst, i);
     }
 }

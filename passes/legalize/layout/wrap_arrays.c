@@ -2,8 +2,8 @@
  * can copy, pass and return. No byte of a buffer moves.
  *
  * Vulkan wants runtime arrays (VUID 04680), descriptor arrays (04667) and builtins (04359) bare;
- * other inputs and outputs stay so too. An array type that lives only in one-member structs, and is
- * never copied by itself, is wrapped already: so a second run changes nothing. */
+ * other inputs and outputs stay so too, as do payloads. An array type that lives only in one-member
+ * structs, and is never copied by itself, is wrapped already: so a second run changes nothing. */
 #include "ir/annotation.h"
 #include "passes/legalize/layout/layout_passes.h"
 #include "rewrite/retype.h"
@@ -14,6 +14,11 @@ typedef struct ArrayWrapper {
     Map holders;    /* a member of some buffer that gives an array of matrices its layout */
     Map surveyed, wrapped;
 } ArrayWrapper;
+
+static bool stays_bare(SpvStorageClass storage)
+{
+    return storage_is_interface(storage) || storage_is_payload(storage);
+}
 
 static bool is_filler(const Inst *type, uint32_t member)
 {
@@ -63,7 +68,7 @@ static void survey_declaration(ArrayWrapper *w, Inst *type)
 {
     if (type_is_pointer(type)) {
         Inst *pointee = type_pointee(type);
-        if (!pointee || storage_is_interface(type_storage(type)))
+        if (!pointee || stays_bare(type_storage(type)))
             return;
         type = is_buffer_array(type_storage(type), pointee) ? inst_arg(pointee, 0) : pointee;
     }
@@ -154,7 +159,7 @@ static Inst *value_type(Retype *r, Inst *type)
 static Inst *memory_type(Retype *r, const Inst *origin, SpvStorageClass storage, Inst *type)
 {
     (void)origin;
-    return storage_is_interface(storage) ? type : wrap(r, type, NULL);
+    return stays_bare(storage) ? type : wrap(r, type, NULL);
 }
 
 static bool has_sized_arrays(const Module *module)
