@@ -84,6 +84,14 @@ static inline bool type_is_pointer(const Inst *type)
     return type && (type->opcode == SpvOpTypePointer || type->opcode == SpvOpTypeUntypedPointerKHR);
 }
 
+/* A physical pointer, or one that OpTypeForwardPointer declared. Its pointee may hold it again, or
+ * start a chain of any length, so its depth does not count the pointee and no walk may follow it.
+ */
+static inline bool type_may_lead_back(const Inst *type)
+{
+    return type->opcode == SpvOpTypePointer && type->depth <= 1;
+}
+
 static inline SpvStorageClass type_storage(const Inst *pointer)
 {
     return (SpvStorageClass)inst_literal(pointer, 0);

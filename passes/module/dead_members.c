@@ -24,9 +24,7 @@ static void keep_whole(Liveness *live, Inst *type)
         return;
     map_put(&live->whole, type, type);
     for (uint32_t i = 0; i < type_part_count(type); i++) {
-        /* What a physical pointer leads to is kept anyway, and may be a chain of any length. */
-        if (!(type_is_pointer(inst_arg(type, i)) &&
-              (inst_arg(type, i)->contents & CONTAINS_PHYSICAL_POINTER)))
+        if (!type_may_lead_back(inst_arg(type, i))) /* survey_module keeps what those lead to */
             keep_whole(live, inst_arg(type, i));
     }
 }
@@ -145,7 +143,7 @@ static void survey_module(Liveness *live)
     EACH_GLOBAL(inst, live->module) {
         if (inst->opcode == SpvOpVariable && is_seen_outside(live, inst->type))
             keep_whole(live, inst->type);
-        if (inst->opcode == SpvOpTypePointer && (inst->contents & CONTAINS_PHYSICAL_POINTER))
+        if (type_may_lead_back(inst))
             keep_whole(live, inst);
     }
     EACH_FUNCTION(function, live->module) {

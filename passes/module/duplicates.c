@@ -55,7 +55,7 @@ static uint32_t layout_flags(const Inst *type)
 /* Physical pointers stand for themselves: they can form cycles. */
 static bool has_class(const Inst *type)
 {
-    bool is_logical_pointer = type->opcode == SpvOpTypePointer && type->depth > 1;
+    bool is_logical_pointer = type->opcode == SpvOpTypePointer && !type_may_lead_back(type);
     return type->opcode == SpvOpTypeStruct ||
            ((type->flags & INST_INTERNED) && (type_is_array(type) || is_logical_pointer));
 }

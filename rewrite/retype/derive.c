@@ -30,7 +30,8 @@ static Inst *new_pointer_type(Retype *r, const Inst *origin, Inst *pointer)
 /* A logical pointer that is held in memory or in a value has no origin to follow. */
 static Inst *with_new_pointers(Retype *r, Inst *type)
 {
-    if (!(type->contents & CONTAINS_LOGICAL_POINTER) || type->opcode == SpvOpTypeUntypedPointerKHR)
+    if (!(type->contents & CONTAINS_LOGICAL_POINTER) ||
+        type->opcode == SpvOpTypeUntypedPointerKHR || type_may_lead_back(type))
         return type;
     Inst *mapped = map_get(&r->pointers, type);
     if (mapped)
@@ -93,6 +94,19 @@ static void derive_physical_pointees(Retype *r)
         map_put(&r->old_pointees, type, type_pointee(type));
         inst_set_arg(type, 1, pointee);
         r->changed = true;
+    }
+}
+
+/* A kernel may declare a pointer of any storage class forward. with_new_pointers stops at those, so
+ * what they point at has to stay as it is. */
+static void require_forward_pointees_stay(Retype *r)
+{
+    EACH_GLOBAL(type, r->module) {
+        if (type_may_lead_back(type) && !type_is_physical(type) &&
+            new_pointer_type(r, type, type) != type)
+            context_fail(r->module->context, FAILURE_REFUSED,
+                         "cannot change %s, which a forward-declared pointer leads to",
+                         inst_describe(r->module, type_pointee(type)));
     }
 }
 
@@ -279,6 +293,7 @@ void derive_types(Retype *r)
             derive_variable(r, inst);
     }
     derive_physical_pointees(r);
+    require_forward_pointees_stay(r);
     r->changed |= local_memory_changes(r);
     if (!r->changed && !r->policy->not_only_memory)
         return;
