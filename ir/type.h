@@ -17,6 +17,7 @@ struct Member {
     const Annotation *annotations;
     uint32_t offset, matrix_stride; /* a stride of 0 is none */
     bool has_offset;
+    bool is_filler; /* a pass added it to take up room; the binary does not record this */
     MatrixOrder order;
 };
 

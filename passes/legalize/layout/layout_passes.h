@@ -3,9 +3,6 @@
 
 #include "passes/pass.h"
 
-/* The member that pad_array_elements adds and wrap_arrays_in_structs leaves bare. */
-#define FILLER_ARRAY_NAME "padding_vectors"
-
 void fork_explicit_layout(const PassRun *run);
 bool fork_explicit_layout_accepts(const char *argument);
 void wrap_cbuffer_elements(const PassRun *run);

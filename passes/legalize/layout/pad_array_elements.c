@@ -70,7 +70,7 @@ static void add_member(Retype *r, Draft *draft, Inst *type, Member member)
 
 static void add_filler(Retype *r, Draft *draft, Inst *type, const char *name)
 {
-    Member member = {.offset = (uint32_t)draft->end, .has_offset = true};
+    Member member = {.offset = (uint32_t)draft->end, .has_offset = true, .is_filler = true};
     annotation_set_name(r->module, &member.annotations, name);
     add_member(r, draft, type, member);
     draft->end += extent_of(r, type, NULL).size;
@@ -159,7 +159,7 @@ static Inst *pad_element(Retype *r, Inst *element, const Member *holder, uint32_
     if (draft.end < stride) {
         Inst *length = const_u32(r->module, (uint32_t)(stride - draft.end) / VEC4_BYTES);
         Inst *uvec4 = type_vector(r->module, type_u32(r->module), 4);
-        add_filler(r, &draft, type_array(r->module, uvec4, length, VEC4_BYTES), FILLER_ARRAY_NAME);
+        add_filler(r, &draft, type_array(r->module, uvec4, length, VEC4_BYTES), "padding_vectors");
     }
     Inst *box = finish(r, &draft);
     inst_set_name(r->module, box, "padded_element");

@@ -20,12 +20,6 @@ static bool stays_bare(SpvStorageClass storage)
     return storage_is_interface(storage) || storage_is_payload(storage);
 }
 
-static bool is_filler(const Inst *type, uint32_t member)
-{
-    const char *name = annotation_name(type->members[member].annotations);
-    return name && !strcmp(name, FILLER_ARRAY_NAME);
-}
-
 /* HLSL's packing does this. A struct would claim all of that stride in other languages. */
 static bool overlaps_next_member(const Inst *type, uint32_t i)
 {
@@ -39,7 +33,8 @@ static bool overlaps_next_member(const Inst *type, uint32_t i)
 static void survey_member(ArrayWrapper *w, Inst *type, uint32_t i)
 {
     Inst *array = inst_arg(type, i);
-    map_put(type->operand_count == 1 || is_filler(type, i) ? &w->held : &w->bare, array, array);
+    map_put(type->operand_count == 1 || type->members[i].is_filler ? &w->held : &w->bare, array,
+            array);
     if (overlaps_next_member(type, i))
         map_put(&w->overlapped, array, array);
 }
