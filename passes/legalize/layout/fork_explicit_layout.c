@@ -11,7 +11,8 @@
 #include "rewrite/retype.h"
 
 typedef struct Forker {
-    LayoutRule chosen; /* LAYOUT_NONE: by storage class */
+    const Options *options;
+    LayoutRule chosen; /* LAYOUT_NONE: the target's */
     Map forks;         /* by type and fork: the pairs that memory uses */
     Map value_types;   /* a type's only fork in memory, or else its plain one */
 } Forker;
@@ -28,6 +29,11 @@ static LayoutRule rule_named(const char *name)
 bool fork_explicit_layout_accepts(const char *argument)
 {
     return rule_named(argument) != LAYOUT_NONE;
+}
+
+static LayoutRule rule_for(const Forker *forker, SpvStorageClass storage, const Inst *type)
+{
+    return forker->chosen ? forker->chosen : target_layout_rule(forker->options, storage, type);
 }
 
 static void note_forks(Retype *r, Inst *type, Inst *fork)
@@ -52,12 +58,7 @@ static Inst *lay_out(Retype *r, const Inst *origin, SpvStorageClass storage, Ins
                      inst_describe(r->module, origin));
     if (is_buffer_array(storage, type))
         return array_like(r->module, type, lay_out(r, origin, storage, inst_arg(type, 0)), 0);
-    LayoutRule rule = forker->chosen;
-    if (rule == LAYOUT_NONE) {
-        bool is_uniform = storage == SpvStorageClassUniform && !(type->flags & STRUCT_BUFFER_BLOCK);
-        rule = is_uniform ? LAYOUT_STD140 : LAYOUT_STD430;
-    }
-    return layout_apply(&r->layouts, type, rule);
+    return layout_apply(&r->layouts, type, rule_for(forker, storage, type));
 }
 
 static Inst *fork_for(Retype *r, const Inst *origin, SpvStorageClass storage, Inst *type)
@@ -132,7 +133,8 @@ static uint32_t stride_at(Layouts *layouts, const Inst *pointer, LayoutRule rule
 
 /* OpPtrAccessChain steps by the ArrayStride of its base's type, which buffers must therefore give.
  */
-static void complete_pointer_stride(Layouts *layouts, Map *completed, Inst *step, LayoutRule rule)
+static void complete_pointer_stride(Layouts *layouts, Map *completed, Inst *step,
+                                    const Forker *forker)
 {
     Inst *base = inst_arg(step, 0);
     Inst *type = base->type;
@@ -141,7 +143,8 @@ static void complete_pointer_stride(Layouts *layouts, Map *completed, Inst *step
         return;
     if (type->array_stride && !inst_is_access_chain(base))
         return;
-    uint32_t stride = stride_at(layouts, base, rule);
+    uint32_t stride =
+        stride_at(layouts, base, rule_for(forker, type_storage(type), type_pointee(type)));
     if (type->array_stride && type->array_stride != stride)
         inst_fail(layouts->module, FAILURE_REFUSED, step,
                   "its base has no ArrayStride, and others of its type step by another");
@@ -149,7 +152,7 @@ static void complete_pointer_stride(Layouts *layouts, Map *completed, Inst *step
     map_put(completed, type, type);
 }
 
-static void complete_pointer_strides(Module *module, LayoutRule rule)
+static void complete_pointer_strides(Module *module, const Forker *forker)
 {
     Layouts layouts = layouts_new(module);
     Map completed = {.arena = module->scratch};
@@ -157,7 +160,7 @@ static void complete_pointer_strides(Module *module, LayoutRule rule)
         EACH_BLOCK(block, function) {
             EACH_INST(inst, block) {
                 if (inst_is_pointer_step(inst))
-                    complete_pointer_stride(&layouts, &completed, inst, rule);
+                    complete_pointer_stride(&layouts, &completed, inst, forker);
             }
         }
     }
@@ -169,8 +172,9 @@ void fork_explicit_layout(const PassRun *run)
 {
     static const RetypePolicy policy = {.memory = memory_type, .value = value_type};
     Map empty = {.arena = run->module->scratch};
-    Forker forker = {run->argument ? rule_named(run->argument) : LAYOUT_NONE, empty, empty};
+    Forker forker = {run->options, run->argument ? rule_named(run->argument) : LAYOUT_NONE, empty,
+                     empty};
     strip_pointer_strides(run->module);
     retype_module(run->module, &policy, &forker);
-    complete_pointer_strides(run->module, forker.chosen ? forker.chosen : LAYOUT_STD430);
+    complete_pointer_strides(run->module, &forker);
 }

@@ -1,11 +1,12 @@
 /* --wrap-cbuffer-elements: a Uniform variable must hold a Block, or an array of them (VUIDs 06807,
  * 06676), and no Block may be inside another. What is no such block becomes the one member of a
- * new one, with std140 filling in for missing layout. */
+ * new one, with the target's rule filling in for missing layout. */
 #include "ir/annotation.h"
 #include "passes/legalize/layout/layout_passes.h"
 #include "rewrite/retype.h"
 
 typedef struct Wrapper {
+    const Options *options;
     bool metal;
     Map nested;  /* the types inside some Block */
     Map holders; /* the types that have a Block inside */
@@ -85,6 +86,12 @@ static const char *name_of(Context *context, const Inst *type)
     }
 }
 
+static Inst *lay_out(Retype *r, SpvStorageClass storage, Inst *block)
+{
+    const Wrapper *wrapper = r->data;
+    return layout_apply(&r->layouts, block, target_layout_rule(wrapper->options, storage, block));
+}
+
 static Inst *wrap(Retype *r, Inst *contents)
 {
     Module *module = r->module;
@@ -94,7 +101,7 @@ static Inst *wrap(Retype *r, Inst *contents)
         module, block,
         context_format(module->context, "wrapper_%s", name_of(module->context, contents)));
     annotation_set_name(module, &block->members[0].annotations, "inner");
-    block = layout_apply(&r->layouts, block, LAYOUT_STD140);
+    block = lay_out(r, SpvStorageClassUniform, block);
     retype_box(r, block);
     return block;
 }
@@ -107,7 +114,7 @@ static Inst *mark_as_block(Retype *r, Inst *contents)
         members[i] = inst_arg(contents, i);
     Inst *block = type_struct_like(r->module, contents, members);
     block->flags |= STRUCT_BLOCK;
-    return layout_apply(&r->layouts, block, LAYOUT_STD140);
+    return lay_out(r, SpvStorageClassUniform, block);
 }
 
 static Inst *block_for(Retype *r, Inst *contents)
@@ -145,7 +152,7 @@ static Inst *memory_type(Retype *r, const Inst *origin, SpvStorageClass storage,
                          inst_describe(r->module, origin), refusal(type, contents));
         block = block_for(r, contents);
     } else if (map_get(&wrapper->holders, contents)) {
-        block = layout_apply(&r->layouts, contents, is_uniform ? LAYOUT_STD140 : LAYOUT_STD430);
+        block = lay_out(r, storage, contents);
     }
     return is_array ? type_with_parts(r->module, type, &block) : block;
 }
@@ -154,7 +161,8 @@ void wrap_cbuffer_elements(const PassRun *run)
 {
     static const RetypePolicy policy = {.memory = memory_type, .value = value_type};
     Map empty = {.arena = run->module->scratch};
-    Wrapper wrapper = {run->argument && !strcmp(run->argument, "metal"), empty, empty, empty};
+    Wrapper wrapper = {run->options, run->argument && !strcmp(run->argument, "metal"), empty, empty,
+                       empty};
     EACH_GLOBAL(type, run->module) {
         if (type->opcode == SpvOpTypeStruct && type_is_block(type))
             find_nested_blocks(&wrapper, type);
