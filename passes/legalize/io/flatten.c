@@ -1,10 +1,15 @@
 /* Splits a user's interface struct into a variable for each member. Unused and directly accessed
  * structs are split too, so that two stages that matched before still do.
  *
- * Left whole, because the pieces could not keep their places: arrays of structs, structs with
- * specialization-sized or per-view members, and structs that transform feedback captures whole. */
+ * For the same reason, only what both stages declare decides whether a struct is split. Capture by
+ * transform feedback, an initializer and per-view members are the producer's alone: the pieces
+ * inherit them, and where they cannot the pass refuses.
+ *
+ * Left whole, because the pieces could not keep their places: arrays of structs, and structs with
+ * specialization-sized members. */
 #include "passes/legalize/io/ports.h"
 
+#include "analysis/layout.h"
 #include "ir/annotation.h"
 #include "ir/constant.h"
 #include "ir/grammar.h"
@@ -12,6 +17,7 @@
 
 typedef struct Split {
     Module *module;
+    Layouts *layouts;
     const Port *port;
     Inst **members; /* the new variables */
 } Split;
@@ -30,13 +36,33 @@ static bool can_flatten(const Port *port)
     return port->record && port->record->operand_count &&
            type_location_count(port->record, &locations) &&
            !interface_has_decoration(variable, SpvDecorationBuiltIn) &&
-           !interface_has_decoration(variable, SpvDecorationPerTaskNV) &&
-           !interface_has_decoration(variable, SpvDecorationPerViewNV) &&
-           !has_decoration(variable, SpvDecorationOffset) &&
-           (!variable_initializer(variable) || inst_is_constant(variable_initializer(variable)));
+           !interface_has_decoration(variable, SpvDecorationPerTaskNV);
+}
+
+static _Noreturn void refuse_to_flatten(Module *module, const Port *port, const char *reason)
+{
+    context_fail(module->context, FAILURE_REFUSED, "cannot flatten %s to match the next stage: %s",
+                 inst_describe(module, port->variable), reason);
+}
+
+/* Here it is in an array of views. The next stage sees one view, so a struct, and splits that. */
+static void refuse_struct_for_each_view(Module *module, const Port *port)
+{
+    const Inst *variable = port->variable;
+    if (has_decoration(variable, SpvDecorationPerViewNV) &&
+        type_without_arrays(type_pointee(variable->type))->opcode == SpvOpTypeStruct)
+        refuse_to_flatten(module, port, "it holds a struct for each view");
 }
 
 /* --- The new variables --- */
+
+static Inst *initializer_part(const Split *s, Inst *whole, uint32_t index)
+{
+    Inst *part = const_element(s->module, whole, index);
+    if (!part)
+        refuse_to_flatten(s->module, s->port, "its initializer is computed by specialization");
+    return part;
+}
 
 static Inst *member_initializer(const Split *s, uint32_t member, Inst *type)
 {
@@ -47,11 +73,11 @@ static Inst *member_initializer(const Split *s, uint32_t member, Inst *type)
     if (whole->opcode == SpvOpConstantNull)
         return const_zero(module, type);
     if (!s->port->is_arrayed)
-        return const_element(module, whole, member);
+        return initializer_part(s, whole, member);
     uint32_t count = type_element_count(type);
     Inst **parts = NEW_ARRAY(module->scratch, Inst *, count);
     for (uint32_t i = 0; i < count; i++)
-        parts[i] = const_element(module, const_element(module, whole, i), member);
+        parts[i] = initializer_part(s, initializer_part(s, whole, i), member);
     return const_composite(module, type, parts, count);
 }
 
@@ -69,6 +95,58 @@ static void inherit_from_member(Module *module, Inst *variable, const Inst *reco
     }
     if (member_is_captured(record, index) && has_decoration(variable, SpvDecorationXfbBuffer))
         decorate_with(module, variable, SpvDecorationOffset, member->offset);
+}
+
+/* Gives a piece of a struct that transform feedback captures whole its own offset, and returns its
+ * end. Vulkan packs the members tightly, each component on a multiple of its size. GLSL also pads
+ * a nested struct to its widest component, so where that makes a difference we cannot choose. */
+static uint64_t capture_at(const Split *s, Inst *variable, Inst *type, uint64_t next)
+{
+    Inst *bare = layout_apply(s->layouts, type, LAYOUT_NONE);
+    Extent extent = layout_extent(s->layouts, bare, NULL, LAYOUT_SCALAR);
+    uint64_t offset = round_up(next, extent.alignment);
+    if (type_without_arrays(type)->opcode == SpvOpTypeStruct &&
+        (offset != next || extent.size % extent.alignment))
+        refuse_to_flatten(s->module, s->port,
+                          "drivers may differ on where transform feedback puts its nested struct");
+    if (offset > UINT32_MAX)
+        refuse_to_flatten(s->module, s->port, "its transform feedback offset is too large");
+    decorate_with(s->module, variable, SpvDecorationOffset, (uint32_t)offset);
+    return offset + extent.size;
+}
+
+/* Nothing is interpolated on its way into a vertex shader or out of a fragment shader. Vulkan lets
+ * a member say that it is, but not a variable (VUIDs 06201, 06202). */
+static void drop_idle_interpolation(const Split *s, Inst *variable)
+{
+    static const SpvDecoration interpolations[] = {SpvDecorationFlat, SpvDecorationNoPerspective,
+                                                   SpvDecorationCentroid, SpvDecorationSample};
+    bool is_input = port_is_input(s->port);
+    bool is_forbidden = false;
+    bool is_interpolated = false;
+    EACH(EntryPoint, entry, s->port->entries) {
+        bool is_fragment = entry->model == SpvExecutionModelFragment;
+        is_forbidden |= is_input ? entry->model == SpvExecutionModelVertex : is_fragment;
+        is_interpolated |= is_input && is_fragment;
+    }
+    for (size_t i = 0; is_forbidden && i < COUNT_OF(interpolations); i++) {
+        if (is_interpolated && has_decoration(variable, interpolations[i]))
+            refuse_to_flatten(s->module, s->port,
+                              "a vertex shader shares it with a fragment shader's interpolation");
+        undecorate(s->module, variable, interpolations[i]);
+    }
+}
+
+/* All views of a per-view member share one view's locations. */
+static uint32_t member_location_count(const Inst *record, uint32_t index)
+{
+    Inst *type = inst_arg(record, index);
+    if (type_is_array(type) &&
+        annotation_find(record->members[index].annotations, SpvDecorationPerViewNV))
+        type = inst_arg(type, 0);
+    uint32_t count = 0;
+    type_location_count(type, &count);
+    return count;
 }
 
 /* The validator asks this of a variable, but not of a struct's member. */
@@ -97,10 +175,11 @@ static void add_member_variables(const Split *s)
     const Port *port = s->port;
     uint32_t location = 0;
     decoration_value(port->variable, SpvDecorationLocation, &location);
+    uint32_t first_offset = 0;
+    bool is_captured = decoration_value(port->variable, SpvDecorationOffset, &first_offset);
+    uint64_t offset = first_offset;
     for (uint32_t i = 0; i < port->record->operand_count; i++) {
         Inst *type = inst_arg(port->record, i);
-        uint32_t locations;
-        type_location_count(type, &locations);
         if (port->is_arrayed) {
             const Inst *vertices = type_pointee(port->variable->type);
             type = type_array(module, type,
@@ -110,15 +189,18 @@ static void add_member_variables(const Split *s)
                                              member_initializer(s, i, type));
         copy_annotations(variable, port->variable);
         inherit_from_member(module, variable, port->record, i);
+        if (is_captured && !(type_is_block(port->record) && member_is_captured(port->record, i)))
+            offset = capture_at(s, variable, inst_arg(port->record, i), offset);
         annotation_value(port->record->members[i].annotations, SpvDecorationLocation, &location);
         decorate_with(module, variable, SpvDecorationLocation, location);
-        location += locations;
+        location += member_location_count(port->record, i);
         inst_set_name(module, variable, member_name(s, i));
         EACH(EntryPoint, entry, port->entries) {
             VEC_PUSH(module->arena, entry->interface, variable);
             if (entry->model == SpvExecutionModelFragment && needs_flat(variable))
                 decorate(module, variable, SpvDecorationFlat);
         }
+        drop_idle_interpolation(s, variable);
         s->members[i] = variable;
     }
 }
@@ -224,12 +306,14 @@ static void redirect_accesses(const Split *s)
 void flatten_ports(Ports *ports)
 {
     Module *module = ports->module;
+    Layouts layouts = layouts_new(module);
     for (uint32_t i = 0; i < ports->all.count; i++) {
         const Port *port = ports->all.items[i];
+        refuse_struct_for_each_view(module, port);
         if (!can_flatten(port))
             continue;
         uint32_t count = port->record->operand_count;
-        Split split = {module, port, NEW_ARRAY(module->scratch, Inst *, count)};
+        Split split = {module, &layouts, port, NEW_ARRAY(module->scratch, Inst *, count)};
         add_member_variables(&split);
         redirect_accesses(&split);
         for (uint32_t k = 0; k < count; k++) {
