@@ -76,6 +76,8 @@ class Tables:
         by_category = CATEGORIES.get(self.categories.get(kind, ""), "WORD")
         operand_class = CLASSES.get(kind, by_category)
         number = self.kind_numbers[kind] if operand_class in ("ENUM", "MASK") else 0
+        if kind == "IdScope":
+            number = self.kind_numbers["Scope"]
         return operand_class, QUANTIFIERS[operand.get("quantifier")], number
 
     def add_entry(self, value: int, item: Json) -> None:

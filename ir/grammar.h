@@ -7,7 +7,7 @@
 
 typedef enum OperandClass {
     OPERAND_END,
-    OPERAND_ID,
+    OPERAND_ID, /* with the `kind` Scope if it gives one */
     OPERAND_WORD,
     OPERAND_STRING,
     OPERAND_NUMBER, /* as wide as the result type: the rest of the instruction */

@@ -6,6 +6,7 @@
  * one of them names it; an extension goes with the last thing that names it. */
 #include "ir/annotation.h"
 #include "ir/capability.h"
+#include "ir/constant.h"
 #include "ir/image.h"
 #include "ir/traits.h"
 #include "ir/type.h"
@@ -92,7 +93,7 @@ typedef struct Needs {
     uint64_t seen_entries[(UINT16_MAX + 1) / 64];
     Stamp live;
     InstList unvisited; /* live globals */
-    uint8_t glsl_kind, decoration_kind;
+    uint8_t glsl_kind, decoration_kind, scope_kind;
 } Needs;
 
 static uint64_t bit_of(uint32_t capability)
@@ -143,6 +144,25 @@ static void use_literals(Needs *n, const Inst *inst, const OperandSpec *specs)
             use_enumerant(n, specs[i].kind, word);
         for (; specs[i].operand_class == OPERAND_MASK && word; word &= word - 1)
             use_enumerant(n, specs[i].kind, word & (0 - word));
+    }
+}
+
+/* The grammar lets any module name the scope Subgroup, but Vulkan wants a subgroup capability for
+ * it (VUID 07951). A scope is an id, so the enumerants do not show it. After a mask, as in a store
+ * with MakePointerAvailable, any id is taken for one. */
+static void use_scopes(Needs *n, const Inst *inst, const OperandSpec *spec)
+{
+    EACH_OPERAND(operand, inst) {
+        if (spec->operand_class == OPERAND_END)
+            return;
+        bool follows_mask = spec->operand_class == OPERAND_MASK;
+        const Inst *scope = follows_mask || spec->kind == n->scope_kind ? operand->def : NULL;
+        uint32_t value = 0;
+        if (scope &&
+            (const_as_index(scope, &value) ? value == SpvScopeSubgroup
+                                           : !follows_mask || inst_is_spec_constant(scope)))
+            need(n, SpvCapabilityGroupNonUniform);
+        spec += !follows_mask;
     }
 }
 
@@ -264,10 +284,6 @@ static void use_beyond_grammar(Needs *n, const Inst *inst)
     case SpvOpImageWrite:
         use_storage_image(n, inst);
         break;
-    case SpvOpControlBarrier:
-    case SpvOpMemoryBarrier:
-        need(n, SpvCapabilityGroupNonUniform); /* its scope may be the subgroup */
-        break;
     case SpvOpExtInst:
         if (inst_ext_set(inst) == EXT_GLSL)
             use_enumerant(n, n->glsl_kind, inst_literal(inst, 1));
@@ -287,6 +303,8 @@ static void use_inst(Needs *n, const Inst *inst)
     bool is_mode = inst->opcode == SpvOpExecutionMode || inst->opcode == SpvOpExecutionModeId;
     if (!(entry->flags & OPCODE_ONLY_IDS))
         use_literals(n, inst, grammar_operands(entry) + is_mode);
+    if (!is_mode)
+        use_scopes(n, inst, grammar_operands(entry));
     use_beyond_grammar(n, inst);
     use_annotations(n, inst->annotations);
     if (inst->flags & INST_NON_UNIFORM)
@@ -312,6 +330,7 @@ static void find_needs(Needs *n)
     Module *module = n->module;
     n->live = stamp_new(module);
     n->glsl_kind = grammar_kind("GLSL.std.450");
+    n->scope_kind = grammar_kind("Scope");
     n->decoration_kind = grammar_operands(grammar_opcode(SpvOpDecorate))[1].kind;
     EACH(EntryPoint, entry, module->entry_points) {
         use_enumerant(n, grammar_operands(grammar_opcode(SpvOpEntryPoint))->kind, entry->model);
