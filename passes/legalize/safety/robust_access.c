@@ -2,13 +2,15 @@
  *
  * Indices are signed, so a negative one selects the first element. A runtime array is measured
  * with OpArrayLength, which needs the pointer to its block. Where a bound cannot be known the pass
- * refuses: a guarantee with silent gaps would be worse than none. */
+ * refuses: a guarantee with silent gaps would be worse than none. So an instruction is clamped
+ * here, or is known to be safe (safe_instructions.h), or is refused. */
 #include "base/bits.h"
 #include "ir/capability.h"
 #include "ir/constant.h"
 #include "ir/grammar.h"
 #include "ir/image.h"
 #include "ir/type.h"
+#include "passes/legalize/safety/safe_instructions.h"
 #include "passes/legalize/safety/safety_passes.h"
 #include "rewrite/interface.h"
 #include "rewrite/pointers.h"
@@ -80,6 +82,10 @@ static Inst *build_runtime_length(Builder *b, Inst *chain, uint32_t position)
     Inst *block = build_chain(b, inst_arg(chain, 0), indices, position - 2);
     if (type_pointee(block->type)->opcode != SpvOpTypeStruct)
         refuse(module, root, "it holds an array of arrays without a size");
+    /* OpArrayLength measures storage buffers alone (VUID 11805). */
+    if (type_storage(block->type) != SpvStorageClassStorageBuffer &&
+        !(type_pointee(block->type)->flags & STRUCT_BUFFER_BLOCK))
+        refuse(module, root, "its runtime array is not in a storage buffer, so has no length");
     if (block != inst_arg(chain, 0))
         block->flags |= non_uniform | (chain->flags & INST_NON_UNIFORM);
     uint32_t member = (uint32_t)const_bits(inst_arg(chain, position - 1));
@@ -90,6 +96,7 @@ static Inst *build_length(Builder *b, Inst *chain, uint32_t position, Inst *type
 {
     switch (type->opcode) {
     case SpvOpTypeArray:
+    case SpvOpTypeVectorIdEXT:
         return inst_arg(type, 1);
     case SpvOpTypeRuntimeArray:
         return build_runtime_length(b, chain, position);
@@ -104,31 +111,28 @@ static Inst *build_length(Builder *b, Inst *chain, uint32_t position, Inst *type
     }
 }
 
-static void clamp_chain(Inst *chain)
-{
-    Builder b = builder_before(chain);
-    Inst *type = type_pointee(inst_arg(chain, 0)->type);
-    for (uint32_t i = 1; i < chain->operand_count; i++) {
-        Inst *index = inst_arg(chain, i);
-        Inst *element = type_element_at(type, index);
-        bool is_first = inst_is_constant(index) && const_bits(index) == 0;
-        if (type->opcode != SpvOpTypeStruct && !is_first) {
-            uint32_t count = type_element_count(type);
-            inst_set_arg(chain, i,
-                         count ? clamp_to_known(&b, index, count)
-                               : clamp_to_computed(&b, index, build_length(&b, chain, i, type)));
-        }
-        type = element;
-    }
-}
-
-static void clamp_lane(Inst *inst)
+/* Clamps operand `position` of `inst`, which selects an element of `type`. */
+static void clamp_index(Inst *inst, uint32_t position, Inst *type)
 {
     Builder b = builder_before(inst);
-    uint32_t position = inst->operand_count - 1;
-    uint32_t lanes = type_element_count(inst_arg(inst, 0)->type);
-    if (lanes)
-        inst_set_arg(inst, position, clamp_to_known(&b, inst_arg(inst, position), lanes));
+    Inst *index = inst_arg(inst, position);
+    if (inst_is_constant(index) && const_bits(index) == 0)
+        return;
+    uint32_t count = type_element_count(type);
+    inst_set_arg(inst, position,
+                 count ? clamp_to_known(&b, index, count)
+                       : clamp_to_computed(&b, index, build_length(&b, inst, position, type)));
+}
+
+static void clamp_chain(Inst *chain)
+{
+    Inst *type = type_pointee(inst_arg(chain, 0)->type);
+    for (uint32_t i = 1; i < chain->operand_count; i++) {
+        Inst *element = type_element_at(type, inst_arg(chain, i));
+        if (type->opcode != SpvOpTypeStruct)
+            clamp_index(chain, i, type);
+        type = element;
+    }
 }
 
 /* A cube's third coordinate counts faces, where its size counts whole cubes or is absent. */
@@ -171,8 +175,31 @@ static void clamp_texel_pointer(Inst *texel)
     }
 }
 
+/* Every pointer must start at a variable, so that its type tells how much lies behind it. */
+static void require_bounded_pointers(Module *module, Inst *inst)
+{
+    if (inst->type && inst->type->opcode == SpvOpTypeUntypedPointerKHR)
+        refuse(module, inst, "an untyped pointer has no known bounds");
+    if (inst->type && (inst->type->contents & CONTAINS_PHYSICAL_POINTER))
+        refuse(module, inst, "a physical pointer has no known bounds");
+    if (inst->opcode == SpvOpPtrEqual || inst->opcode == SpvOpPtrNotEqual)
+        return;
+    EACH_OPERAND(operand, inst) {
+        Inst *pointer = operand->def;
+        if (!pointer || !type_is_pointer(pointer->type))
+            continue;
+        if (pointer->opcode == SpvOpConstantNull || pointer->opcode == SpvOpUndef)
+            refuse(module, pointer, "a null or undefined pointer points at nothing");
+        if (pointer->type->opcode == SpvOpTypeUntypedPointerKHR)
+            refuse(module, pointer, "an untyped pointer has no known bounds");
+    }
+}
+
 static void clamp_inst(Module *module, Inst *inst)
 {
+    if (inst_is_pointer_step(inst))
+        refuse(module, inst, "pointer arithmetic has no known bounds");
+    require_bounded_pointers(module, inst);
     switch (inst->opcode) {
     case SpvOpAccessChain:
     case SpvOpInBoundsAccessChain:
@@ -180,21 +207,16 @@ static void clamp_inst(Module *module, Inst *inst)
         break;
     case SpvOpVectorExtractDynamic:
     case SpvOpVectorInsertDynamic:
-        clamp_lane(inst);
+        clamp_index(inst, inst->operand_count - 1, inst_arg(inst, 0)->type);
         break;
     case SpvOpImageTexelPointer:
         clamp_texel_pointer(inst);
         break;
-    case SpvOpPtrAccessChain:
-    case SpvOpInBoundsPtrAccessChain:
-        refuse(module, inst, "pointer arithmetic has no known bounds");
     default:
+        if (!inst_stays_in_bounds(inst))
+            inst_fail(module, FAILURE_REFUSED, inst, "cannot bound what this instruction accesses");
         break;
     }
-    if (inst->type && inst->type->opcode == SpvOpTypeUntypedPointerKHR)
-        refuse(module, inst, "an untyped pointer has no known bounds");
-    if (inst->type && (inst->type->contents & CONTAINS_PHYSICAL_POINTER))
-        refuse(module, inst, "a physical pointer has no known bounds");
 }
 
 void graphics_robust_access(const PassRun *run)
