@@ -303,7 +303,9 @@ static void use_inst(Needs *n, const Inst *inst)
     bool is_mode = inst->opcode == SpvOpExecutionMode || inst->opcode == SpvOpExecutionModeId;
     if (!(entry->flags & OPCODE_ONLY_IDS))
         use_literals(n, inst, grammar_operands(entry) + is_mode);
-    if (!is_mode)
+    /* The scope of a group operation is not one for memory. */
+    uint32_t on_group = TRAIT_LISTED | TRAIT_CONVERGENT;
+    if (!is_mode && (opcode_traits(inst->opcode) & on_group) != on_group)
         use_scopes(n, inst, grammar_operands(entry));
     use_beyond_grammar(n, inst);
     use_annotations(n, inst->annotations);

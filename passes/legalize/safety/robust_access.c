@@ -199,7 +199,7 @@ static void clamp_inst(Module *module, Inst *inst)
 {
     if (inst_is_pointer_step(inst))
         refuse(module, inst, "pointer arithmetic has no known bounds");
-    require_bounded_pointers(module, inst);
+    bool is_bounded = true;
     switch (inst->opcode) {
     case SpvOpAccessChain:
     case SpvOpInBoundsAccessChain:
@@ -213,10 +213,12 @@ static void clamp_inst(Module *module, Inst *inst)
         clamp_texel_pointer(inst);
         break;
     default:
-        if (!inst_stays_in_bounds(inst))
-            inst_fail(module, FAILURE_REFUSED, inst, "cannot bound what this instruction accesses");
+        is_bounded = inst_stays_in_bounds(inst);
         break;
     }
+    require_bounded_pointers(module, inst);
+    if (!is_bounded)
+        inst_fail(module, FAILURE_REFUSED, inst, "cannot bound what this instruction accesses");
 }
 
 void graphics_robust_access(const PassRun *run)
