@@ -1,10 +1,12 @@
 #include "rewrite/pointers.h"
 
+#include "ir/decorations.h"
 #include "ir/type.h"
 
 void delete_unused_chains(Module *module, Inst *pointer)
 {
-    while (inst_is_access_chain(pointer) && !pointer->uses) {
+    while (inst_is_access_chain(pointer) && !pointer->uses &&
+           edit_is_allowed(pointer, EDIT_DELETE)) {
         Inst *base = inst_arg(pointer, 0);
         inst_delete(module, pointer);
         pointer = base;
@@ -20,18 +22,16 @@ bool inst_is_pointer_alias(const Inst *inst)
 void forward_pointer_alias(Module *module, Inst *alias)
 {
     Inst *source = inst_arg(alias, 0);
-    if (source->type != alias->type)
+    if (source->type != alias->type || !edit_is_allowed(alias, EDIT_REPLACE))
         return;
     if (alias->flags & INST_NON_UNIFORM) {
-        /* A variable is the same for all invocations; only what is reached from it can differ. */
-        if (source->opcode != SpvOpVariable && inst_is_local(source))
-            source->flags |= INST_NON_UNIFORM;
+        /* The source may be a variable, which takes none; what is reached from it does. */
         EACH_USE(use, alias) {
             if (type_is_pointer(use->user->type))
                 use->user->flags |= INST_NON_UNIFORM;
         }
     }
-    inst_replace(module, alias, source);
+    replace_value(module, alias, source);
 }
 
 void forward_pointer_copies(Module *module)
@@ -44,4 +44,11 @@ void forward_pointer_copies(Module *module)
             }
         }
     }
+}
+
+Inst *access_like(Module *module, Inst *access, const Inst *model)
+{
+    for (uint32_t i = access->operand_count; i < model->operand_count; i++)
+        inst_add_operand(module, access, operand_as_arg(&model->operands[i]));
+    return inherit_decorations(module, access, model);
 }

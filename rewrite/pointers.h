@@ -12,3 +12,7 @@ void forward_pointer_alias(Module *module, Inst *alias);
 void forward_pointer_copies(Module *module);
 /* Deletes a chain that nothing uses, and so on down its bases. */
 void delete_unused_chains(Module *module, Inst *pointer);
+
+/* Gives a new load or store the memory operands and decorations of `model`, whose work it does in
+ * whole or in part, and returns it. The caller lowers Aligned for a part that needs it. */
+Inst *access_like(Module *module, Inst *access, const Inst *model);

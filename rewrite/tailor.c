@@ -5,6 +5,7 @@
 #include "ir/annotation.h"
 #include "ir/builder.h"
 #include "ir/clone.h"
+#include "ir/decorations.h"
 #include "ir/type.h"
 
 /* Copies may add this many times the module's instructions, and a little more for small ones. */
@@ -162,6 +163,10 @@ static void bind_parameters(Function *copy, Inst *call, void *data)
         Inst *param = copy->params.items[i];
         Inst *variable = variable_behind(binder, inst_arg(call, i + 1));
         if (variable) {
+            if (!can_bind_parameter(param, variable))
+                inst_fail(binder->module, FAILURE_REFUSED, param,
+                          "it has a decoration that cannot pass to the variable behind it");
+            bind_parameter(binder->module, param, variable);
             inst_replace_uses(param, rebuild_argument(param, variable));
             map_put(&binder->is_bound, param, param);
         }

@@ -3,6 +3,7 @@
 #include "analysis/call_graph.h"
 #include "ir/annotation.h"
 #include "ir/cfg.h"
+#include "ir/decorations.h"
 #include "ir/grammar.h"
 
 #define MAX_PARAMETERS 255
@@ -92,7 +93,7 @@ static Inst *value_in(Threader *threader, Function *function, Inst *variable, In
     if (!value) {
         value = thread_parameter(threader, function, type, variable, waiting_calls);
         map_put(&threader->variable_of, value, variable);
-        value->flags |= variable->flags & INST_RELAXED_PRECISION;
+        inherit_decorations(threader->module, value, variable);
         if (inst_name(variable) && *inst_name(variable))
             inst_set_name(threader->module, value, inst_name(variable));
     }

@@ -5,6 +5,7 @@
  * stage declares, read or not, so such an output loses its stores and keeps its declaration. */
 #include "analysis/call_graph.h"
 #include "ir/annotation.h"
+#include "ir/decorations.h"
 #include "ir/type.h"
 #include "passes/legalize/io/ports.h"
 #include "passes/link/link_passes.h"
@@ -177,12 +178,12 @@ static bool only_feeds(const NextStage *next, const Port *port)
            !interface_has_decoration(variable, SpvDecorationPerViewNV);
 }
 
-/* The stores stay wherever this stage reads the output back. */
+/* The stores stay wherever this stage reads the output back, or one is volatile. */
 static void delete_stores(Module *module, const Port *port, bool *is_wanted, bool any_is_wanted)
 {
     for (uint32_t i = 0; i < port->accesses.count; i++) {
         Access access = port->accesses.items[i];
-        if (access.user->opcode == SpvOpStore)
+        if (access.user->opcode == SpvOpStore && edit_is_allowed(access.user, EDIT_DELETE))
             continue;
         if (access.member == WHOLE_VARIABLE)
             return;

@@ -5,6 +5,7 @@
  * cannot be indexed by a loop's counter, so it passes through a local variable. */
 #include "ir/annotation.h"
 #include "ir/constant.h"
+#include "rewrite/pointers.h"
 #include "rewrite/retype/internal.h"
 
 /* Longer or larger arrays take a loop. */
@@ -46,15 +47,12 @@ static Place place_at(Access *a, Place whole, uint32_t index)
 /* Gives a load or store of one part the memory operands of the whole. */
 static Inst *like_original(const Access *a, Inst *access, Place place)
 {
-    const Inst *original = a->original;
     uint32_t at = access->operand_count;
-    for (uint32_t i = at; i < original->operand_count; i++)
-        inst_add_operand(a->b.module, access, operand_as_arg(&original->operands[i]));
+    access_like(a->b.module, access, a->original);
     if (at < access->operand_count && (inst_literal(access, at) & SpvMemoryAccessAlignedMask)) {
         uint32_t bits = inst_literal(access, at + 1) | place.offset_bits;
         operand_set(&access->operands[at + 1], LIT(bits & (0U - bits)));
     }
-    access->flags |= original->flags & (INST_NON_UNIFORM | INST_RELAXED_PRECISION);
     return access;
 }
 

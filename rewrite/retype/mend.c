@@ -4,6 +4,7 @@
 #include "ir/cfg.h"
 #include "ir/clone.h"
 #include "ir/constant.h"
+#include "ir/decorations.h"
 #include "ir/image.h"
 #include "ir/intern.h"
 #include "ir/memory_access.h"
@@ -42,7 +43,7 @@ static void convert_result(Retype *r, Inst *inst, Inst *natural)
     Inst *copy = clone_inst(r->module, inst);
     copy->type = natural;
     inst_insert(inst->block, inst, copy);
-    inst_replace(r->module, inst, convert(r, &b, copy, wanted));
+    replace_value(r->module, inst, convert(r, &b, copy, wanted));
 }
 
 /* Rewrites the literal indices from operand `first` on, and returns the type that they lead to, or
@@ -86,7 +87,7 @@ static void mend_insert(Retype *r, Inst *insert)
     if (part)
         fit_operand(r, insert, 0, part);
     else
-        inst_replace(r->module, insert, inst_arg(insert, 1));
+        replace_value(r->module, insert, inst_arg(insert, 1));
 }
 
 static void mend_construct(Retype *r, Inst *construct)

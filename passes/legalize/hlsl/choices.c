@@ -8,6 +8,7 @@
 #include "ir/capability.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
+#include "ir/decorations.h"
 #include "ir/image.h"
 #include "ir/type.h"
 #include "rewrite/interface.h"
@@ -198,7 +199,7 @@ static void spill_phi(Inst *phi, Inst *local)
         build_store(&b, local, inst_arg(phi, i));
     }
     Builder b = builder_at_start(phi->block);
-    inst_replace(b.module, phi, build_load(&b, local));
+    inst_replace(b.module, phi, inherit_decorations(b.module, build_load(&b, local), phi));
 }
 
 static void spill_select(Inst *select, Inst *local)
@@ -208,7 +209,7 @@ static void spill_select(Inst *select, Inst *local)
     Block *merge = build_if_begin(&b, inst_arg(select, 0));
     build_store(&b, local, inst_arg(select, 1));
     build_if_end(&b, merge);
-    inst_replace(b.module, select, build_load(&b, local));
+    inst_replace(b.module, select, inherit_decorations(b.module, build_load(&b, local), select));
 }
 
 bool spill_aggregate_choices(Module *module)

@@ -12,8 +12,10 @@
 #include "analysis/layout.h"
 #include "ir/annotation.h"
 #include "ir/constant.h"
+#include "ir/decorations.h"
 #include "ir/grammar.h"
 #include "ir/type.h"
+#include "rewrite/pointers.h"
 
 typedef struct Split {
     Module *module;
@@ -213,13 +215,6 @@ static _Noreturn void refuse(const Split *s, const Inst *user)
                  inst_describe(s->module, s->port->variable), opcode_name(user->opcode));
 }
 
-static Inst *keep_memory_operands(Module *module, Inst *part, const Inst *whole)
-{
-    for (uint32_t i = part->operand_count; i < whole->operand_count; i++)
-        inst_add_operand(module, part, operand_as_arg(&whole->operands[i]));
-    return part;
-}
-
 /* Does `access`, a load or a store of `value`, part by part. Returns what was loaded. */
 static Inst *access_parts(const Split *s, Builder *b, const Inst *access, Inst *vertex, Inst *value)
 {
@@ -237,7 +232,7 @@ static Inst *access_parts(const Split *s, Builder *b, const Inst *access, Inst *
             continue;
         }
         Inst *pointer = build_chain(b, s->members[i], &vertex, vertex ? 1 : 0);
-        parts[i] = keep_memory_operands(
+        parts[i] = access_like(
             s->module, part ? build_store(b, pointer, part) : build_load(b, pointer), access);
     }
     return value ? NULL : build_list(b, SpvOpCompositeConstruct, type, parts, count);
@@ -278,7 +273,7 @@ static void redirect_use(const Split *s, Use use, Inst *vertex, ViewList *views)
         refuse(s, user);
     Builder b = builder_before(user);
     if (user->opcode == SpvOpLoad) {
-        inst_replace(s->module, user, access_parts(s, &b, user, vertex, NULL));
+        replace_value(s->module, user, access_parts(s, &b, user, vertex, NULL));
     } else {
         access_parts(s, &b, user, vertex, inst_arg(user, 1));
         inst_delete(s->module, user);

@@ -5,7 +5,9 @@
 
 #include "ir/annotation.h"
 #include "ir/constant.h"
+#include "ir/decorations.h"
 #include "ir/type.h"
+#include "rewrite/pointers.h"
 #include "rewrite/retype.h"
 
 static bool member_is_plain(const Member *member)
@@ -98,8 +100,8 @@ static void mend_access(Inst *access, const Inst *pointer)
     if (access->opcode == SpvOpStore) {
         inst_set_arg(access, 1, convert_value(&b, inst_arg(access, 1), held));
     } else if (access->opcode == SpvOpLoad && access->type != held) {
-        Inst *loaded = build_load(&b, inst_arg(access, 0));
-        inst_replace(b.module, access, convert_value(&b, loaded, access->type));
+        Inst *loaded = access_like(b.module, build_load(&b, inst_arg(access, 0)), access);
+        replace_value(b.module, access, convert_value(&b, loaded, access->type));
     }
 }
 

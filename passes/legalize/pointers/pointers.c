@@ -7,6 +7,7 @@
 #include "rewrite/pointers.h"
 #include "ir/clone.h"
 #include "ir/constant.h"
+#include "ir/decorations.h"
 #include "ir/limits.h"
 #include "ir/type.h"
 #include "passes/legalize/pointers/pointers_passes.h"
@@ -18,12 +19,17 @@ static void bring_beside(Module *module, Inst *user, uint32_t operand)
 {
     for (Inst *chain = inst_arg(user, operand); inst_is_access_chain(chain);
          user = chain, operand = 0, chain = inst_arg(user, 0)) {
+        if (!edit_is_allowed(chain, EDIT_MOVE))
+            return;
+        Block *home = chain->block;
         if (!inst_has_one_use(chain)) {
             chain = clone_inst(module, chain);
             inst_set_arg(user, operand, chain);
         } else if (chain->next == user) {
             continue;
         }
+        if (home != user->block) /* what is uniform in a loop need not be after it */
+            drop_promises(module, chain);
         chain->location = user->location;
         inst_insert(user->block, user, chain);
     }
@@ -66,13 +72,14 @@ static void merge_with_base(Module *module, Inst *chain)
 {
     Inst *base = inst_arg(chain, 0);
     uint32_t count = base->operand_count + chain->operand_count - 1;
-    if (!inst_is_access_chain(base) || count - 1 > MAX_CHAIN_INDICES)
+    if (!inst_is_access_chain(base) || count - 1 > MAX_CHAIN_INDICES ||
+        !edit_is_allowed(base, EDIT_REPLACE))
         return;
     Arg *args = NEW_ARRAY(module->scratch, Arg, count);
     for (uint32_t i = 0; i < count; i++)
         args[i] = ID(i < base->operand_count ? inst_arg(base, i)
                                              : inst_arg(chain, i - base->operand_count + 1));
-    chain->flags |= base->flags & INST_NON_UNIFORM;
+    inherit_decorations(module, chain, base);
     inst_rewrite(module, chain, chain->opcode == base->opcode ? chain->opcode : SpvOpAccessChain,
                  args, count);
     delete_unused_chains(module, base);

@@ -4,17 +4,26 @@
 #include "analysis/call_graph.h"
 #include "ir/annotation.h"
 #include "ir/constant.h"
+#include "ir/decorations.h"
 #include "ir/image.h"
 #include "passes/legalize/resources/resources_passes.h"
 #include "rewrite/interface.h"
+#include "rewrite/pointers.h"
 #include "rewrite/retype.h"
 
 #define MAX_NEW_VARIABLES 65535 /* the specification's limit on global variables */
+
+typedef struct Part {
+    Inst *variable;
+    const Inst *whole;
+    uint32_t index;
+} Part;
 
 typedef struct Splitter {
     Module *module;
     uint32_t kinds;
     InstList variables; /* to be split */
+    VEC(Part) made;     /* each after the part that it came from */
     Map parts;          /* by variable and index */
     Map first_bindings; /* a struct's, by member, and then its total */
 } Splitter;
@@ -109,6 +118,7 @@ static Inst *part_of(Splitter *s, Inst *whole, uint32_t index)
                       attachment + (uint32_t)before);
     name_part(s->module, part, whole, index);
     map_put2(&s->parts, whole, index, part);
+    VEC_PUSH(s->module->scratch, s->made, ((Part){part, whole, index}));
     consider(s, part);
     return part;
 }
@@ -117,7 +127,7 @@ static Inst *part_of(Splitter *s, Inst *whole, uint32_t index)
 static void shorten(Module *module, Inst *access, Inst *part)
 {
     if (access->operand_count == 2) {
-        inst_replace(module, access, part);
+        replace_value(module, access, part);
         return;
     }
     inst_set_arg(access, 0, part);
@@ -134,13 +144,19 @@ static void split_chain(Splitter *s, Inst *variable, Inst *chain)
     shorten(s->module, chain, part_of(s, variable, index));
 }
 
+static Inst *load_part(Splitter *s, Inst *variable, uint32_t index, Inst *load)
+{
+    Builder b = builder_before(load);
+    return access_like(s->module, build_load(&b, part_of(s, variable, index)), load);
+}
+
 static void split_load(Splitter *s, Inst *variable, Inst *load)
 {
     Builder b = builder_before(load);
     EACH_USE(use, load) {
         Inst *user = use->user;
         if (user->opcode == SpvOpCompositeExtract)
-            shorten(s->module, user, build_load(&b, part_of(s, variable, inst_literal(user, 1))));
+            shorten(s->module, user, load_part(s, variable, inst_literal(user, 1), load));
     }
     if (!load->uses) {
         inst_delete(s->module, load);
@@ -148,7 +164,7 @@ static void split_load(Splitter *s, Inst *variable, Inst *load)
     }
     InstList parts = {0};
     for (uint32_t i = 0; i < type_element_count(load->type); i++)
-        VEC_PUSH(s->module->scratch, parts, build_load(&b, part_of(s, variable, i)));
+        VEC_PUSH(s->module->scratch, parts, load_part(s, variable, i, load));
     inst_replace(s->module, load,
                  build_list(&b, SpvOpCompositeConstruct, load->type, parts.items, parts.count));
 }
@@ -169,6 +185,29 @@ static void split_variable(Splitter *s, Inst *variable)
     inst_delete(s->module, variable);
 }
 
+/* An array of buffers names the array of their counters. Once that is split too, each buffer names
+ * its own counter, or none if the code never uses that one. */
+static void pair_with_counters(const Splitter *s)
+{
+    Module *module = s->module;
+    for (uint32_t i = 0; i < s->made.count; i++) {
+        Part part = s->made.items[i];
+        const Annotation *old =
+            annotation_find(part.whole->annotations, SpvDecorationCounterBuffer);
+        Inst *counters = old && old->opcode == SpvOpDecorateId ? inst_arg(old->ids, 0) : NULL;
+        if (counters && !inst_is_dead(counters))
+            continue;
+        undecorate(module, part.variable, SpvDecorationCounterBuffer);
+        Inst *counter = counters ? map_get2(&s->parts, counters, part.index) : NULL;
+        if (!counter)
+            continue;
+        Annotation own = *old;
+        own.ids = inst_create_weak(module, old->ids->opcode, NULL, 1);
+        inst_set_arg(own.ids, 0, counter);
+        annotation_add(module, &part.variable->annotations, &own);
+    }
+}
+
 void split_descriptors(Module *module, uint32_t kinds)
 {
     Map empty = {.arena = module->scratch};
@@ -181,6 +220,7 @@ void split_descriptors(Module *module, uint32_t kinds)
         return;
     while (s.variables.count)
         split_variable(&s, VEC_POP(s.variables));
+    pair_with_counters(&s);
     EACH_FUNCTION(function, module)
         keep_handles_local(function);
     module_update_interfaces(module);

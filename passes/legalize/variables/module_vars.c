@@ -3,6 +3,7 @@
  * parameter, so each variable is its own parameter, and buffers, which cannot be passed, stay. */
 #include "analysis/call_graph.h"
 #include "ir/annotation.h"
+#include "ir/decorations.h"
 #include "ir/image.h"
 #include "ir/type.h"
 #include "passes/legalize/variables/variables_passes.h"
@@ -53,8 +54,8 @@ static bool goes_by_value(const Inst *variable)
         return false;
     EACH_USE(use, variable) {
         const Inst *user = use->user;
-        if (user->block && user->opcode != SpvOpLoad &&
-            !function_is_entry_point(user->block->function))
+        bool can_go = user->opcode == SpvOpLoad && edit_is_allowed(user, EDIT_REPLACE);
+        if (user->block && !can_go && !function_is_entry_point(user->block->function))
             return false;
     }
     return true;
