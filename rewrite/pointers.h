@@ -5,7 +5,7 @@
 
 /* A copy of a pointer, or an access chain without indices. */
 bool inst_is_pointer_alias(const Inst *inst);
-/* Replaces such an alias by its source, unless their types differ. */
+/* Replaces such an alias by its source, unless their types differ or a decoration forbids it. */
 void forward_pointer_alias(Module *module, Inst *alias);
 /* Forwards every alias. Runs of them may be of any length; without them, the way to a pointer's
  * root is no longer than its type is deep. */
