@@ -78,6 +78,7 @@ static const char *const safe_opcodes[] = {
     "OpBeginInvocationInterlockEXT",
     "OpEndInvocationInterlockEXT",
     "OpReadClockKHR",
+    "OpArithmeticFence*",
     "OpAssumeTrueKHR",
     "OpExpectKHR",
     "OpCooperativeMatrixConvert*",
