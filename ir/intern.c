@@ -140,7 +140,7 @@ bool inst_can_be_interned(const Inst *inst)
 
 void intern_merge(Module *module, Inst *duplicate, Inst *kept)
 {
-    kept->flags |= duplicate->flags & INST_PINNED;
+    kept->flags |= duplicate->flags & (INST_PINNED | POINTER_DECLARED_FORWARD);
     if (!kept->annotations && !annotation_has_decorations(duplicate->annotations))
         kept->annotations = duplicate->annotations;
     inst_replace(module, duplicate, kept);

@@ -62,6 +62,7 @@ enum InstFlag {
     INST_AFTER_FUNCTIONS = 1 << 12, /* a non-semantic global that may refer to functions */
     INST_ROOM_TO_GROW = 1 << 13,    /* operands are allocated up to the next power of two */
     INST_DEAD = 1 << 14,
+    POINTER_DECLARED_FORWARD = 1 << 15, /* the input had an OpTypeForwardPointer for it */
 };
 
 typedef uint32_t Stamp;

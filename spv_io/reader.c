@@ -196,8 +196,11 @@ static void read_forward_pointer(Reader *r)
     IdSlot *slot = reader_slot(r, read_word(r));
     uint32_t storage = read_word(r);
     read_end(r);
-    if (slot->def)
+    if (slot->def) {
+        if (type_is_pointer(slot->def))
+            slot->def->flags |= POINTER_DECLARED_FORWARD;
         return;
+    }
     slot->def = inst_create_with(r->module, SpvOpTypePointer, NULL, ARGS(LIT(storage), LIT(0)));
     slot->def->word = r->at;
     slot->state = ID_AWAITED;
@@ -218,7 +221,7 @@ static void complete_forward_pointer(Reader *r, IdSlot *slot, Inst *definition)
                  (Arg[]){LIT(type_storage(pointer)), ID(pointee)}, definition->operand_count);
     inst_delete(r->module, definition);
     pointer->word = r->at;
-    pointer->flags |= INST_PINNED;
+    pointer->flags |= INST_PINNED | POINTER_DECLARED_FORWARD;
     slot->state = ID_PLAIN;
     r->awaited_count--;
     reader_define(r, slot, pointer);

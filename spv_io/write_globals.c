@@ -28,7 +28,7 @@ static bool is_global(const Inst *inst)
 }
 
 /* A pointer to a struct that holds pointers may be part of a cycle. */
-static bool needs_forward_declaration(const Writer *w, const Inst *inst)
+static bool may_close_cycle(const Writer *w, const Inst *inst)
 {
     const Inst *pointee = inst->opcode == SpvOpTypePointer ? type_pointee(inst) : NULL;
     if (!pointee || pointee->opcode != SpvOpTypeStruct || pointee->stamp == w->written)
@@ -37,6 +37,22 @@ static bool needs_forward_declaration(const Writer *w, const Inst *inst)
         return pointee->contents & CONTAINS_PHYSICAL_POINTER;
     return (pointee->contents & CONTAINS_LOGICAL_POINTER) &&
            module_has_capability(w->module, SpvCapabilityAddresses);
+}
+
+/* A forward declaration does more than break a cycle. Khronos' validator, asking whether a type
+ * holds 8- or 16-bit values that may only be loaded and stored, looks behind every pointer but a
+ * forward one; translators, too, declare a buffer reference where they meet it. So the input's
+ * declarations stay, and a pointer that a pass made gets one where the validator would miss it. */
+static bool keeps_forward_declaration(const Inst *inst)
+{
+    if (inst->opcode != SpvOpTypePointer)
+        return inst->flags & POINTER_DECLARED_FORWARD; /* an untyped pointer */
+    const Inst *pointee = type_pointee(inst);
+    if (pointee->opcode != SpvOpTypeStruct)
+        return false;
+    return (inst->flags & POINTER_DECLARED_FORWARD) ||
+           (!inst->word && type_storage(inst) == SpvStorageClassPhysicalStorageBuffer &&
+            (pointee->contents & (CONTAINS_INT8 | CONTAINS_INT16 | CONTAINS_FLOAT16)));
 }
 
 /* The operands of id decorations must come before their target. */
@@ -52,10 +68,13 @@ static void open_global(Writer *w, Inst *inst)
 {
     number(w, inst);
     inst->stamp = w->open;
-    if (needs_forward_declaration(w, inst)) {
+    bool is_put_off = may_close_cycle(w, inst);
+    if (is_put_off || keeps_forward_declaration(inst)) {
         uint32_t *out = begin_inst(w, SECTION_GLOBALS, SpvOpTypeForwardPointer, 2);
         out[0] = inst->note.number;
         out[1] = type_storage(inst);
+    }
+    if (is_put_off) {
         VEC_PUSH(w->module->scratch, w->forward_pointers, inst);
         return;
     }
@@ -97,10 +116,22 @@ static void write_global(Writer *w, Inst *inst)
         write_type_layout(w, inst);
 }
 
+/* Pointers that were put off are defined once no type is open. Only a type may refer to one before
+ * that, so a constant or a variable waits for them. */
+static bool forward_pointer_is_due(const Writer *w)
+{
+    if (!w->forward_pointers.count)
+        return false;
+    if (!w->open_globals.count)
+        return true;
+    const Inst *type = VEC_LAST(w->open_globals).inst->type;
+    return type && (type->contents & (CONTAINS_PHYSICAL_POINTER | CONTAINS_LOGICAL_POINTER));
+}
+
 static void write_open_globals(Writer *w)
 {
     while (w->open_globals.count || w->forward_pointers.count) {
-        if (!w->open_globals.count)
+        if (forward_pointer_is_due(w))
             VEC_PUSH(w->module->scratch, w->open_globals,
                      ((OpenGlobal){VEC_POP(w->forward_pointers), 0}));
         Inst *first = next_prerequisite(w, &VEC_LAST(w->open_globals));

@@ -94,8 +94,6 @@ def facts_of(binary: bytes) -> dict[tuple[object, ...], Instruction]:
             line = "" if "No" in kind else text
         elif kind in SCOPES:
             scope = "" if "No" in kind else text
-        elif kind == "OpTypeForwardPointer":
-            continue  # It says only in which order the types stand.
         elif not position or kind in FRAME:
             facts[position, text] = inst
         else:
@@ -110,6 +108,7 @@ def difference(before: bytes, after: bytes) -> str:
     old, new = facts_of(before), facts_of(after)
     for verb, ours, theirs in (("lost", old, new), ("gained", new, old)):
         for fact, inst in ours.items():
-            if fact not in theirs:
+            # Writing types in another order may take one more forward declaration.
+            if fact not in theirs and (verb, inst[1]) != ("gained", "OpTypeForwardPointer"):
                 return f"{verb} {' '.join(inst).strip()}"
     return ""
