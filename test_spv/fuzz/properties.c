@@ -4,10 +4,12 @@
 #include <stdlib.h>
 
 #include "plugin/files/files.h"
+#include "plugin/library/pipeline.h"
 #include "plugin/library/result.h"
 #include "spv_io/reader.h"
 #include "test_spv/fuzz/mutator.h"
 #include "test_spv/fuzz/referee.h"
+#include "validate/check_graph.h"
 #include "validate/verify.h"
 
 static char flag_line[1024];
@@ -52,11 +54,13 @@ const char *flags_for_seed(uint32_t seed)
     return flag_line;
 }
 
-static spvkiln_result *run_flags(const void *bytes, size_t size, const char *flags)
+static spvkiln_result *run_flags(const void *bytes, size_t size, const char *flags,
+                                 bool checks_graph)
 {
     char line[sizeof flag_line];
     snprintf(line, sizeof line, "%s", flags);
     spvkiln_pipeline *pipeline = spvkiln_pipeline_create();
+    pipeline->plan.options.after_stage = checks_graph ? check_graph : NULL;
     char *cursor = line;
     for (const char *flag; (flag = next_list_word(&cursor));) {
         if (spvkiln_pipeline_add_flag(pipeline, flag) != 0) {
@@ -124,7 +128,7 @@ static const char *judge_outcome(spvkiln_result *result)
 
 const char *find_unclear_outcome(const void *bytes, size_t size, const char *flags)
 {
-    spvkiln_result *result = run_flags(bytes, size, flags);
+    spvkiln_result *result = run_flags(bytes, size, flags, false);
     const char *found = judge_outcome(result);
     spvkiln_result_destroy(result);
     return found;
@@ -195,14 +199,34 @@ static const char *judge_output(Words input, Words output, const char *flags)
     return wrong ? report("a valid module comes out invalid", ruling.objection) : NULL;
 }
 
+/* Runs the flags again, with the graph checked after each stage. What was invalid all along may
+ * stop verifying on the way, but no input excuses a broken link. */
+static const char *judge_stages(Words input, Words output, const char *flags)
+{
+    spvkiln_result *checked = run_flags(input.items, input.count * sizeof(uint32_t), flags, true);
+    const char *messages = spvkiln_result_messages(checked);
+    const char *found = NULL;
+    if (spvkiln_result_status(checked) != 0) {
+        if (strstr(messages, " broke the graph: ") || is_valid(input))
+            found = report("a stage fails its check", messages);
+    } else if (checked->output.count != output.count ||
+               memcmp(checked->output.items, output.items, output.count * sizeof(uint32_t)) != 0) {
+        found = report("checking the graph changes the output", flags);
+    }
+    spvkiln_result_destroy(checked);
+    return found;
+}
+
 const char *find_fault(const uint32_t *words, size_t count, const char *flags)
 {
-    spvkiln_result *result = run_flags(words, count * sizeof *words, flags);
+    spvkiln_result *result = run_flags(words, count * sizeof *words, flags, false);
     const char *found = judge_outcome(result);
     Words input = {(uint32_t *)words, count};
     if (!found && count > HEADER_WORDS && words[0] == SpvMagicNumber)
         found = result->output.items ? judge_output(input, result->output, flags)
                                      : judge_refusal(input);
+    if (!found && result->output.items)
+        found = judge_stages(input, result->output, flags);
     spvkiln_result_destroy(result);
     return found;
 }

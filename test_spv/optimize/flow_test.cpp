@@ -38,6 +38,9 @@ std::string fault_of(const Words &module, const Strings &flags, const std::vecto
     Rewrite done = rewrite(module, flags);
     if (!done.ok)
         return done.messages;
+    Rewrite watched = rewrite(module, flags + Strings{"--validate-after-all"});
+    if (watched.words != done.words)
+        return "--validate-after-all fails, or changes the output: " + watched.messages;
     std::string objection = validation_error(done.words);
     if (!objection.empty())
         return objection;
