@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 #include "plugin/cli/output.h"
@@ -41,8 +42,9 @@ static bool add_module(void *data, const char *path, const char *relative)
         *list = (WorkList){items, list->count, capacity};
     }
     bool is_module = is_module_name(relative);
-    int stem = (int)(is_module ? strrchr(relative, '.') - relative : (long)strlen(relative));
-    bool keeps_name = !is_module && command->format <= FORMAT_BINARY;
+    const char *extension = is_module ? strrchr(relative, '.') : strchr(relative, '\0');
+    bool keeps_name = command->format <= FORMAT_BINARY && strcasecmp(extension, ".spvasm") != 0;
+    int stem = (int)(keeps_name ? (long)strlen(relative) : extension - relative);
     char *both;
     if (asprintf(&both, "%s%c%s/%.*s%s", path, '\0', command->out_dir, stem, relative,
                  keeps_name ? "" : format_extension(command->format)) < 0)
@@ -92,6 +94,20 @@ static int compare_items(const void *left, const void *right)
     const WorkItem *a = left, *b = right;
     int order = strcmp(a->output, b->output);
     return order ? order : strcmp(a->input, b->input);
+}
+
+/* Keeps one of the sorted items that name one file and one output. */
+static void drop_repeats(WorkList *list)
+{
+    WorkItem *kept = list->items;
+    for (const WorkItem *item = kept + 1; item < list->items + list->count; item++) {
+        if (strcmp(kept->output, item->output) == 0 &&
+            (strcmp(kept->input, item->input) == 0 || is_same_place(kept->input, item->input)))
+            free(item->input);
+        else
+            *++kept = *item;
+    }
+    list->count = (size_t)(kept - list->items) + 1;
 }
 
 typedef struct FileIdentity {
@@ -155,6 +171,7 @@ bool list_work(const Command *command, WorkList *list)
     if (list->count == 0)
         return complain(NULL, "found no .spv or .spvasm file");
     qsort(list->items, list->count, sizeof *list->items, compare_items);
+    drop_repeats(list);
     for (const WorkItem *item = list->items + 1; item < list->items + list->count; item++)
         if (strcmp(item[-1].output, item->output) == 0)
             return complain(item->output, "both '%s' and '%s' would be written here",

@@ -6,6 +6,7 @@
 #include <fts.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -60,7 +61,8 @@ bool load_file(const char *path, Bytes *contents)
 bool is_module_name(const char *name)
 {
     const char *extension = strrchr(name, '.');
-    return extension && (strcmp(extension, ".spv") == 0 || strcmp(extension, ".spvasm") == 0);
+    return extension &&
+           (strcasecmp(extension, ".spv") == 0 || strcasecmp(extension, ".spvasm") == 0);
 }
 
 static bool is_same_folder(const char *path, const struct stat *folder)
@@ -87,14 +89,15 @@ bool list_modules(const char *folder, const char *skipped, ModuleVisitor *visit,
         return false;
     bool ok = true;
     for (FTSENT *entry; ok && (entry = fts_read(walk));) {
-        if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR || entry->fts_info == FTS_NS) {
-            ok = fail_with(entry->fts_errno);
-        } else if (entry->fts_level == FTS_ROOTLEVEL || entry->fts_info == FTS_DP) {
-            continue;
-        } else if (entry->fts_info == FTS_D) {
-            if (avoids && is_same_folder(entry->fts_path, &avoided))
+        bool is_unreadable =
+            entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR || entry->fts_info == FTS_NS;
+        if (entry->fts_level == FTS_ROOTLEVEL) {
+            ok = !is_unreadable || fail_with(entry->fts_errno);
+        } else if (entry->fts_info == FTS_D || entry->fts_info == FTS_DP) {
+            if (entry->fts_info == FTS_D && avoids && is_same_folder(entry->fts_path, &avoided))
                 fts_set(walk, entry, FTS_SKIP);
-        } else if (is_module_name(entry->fts_name) && !is_special_file(entry->fts_path)) {
+        } else if (is_unreadable ||
+                   (is_module_name(entry->fts_name) && !is_special_file(entry->fts_path))) {
             const char *below = entry->fts_path + strlen(folder);
             ok = visit(context, entry->fts_path, below + strspn(below, "/"));
         }

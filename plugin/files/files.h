@@ -42,11 +42,12 @@ bool is_same_place(const char *path, const char *other);
 /* Makes the folders that lead to `path`. */
 bool make_parent_folders(const char *path);
 
-bool is_module_name(const char *name); /* *.spv or *.spvasm */
+bool is_module_name(const char *name); /* *.spv or *.spvasm, in any letter case */
 
 /* Calls `visit` for each .spv and .spvasm file under `folder`, in no set order, until it returns
  * false. A link to a file counts; a link to a folder is not followed, and the folder `skipped`,
- * which may be NULL, is not entered. `relative` is the part of `path` below `folder`. */
+ * which may be NULL, is not entered. `relative` is the part of `path` below `folder`.
+ * A subfolder that cannot be read is visited like a file, so that it fails by name when read. */
 typedef bool ModuleVisitor(void *context, const char *path, const char *relative);
 bool list_modules(const char *folder, const char *skipped, ModuleVisitor *visit, void *context);
 

@@ -2,6 +2,7 @@
 #include "test_spv/plugin/samples.hpp"
 
 #include <gtest/gtest.h>
+#include <unistd.h>
 
 class Batch : public testing::Test
 {
@@ -52,6 +53,44 @@ TEST_F(Batch, StaysInsideTheOutputFolderAndNeverReadsIt)
     cook({"--out-dir=tree/out", "--format=c", "tree/out/../../tree/a.spv"});
     EXPECT_EQ(files_under(scratch.path()),
               (Strings{"tree/a.spv", "tree/out/a.h", "tree/out/a.spv"}));
+}
+
+TEST_F(Batch, TakesExtensionsInAnyCase)
+{
+    scratch.write("tree/A.SPV", module);
+    scratch.write("tree/B.SpvAsm", sample_text);
+    EXPECT_EQ(cook({"--out-dir=out", "tree"}).status, 0);
+    EXPECT_EQ(cook({"--out-dir=out", "--format=c", "tree"}).status, 0);
+    EXPECT_EQ(files_under(scratch.path("out")), (Strings{"A.SPV", "A.h", "B.h", "B.spv"}));
+}
+
+TEST_F(Batch, CooksAFileThatIsNamedTwiceOnce)
+{
+    scratch.write("a.spv", module);
+    scratch.write("list", "a.spv\n" + scratch.path("a.spv"));
+    EXPECT_HOLDS(cook({"--out-dir=out", "a.spv", "./a.spv", "@list", "."}).err,
+                 "1 cooked, 0 failed");
+    EXPECT_EQ(read_file(scratch.path("out/a.spv")), optimized);
+}
+
+TEST_F(Batch, NamesAnUnreadableSubfolderAndCooksTheRest)
+{
+    Strings bound_by_modes;
+    if (geteuid() == 0)
+        bound_by_modes = {"setpriv", "--bounding-set=-dac_override,-dac_read_search"};
+    for (const char *name : {"tree/a.spv", "tree/locked/b.spv", "tree/z/c.spv"})
+        scratch.write(name, module);
+    std::string locked = scratch.path("tree/locked");
+    run_program({"chmod", "0", locked});
+    bool is_locked = contains(run_program(bound_by_modes + Strings{"ls", locked}).err, "locked");
+    Process run = cook({"--out-dir=out", "tree"}, bound_by_modes);
+    run_program({"chmod", "700", locked});
+    if (!is_locked)
+        GTEST_SKIP() << "no folder can be made unreadable to this user";
+    EXPECT_EQ(run.status, 1);
+    EXPECT_HOLDS(run.err, "tree/locked: error: cannot read: Permission denied");
+    EXPECT_HOLDS(run.err, "2 cooked, 1 failed");
+    EXPECT_EQ(files_under(scratch.path("out")), (Strings{"a.spv", "z/c.spv"}));
 }
 
 TEST_F(Batch, RefusesTwoInputsWithOneOutput)
