@@ -48,15 +48,130 @@ static bool is_assembly(Text text)
     return starts_with_opcode(text) || starts_with(text, "%") || starts_with(text, "!");
 }
 
-/* Moves to the first word of a list: the magic number, at the start or after the first brace. */
+/* --- Hexadecimal text ---
+ *
+ * It spells the bytes of a binary, in one of three ways that the first number tells apart:
+ *   0x07230203, 0x10000, ...   words, which need not have all their digits
+ *   0x03, 0x2, 0x23, ...       bytes, likewise
+ *   07230203 00010000 ...      no prefix: two digits to a byte, in groups of any even length
+ * A word gives its high byte first. The binary's magic number then settles the byte order. */
+
+typedef struct HexNumber {
+    Text digits;
+    bool has_prefix;
+} HexNumber;
+
+static int hex_digit(char c)
+{
+    if (c >= '0' && c <= '9')
+        return c - '0';
+    c |= 'a' - 'A';
+    return c >= 'a' && c <= 'f' ? c - 'a' + 10 : -1;
+}
+
+static bool starts_with_one_of(Text text, const char *characters)
+{
+    return text.at < text.end && *text.at && strchr(characters, *text.at);
+}
+
+/* Takes a number, any suffix that C allows it, and what parts it from the next. */
+static bool take_hex_number(Text *text, HexNumber *number)
+{
+    const char *start = text->at;
+    if (starts_with(*text, "0x") || starts_with(*text, "0X"))
+        text->at++;
+    if (starts_with_one_of(*text, "xX"))
+        text->at++;
+    number->has_prefix = text->at > start;
+    number->digits.at = text->at;
+    while (text->at < text->end && hex_digit(*text->at) >= 0)
+        text->at++;
+    number->digits.end = text->at;
+    while (number->has_prefix && starts_with_one_of(*text, "uUlL"))
+        text->at++;
+    if (!length_of(number->digits) ||
+        (text->at < text->end && !starts_with_one_of(*text, " \t\r\n,/}")))
+        return false;
+    skip_c_comments(text);
+    if (starts_with(*text, ","))
+        text->at++;
+    skip_c_comments(text);
+    return true;
+}
+
+/* How many bytes `number` spells in a list that starts with `first`; 0 if it does not fit there. */
+static size_t bytes_in(HexNumber number, HexNumber first)
+{
+    size_t digits = length_of(number.digits);
+    size_t first_digits = length_of(first.digits);
+    if (number.has_prefix != first.has_prefix)
+        return 0;
+    if (first.has_prefix) {
+        size_t width = first_digits > 2 ? 4 : 1;
+        return digits <= 2 * width ? width : 0;
+    }
+    bool is_broken_word = first_digits == 8 && digits != 8;
+    return digits % 2 || is_broken_word ? 0 : digits / 2;
+}
+
+/* Byte `i` of the `width` that a number spells, counting from the high one. */
+static uint8_t byte_of(HexNumber number, size_t width, size_t i)
+{
+    size_t from_end = 2 * (width - i);
+    size_t digits = length_of(number.digits);
+    int high = from_end <= digits ? hex_digit(*(number.digits.end - from_end)) : 0;
+    int low = from_end - 1 <= digits ? hex_digit(*(number.digits.end - from_end + 1)) : 0;
+    return (uint8_t)(high * 16 + low);
+}
+
+/* Reads numbers until a closing brace, the end or a full buffer. At anything else it returns false,
+ * and leaves `text` there. */
+static bool take_hex_bytes(Text *text, uint8_t *bytes, size_t capacity, size_t *size)
+{
+    HexNumber first = {0};
+    for (*size = 0; *size < capacity && text->at < text->end && *text->at != '}';) {
+        Text rest = *text;
+        HexNumber number;
+        if (!take_hex_number(&rest, &number))
+            return false;
+        if (*size == 0)
+            first = number;
+        size_t width = bytes_in(number, first);
+        if (width == 0)
+            return false;
+        for (size_t i = 0; i < width && *size < capacity; i++)
+            bytes[(*size)++] = byte_of(number, width, i);
+        *text = rest;
+    }
+    return true;
+}
+
+static bool starts_with_magic_number(Text binary)
+{
+    return starts_with(binary, "\x03\x02\x23\x07") || starts_with(binary, "\x07\x23\x02\x03");
+}
+
+/* Moves to the first number of a list: one that spells the magic number, here or after a brace. */
 static bool seek_hex_list(Text *text)
 {
-    skip_c_comments(text);
-    if (!starts_with(*text, "0")) {
+    for (skip_c_comments(text); text->at < text->end; skip_c_comments(text)) {
+        char magic[4];
+        size_t size;
+        take_hex_bytes(&(Text){text->at, text->end}, (uint8_t *)magic, sizeof magic, &size);
+        if (starts_with_magic_number((Text){magic, magic + size}))
+            return true;
         skip_past(text, "{");
-        skip_c_comments(text);
     }
-    return starts_with(*text, "0x07230203") || starts_with(*text, "0x7230203");
+    return false;
+}
+
+/* --- Telling forms apart --- */
+
+/* A string may hold anything, but the disassembler colours an id before it prints the first one. */
+static bool is_coloured_assembly(Text text)
+{
+    const char *quote = find(text, "\"");
+    return find((Text){text.at, quote ? quote : text.end}, "\x1b[") && find(text, "OpCapability");
 }
 
 static bool mentions_any(Text text, const char *const *marks)
@@ -85,7 +200,7 @@ static Form tell_other_text(Text text)
 
 Form tell_form(Text *file)
 {
-    if (starts_with(*file, "\x03\x02\x23\x07") || starts_with(*file, "\x07\x23\x02\x03"))
+    if (starts_with_magic_number(*file))
         return FORM_BINARY;
     if (starts_with(*file, "DXBC") || starts_with(*file, "BC\xC0\xDE"))
         return FORM_DXIL;
@@ -101,6 +216,10 @@ Form tell_form(Text *file)
     skip_spaces(&text);
     if (text.at == text.end)
         return is_padded ? FORM_UNKNOWN : FORM_EMPTY;
+    if (starts_with(text, "version https://git-lfs"))
+        return FORM_LFS_POINTER;
+    if (is_coloured_assembly(text))
+        return FORM_COLOURED_TEXT;
     bool is_text = !memchr(text.at, '\0', length_of(text));
     if (is_text && is_assembly(text))
         return FORM_ASSEMBLY;
@@ -129,25 +248,6 @@ Text assembly_header(Text assembly, const char *key)
     return (Text){assembly.end, assembly.end};
 }
 
-static int hex_digit(char c)
-{
-    if (c >= '0' && c <= '9')
-        return c - '0';
-    c |= 'a' - 'A';
-    return c >= 'a' && c <= 'f' ? c - 'a' + 10 : -1;
-}
-
-static bool parse_hex_word(Text *text, uint32_t *word)
-{
-    if (!starts_with(*text, "0x") && !starts_with(*text, "0X"))
-        return false;
-    text->at += 2;
-    const char *digits = text->at;
-    for (*word = 0; text->at < text->end && hex_digit(*text->at) >= 0; text->at++)
-        *word = *word << 4 | (uint32_t)hex_digit(*text->at);
-    return text->at > digits && text->at - digits <= 8;
-}
-
 static size_t line_at(Text text, const char *place)
 {
     size_t line = 1;
@@ -156,23 +256,16 @@ static size_t line_at(Text text, const char *place)
     return line;
 }
 
-size_t parse_hex_list(Text list, uint32_t *words, size_t *count)
+size_t parse_hex_list(Text list, uint8_t *bytes, size_t *size)
 {
     Text text = list;
     seek_hex_list(&text);
-    *count = 0;
-    while (text.at < text.end && *text.at != '}') {
-        uint32_t word;
-        if (!parse_hex_word(&text, &word))
-            return line_at(list, text.at);
-        words[(*count)++] = word;
-        skip_c_comments(&text);
-        if (starts_with(text, ","))
-            text.at++;
-        skip_c_comments(&text);
-    }
+    if (!take_hex_bytes(&text, bytes, hex_list_capacity(list), size))
+        return line_at(list, text.at);
     /* A second module would otherwise be dropped in silence. */
     const char *more = find(text, "0x07230203");
+    if (!more && seek_hex_list(&text))
+        more = text.at;
     return more ? line_at(list, more) : 0;
 }
 

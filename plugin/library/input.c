@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "ir/spirv.h"
+#include "ir/ir.h"
 #include "plugin/library/tools.h"
 #include "spv_io/reader.h"
 #include "spv_io/text_forms.h"
@@ -52,6 +52,37 @@ static void require_header(Context *context, size_t size)
         context_fail(context, FAILURE_INPUT, "byte %zu: truncated inside the header", size);
 }
 
+static bool may_follow_function(uint32_t opcode)
+{
+    return opcode == SpvOpFunction || opcode == SpvOpLine || opcode == SpvOpNoLine ||
+           opcode == SpvOpExtInst || opcode == SpvOpExtInstWithForwardRefsKHR;
+}
+
+/* A file that does not end with a whole instruction was cut short, or had something appended. It is
+ * the latter if what follows the last function starts nothing that may stand there. `rest` holds
+ * the bytes after the last whole word, padded with zeros. */
+static void refuse_trailing_bytes(Context *context, Words words, uint32_t rest, size_t size)
+{
+    const uint32_t function_end = 1U << SpvWordCountShift | SpvOpFunctionEnd;
+    if (!rest && words.items[words.count - 1] == function_end)
+        return;
+    if (words.items[HEADER_VERSION] >
+        SPIRV_VERSION(1, 6)) /* we do not know how such a module ends */
+        return;
+    size_t at = HEADER_WORDS;
+    size_t end = 0;
+    for (; at < words.count && next_instruction(words, at) > at; at = next_instruction(words, at)) {
+        if (words.items[at] == function_end)
+            end = at + 1;
+    }
+    if (!end || (at == words.count && !rest) ||
+        may_follow_function((end < words.count ? words.items[end] : rest) & SpvOpCodeMask))
+        return;
+    context_fail(context, FAILURE_INPUT,
+                 "byte %zu: the module ends here, but the file has %zu trailing bytes",
+                 end * sizeof(uint32_t), size - end * sizeof(uint32_t));
+}
+
 void decode_binary(Context *context, const void *bytes, size_t size, Words *out)
 {
     require_header(context, size);
@@ -59,28 +90,32 @@ void decode_binary(Context *context, const void *bytes, size_t size, Words *out)
     if (count > MAX_MODULE_WORDS)
         context_fail(context, FAILURE_LIMIT, "the module has %zu words; the limit is %u", count,
                      MAX_MODULE_WORDS);
-    for (size_t at = count * sizeof(uint32_t); at < size; at++)
-        if (((const char *)bytes)[at])
-            context_fail(context, FAILURE_INPUT, "byte %zu: truncated inside word %zu", size,
-                         count);
+    uint32_t rest = 0;
+    memcpy(&rest, (const char *)bytes + count * sizeof rest, size % sizeof rest);
 
     *out = (Words){allocate_words(context, count), count};
     memcpy(out->items, bytes, count * sizeof(uint32_t));
-    if (out->items[0] == __builtin_bswap32(SpvMagicNumber))
+    if (out->items[0] == __builtin_bswap32(SpvMagicNumber)) {
         for (size_t i = 0; i < count; i++)
             out->items[i] = __builtin_bswap32(out->items[i]);
+        rest = __builtin_bswap32(rest);
+    }
     drop_padding(out);
+    refuse_trailing_bytes(context, *out, rest, size);
+    if (rest)
+        context_fail(context, FAILURE_INPUT, "byte %zu: truncated inside word %zu", size, count);
 }
 
 static void decode_hex_list(Context *context, Text text, Words *out)
 {
-    out->items = allocate_words(context, (size_t)(text.end - text.at) / 3);
-    size_t bad_line = parse_hex_list(text, out->items, &out->count);
+    uint8_t *bytes = arena_alloc_uninitialized(&context->scratch, hex_list_capacity(text));
+    size_t size;
+    size_t bad_line = parse_hex_list(text, bytes, &size);
     if (bad_line)
         context_fail(context, FAILURE_INPUT,
-                     "line %zu: expected only the hexadecimal words of one module", bad_line);
-    require_header(context, out->count * sizeof(uint32_t));
-    drop_padding(out);
+                     "line %zu: expected only the hexadecimal words or bytes of one module",
+                     bad_line);
+    decode_binary(context, bytes, size, out);
 }
 
 static const char *header_text(Context *context, Text assembly, const char *key)
@@ -138,8 +173,12 @@ static const char *what_it_is(Form form)
     case FORM_EMPTY:
         return "the input is empty";
     case FORM_SPOILT_TEXT:
-        return "this SPIR-V text has other text before it, colour codes, a zero byte, or lines "
-               "that end in CR alone";
+        return "this SPIR-V text has other text before it, a zero byte, or lines that end in CR "
+               "alone";
+    case FORM_COLOURED_TEXT:
+        return "this assembly has a terminal's colour codes; give spirv-dis the flag --no-color";
+    case FORM_LFS_POINTER:
+        return "this is a Git LFS pointer, not the file that it stands for; run git lfs pull";
     case FORM_UTF16:
         return "this is UTF-16 text; save it as UTF-8, or write the binary without a shell's '>'";
     case FORM_GLSL:

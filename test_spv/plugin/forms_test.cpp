@@ -85,6 +85,64 @@ TEST(Forms, HexLists)
     EXPECT_HOLDS(error_for("{" + numbers + "}\n{" + numbers + "}"), "one module");
 }
 
+template <typename Numbers> static std::string printed(const char *format, const Numbers &numbers)
+{
+    std::string all;
+    for (unsigned number : numbers) {
+        char text[32];
+        snprintf(text, sizeof text, format, number);
+        all += text;
+    }
+    return all;
+}
+
+TEST(Forms, HexWordsAndBytesInAnySpelling)
+{
+    Words words = compile_file(shader);
+    std::string binary = bytes_of(words);
+    std::vector<uint8_t> bytes(binary.begin(), binary.end());
+    for (const char *format :
+         {"%08x ", "%08X\n", "%08x", "0X%08X,", "x%x ", "0x%xu, ", "0x%08xUL,"})
+        expect_same_as_binary(printed(format, words));
+    for (const char *format : {"0x%02x, ", "0x%x,", "%02x ", "%02x"})
+        expect_same_as_binary(printed(format, bytes));
+
+    std::string xxd = "unsigned char a_spv[] = {\n  " + printed("0x%02x, ", bytes) +
+                      "\n};\nunsigned int a_spv_len = " + std::to_string(bytes.size()) + ";\n";
+    expect_same_as_binary(xxd);
+    expect_same_as_binary("namespace shaders {\nconst uint32_t a[] = {" + printed("0x%xu,", words) +
+                          "};\n}\n");
+    EXPECT_HOLDS(error_for(xxd + xxd), "line 6: expected only");
+    EXPECT_HOLDS(error_for("0x03, 0x02, 0x23, 0x07,\n0x00010000"), "line 2: expected only");
+    EXPECT_HOLDS(error_for("07230203\n00010000\n0100\n"), "line 3: expected only");
+    EXPECT_HOLDS(error_for("0x07230203, 0x00010000,\n16"), "line 2: expected only");
+}
+
+TEST(Forms, TrailingBytesAreToldFromTruncation)
+{
+    std::string binary = bytes_of(sample());
+    std::string place = "byte " + std::to_string(binary.size()) + ": the module ends here";
+    for (const char *tail : {"\n", "\r\n", "junk", "-- signed by the build farm --\n"})
+        EXPECT_HOLDS(error_for(binary + tail), place);
+    EXPECT_HOLDS(error_for(binary + "\r\n"), "2 trailing bytes");
+    std::string start_of_function("\x36\0\5", 3);
+    EXPECT_HOLDS(error_for(binary + start_of_function), "truncated");
+}
+
+TEST(Forms, AnErrorInTheNextStageGivesThatFilesLine)
+{
+    Scratch scratch;
+    std::string unread = replaced(sample_text, "%again %five", "%again %six");
+    std::string unverified = replaced(sample_text, "%again %five", "%again %word");
+    for (const std::string &text : {unread, unverified}) {
+        Strings flags = {"--next-stage=" + scratch.write("next", "; one\n; two\n" + text)};
+        EXPECT_HOLDS(rewrite_bytes(sample_text, flags).messages, "next stage: line 33, word ");
+        EXPECT_HOLDS(rewrite(sample(), flags).messages, "next stage: line 33, word ");
+        flags = {"--next-stage=" + scratch.write("next", bytes_of(assemble(text)))};
+        EXPECT_HOLDS(rewrite_bytes(sample_text, flags).messages, "next stage: word ");
+    }
+}
+
 TEST(Forms, OurOwnOutputsReadBack)
 {
     std::string binary = bytes_of(compile_file(shader));
@@ -101,6 +159,9 @@ TEST(Forms, OtherThingsAreNamed)
     EXPECT_HOLDS(error_for(std::string("DXBC\1\0\0\0", 8)), "DXIL");
     EXPECT_HOLDS(error_for(";\n; Input signature:\n;\ntarget triple = \"dxil-ms-dx\"\n"), "DXIL");
     EXPECT_HOLDS(error_for(std::string("\xFF\xFE;\0", 4)), "UTF-16");
+    EXPECT_HOLDS(
+        error_for("version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12\n"),
+        "Git LFS pointer");
     EXPECT_HOLDS(error_for("\x89PNG\r\n"), "not SPIR-V");
 }
 
@@ -109,6 +170,8 @@ TEST(Forms, SpoiltTextIsNamed)
     std::string text = sample_text;
     EXPECT_HOLDS(error_for("shader.comp\n" + text), "other text before it");
     EXPECT_HOLDS(error_for("\x1b[1;30m" + text), "colour codes");
+    EXPECT_HOLDS(error_for(replaced(text, "%main", "\x1b[33m%main\x1b[0m")), "--no-color");
+    EXPECT_TRUE(rewrite_bytes(replaced(text, "\"local", "\"\x1b[0m"), {}).ok);
     EXPECT_HOLDS(error_for(text + std::string("\0\n", 2)), "a zero byte");
     EXPECT_HOLDS(error_for("// 16.0\r0x07230203,\r0x00010000"), "CR alone");
 }
