@@ -1,5 +1,6 @@
 #include "base/context.h"
 
+#include <fenv.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -10,6 +11,7 @@ void context_init(Context *context)
     context->unwind = NULL;
     context->failure = FAILURE_NONE;
     context->error[0] = '\0';
+    context->error_input = NULL;
 }
 
 void context_destroy(Context *context)
@@ -18,7 +20,7 @@ void context_destroy(Context *context)
     arena_destroy(&context->arena);
 }
 
-Failure context_try(Context *context, void (*body)(void *), void *data)
+static Failure call_with_unwind(Context *context, void (*body)(void *), void *data)
 {
     jmp_buf unwind;
     jmp_buf *outer = context->unwind;
@@ -29,6 +31,20 @@ Failure context_try(Context *context, void (*body)(void *), void *data)
     }
     context->unwind = outer;
     return context->failure;
+}
+
+/* Engines set their threads to flush denormals, round otherwise or trap. Folding and the parsing of
+ * floats compute with the processor, so the outermost call gives them the default environment. */
+Failure context_try(Context *context, void (*body)(void *), void *data)
+{
+    if (context->unwind)
+        return call_with_unwind(context, body, data);
+    fenv_t callers;
+    fegetenv(&callers);
+    fesetenv(FE_DFL_ENV);
+    Failure failure = call_with_unwind(context, body, data);
+    fesetenv(&callers);
+    return failure;
 }
 
 void context_fail(Context *context, Failure failure, const char *format, ...)

@@ -28,12 +28,14 @@ struct Context {
     jmp_buf *unwind;
     Failure failure;
     char error[1024];
+    const uint32_t *error_input; /* the words that the error's offset counts in, if that is known */
 };
 
 void context_init(Context *context);
 void context_destroy(Context *context);
 
-/* Calls body(data). After a failure, context->error says why and the module must not be used. */
+/* Calls body(data) in the default floating-point environment, and restores the caller's. After a
+ * failure, context->error says why and the module must not be used. */
 Failure context_try(Context *context, void (*body)(void *), void *data);
 
 PRINTF_LIKE(3)

@@ -36,6 +36,7 @@ void inst_fail(Module *module, Failure failure, const Inst *inst, const char *fo
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
 
+    module->context->error_input = module->input;
     const char *opcode = opcode_name(inst->opcode);
     uint32_t id = input_id(module, inst);
     if (id)

@@ -62,7 +62,7 @@ typedef enum PassProperty {
     PASS_ADDS_BINDINGS = 1 << 2,     /* or moves them: the host must change with it */
     PASS_CHANGES_INTERFACE = 1 << 3, /* freezes specialization constants or removes outputs */
     PASS_NEEDS_ARGUMENT = 1 << 4,
-    PASS_NEVER_GROWS = 1 << 5, /* if it would, its input is kept instead */
+    PASS_NEVER_GROWS = 1 << 5, /* if it would, and runs alone, its input is kept instead */
 } PassProperty;
 
 struct Pass {

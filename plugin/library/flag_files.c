@@ -84,6 +84,9 @@ static void read_next_stage(void *data)
     plan->options.next_stage =
         memcpy(words, file->module.items, file->module.count * sizeof *words);
     plan->options.next_stage_word_count = file->module.count;
+    size_t size = plan->next_stage_file_size = file->contents.size;
+    plan->next_stage_file =
+        memcpy(arena_alloc_uninitialized(&context->arena, size), file->contents.data, size);
 }
 
 void load_next_stage(spvkiln_pipeline *pipeline, const char *path)

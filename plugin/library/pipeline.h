@@ -20,6 +20,8 @@ typedef struct Plan {
     VEC(Step) steps;
     Options options;
     TextList external_textures;
+    const char *next_stage_file; /* the contents, in which to find an error's line */
+    size_t next_stage_file_size;
     const TargetEnv *target_env; /* or NULL */
     unsigned relaxed_rules;      /* the validator's: see bridge.h */
     uint32_t max_id_bound;

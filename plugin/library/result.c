@@ -51,6 +51,19 @@ static void do_job(void *data)
     KEEP_VEC(run->context, result->output, run->output);
 }
 
+/* Adds the line to an error in assembly text, of whichever file the error is about. */
+static void locate_error(const Job *job)
+{
+    Context *context = job->run.context;
+    const Plan *plan = job->run.plan;
+    Words next_stage = {(uint32_t *)plan->options.next_stage, plan->options.next_stage_word_count};
+    if (next_stage.items && context->error_input == next_stage.items)
+        locate_error_in_text(context, plan->next_stage_file, plan->next_stage_file_size,
+                             next_stage);
+    else if (job->is_file && job->run.input.count)
+        locate_error_in_text(context, job->bytes, job->size, job->run.input);
+}
+
 static void write_message(FILE *out, const char *kind, const char *text)
 {
     fputs(kind, out);
@@ -96,8 +109,8 @@ static spvkiln_result *run_job(const spvkiln_pipeline *pipeline, const void *byt
     Context context;
     context_init(&context);
     Job job = {{.plan = &pipeline->plan, .context = &context}, bytes, size, is_file, result};
-    if (context_try(&context, do_job, &job) && is_file && job.run.input.count)
-        locate_error_in_text(&context, bytes, size, result->input);
+    if (context_try(&context, do_job, &job))
+        locate_error(&job);
     bool is_whole = keep_messages(result, &context) && keep_log(result, job.run.log);
     context_destroy(&context);
     if (is_whole)

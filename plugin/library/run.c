@@ -165,6 +165,13 @@ static bool only_improves(const Plan *plan)
     return count_steps_with(plan, PASS_OPTIONAL) == plan->steps.count;
 }
 
+/* Returning the input would undo any other pass, which may have been asked for at the price of
+ * size. */
+static bool never_grows(const Plan *plan)
+{
+    return plan->steps.count && count_steps_with(plan, PASS_NEVER_GROWS) == plan->steps.count;
+}
+
 static void return_input(Run *run)
 {
     run->output = (WordList){run->input.items, (uint32_t)run->input.count, 0};
@@ -185,9 +192,11 @@ static void transform(Run *run)
     const Plan *plan = run->plan;
     if (plan->validate || plan->validate_after_all)
         validate_input(run);
-    if (plan->options.next_stage && context_try(run->context, read_next_stage, run))
+    if (plan->options.next_stage && context_try(run->context, read_next_stage, run)) {
+        run->context->error_input = plan->options.next_stage;
         context_fail(run->context, run->context->failure, "--next-stage: in the next stage: %s",
                      run->context->error);
+    }
     if (context_try(run->context, run_steps, run))
         blame_step(run);
     if (plan->print_all)
@@ -198,8 +207,7 @@ static void transform(Run *run)
     begin_stage(run);
     run->output = write_output(run);
     end_stage(run, "write");
-    if (run->output.count > run->input.count && count_steps_with(plan, PASS_NEVER_GROWS) &&
-        only_improves(plan))
+    if (run->output.count > run->input.count && never_grows(plan))
         return_input(run);
     if (run->output.items[HEADER_BOUND] > plan->max_id_bound)
         context_fail(run->context, FAILURE_LIMIT,
