@@ -6,6 +6,7 @@ through a comparison or a conversion, which hide the sign of zero.
 """
 
 import random
+from collections.abc import Callable
 
 from .assembly import BOOL, FLOAT, INT, UINT, Assembly, Pointer, Type, Value, matrix, vector
 
@@ -28,6 +29,8 @@ class Expressions:
         self.tables: list[Pointer] = []  # only readable
         self.values: list[Value] = []  # those that dominate the open block
         self.inputs: list[Pointer] = []
+        self.sources: list[Callable[[], Value]] = []  # other ways to come by a uint
+        self.skew: Value | None = None  # makes each invocation read other inputs
 
     def chance(self, probability: float) -> bool:
         return self.dice.random() < probability
@@ -90,14 +93,25 @@ class Expressions:
         steps = self.path(composite.type, type_)
         return self.out.op("CompositeExtract", type_, composite, *steps) if steps else composite
 
+    def element(self, buffer: Pointer, index: Value) -> Pointer:
+        """A pointer into the array that is a block's one member."""
+        type_ = buffer.type.parts[0].parts[0]
+        return self.out.chain(buffer, type_, [self.out.constant(INT, 0), index])
+
+    def input_word(self) -> Value:
+        slot = self.out.constant(UINT, self.dice.randrange(16))
+        if self.skew:
+            slot = self.out.op("BitwiseXor", UINT, slot, self.skew)
+        return self.out.op("Load", UINT, self.element(self.inputs[0], slot))
+
     def leaf(self, type_: Type) -> Value:
         known = [value for value in self.values[-24:] if value.type.holds(type_)]
         if known and self.chance(0.35):
             return self.extract(self.dice.choice(known), type_)
         if type_ == UINT and self.chance(0.2):
-            slot = self.out.constant(UINT, self.dice.randrange(16))
-            word = self.out.chain(self.inputs[0], UINT, [self.out.constant(INT, 0), slot])
-            return self.out.op("Load", UINT, word)
+            return self.input_word()
+        if type_ == UINT and self.sources and self.chance(0.25):
+            return self.dice.choice(self.sources)()
         return (self.chance(0.8) and self.load(type_)) or self.constant(type_)
 
     def any(self, type_: Type, depth: int = 2) -> Value:

@@ -1,32 +1,88 @@
-"""A whole random program: one invocation, whose inputs are at 0:0 and whose results are at 0:1.
+"""A whole random program, whose inputs are at 0:0 and whose results are at 0:1.
 
-Three variables of different types alias the buffer at 0:2.
+By itself it is one invocation of a compute shader, in which up to three variables of different
+types alias the buffer at 0:2. Features add to that.
 """
 
-import random
+from __future__ import annotations
 
-from .assembly import BOOL, FLOAT, INT, UINT, Assembly, Pointer, Type, Value, matrix, vector
+import random
+from collections.abc import Callable
+
+from .assembly import (
+    BOOL,
+    FLOAT,
+    INT,
+    PHYSICAL,
+    UINT,
+    VIEWS,
+    WORDS,
+    Assembly,
+    Pointer,
+    Type,
+    Value,
+    matrix,
+    vector,
+)
+from .properties import Claim
 from .statements import Callee, Statements
 
 
-def buffer_of(element: Type, count: int) -> Type:
-    return Type("struct", (Type("array", (element,) * count, laid_out=True),), laid_out=True)
+class Feature:
+    """A part of SPIR-V that only some programs use.
 
+    It declares its globals and offers its statements when it is made. The program then calls the
+    methods below as it grows.
+    """
 
-WORDS = buffer_of(UINT, 16)
-RECORD = Type("struct", (vector(INT, 2), UINT, INT), laid_out=True)
-ALIASES = (WORDS, buffer_of(vector(UINT, 4), 4), buffer_of(RECORD, 4))
+    def __init__(self, program: Program) -> None:
+        self.program, self.out, self.dice = program, program.out, program.dice
+
+    def parameters(self) -> list[Value]:
+        """What a new function takes, besides the usual."""
+        return []
+
+    def enter(self, function: str) -> None:
+        """The function's first block is open."""
+
+    def begin_statement(self) -> None:
+        """A statement follows."""
+
+    def declared(self, variable: Pointer) -> None:
+        """A local variable comes into scope."""
 
 
 class Program(Statements):
     def __init__(self, seed: int) -> None:
         super().__init__(random.Random(seed), Assembly())
-        self.version = self.dice.choice((3, 3, 4, 5))
-        self.size = self.dice.choice((40, 80, 120, 200))
+        self.out.version = self.dice.choice((3, 3, 4, 5))
+        self.size = self.dice.choice((30, 40, 60, 120))
         self.types = [self.random_type(2) for _ in range(3)] + [UINT, UINT, INT]
-        self.interface: list[Pointer] = []
         self.shared: list[Pointer] = []  # the globals that every function may write
         self.uninitialized: list[Pointer] = []
+        self.features: list[Feature] = []
+        self.claims: list[Claim] = []
+        self.is_alone = True  # no other invocation runs, so shared memory can be written
+        self.is_runnable = True  # on a Vulkan device
+        self.may_add_workgroup_variables = True
+        self._bindings = 2
+
+    def claim(self, what: str, count: int = 0, value: Value | None = None) -> None:
+        """Observes a mark, mixed with `value`. See `Claim`."""
+        mark = self.dice.randrange(2**28, 2**31)
+        self.claims.append(Claim(mark, what, count))
+        word = self.out.constant(UINT, mark)
+        self.observe(self.mix(self.digest(value), word) if value else word)
+
+    def begin_statement(self) -> None:
+        for feature in self.features:
+            feature.begin_statement()
+
+    def local(self, type_: Type, initializer: Value | None = None) -> Pointer:
+        variable = super().local(type_, initializer)
+        for feature in self.features:
+            feature.declared(variable)
+        return variable
 
     def random_type(self, depth: int) -> Type:
         form = self.dice.randrange(7 if depth else 4)
@@ -51,29 +107,59 @@ class Program(Statements):
         self.out.globals.append(
             f"{variable} = OpVariable {pointer_type} {storage} {initializer or ''}"
         )
-        self.interface.append(variable)
+        self.out.interface.append(variable)
         return variable
+
+    def new_binding(self) -> int:
+        self._bindings += 1
+        return self._bindings
 
     def add_buffer(self, type_: Type, binding: int, *decorations: str) -> Pointer:
         variable = self.add_global(type_, "StorageBuffer")
-        for decoration in ("DescriptorSet 0", f"Binding {binding}", *decorations):
-            self.out.decorations.append(f"OpDecorate {variable} {decoration}")
+        self.out.decorate(self.out.type(type_), "Block")
+        self.out.decorate(variable, "DescriptorSet 0", f"Binding {binding}", *decorations)
         return variable
 
+    def address_type(self, block: Type, declared_ahead: bool) -> Type:
+        """A buffer address, which may be declared ahead of its block, as glslang does.
+
+        Without that, the validator forbids casting one whose block holds 8- or 16-bit numbers.
+        """
+        out, address = self.out, Type("address", (block,))
+        out.require("PhysicalStorageBufferAddresses", "SPV_KHR_physical_storage_buffer")
+        out.addressing = "PhysicalStorageBuffer64"
+        position = len(out.globals)
+        name = out.type(address)
+        out.decorate(out.type(block), "Block")
+        if declared_ahead or self.chance(0.5):
+            out.globals.insert(position, f"OpTypeForwardPointer {name} {PHYSICAL}")
+        return address
+
+    def add_address(self, block: Type, declared_ahead: bool = False) -> Callable[[], Pointer]:
+        """A buffer that holds the address of such a block. Returns a function that loads it."""
+        out, address = self.out, self.address_type(block, declared_ahead)
+        holder = Type("struct", (address,), laid_out=True)
+        buffer = self.add_buffer(holder, self.new_binding(), "NonWritable")
+
+        def load() -> Pointer:
+            loaded = out.op("Load", address, out.chain(buffer, address, [out.constant(INT, 0)]))
+            return Pointer(loaded.id, block, PHYSICAL)
+
+        return load
+
     def add_globals(self) -> None:
-        out = self.out
-        out.decorations += [f"OpDecorate {out.type(block)} Block" for block in ALIASES]
         self.inputs.append(self.add_buffer(WORDS, 0, "NonWritable"))
-        self.results.append(self.add_buffer(WORDS, 1))
-        for type_ in self.dice.sample(ALIASES, self.dice.choice((1, 2, 2, 3))):
-            self.shared.append(self.add_buffer(type_, 2, "Aliased"))
+        if self.out.stage == "GLCompute":
+            self.results.append(self.add_buffer(WORDS, 1))
+        if self.is_alone:
+            for type_ in self.dice.sample(VIEWS, self.dice.choice((1, 2, 2, 3))):
+                self.shared.append(self.add_buffer(type_, 2, "Aliased"))
         for type_ in self.dice.choices(self.types, k=self.dice.randint(0, 3)):
             if self.chance(0.9):
                 self.shared.append(self.add_global(type_, "Private", self.constant(type_)))
             else:
-                self.shared.append(
-                    self.add_global(type_, self.dice.choice(("Private", "Workgroup")))
-                )
+                is_shared = self.is_alone and self.may_add_workgroup_variables and self.chance(0.5)
+                self.shared.append(self.add_global(type_, "Workgroup" if is_shared else "Private"))
                 self.uninitialized.append(self.shared[-1])
         table = Type("array", (self.dice.choice(self.types),) * 3)
         self.tables.append(self.add_global(table, "Private", self.constant(table)))
@@ -87,11 +173,12 @@ class Program(Statements):
                 self.variables.append(self.local(type_))
                 self.out.emit("Store", self.variables[-1], value)
 
-    def open_function(self, name: str, control: str, parameters: list[Value]) -> None:
+    def open_function(self, name: str, control: str, parameters: list[Value]) -> int:
+        """Returns the place in the code where its variables belong."""
         out = self.out
         result = out.type(self.result_type) if self.result_type else "%void"
         types = [
-            out.pointer_type(p.type, "Function") if isinstance(p, Pointer) else out.type(p.type)
+            out.pointer_type(p.type, p.storage) if isinstance(p, Pointer) else out.type(p.type)
             for p in parameters
         ]
         signature = out.declare(f"OpTypeFunction {result} {' '.join(types)}", "signature")
@@ -102,7 +189,12 @@ class Program(Statements):
         out.begin(out.fresh("entry"))
         self.declarations = []
         self.values = [p for p in parameters if not isinstance(p, Pointer)]
-        self.variables = self.shared + [p for p in parameters if isinstance(p, Pointer)]
+        pointers = [p for p in parameters if isinstance(p, Pointer) and p.storage == "Function"]
+        self.variables, self.searched, self.converges = self.shared + pointers, [], False
+        entry = len(out.code)
+        for feature in self.features:
+            feature.enter(name)
+        return entry
 
     def close_function(self, entry: int) -> None:
         if self.out.block:
@@ -117,18 +209,19 @@ class Program(Statements):
             (Pointer if self.chance(0.6) else Value)(out.fresh("parameter"), type_)
             for type_ in self.dice.choices(self.types, k=self.dice.randint(0, 3))
         ]
-        self.open_function(name, "DontInline" if self.chance(0.15) else "None", parameters)
-        entry, allowance = len(out.code), self.dice.randint(self.size // 4, self.size)
+        parameters += [p for feature in self.features for p in feature.parameters()]
+        entry = self.open_function(name, "DontInline" if self.chance(0.15) else "None", parameters)
+        allowance = self.dice.randint(self.size // 4, self.size)
         self.budget = allowance
         self.add_locals()
         self.sequence(99)
         self.close_function(entry)
-        self.callees.append(Callee(name, self.result_type, parameters, allowance - self.budget))
+        size = allowance - self.budget
+        self.callees.append(Callee(name, self.result_type, parameters, size, self.converges))
 
     def add_main(self) -> None:
         self.result_type = None
-        self.open_function("%main", "None", [])
-        entry = len(self.out.code)
+        entry = self.open_function("%main", "None", [])
         for variable in self.uninitialized:
             self.out.emit("Store", variable, self.constant(variable.type))
         self.add_locals()
@@ -147,26 +240,8 @@ class Program(Statements):
                     self.observe(self.out.op("Load", variable.type, variable))
         self.close_function(entry)
 
-    def text(self) -> str:
+    def build(self) -> None:
         self.add_globals()
-        for _ in range(self.dice.randint(0, 3)):
+        for _ in range(self.dice.randint(1 if self.features else 0, 2)):
             self.add_function()
         self.add_main()
-        interface = " ".join(map(str, self.interface)) if self.version >= 4 else ""
-        header = [
-            "; SPIR-V",
-            f"; Version: 1.{self.version}",
-            "OpCapability Shader",
-            '%glsl = OpExtInstImport "GLSL.std.450"',
-            "OpMemoryModel Logical GLSL450",
-            f'OpEntryPoint GLCompute %main "main" {interface}',
-            "OpExecutionMode %main LocalSize 1 1 1",
-        ]
-        out = self.out
-        return "\n".join(
-            [*header, *out.decorations, "%void = OpTypeVoid", *out.globals, *out.code, ""]
-        )
-
-
-def generate(seed: int) -> str:
-    return Program(seed).text()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from .assembly import BOOL, INT, UINT, Assembly, Pointer, Type, Value
+from .assembly import BOOL, INT, PHYSICAL, UINT, Assembly, Pointer, Type, Value
 from .expressions import Expressions
 
 MAX_NESTING = 4
@@ -18,6 +18,7 @@ class Callee:
     result: Type | None
     parameters: list[Value]
     inlined_size: int
+    converges: bool
 
 
 class Statements(Expressions):
@@ -30,6 +31,18 @@ class Statements(Expressions):
         self.exits: list[str] = []  # the labels that a break or continue may name
         self.budget = 0  # instructions, counting what calls will inline
         self.nesting = 0
+        self.switches = 0  # how many are around the open block
+        self.converges = False  # the current function has code that must not run in a switch
+        self.more_statements: Weights = {}
+        self.searched: list[Pointer] = []  # for `search`, besides the variables
+        self.fixed_arguments: dict[Value, Value] = {}  # by parameter
+        self.atomic_scope = 2  # Workgroup
+        self.result_slot: Callable[[], Pointer] = lambda: self.element(
+            self.results[0], out.constant(UINT, dice.randrange(16))
+        )
+
+    def begin_statement(self) -> None:
+        """A place for debug information."""
 
     def local(self, type_: Type, initializer: Value | None = None) -> Pointer:
         variable = Pointer(self.out.fresh("local"), type_)
@@ -50,9 +63,21 @@ class Statements(Expressions):
         self.nesting -= 1
         self.values, self.variables, self.exits = saved
 
+    @contextmanager
+    def only_if(self, condition: Value) -> Iterator[tuple[str | None, str]]:
+        """A selection with no else. Yields the labels of its header and of its body."""
+        out = self.out
+        then, merge = out.fresh("then"), out.fresh("merge")
+        out.emit("SelectionMerge", merge, "None")
+        header = out.end("BranchConditional", condition, then, merge)
+        out.begin(then)
+        with self.scope():
+            yield header, then
+        out.end("Branch", merge)
+        out.begin(merge)
+
     def observe(self, value: Value) -> None:
-        indices = [self.out.constant(INT, 0), self.out.constant(UINT, self.dice.randrange(16))]
-        slot = self.out.chain(self.results[0], UINT, indices)
+        slot = self.result_slot()
         word = self.digest(value)
         self.out.emit("Store", slot, self.mix(self.out.op("Load", UINT, slot), word))
 
@@ -66,6 +91,7 @@ class Statements(Expressions):
         root = self.dice.choice(self.variables)
         type_ = self.part_type(root.type)
         others = [other for other in self.variables if other != root and other.type.holds(type_)]
+        others = [other for other in others if PHYSICAL not in (other.storage, root.storage)]
         if others and self.chance(0.1):
             source = self.place(self.dice.choice(others), type_)
             self.out.emit("CopyMemory", self.place(root, type_), source)
@@ -88,15 +114,18 @@ class Statements(Expressions):
             if v.storage in ("StorageBuffer", "Workgroup") and v.type.holds(UINT)
         ]
         workgroup, relaxed = out.constant(UINT, 2), out.constant(UINT, 0)
-        if self.chance(0.3):
+        if out.stage == "GLCompute" and self.chance(0.3):
             out.emit("MemoryBarrier", workgroup, out.constant(UINT, 0x148))
         elif shared:
             place = self.place(self.dice.choice(shared), UINT)
             opcode = self.dice.choice(("AtomicIAdd", "AtomicExchange", "AtomicXor"))
-            self.values.append(out.op(opcode, UINT, place, workgroup, relaxed, self.any(UINT, 1)))
+            scope = out.constant(UINT, self.atomic_scope)
+            self.values.append(out.op(opcode, UINT, place, scope, relaxed, self.any(UINT, 1)))
 
     def argument(self, parameter: Value, taken: list[Value]) -> Value:
         """Pointer arguments are distinct whole variables, so they do not alias."""
+        if parameter in self.fixed_arguments:
+            return self.fixed_arguments[parameter]
         if not isinstance(parameter, Pointer):
             return self.any(parameter.type, 1)
         fitting = [
@@ -112,11 +141,13 @@ class Statements(Expressions):
         return self.variables[-1]
 
     def call(self, callee: Callee | None = None) -> None:
-        affordable = [callee for callee in self.callees if callee.inlined_size <= 2 * self.budget]
+        allowed = [callee for callee in self.callees if not (callee.converges and self.switches)]
+        affordable = [callee for callee in allowed if callee.inlined_size <= 2 * self.budget]
         if not callee and not affordable:
             return
         callee = callee or self.dice.choice(affordable)
         self.budget -= callee.inlined_size // 2
+        self.converges |= callee.converges
         arguments: list[Value] = []
         for parameter in callee.parameters:
             arguments.append(self.argument(parameter, arguments))
@@ -182,17 +213,11 @@ class Statements(Expressions):
         """A variable that is undefined on a path where it is not read."""
         out, condition, variable = self.out, self.condition(), self.local(self.some_type())
         for is_read in (False, True):
-            then, merge = out.fresh("then"), out.fresh("merge")
-            out.emit("SelectionMerge", merge, "None")
-            out.end("BranchConditional", condition, then, merge)
-            out.begin(then)
-            with self.scope():
+            with self.only_if(condition):
                 if is_read:
                     self.observe(out.op("Load", variable.type, variable))
                 else:
                     out.emit("Store", variable, self.any(variable.type, 1))
-            out.end("Branch", merge)
-            out.begin(merge)
 
     def switch(self) -> None:
         out, merge = self.out, self.out.fresh("merge")
@@ -201,15 +226,82 @@ class Statements(Expressions):
         selector = self.masked(self.any(UINT, 1), 7) if self.chance(0.9) else self.index(8)
         numbers = self.dice.sample(range(8), 8)
         cases = [
-            f"{numbers.pop()} {label}" for label in labels for _ in range(1 + self.chance(0.3))
+            f"{numbers.pop()} {label}" for label in labels for _ in range(1 + self.chance(0.4))
         ]
         out.emit("SelectionMerge", merge, "None")
         out.end("Switch", selector, default, *cases)
         loop_exits = [label for label in self.exits if not label.startswith("%merge")]
+        self.switches += 1
         with self.scope([*loop_exits, merge]):
             for label, following in zip(labels, [*labels[1:], merge], strict=True):
                 self.region(label, following if self.chance(0.3) else merge)
+        self.switches -= 1
         out.begin(merge)
+
+    def filter(self) -> None:
+        """A switch whose one case has most of the labels, and whose default returns."""
+        out = self.out
+        case, default, merge = out.fresh("case"), out.fresh("default"), out.fresh("merge")
+        selector = self.masked(self.any(UINT, 1), 7)
+        numbers = self.dice.sample(range(8), self.dice.randint(6, 8))
+        out.emit("SelectionMerge", merge, "None")
+        out.end("Switch", selector, default, *(f"{number} {case}" for number in numbers))
+        self.switches += 1
+        with self.scope([merge]):
+            self.region(case, merge)
+        out.begin(default)
+        with self.scope():
+            self.leave()
+        self.switches -= 1
+        out.begin(merge)
+
+    def search(self) -> None:
+        """Looks for an element, returns if there is none, and goes on to use the one it found."""
+        out, root = self.out, self.dice.choice(self.variables + 4 * self.searched)
+        counter, following = Value(out.fresh(), UINT), out.fresh()
+        type_, length = root.type, 0
+        indices: list[Value] = []
+        while type_.parts and (type_.laid_out or not length or self.chance(0.6)):
+            step = self.dice.randrange(len(type_.parts))
+            if length or type_.kind == "struct":
+                indices.append(out.constant(INT, step))
+            else:
+                indices.append(counter)
+                length = len(type_.parts)
+            type_ = type_.parts[step]
+        if not length:
+            return
+        key, zero = self.any(UINT, 1), out.constant(UINT, 0)
+        header, test, missed, body, onward, done = (
+            out.fresh(stem) for stem in ("header", "test", "missed", "body", "step", "done")
+        )
+        entry = out.end("Branch", header)
+        out.begin(header)
+        out.code.append(f"{counter} = OpPhi {out.type(UINT)} {zero} {entry} {following} {onward}")
+        out.emit("LoopMerge", done, onward, self.dice.choice(("None", "DontUnroll")))
+        out.end("Branch", test)
+
+        out.begin(test)
+        is_at_end = out.op("IEqual", BOOL, counter, out.constant(UINT, length))
+        out.emit("SelectionMerge", body, "None")
+        out.end("BranchConditional", is_at_end, missed, body)
+        out.begin(missed)
+        with self.scope():
+            self.leave()
+
+        out.begin(body)
+        place = out.chain(root, type_, indices)
+        hashed = self.mix(key, self.digest(out.op("Load", type_, place)))
+        is_found = out.op("INotEqual", BOOL, self.masked(hashed, 3), zero)
+        out.end("BranchConditional", is_found, done, onward)
+        out.begin(onward)
+        out.code.append(f"{following} = OpIAdd {out.type(UINT)} {counter} {out.constant(UINT, 1)}")
+        out.end("Branch", header)
+
+        out.begin(done)
+        place = place if self.chance(0.5) else out.chain(root, type_, indices)
+        out.emit("Store", place, self.any(type_, 1))
+        self.observe(counter)
 
     def loop(self, trips: Value | None = None) -> None:
         """Counts in a phi or a variable, and tests in the header, the body or the continue block."""
@@ -274,12 +366,17 @@ class Statements(Expressions):
             self.selection: 6,
             self.loop: 3,
             self.switch: 2,
+            self.filter: 0.5,
+            self.search: 8 if self.searched else 1,
             self.guarded_variable: 0.15,
         }
-        weights = {**simple, **(nested if self.nesting < MAX_NESTING else {})}
+        weights = {**simple, **nested, **self.more_statements}
+        if self.nesting >= MAX_NESTING:
+            weights = simple
         for _ in range(count):
             if self.budget <= 0 or not self.out.block:
                 return
             budget, start = self.budget, len(self.out.code)
+            self.begin_statement()
             self.dice.choices(list(weights), list(weights.values()))[0]()
             self.budget = min(self.budget, budget - (len(self.out.code) - start))

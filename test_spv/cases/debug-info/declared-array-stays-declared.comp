@@ -3,7 +3,7 @@
 // env: vulkan1.2
 // compile: -gVS
 // flags: -O
-// NOT-JUDGED: uninitialized
+// BUFFER 0:0: 0 1 2 3 4 5 6 7
 // HAS: Debug{{Declare}} _ %cells
 // HAS: Debug{{GlobalVariable}}
 // ABSENT: Op{{Variable}} _ Private

@@ -1,6 +1,6 @@
 // The read between the stores must see the first of them, so they do not become one.
 // flags: -O
-// NOT-JUDGED: uninitialized
+// BUFFER 0:0: 0 1 2 3 4 5 6 7
 // COUNT-4: OpStore
 // WORDS 0:1: 5 6
 #version 450

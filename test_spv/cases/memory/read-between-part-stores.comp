@@ -1,6 +1,6 @@
 // The load between the two stores may read the first, which therefore cannot wait for the second.
 // flags: -O
-// NOT-JUDGED: uninitialized
+// BUFFER 0:0: 0 1 2 3 4 5 6 7
 // WORDS 0:1: 5 6
 #version 460
 layout(set = 0, binding = 0) buffer Src { uint src[]; };

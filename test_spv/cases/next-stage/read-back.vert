@@ -2,7 +2,6 @@
 // env: vulkan1.2
 // compile: -gV
 // flags: --next-stage=@_uv.frag
-// NOT-JUDGED: nothing observed
 // ABSENT: OpDecorate _ Location 1
 // HAS: Sin
 // HAS: OpStore %uv
@@ -12,5 +11,5 @@ layout(location = 1) out vec4 wave;
 void main() {
     wave = sin(vec4(gl_VertexIndex));
     uv = wave.xy;
-    gl_Position = vec4(uv, 0.0, 1.0);
+    gl_Position = vec4(gl_VertexIndex & 1, gl_VertexIndex & 2, 0.0, 1.0);
 }

@@ -1,6 +1,5 @@
 // What transform feedback captures stays, as a variable or as a member.
 // flags: --next-stage=@_uv.frag
-// NOT-JUDGED: nothing observed
 // HAS: OpStore %captured
 // HAS: OpAccessChain _ %block %int_0
 // ABSENT: OpAccessChain _ %block %int_1
@@ -15,4 +14,5 @@ void main() {
     block.kept = 2.0;
     block.dropped = 3.0;
     lost = 4.0;
+    gl_Position = vec4(gl_VertexIndex & 1, gl_VertexIndex & 2, 0.0, 1.0);
 }

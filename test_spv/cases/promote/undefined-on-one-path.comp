@@ -1,6 +1,6 @@
 // phi(x, undef) cannot become x where x does not dominate it.
 // flags: -O
-// NOT-JUDGED: uninitialized
+// BUFFER 0:0: 0 1 2 3 4 5 6 7
 // WORDS 0:1: 7
 #version 460
 layout(set = 0, binding = 0) buffer Src { uint src[]; };
