@@ -2,8 +2,8 @@
  * nearest member that holds it, so that member travels down through arrays. */
 #include "analysis/layout.h"
 
+#include "analysis/variables.h"
 #include "ir/annotation.h"
-#include "ir/capability.h"
 #include "ir/constant.h"
 
 #define RULE_BITS 3
@@ -24,8 +24,7 @@ bool storage_needs_layout(const Module *module, SpvStorageClass storage, Inst *t
     case SpvStorageClassShaderRecordBufferKHR:
         return true;
     case SpvStorageClassWorkgroup:
-        return type_is_block(type_without_arrays(type)) &&
-               module_has_capability(module, SpvCapabilityWorkgroupMemoryExplicitLayoutKHR);
+        return type_is_block(type_without_arrays(type)) && workgroup_blocks_overlap(module);
     default:
         return false;
     }

@@ -28,6 +28,32 @@ bool builtin_changes(uint32_t builtin, SpvExecutionModel model)
     }
 }
 
+bool builtin_is_always_readable(uint32_t builtin)
+{
+    switch (builtin) {
+    case SpvBuiltInBaseVertex:
+    case SpvBuiltInBaseInstance:
+    case SpvBuiltInDrawIndex:
+    case SpvBuiltInDeviceIndex:
+    case SpvBuiltInViewIndex:
+    case SpvBuiltInShadingRateKHR:
+    case SpvBuiltInBaryCoordKHR:
+    case SpvBuiltInBaryCoordNoPerspKHR:
+    case SpvBuiltInIncomingRayFlagsKHR:
+    case SpvBuiltInRayGeometryIndexKHR:
+        return true;
+    case SpvBuiltInPosition: /* as inputs, these four are arrays over a patch's vertices */
+    case SpvBuiltInPointSize:
+    case SpvBuiltInClipDistance:
+    case SpvBuiltInCullDistance:
+        return false;
+    default:
+        return builtin <= SpvBuiltInInstanceIndex || /* those of SPIR-V 1.0 */
+               (builtin >= SpvBuiltInSubgroupEqMask && builtin <= SpvBuiltInSubgroupLtMask) ||
+               (builtin >= SpvBuiltInLaunchIdKHR && builtin <= SpvBuiltInHitKindKHR);
+    }
+}
+
 bool is_workgroup_size_constant(const Inst *global)
 {
     uint32_t builtin = 0;

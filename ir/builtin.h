@@ -7,6 +7,10 @@
  * module says so. */
 bool builtin_changes(uint32_t builtin, SpvExecutionModel model);
 
+/* Whether every invocation of a stage that has this input may read it. Others may be read only for
+ * some kinds of hit, as HitTriangleVertexPositionsKHR is, or are unknown to us. */
+bool builtin_is_always_readable(uint32_t builtin);
+
 bool is_workgroup_size_constant(const Inst *global);
 /* It overrides the size in every entry point's modes. NULL if there is none. */
 Inst *find_workgroup_size_constant(const Module *module);

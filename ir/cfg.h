@@ -58,6 +58,12 @@ static inline bool block_is_loop(const Block *block)
     return block->continue_target;
 }
 
+/* A switch that chooses. One with only a default is there to be broken out of. */
+static inline bool block_is_switch(const Block *block)
+{
+    return block->last->opcode == SpvOpSwitch && block->succs.count > 1;
+}
+
 /* The loop that a block heads or lies in, or NULL. Valid after cfg_require. */
 static inline Block *innermost_loop(const Block *block)
 {

@@ -151,6 +151,9 @@ const uint16_t opcode_trait_table[TRAIT_TABLE_SIZE] = {
     [SpvOpUntypedPtrAccessChainKHR] = GUARDED,
     [SpvOpUntypedInBoundsPtrAccessChainKHR] = GUARDED,
     [SpvOpUntypedArrayLengthKHR] = GUARDED,
+    [SpvOpUntypedImageTexelPointerEXT] = GUARDED,
+    [SpvOpBufferPointerEXT] = GUARDED,
+    [SpvOpRawAccessChainNV] = GUARDED,
 
     /* Nothing that a shader writes becomes visible to sampling during its own draw or dispatch. */
     [SpvOpImageSampleExplicitLod] = TEXELS,

@@ -70,6 +70,10 @@ static Inst *record_subject(Writer *w, const Inst *record, Block *block)
     DebugOp op = inst_debug_op(record);
     if (op == DEBUG_FUNCTION_DEFINITION)
         return subject == &block->function->def && block == block->function->first ? subject : NULL;
+    /* OpenCL.DebugInfo.100 can give the value of a part, but cannot declare one. */
+    if (op == DEBUG_DECLARE && record->operand_count > RECORD_INDEXES &&
+        inst_ext_set(record) == EXT_OPENCL_DEBUG)
+        return NULL;
     for (uint32_t i = RECORD_INDEXES; i < record->operand_count; i++) {
         if (!is_available(w, inst_resolve(inst_arg(record, i)), block))
             return NULL;

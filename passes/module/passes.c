@@ -1,8 +1,8 @@
 /* The flags for a module's declarations and annotations, and the passes that take a few lines. */
 #include "analysis/call_graph.h"
+#include "analysis/variables.h"
 #include "ir/annotation.h"
 #include "passes/module/module_passes.h"
-#include "passes/optimize/memory.h"
 #include "rewrite/interface.h"
 
 static void run_strip_debug(const PassRun *run)
@@ -55,19 +55,13 @@ static void run_remove_dont_inline(const PassRun *run)
         function->def.operands[0].literal &= ~(uint32_t)SpvFunctionControlDontInlineMask;
 }
 
-/* An initializer writes an output. */
-static bool acts_without_use(const Inst *variable)
-{
-    if (variable_storage(variable) == SpvStorageClassOutput)
-        return variable_initializer(variable);
-    return input_matters_unread(variable);
-}
-
 static bool stays_listed(const PassRun *run, const Inst *variable)
 {
     SpvStorageClass storage = variable_storage(variable);
+    if (variable_acts_unused(run->module, variable))
+        return true;
     if (storage == SpvStorageClassInput || storage == SpvStorageClassOutput)
-        return run->options->preserve_interface || acts_without_use(variable);
+        return run->options->preserve_interface;
     return run->options->preserve_bindings && has_decoration(variable, SpvDecorationBinding);
 }
 

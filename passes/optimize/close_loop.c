@@ -1,8 +1,8 @@
 /* Loop-closed form, for the stages that give a loop's merge block new predecessors.
  *
  * Only a block that dominates the merge block can define a value that is used after the loop, so
- * the work follows the length of that path, not the size of the loop. Pointers and handles cannot
- * go through a phi; they are computed again after the loop, from operands that can. */
+ * the work follows the length of that path, not the size of the loop. What cannot go through a phi,
+ * such as an access chain or a handle, is computed again after the loop, from operands that can. */
 #include "ir/cfg.h"
 #include "ir/clone.h"
 #include "ir/constant.h"
@@ -40,6 +40,8 @@ static bool is_used_outside(const Operand *use, const Block *header)
 
 static bool can_recompute(Inst *inst)
 {
+    if (!edit_is_allowed(inst, EDIT_MOVE))
+        return false;
     if (inst->opcode != SpvOpLoad)
         return inst->opcode != SpvOpPhi && !(inst_traits(inst) & (TRAIT_READS | TRAIT_WRITES));
     Inst *pointer = inst_arg(inst, 0);
@@ -51,13 +53,13 @@ static Inst *value_after_loop(Inst *inst, Block *merge)
     Module *module = merge->function->module;
     if (inst->type->opcode == SpvOpTypeVoid) /* only non-semantic users, which take any id */
         return inst->type;
-    if (!type_can_merge(module, inst->type) && can_recompute(inst)) {
+    if (!value_can_merge(module, inst) && can_recompute(inst)) {
         Inst *copy = clone_inst(module, inst);
+        drop_promises(module, copy);
         inst_insert(merge, block_body(merge), copy);
         return copy;
     }
-    Inst *phi = build_phi(merge, inst->type, inst);
-    phi->flags |= inst->flags & (INST_NON_UNIFORM | INST_RELAXED_PRECISION);
+    Inst *phi = inherit_decorations(module, build_phi(merge, inst->type, inst), inst);
     for (uint32_t i = 0; i < merge->preds.count; i++) {
         if (!block_pred(merge, i)->reachable)
             inst_set_arg(phi, i, const_undef(module, inst->type));
@@ -68,12 +70,21 @@ static Inst *value_after_loop(Inst *inst, Block *merge)
 static bool may_outlive(const Inst *inst, const Block *header)
 {
     EACH_USE(use, inst) {
-        const Inst *type = use->user->type; /* a user that is computed again takes it outside */
+        /* A user that is computed again takes it outside. */
         if (is_used_outside(use, header) ||
-            (type && !type_can_merge(header->function->module, type)))
+            (use->user->type && !value_can_merge(header->function->module, use->user)))
             return true;
     }
     return false;
+}
+
+static bool can_outlive(const Optimizer *o, Inst *inst)
+{
+    if (value_can_merge(o->module, inst) || can_recompute(inst))
+        return true;
+    if (type_is_pointer(inst->type))
+        return is_variable_pointer(inst);
+    return edit_is_allowed(inst, EDIT_FORWARD) && !forbids_phi(o, inst->type);
 }
 
 bool can_close_loop(Optimizer *o, const Block *header, size_t ways_out)
@@ -84,7 +95,7 @@ bool can_close_loop(Optimizer *o, const Block *header, size_t ways_out)
         EACH_INST(inst, block) {
             if (!may_outlive(inst, header))
                 continue;
-            if (forbids_phi(o, inst->type) && !can_recompute(inst))
+            if (!can_outlive(o, inst))
                 return false;
             operands += ways_out;
         }

@@ -1,15 +1,14 @@
 #include "passes/optimize/memory.h"
 
+#include "analysis/variables.h"
 #include "ir/annotation.h"
 #include "ir/builtin.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
-#include "ir/memory_access.h"
 #include "ir/traits.h"
 #include "ir/type.h"
 
 enum {
-    HARMLESS_MEMORY_OPERANDS = SpvMemoryAccessAlignedMask | SpvMemoryAccessNontemporalMask,
     /* Longer runs of chains are taken to be volatile, which keeps each question cheap. */
     MAX_CHAIN_LINKS = 64,
 };
@@ -43,17 +42,10 @@ bool memory_is_constant(const Inst *root, SpvStorageClass storage)
     }
 }
 
-static uint32_t memory_operands(const Inst *access)
-{
-    uint32_t at = access->opcode == SpvOpLoad ? 1 : 2;
-    return at < access->operand_count ? inst_literal(access, at) : 0;
-}
-
 bool access_is_simple(const Inst *access)
 {
     const Inst *type = access->opcode == SpvOpLoad ? access->type : inst_arg(access, 1)->type;
-    return !(memory_operands(access) & ~(uint32_t)HARMLESS_MEMORY_OPERANDS) &&
-           type == type_pointee(inst_arg(access, 0)->type);
+    return edit_is_allowed(access, EDIT_REPLACE) && type == type_pointee(inst_arg(access, 0)->type);
 }
 
 static uint32_t chain_qualifiers(const Inst *chain)
@@ -80,27 +72,17 @@ static bool is_volatile_input(const Optimizer *o, const Inst *variable)
     return false;
 }
 
-static bool acts_unread(const Annotation *list)
+/* Whether a pointer that is neither a variable nor a chain may lead into a qualified variable or
+ * member. An address that was made from a number or loaded has nothing but its type, and a block is
+ * never a member. */
+static bool may_hide_qualifiers(const Inst *pointer)
 {
-    for (const Annotation *a = list; a; a = a->next) {
-        if (a->decoration == SpvDecorationSample || a->decoration == SpvDecorationPassthroughNV ||
-            (a->decoration == SpvDecorationBuiltIn &&
-             (a->words[0] == SpvBuiltInSampleId || a->words[0] == SpvBuiltInSamplePosition)))
-            return true;
-    }
-    return false;
-}
-
-bool input_matters_unread(const Inst *variable)
-{
-    Inst *pointee = type_pointee(variable->type);
-    const Inst *block = pointee ? type_without_arrays(pointee) : NULL;
-    for (uint32_t i = 0; block && block->opcode == SpvOpTypeStruct && i < block->operand_count;
-         i++) {
-        if (acts_unread(block->members[i].annotations))
-            return true;
-    }
-    return acts_unread(variable->annotations);
+    SpvStorageClass storage = type_storage(pointer->type);
+    if (storage != SpvStorageClassPhysicalStorageBuffer)
+        return storage != SpvStorageClassFunction;
+    const Inst *pointee = type_pointee(pointer->type);
+    return pointer->opcode != SpvOpConvertUToPtr && pointer->opcode != SpvOpBitcast &&
+           pointer->opcode != SpvOpLoad && !(pointee && (pointee->flags & STRUCT_BLOCK));
 }
 
 /* CONTAINS_VOLATILE and CONTAINS_COHERENT, for the memory behind a pointer. */
@@ -125,9 +107,8 @@ static uint32_t pointer_qualifiers(const Optimizer *o, const Inst *pointer)
             break;
         case SpvOpVariable:
             return qualifiers | memory_qualifiers(pointer->annotations);
-        default: /* it may point into any variable, though an address names its own type */
-            if (o->has_volatile && storage != SpvStorageClassFunction &&
-                storage != SpvStorageClassPhysicalStorageBuffer)
+        default:
+            if (o->has_volatile && may_hide_qualifiers(pointer))
                 return CONTAINS_VOLATILE;
             return qualifiers | memory_qualifiers(pointer->annotations);
         }
@@ -154,27 +135,18 @@ static bool may_be_waiting(const Inst *read)
     return innermost_loop(read->block) || read->block->function->def.uses;
 }
 
-static bool image_read_has_effect(const Optimizer *o, const Inst *read)
-{
-    uint32_t kept = SpvImageOperandsVolatileTexelMask;
-    if (may_be_waiting(read))
-        kept |= SpvImageOperandsMakeTexelVisibleMask;
-    return o->has_volatile || (read->operand_count > 2 && (inst_literal(read, 2) & kept));
-}
-
 static bool load_has_effect(const Optimizer *o, const Inst *load)
 {
     Inst *pointer = inst_arg(load, 0);
-    bool may_wait = may_be_waiting(load);
-    uint32_t kept = may_wait ? CONTAINS_VOLATILE | CONTAINS_COHERENT : CONTAINS_VOLATILE;
-    return access_is_volatile(load) ||
-           (may_wait && (memory_operands(load) & SpvMemoryAccessMakePointerVisibleMask)) ||
-           (pointer_qualifiers(o, pointer) & kept) ||
-           (is_input(pointer) && input_matters_unread(pointer_root(pointer)));
+    uint32_t kept = CONTAINS_VOLATILE | (may_be_waiting(load) ? CONTAINS_COHERENT : 0);
+    return (pointer_qualifiers(o, pointer) & kept) ||
+           (is_input(pointer) && variable_acts_unused(o->module, pointer_root(pointer)));
 }
 
 bool has_effect(const Optimizer *o, const Inst *inst)
 {
+    if (!edit_is_allowed(inst, EDIT_DELETE))
+        return true;
     switch (inst->opcode) {
     case SpvOpLoad:
         return load_has_effect(o, inst);
@@ -182,7 +154,7 @@ bool has_effect(const Optimizer *o, const Inst *inst)
         return !map_get(&o->harmless, call_target(inst));
     case SpvOpImageRead:
     case SpvOpImageSparseRead:
-        return image_read_has_effect(o, inst);
+        return o->has_volatile; /* we do not follow an image back to its variable */
     default:
         return inst_traits(inst) & TRAIT_WRITES;
     }

@@ -16,10 +16,6 @@ bool access_is_plain(const Optimizer *o, const Inst *access);
 /* The same for its own memory operands, and a value of exactly the pointee's type. */
 bool access_is_simple(const Inst *access);
 
-/* An input that has an effect whatever becomes of its value: it makes a fragment shader run once
- * for each sample, or a geometry shader passes it through to the next stage. */
-bool input_matters_unread(const Inst *variable);
-
 /* Whether an instruction must stay although nothing uses its result. */
 bool has_effect(const Optimizer *o, const Inst *inst);
 

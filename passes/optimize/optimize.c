@@ -4,6 +4,7 @@
  * with one caller is not cleaned at all: its body moves into the caller and is cleaned there, once.
  * Cleaning it first would be quadratic in the length of a call chain. */
 #include "analysis/call_graph.h"
+#include "analysis/variables.h"
 #include "ir/capability.h"
 #include "ir/cfg.h"
 #include "ir/image.h"
@@ -54,8 +55,11 @@ static void survey_globals(Optimizer *o)
                 inst_is_variable(inst_arg(inst, inst->operand_count - 1));
         }
     }
-    o->has_aliased_workgroups =
-        module_has_capability(o->module, SpvCapabilityWorkgroupMemoryExplicitLayoutKHR);
+    EACH_FUNCTION(function, o->module) {
+        EACH(Inst, param, function->params)
+            o->has_volatile |= memory_qualifiers(param->annotations) != 0;
+    }
+    o->has_aliased_workgroups = workgroup_blocks_overlap(o->module);
 }
 
 /* Shows a stage's work to whoever watches, and passes on the stage's result. */
@@ -227,6 +231,8 @@ void optimize_module(Module *module, const Options *options, OptimizePlan plan)
     survey_stages(&o);
     folder_init(&o.folder, module, options->strict_float);
     survey_globals(&o);
+    uint32_t last_input_index = module->inst_count;
+    bool has_float_modes = states_float_modes(module);
     if (enabled(&o, OPT_DEAD_FUNCTIONS))
         delete_uncalled_functions(&o);
     if (enabled(&o, ~(uint32_t)(OPT_DEAD_FUNCTIONS | OPT_DEAD_VARIABLES | OPT_DEAD_CONSTANTS)))
@@ -244,4 +250,6 @@ void optimize_module(Module *module, const Options *options, OptimizePlan plan)
     if (enabled(&o, OPT_DEAD_FUNCTIONS))
         delete_uncalled_functions(&o);
     sweep_globals(&o);
+    if (has_float_modes)
+        keep_new_carriers_exact(module, last_input_index);
 }

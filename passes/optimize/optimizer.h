@@ -2,6 +2,7 @@
  * it so, and returns whether it made work for the others. */
 #pragma once
 
+#include "analysis/merging.h"
 #include "base/map.h"
 #include "ir/decorations.h"
 #include "passes/optimize/fold/fold.h"
@@ -39,15 +40,24 @@ static inline bool enabled(const Optimizer *o, uint32_t any_of)
 bool may_grow(Optimizer *o, size_t count);
 size_t block_size(const Block *block);
 size_t function_size(const Function *function);
+bool phis_can_go(const Block *block);
 InstList local_variables(const Function *function); /* the typed ones, in the scratch arena */
-/* Whether Vulkan lets a value of this type go through a phi. */
-bool type_can_merge(const Module *module, const Inst *type);
 /* Whether a phi is out of the question even for a value that was loaded or returned. A logical
  * pointer of that kind has its capability, and legalization hopes to be rid of a handle's phi. */
 bool forbids_phi(const Optimizer *o, const Inst *type);
+
+/* --- speculate.c --- */
+
 /* Whether it is harmless to execute `inst` where the program would not have. */
 bool can_speculate(const Optimizer *o, const Inst *inst);
 void speculate(Inst *inst, Inst *before);
+
+/* --- float_carriers.c --- */
+
+/* Whether any instruction has an FPFastMathMode of its own. */
+bool states_float_modes(Module *module);
+/* For the instructions made since the one with this index. */
+void keep_new_carriers_exact(Module *module, uint32_t last_input_index);
 
 /* --- Inline --- */
 
@@ -84,8 +94,10 @@ bool prune_branch(Block *block, uint32_t succ);
  * allows that only while another branch names one of them, which any dead code may end. */
 bool lacks_selection_merge(Function *function);
 uint32_t taken_successor(const Block *block, const Inst *constant);
-/* `latest_call` is the block of the last call that the walk has met, or NULL. */
-void hoist_invariant(const Optimizer *o, Inst *inst, const Block *latest_call);
+/* `latest_stop` is the block of the last instruction that the walk has met that may end the
+ * invocation, or NULL. Calls and OpReportIntersectionKHR may, and so we take it of all that have no
+ * traits listed. */
+void hoist_invariant(const Optimizer *o, Inst *inst, const Block *latest_stop);
 
 /* --- Sweep --- */
 

@@ -105,12 +105,11 @@ static Inst *insert_nothing_new(Folder *f, Inst *insert)
 /* insert(b, insert(a, x, p...), p) => insert(b, x, p). */
 static Inst *insert_over_insert(Folder *f, Inst *insert)
 {
-    (void)f;
     const Inst *earlier = inst_arg(insert, 1);
     if (earlier->opcode != SpvOpCompositeInsert || earlier->operand_count < insert->operand_count ||
         !same_indices(earlier, 2, insert, 2, insert->operand_count - 2))
         return NULL;
-    return rewrite_operand(insert, 1, inst_arg(earlier, 1));
+    return rewrite_operand(f, insert, 1, inst_arg(earlier, 1));
 }
 
 /* Whether the elements of `whole` are at hand, and `user` may take over listing them. */
@@ -246,7 +245,7 @@ Inst *fold_copy_logical(Folder *f, Inst *copy)
     Inst *source = inst_arg(copy, 0);
     if (source->opcode == SpvOpCopyLogical && source->type != copy->type) {
         source = inst_arg(source, 0);
-        return source->type == copy->type ? source : rewrite_operand(copy, 0, source);
+        return source->type == copy->type ? source : rewrite_operand(f, copy, 0, source);
     }
     if (source->opcode == SpvOpCompositeConstruct && source->type != copy->type)
         return copy_construct(f, copy, source);

@@ -41,7 +41,7 @@ static Inst *absorb(Folder *f, Inst *inst, Inst *x, Inst *other, const Lattice *
     if (has_operand(other, x) && other->opcode != inst->opcode)
         return same_bits(f, inst, x);
     if (has_operand(other, x))
-        return is_as_precise(other, inst) ? same_bits(f, inst, other) : NULL;
+        return is_as_exact(other, inst) ? same_bits(f, inst, other) : NULL;
     for (uint32_t i = 0; other->opcode != inst->opcode && may_absorb(inst, other) && i < 2; i++)
         if (is_complement(inst_arg(other, i), x, lattice) ||
             is_complement(x, inst_arg(other, i), lattice))

@@ -65,7 +65,7 @@ static Inst *mask_known_bits(Folder *f, Inst *inst)
         return NULL;
     for (uint32_t i = 0; may_absorb(inst, x) && i < 2; i++)
         if (!(integer_bounds(inst_arg(x, i)).possible & mask))
-            return rewrite_operand(inst, 0, inst_arg(x, !i));
+            return rewrite_operand(f, inst, 0, inst_arg(x, !i));
     return NULL;
 }
 
@@ -151,13 +151,12 @@ static Inst *shift_product(Folder *f, Inst *shift)
 /* (x & m) >> c => x >> c, and (x & m) << c => x << c, if the shift drops all that m does. */
 static Inst *shift_over_mask(Folder *f, Inst *shift)
 {
-    (void)f;
     const Inst *masked = match_operand(shift, 0, SpvOpBitwiseAnd);
     uint64_t mask, count, all = low_bits(lane_width(shift->type));
     if (!masked || !match_splat(inst_arg(masked, 1), &mask) || !match_count(shift, &count))
         return NULL;
     uint64_t kept = shift->opcode == SpvOpShiftLeftLogical ? all >> count : all & (all << count);
-    return kept & ~mask ? NULL : rewrite_operand(shift, 0, inst_arg(masked, 0));
+    return kept & ~mask ? NULL : rewrite_operand(f, shift, 0, inst_arg(masked, 0));
 }
 
 Inst *fold_shift(Folder *f, Inst *shift)

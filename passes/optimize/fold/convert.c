@@ -49,13 +49,12 @@ static bool takes_either_sign(const Inst *inst)
 /* uint(x) + y => x + y. */
 Inst *fold_sign_casts(Folder *f, Inst *inst)
 {
-    (void)f;
     Inst *result = NULL;
     if (!takes_either_sign(inst) || (inst->flags & INST_RELAXED_PRECISION))
         return NULL;
     for (uint32_t i = 0; i < inst->operand_count; i++)
         if (is_sign_cast(inst_arg(inst, i)))
-            result = rewrite_operand(inst, i, inst_arg(inst_arg(inst, i), 0));
+            result = rewrite_operand(f, inst, i, inst_arg(inst_arg(inst, i), 0));
     return result;
 }
 
@@ -120,7 +119,7 @@ static Inst *convert_widened(Folder *f, Inst *outer, const Inst *inner)
     if (lane_width(x->type) > lane_width(inner->type) ||
         !fp_may_merge(f, outer, inner, FP_UNFLUSHED | FP_NEAREST))
         return NULL;
-    return x->type == outer->type ? x : rewrite_operand(outer, 0, x);
+    return x->type == outer->type ? x : rewrite_operand(f, outer, 0, x);
 }
 
 /* int(float(x)) => x, if bounds show that the float holds x exactly. */

@@ -76,7 +76,7 @@ static Inst *round_offset(Folder *f, Inst *inst, uint64_t low)
         return NULL;
     Inst *rounded = integer_like(f, sum, offset & ~low);
     return rewrite_operand(
-        inst, 0, emit(f, inst, SpvOpIAdd, sum->type, ARGS(ID(inst_arg(sum, 0)), ID(rounded))));
+        f, inst, 0, emit(f, inst, SpvOpIAdd, sum->type, ARGS(ID(inst_arg(sum, 0)), ID(rounded))));
 }
 
 /* (x + y) % 2^k => y % 2^k, unsigned, if 2^k divides x. */

@@ -78,8 +78,8 @@ static Inst *nested_extremes(Folder *f, Inst *inst)
     Inst *low = op == kind->min ? a : b, *high = op == kind->min ? b : a;
     if (inner_op == op) {
         if (b == x || b == a || in_order(f, kind, low, high))
-            return is_as_precise(inner, inst) ? same_bits(f, inst, inner) : NULL;
-        return in_order(f, kind, high, low) ? rewrite_operand(inst, 2, x) : NULL;
+            return is_as_exact(inner, inst) ? same_bits(f, inst, inner) : NULL;
+        return in_order(f, kind, high, low) ? rewrite_operand(f, inst, 2, x) : NULL;
     }
     /* max(min(NaN, a), b) is a, where NClamp gives b. */
     if (op == GLSLstd450NMax || !is_used_only_by(inner, inst) || !in_order(f, kind, low, high))
@@ -92,7 +92,7 @@ static Inst *clamp_within(Folder *f, Inst *clamp)
 {
     Inst *x = glsl_arg(clamp, 0), *low = glsl_arg(clamp, 1), *high = glsl_arg(clamp, 2);
     if (inst_glsl_op(x) == inst_glsl_op(clamp) && glsl_arg(x, 1) == low && glsl_arg(x, 2) == high &&
-        is_as_precise(x, clamp))
+        is_as_exact(x, clamp))
         return same_bits(f, clamp, x);
     if (is_float_valued(clamp) || !inst_is_constant(low) || !inst_is_constant(high))
         return NULL;
@@ -106,10 +106,10 @@ static Inst *clamp_within(Folder *f, Inst *clamp)
 static Inst *absolute(Folder *f, Inst *inst)
 {
     Inst *x = glsl_arg(inst, 0);
-    if (inst_glsl_op(x) == inst_glsl_op(inst) && is_as_precise(x, inst))
+    if (inst_glsl_op(x) == inst_glsl_op(inst) && is_as_exact(x, inst))
         return same_bits(f, inst, x);
     if (match_operand(inst, 2, is_float_valued(inst) ? SpvOpFNegate : SpvOpSNegate))
-        return rewrite_operand(inst, 2, inst_arg(x, 0));
+        return rewrite_operand(f, inst, 2, inst_arg(x, 0));
     return NULL;
 }
 
@@ -202,7 +202,7 @@ static Inst *distance_by_hand(Folder *f, Inst *length)
 static Inst *normalize_twice(const Folder *f, const Inst *inst)
 {
     Inst *inner = glsl_arg(inst, 0);
-    return inst_glsl_op(inner) == GLSLstd450Normalize && is_as_precise(inner, inst) &&
+    return inst_glsl_op(inner) == GLSLstd450Normalize && is_as_exact(inner, inst) &&
                    fp_allows(f, inst, FP_FAST)
                ? inner
                : NULL;

@@ -73,18 +73,13 @@ Inst *splat_scalar(Folder *f, Inst *vector)
     return inst_arg(vector, 0);
 }
 
-static Inst *without_wrap_flags(Inst *inst)
-{
-    inst->flags &= ~(INST_NO_SIGNED_WRAP | INST_NO_UNSIGNED_WRAP);
-    return inst;
-}
-
 Inst *rewrite(Folder *f, Inst *inst, SpvOp opcode, const Arg *args, uint32_t count)
 {
     inst_rewrite(f->module, inst, opcode, args, count);
     if ((inst->flags & INST_NO_CONTRACTION) && opcode_moves_values(opcode))
         inst->flags &= ~INST_NO_CONTRACTION;
-    return without_wrap_flags(inst);
+    drop_promises(f->module, inst);
+    return inst;
 }
 
 Inst *rewrite1(Folder *f, Inst *inst, SpvOp opcode, Inst *x)
@@ -104,10 +99,11 @@ Inst *rewrite_glsl(Folder *f, Inst *inst, enum GLSLstd450 op, const Arg *args, u
     return rewrite(f, inst, SpvOpExtInst, all, count + 2);
 }
 
-Inst *rewrite_operand(Inst *inst, uint32_t i, Inst *value)
+Inst *rewrite_operand(Folder *f, Inst *inst, uint32_t i, Inst *value)
 {
     inst_set_arg(inst, i, value);
-    return without_wrap_flags(inst);
+    drop_promises(f->module, inst);
+    return inst;
 }
 
 Inst *same_bits(Folder *f, Inst *inst, Inst *value)
@@ -121,13 +117,9 @@ Inst *emit(Folder *f, Inst *inst, SpvOp opcode, Inst *type, const Arg *args, uin
     Inst *made = build(&builder, opcode, type, args, count);
     if (type_scalar(type) != type_scalar(inst->type))
         return made;
-    made->flags |= inst->flags & INST_RELAXED_PRECISION;
     if (!opcode_moves_values(opcode)) /* NoContraction is for arithmetic alone */
         made->flags |= inst->flags & INST_NO_CONTRACTION;
-    uint32_t mode;
-    if (decoration_value(inst, SpvDecorationFPFastMathMode, &mode))
-        decorate_with(f->module, made, SpvDecorationFPFastMathMode, mode);
-    return made;
+    return inherit_decorations(f->module, made, inst);
 }
 
 Inst *float_like(Folder *f, const Inst *model, double number)

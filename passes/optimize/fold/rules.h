@@ -5,6 +5,7 @@
 #pragma once
 
 #include "ir/constant.h"
+#include "ir/decorations.h"
 #include "ir/traits.h"
 #include "ir/type.h"
 #include "passes/optimize/fold/evaluate.h"
@@ -97,13 +98,8 @@ static inline bool is_undef(const Inst *value)
 static inline bool may_absorb(const Inst *inst, const Inst *inner)
 {
     return !(inst->flags & ~inner->flags & INST_RELAXED_PRECISION) &&
-           !(inner->flags & ~inst->flags & INST_NON_UNIFORM);
-}
-
-/* Whether `inner`, which has done the work of `inst` already, did it as precisely. */
-static inline bool is_as_precise(const Inst *inner, const Inst *inst)
-{
-    return !(inner->flags & ~inst->flags & INST_RELAXED_PRECISION);
+           !(inner->flags & ~inst->flags & INST_NON_UNIFORM) &&
+           edit_is_allowed(inner, EDIT_REPLACE);
 }
 
 /* The width that an integer instruction can count on. */
@@ -179,12 +175,12 @@ Inst *splat_scalar(Folder *f, Inst *vector);
 
 /* --- Results (match.c) --- */
 
-/* These rewrite `inst` in place and return it. It loses its no-wrap decorations. */
+/* These rewrite `inst` in place and return it. It loses its promises, such as NoSignedWrap. */
 Inst *rewrite(Folder *f, Inst *inst, SpvOp opcode, const Arg *args, uint32_t count);
 Inst *rewrite1(Folder *f, Inst *inst, SpvOp opcode, Inst *x);
 Inst *rewrite2(Folder *f, Inst *inst, SpvOp opcode, Inst *x, Inst *y);
 Inst *rewrite_glsl(Folder *f, Inst *inst, enum GLSLstd450 op, const Arg *args, uint32_t count);
-Inst *rewrite_operand(Inst *inst, uint32_t i, Inst *value);
+Inst *rewrite_operand(Folder *f, Inst *inst, uint32_t i, Inst *value);
 /* `value` as the result of `inst`: itself, or a bit cast if their signedness differs. */
 Inst *same_bits(Folder *f, Inst *inst, Inst *value);
 /* A new instruction before `inst`, with its precision and float decorations. */

@@ -44,17 +44,16 @@ static Inst *simplify_condition(Folder *f, Inst *select)
         return rewrite_select(f, select, inst_arg(condition, 0), inst_arg(select, 2),
                               inst_arg(select, 1));
     Inst *scalar = f->module->version >= SPIRV_VERSION(1, 4) ? splat_scalar(f, condition) : NULL;
-    return scalar ? rewrite_operand(select, 0, scalar) : NULL;
+    return scalar ? rewrite_operand(f, select, 0, scalar) : NULL;
 }
 
 /* c ? (c ? x : y) : z => c ? x : z. */
 static Inst *select_twice(Folder *f, Inst *select)
 {
-    (void)f;
     for (uint32_t arm = 1; arm <= 2; arm++) {
         const Inst *inner = inst_arg(select, arm);
         if (inner->opcode == SpvOpSelect && inst_arg(inner, 0) == inst_arg(select, 0))
-            return rewrite_operand(select, arm, inst_arg(inner, arm));
+            return rewrite_operand(f, select, arm, inst_arg(inner, arm));
     }
     return NULL;
 }

@@ -56,7 +56,7 @@ static bool passes_handles(const Function *function)
 
 bool can_inline(const Optimizer *o, const Function *function)
 {
-    if (!function->first)
+    if (!function->first || !edit_is_allowed(&function->def, EDIT_INLINE))
         return false;
     return !(inst_literal(&function->def, 0) & SpvFunctionControlDontInlineMask) ||
            (o->plan.goal == GOAL_LEGALITY && passes_handles(function));
@@ -103,10 +103,19 @@ static bool copies_are_smaller(const Function *callee, size_t size, const Inst *
     return true;
 }
 
+static bool can_pass_arguments(const Function *callee, const Inst *call)
+{
+    for (uint32_t i = 0; i < callee->params.count; i++) {
+        if (!can_bind_parameter(callee->params.items[i], inst_arg(call, i + 1)))
+            return false;
+    }
+    return edit_is_allowed(call, EDIT_INLINE);
+}
+
 static bool should_inline(Inliner *in, const Site *site, Function *callee, bool moves)
 {
     Optimizer *o = in->o;
-    if (!can_inline(o, callee))
+    if (!can_inline(o, callee) || !can_pass_arguments(callee, site->call))
         return false;
     const Shape *shape = shape_of(in, callee);
     if (!shape->can_unify || (site->in_continue && shape->aborts) ||
@@ -151,13 +160,11 @@ static void pass_arguments(Module *module, Function *callee, const Inst *call, c
     for (uint32_t i = 0; i < callee->params.count; i++) {
         Inst *param = callee->params.items[i];
         Inst *argument = inst_arg(call, i + 1);
-        if (!cloner) {
-            replace_value(module, param, argument);
-            continue;
-        }
-        clone_map(cloner, param, argument);
-        if (argument->block && !inst_is_variable(argument))
-            argument->flags |= param->flags & INST_NON_UNIFORM;
+        bind_parameter(module, param, argument);
+        if (cloner)
+            clone_map(cloner, param, argument);
+        else
+            inst_replace(module, param, argument);
     }
 }
 

@@ -67,7 +67,7 @@ static Inst *branch_instead(Unifier *u, const InstList *returns, Block *target, 
     Inst *value = NULL;
     if (type->opcode != SpvOpTypeVoid) {
         value = build_phi(target, type, const_undef(u->module, type));
-        value->flags |= u->function->def.flags & INST_RELAXED_PRECISION;
+        inherit_decorations(u->module, value, &u->function->def);
     }
     EACH(Inst, ret, *returns) {
         uint32_t place = cfg_add_edge(ret->block, target);

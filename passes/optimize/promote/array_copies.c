@@ -266,8 +266,9 @@ bool propagate_array_copies(Optimizer *o, Function *function)
     bool changed = false;
     InstList variables = local_variables(function);
     EACH(Inst, variable, variables) {
-        if (type_pointee(variable->type)->contents &
-            (CONTAINS_ARRAY | CONTAINS_RUNTIME_ARRAY | CONTAINS_MATRIX))
+        if ((type_pointee(variable->type)->contents &
+             (CONTAINS_ARRAY | CONTAINS_RUNTIME_ARRAY | CONTAINS_MATRIX)) &&
+            edit_is_allowed(variable, EDIT_REPLACE))
             changed |= propagate_copy(&c, variable);
     }
     return changed;

@@ -60,6 +60,7 @@ static bool fill_composite(const InstList *stores, uint32_t count, const Inst *t
         const Inst *chain = inst_arg(store, 0);
         uint32_t index = 0;
         if (!are_siblings(chain, last) || inst_arg(store, 1)->type != type_element(type, i) ||
+            !edit_is_allowed(inst_arg(store, 1), EDIT_FORWARD) ||
             !const_as_index(inst_arg(chain, chain->operand_count - 1), &index) || index != i)
             return false;
     }

@@ -115,7 +115,7 @@ void localize_privates(Optimizer *o, Function *entry)
         }
     }
     EACH(Candidate, candidate, candidates) {
-        if (!has_decoration(candidate->variable, SpvDecorationLinkageAttributes) &&
+        if (edit_is_allowed(candidate->variable, EDIT_REPLACE) &&
             !(has_calls && is_named_by_callee(o, candidate->variable)) &&
             is_only_accessed(module, candidate))
             localize(module, entry, candidate);

@@ -10,7 +10,7 @@ static bool is_worth_narrowing(const Optimizer *o, const Inst *load)
 {
     size_t parts = 0;
     EACH_USE(use, load) {
-        if (use->user->opcode != SpvOpCompositeExtract)
+        if (use->user->opcode != SpvOpCompositeExtract || !edit_is_allowed(use->user, EDIT_REMAKE))
             return false;
         parts++;
     }
@@ -37,8 +37,8 @@ static void narrow(Module *module, Inst *load)
             indices[i] = const_u32(module, inst_literal(extract, i + 1));
         Inst *chain = build_chain(&b, pointer, indices, count);
         chain->flags |= pointer->flags & INST_NON_UNIFORM;
-        Inst *part = build_load(&b, chain);
-        part->flags |= (extract->flags & INST_RELAXED_PRECISION) | (load->flags & INST_NON_UNIFORM);
+        Inst *part = inherit_decorations(module, build_load(&b, chain), extract);
+        part->flags |= load->flags & INST_NON_UNIFORM;
         replace_value(module, extract, part);
     }
     inst_delete(module, load);
@@ -49,10 +49,9 @@ bool narrow_loads(Optimizer *o, Function *function)
     InstList loads = {0};
     EACH_BLOCK(block, function) {
         EACH_INST(inst, block) {
-            /* One with an Aligned operand would need the alignment of each part. */
             if (inst->opcode == SpvOpLoad && type_element_count(inst->type) &&
-                (inst->operand_count == 1 || !inst_literal(inst, 1)) &&
-                is_worth_narrowing(o, inst) && access_is_plain(o, inst))
+                edit_is_allowed(inst, EDIT_REMAKE) && is_worth_narrowing(o, inst) &&
+                access_is_plain(o, inst))
                 VEC_PUSH(o->module->scratch, loads, inst);
         }
     }

@@ -43,7 +43,8 @@ static bool note_users(Module *module, Inst *pointer, Stamp stamp, InstList *poi
                 return false;
             continue;
         }
-        if (!inst_is_access_chain(user) && user->opcode != SpvOpCopyObject)
+        if ((!inst_is_access_chain(user) && user->opcode != SpvOpCopyObject) ||
+            !edit_is_allowed(user, EDIT_REPLACE))
             return false;
         Place *place = NEW(module->scratch, Place);
         *place = *(Place *)pointer->note.pointer;
@@ -60,7 +61,7 @@ bool find_places(const Optimizer *o, Inst *variable, void *owner, Stamp stamp, I
     Module *module = o->module;
     const Inst *type = type_pointee(variable->type);
     if ((type->contents & (CONTAINS_OBJECT | CONTAINS_RUNTIME_ARRAY | CONTAINS_VOLATILE)) ||
-        memory_qualifiers(variable->annotations) || type_is_storage_only(module, type))
+        !edit_is_allowed(variable, EDIT_REPLACE) || type_is_storage_only(module, type))
         return false;
     Place *whole = NEW(module->scratch, Place);
     whole->owner = owner;
@@ -102,9 +103,7 @@ Inst *read_place(Builder *b, const Place *place, Inst *whole, const Inst *load)
     Inst *part = extract_path(b, place, whole);
     if (place->lane)
         part = build2(b, SpvOpVectorExtractDynamic, load->type, part, inst_resolve(place->lane));
-    if (part != whole)
-        part->flags |= load->flags & INST_RELAXED_PRECISION;
-    return part;
+    return part == whole ? whole : inherit_decorations(b->module, part, load);
 }
 
 Inst *write_place(Builder *b, const Place *place, Inst *whole, Inst *part)

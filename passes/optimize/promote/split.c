@@ -59,7 +59,7 @@ static void expose_accesses(Splitter *s, Inst *variable)
         Inst *user = VEC_POP(obstacles);
         if (user->opcode == SpvOpCopyMemory) {
             s->changed |= expand_copy_memory(user);
-        } else if (user->type == variable->type) {
+        } else if (user->type == variable->type && edit_is_allowed(user, EDIT_REPLACE)) {
             push_obstacles(s, user, &obstacles);
             inst_replace(s->module, user, variable);
             s->changed = true;
@@ -74,7 +74,7 @@ static bool should_split(Splitter *s, Inst *variable)
     uint32_t count = type_is_aggregate(type) ? type_element_count(type) : 0;
     Inst *initializer = variable_initializer(variable);
     if (!count || (plan->limit && count > plan->limit) ||
-        memory_qualifiers(variable->annotations) || (type->contents & CONTAINS_VOLATILE) ||
+        !edit_is_allowed(variable, EDIT_REPLACE) || (type->contents & CONTAINS_VOLATILE) ||
         type_is_storage_only(s->module, type) ||
         (initializer && !const_element(s->module, initializer, 0)))
         return false;
@@ -87,7 +87,7 @@ static bool should_split(Splitter *s, Inst *variable)
         uint32_t index = 0;
         if (inst_is_access_chain(user)) {
             if (user->operand_count < 2 || !const_as_index(inst_arg(user, 1), &index) ||
-                index >= count)
+                index >= count || !edit_is_allowed(user, EDIT_REPLACE))
                 return false;
             pays = pays || !is_only_read(user, 0);
         } else if ((user->opcode == SpvOpLoad || user->opcode == SpvOpStore) &&

@@ -40,7 +40,8 @@ static bool has_assembled_operand(const Inst *phi)
 static bool should_split(Optimizer *o, const Inst *phi)
 {
     const Inst *type = phi->type;
-    if (type->opcode != SpvOpTypeStruct || type->operand_count > MAX_MEMBERS)
+    if (type->opcode != SpvOpTypeStruct || type->operand_count > MAX_MEMBERS ||
+        !edit_is_allowed(phi, EDIT_REMAKE))
         return false;
     bool must = o->plan.goal == GOAL_LEGALITY && !type_can_merge(o->module, type);
     return phi->uses && (must || (is_only_taken_apart(phi) && has_assembled_operand(phi))) &&
@@ -52,8 +53,9 @@ static Inst *member_phi(Module *module, const Inst *phi, uint32_t member, Map *e
     Block *block = phi->block;
     Inst *type = type_element(phi->type, member);
     Inst *part = build_phi(block, type, const_undef(module, type));
-    part->annotations = type_can_merge(module, type) ? NULL : phi->annotations;
-    part->flags |= phi->flags & INST_NON_UNIFORM;
+    if (!type_can_merge(module, type)) /* so that a refusal can name the variable */
+        inst_set_name(module, part, inst_name(phi));
+    inherit_decorations(module, part, phi);
     for (uint32_t i = 0; i < block->preds.count; i++) {
         Block *pred = block_pred(block, i);
         if (!pred->reachable)

@@ -179,7 +179,7 @@ static void place_phis(Promoter *p, Variable *v)
         return;
     EACH(Block, block, p->phi_blocks) {
         Inst *phi = build_phi(block, type, const_undef(p->module, type));
-        phi->flags |= v->inst->flags & INST_RELAXED_PRECISION;
+        inherit_decorations(p->module, phi, v->inst);
         if (!type_can_merge(p->module, type)) /* so that a refusal can name the variable */
             inst_set_name(p->module, phi, inst_name(v->inst));
         note_set(phi, p->stamp, v);
@@ -231,7 +231,7 @@ static void rename_access(Promoter *p, Inst *access, const Place *place, Inst **
     Inst *value = inst_arg(access, 1);
     if (!place_is_whole(place)) {
         value = write_place(&b, place, current_value(p, v, block), value);
-        value->flags |= v->inst->flags & INST_RELAXED_PRECISION;
+        inherit_decorations(p->module, value, v->inst);
     }
     assign(p, v, value, access, records);
     inst_delete(p->module, access);

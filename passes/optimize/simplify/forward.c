@@ -175,14 +175,21 @@ static void remember(Forwarder *f, PointerFacts *facts, const Inst *access, Inst
     *facts = (PointerFacts){facts->region, f->clock, access->block, value, store};
 }
 
+/* Whether `load` may take a known value. A relaxed load may have dropped bits that a later one
+ * wants, and a rounded conversion may be used by nothing but stores. */
+static bool may_take(const Inst *load, const Inst *value, const PointerFacts *facts)
+{
+    return edit_is_allowed(value, EDIT_FORWARD) && (facts->store || is_as_exact(value, load));
+}
+
 static Inst *part_of_known_whole(Forwarder *f, Inst *load)
 {
     Inst *chain = inst_arg(load, 0);
     const PointerFacts *base =
         inst_is_access_chain(chain) ? note_get(inst_arg(chain, 0), f->stamp) : NULL;
     Inst *whole = base ? known_value(f, base, chain, load->block) : NULL;
-    if (!whole || chain->operand_count < 2 || !chain_is_static(chain) ||
-        type_is_storage_only(f->o->module, whole->type))
+    if (!whole || !may_take(load, whole, base) || chain->operand_count < 2 ||
+        !chain_is_static(chain) || type_is_storage_only(f->o->module, whole->type))
         return NULL;
     Arg *args = NEW_ARRAY(f->o->module->scratch, Arg, chain->operand_count);
     args[0] = ID(whole);
@@ -195,14 +202,7 @@ static Inst *part_of_known_whole(Forwarder *f, Inst *load)
         return NULL;
     Builder b = builder_before(load);
     Inst *part = build(&b, SpvOpCompositeExtract, load->type, args, chain->operand_count);
-    part->flags |= load->flags & INST_RELAXED_PRECISION;
-    return part;
-}
-
-/* A relaxed load may have dropped bits that a later load wants. */
-static bool is_precise_enough(const Inst *value, const PointerFacts *facts, const Inst *load)
-{
-    return facts->store || !(value->flags & ~load->flags & INST_RELAXED_PRECISION);
+    return inherit_decorations(b.module, part, load);
 }
 
 Inst *forward_load(Forwarder *f, Inst *load)
@@ -210,7 +210,7 @@ Inst *forward_load(Forwarder *f, Inst *load)
     Inst *pointer = inst_arg(load, 0);
     PointerFacts *facts = facts_of(f, pointer);
     Inst *value = known_value(f, facts, pointer, load->block);
-    if (value && is_precise_enough(value, facts, load))
+    if (value && may_take(load, value, facts))
         return value;
     value = part_of_known_whole(f, load);
     if (value)

@@ -21,25 +21,26 @@ static bool is_invariant(const Inst *inst, const Block *loop)
 }
 
 /* A loop's header and test run whenever it is entered, so moving out of them speculates nothing,
- * unless a call in them has ended the invocation. */
-static bool runs_on_entry(const Inst *inst, const Block *loop, const Block *latest_call)
+ * unless something in them has ended the invocation. */
+static bool runs_on_entry(const Inst *inst, const Block *loop, const Block *latest_stop)
 {
-    if (latest_call && latest_call->order >= loop->order)
+    if (latest_stop && latest_stop->order >= loop->order)
         return false;
     const Block *first = loop->succs.count == 1 && block_succ(loop, 0)->preds.count == 1
                              ? block_succ(loop, 0)
                              : loop;
     return (inst->block == loop || inst->block == first) && loop->idom->succs.count == 1 &&
            block_succ(loop->idom, 0) == loop && inst->opcode != SpvOpPhi &&
-           inst->opcode != SpvOpSampledImage && !(inst_traits(inst) & TRAIT_CONVERGENT);
+           inst->opcode != SpvOpSampledImage && !(inst_traits(inst) & TRAIT_CONVERGENT) &&
+           edit_is_allowed(inst, EDIT_MOVE);
 }
 
-void hoist_invariant(const Optimizer *o, Inst *inst, const Block *latest_call)
+void hoist_invariant(const Optimizer *o, Inst *inst, const Block *latest_stop)
 {
     for (uint32_t level = 0; level < MAX_LEVELS; level++) {
         Block *loop = innermost_loop(inst->block);
         if (!loop || !is_invariant(inst, loop) ||
-            !(can_speculate(o, inst) || runs_on_entry(inst, loop, latest_call)))
+            !(can_speculate(o, inst) || runs_on_entry(inst, loop, latest_stop)))
             return;
         speculate(inst, loop->idom->last);
     }

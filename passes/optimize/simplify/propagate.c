@@ -73,6 +73,8 @@ static void visit_branch(Propagator *p, const Block *block)
 
 static Inst *evaluate(Propagator *p, Inst *inst)
 {
+    if (!edit_is_allowed(inst, EDIT_REPLACE))
+        return inst;
     if (inst->opcode == SpvOpSelect && inst_arg(inst, 0)->type->opcode == SpvOpTypeBool) {
         Inst *condition = state(p, inst_arg(inst, 0));
         if (condition && inst_is_constant(condition))
@@ -158,7 +160,7 @@ bool propagate_constants(Optimizer *o, Function *function)
     EACH_BLOCK(block, function) {
         EACH_INST(inst, block) {
             Inst *value = state(&p, inst);
-            if (value && inst_is_constant(value)) {
+            if (value && inst_is_constant(value) && edit_is_allowed(inst, EDIT_REPLACE)) {
                 inst_replace(o->module, inst, value);
                 changed = true;
             }

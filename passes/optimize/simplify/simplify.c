@@ -34,8 +34,8 @@ typedef struct Simplifier {
     Forwarder forwarder;
     size_t rewrites_left;
     InstList doomed;
-    InstList subgroup_ops; /* of this block, since its last instruction with an effect */
-    const Block *latest_call;
+    InstList subgroup_ops;    /* of this block, since its last instruction with an effect */
+    const Block *latest_stop; /* see hoist_invariant */
     bool pruned;
 } Simplifier;
 
@@ -126,7 +126,7 @@ static Inst *only_value(const Simplifier *s, const Inst *phi)
 static bool merge_chains(Simplifier *s, Inst *chain)
 {
     Inst *base = inst_arg(chain, 0);
-    if (!inst_is_access_chain(base) ||
+    if (!inst_is_access_chain(base) || !edit_is_allowed(base, EDIT_REPLACE) ||
         base->operand_count + chain->operand_count - 2 > MAX_CHAIN_INDICES ||
         (s->o->plan.goal == GOAL_SIZE && !inst_has_one_use(base)))
         return false;
@@ -135,7 +135,7 @@ static bool merge_chains(Simplifier *s, Inst *chain)
     for (uint32_t i = 0; i < count; i++)
         args[i] = ID(i < base->operand_count ? inst_arg(base, i)
                                              : inst_arg(chain, i + 1 - base->operand_count));
-    chain->flags |= base->flags & INST_NON_UNIFORM;
+    inherit_decorations(s->module, chain, base);
     inst_rewrite(s->module, chain, base->opcode == chain->opcode ? chain->opcode : SpvOpAccessChain,
                  args, count);
     if (!base->uses)
@@ -156,6 +156,8 @@ static Inst *decided(Simplifier *s, Inst *condition, const Block *block)
 /* As fold_inst. */
 static Inst *rewrite(Simplifier *s, Inst *inst)
 {
+    if (!edit_is_allowed(inst, EDIT_REPLACE))
+        return NULL;
     if (inst_is_access_chain(inst)) {
         if (!enabled(s->o, OPT_CHAINS))
             return NULL;
@@ -181,6 +183,23 @@ static bool is_recent_subgroup_op(const Simplifier *s, const Inst *inst)
     return false;
 }
 
+/* Whether a quad that is whole in `later` was whole in `earlier`, which dominates it. Invocations
+ * leave a loop on different trips, and those with different selectors may run one case of a switch
+ * apart; both kinds meet again only at the merge block. */
+static bool quad_was_whole(const Block *earlier, const Block *later)
+{
+    const Block *header = block_is_loop(earlier) ? earlier : earlier->construct;
+    for (; header; header = header->construct) {
+        if (!header->merge) /* pruning has just made it a plain block */
+            continue;
+        if (construct_contains(header, later))
+            break;
+        if (block_is_loop(header) || block_is_switch(header))
+            return false;
+    }
+    return true;
+}
+
 static bool can_stand_in(const Simplifier *s, const Inst *earlier, const Inst *inst,
                          uint32_t traits)
 {
@@ -190,24 +209,21 @@ static bool can_stand_in(const Simplifier *s, const Inst *earlier, const Inst *i
         return is_recent_subgroup_op(s, earlier);
     if (from == inst->block)
         return true;
-    if (!enabled(s->o, OPT_NUMBER) || !block_dominates(from, inst->block))
-        return false;
-    /* A quad that is whole now was whole before, unless it has left a loop since. */
-    const Block *loop = innermost_loop(from);
-    return !(traits & TRAIT_DERIVATIVE) || !loop || construct_contains(loop, inst->block);
+    return enabled(s->o, OPT_NUMBER) && block_dominates(from, inst->block) &&
+           (!(traits & TRAIT_DERIVATIVE) || quad_was_whole(from, inst->block));
 }
 
 /* For an instruction whose result depends on its operands alone. */
 static void number_value(Simplifier *s, Inst *inst, uint32_t traits)
 {
     if (enabled(s->o, OPT_HOIST) && innermost_loop(inst->block))
-        hoist_invariant(s->o, inst, s->latest_call);
+        hoist_invariant(s->o, inst, s->latest_stop);
     if (!enabled(s->o, OPT_NUMBER | OPT_NUMBER_IN_BLOCK))
         return;
     ValueEntry *entry = value_entry(&s->values, inst);
     if (entry->inst && entry->inst != inst && can_stand_in(s, entry->inst, inst, traits)) {
-        entry->inst->flags &=
-            inst->flags | (uint16_t) ~(INST_NO_SIGNED_WRAP | INST_NO_UNSIGNED_WRAP);
+        if (inst_is_decorated(entry->inst))
+            merge_decorations(s->module, entry->inst, inst);
         replace(s, inst, entry->inst);
         return;
     }
@@ -232,9 +248,8 @@ static bool widen_input_load(Simplifier *s, Inst *load, Inst *root)
     Builder b = builder_before(load);
     Inst *whole = build_load(&b, root);
     Inst *part = build_extract(&b, whole, lane);
-    whole->flags |= load->flags & INST_RELAXED_PRECISION;
-    part->flags |= load->flags & INST_RELAXED_PRECISION;
-    replace(s, load, part);
+    inherit_decorations(s->module, whole, load);
+    replace(s, load, inherit_decorations(s->module, part, load));
     return true;
 }
 
@@ -284,8 +299,6 @@ static bool visit(Simplifier *s, Inst *inst)
         return true;
     if (inst_is_variable(inst))
         return false;
-    if (opcode == SpvOpFunctionCall)
-        s->latest_call = inst->block;
 
     Inst *result = s->rewrites_left ? rewrite(s, inst) : NULL;
     if (result) {
@@ -298,6 +311,8 @@ static bool visit(Simplifier *s, Inst *inst)
     if (traits & (TRAIT_READS | TRAIT_WRITES)) {
         forward_other(&s->forwarder, inst, traits);
         s->subgroup_ops.count = 0;
+        if (!(traits & TRAIT_LISTED))
+            s->latest_stop = inst->block;
     } else if (inst->type) {
         number_value(s, inst, traits);
     }

@@ -1,14 +1,12 @@
 #include "passes/optimize/simplify/value_table.h"
 
 #include "base/map.h"
-#include "ir/annotation.h"
 #include "ir/constant.h"
+#include "ir/decorations.h"
 #include "ir/traits.h"
 
 enum {
-    FIRST_CAPACITY = 64,
-    /* The decorations that change a result. */
-    VALUE_FLAGS = INST_RELAXED_PRECISION | INST_NO_CONTRACTION,
+    FIRST_CAPACITY = 64
 };
 
 /* Equal for equal operands. An index is the same whether its constant is signed or not. */
@@ -47,8 +45,8 @@ static uint32_t hash_value(const Inst *inst)
 static bool same_value(const Inst *a, const Inst *b)
 {
     if (a->opcode != b->opcode || a->type != b->type || a->operand_count != b->operand_count ||
-        ((a->flags ^ b->flags) & VALUE_FLAGS) || (a->opcode == SpvOpPhi && a->block != b->block) ||
-        !same_decorations(a->annotations, b->annotations))
+        (a->opcode == SpvOpPhi && a->block != b->block) ||
+        ((inst_is_decorated(a) || inst_is_decorated(b)) && !decorations_can_merge(a, b)))
         return false;
     if (is_commutative(a) && inst_arg(a, 0) == inst_arg(b, 1) && inst_arg(a, 1) == inst_arg(b, 0))
         return true;

@@ -173,7 +173,7 @@ static bool mark_operand_parts(Sweeper *s, Inst *inst, uint32_t parts)
     default:
         if (parts == ALL_PARTS || inst->type->opcode != SpvOpTypeVector ||
             (inst_traits(inst) & (TRAIT_LANEWISE | TRAIT_GUARDED)) != TRAIT_LANEWISE ||
-            (inst->flags & (INST_NO_SIGNED_WRAP | INST_NO_UNSIGNED_WRAP))) /* undef may overflow */
+            has_promises(inst)) /* which an undefined lane could break */
             return false;
         EACH_OPERAND(operand, inst) {
             const Inst *type = operand->def ? operand->def->type : NULL;
@@ -269,6 +269,7 @@ static void mark_live(Sweeper *s)
 static void drop_dead_insert(Sweeper *s, Inst *insert)
 {
     if (insert->operand_count < 3 || !has_parts(insert->type) ||
+        !edit_is_allowed(insert, EDIT_REPLACE) ||
         (insert->note.number & part_bit(inst_literal(insert, 2))))
         return;
     inst_replace_uses(insert, inst_arg(insert, 1));

@@ -3,11 +3,12 @@
  * Types and constants need no marking: once unpinned, the writer leaves out those that nothing
  * refers to. A stage's outputs always stay, since the next stage may declare them. */
 #include "analysis/call_graph.h"
+#include "analysis/variables.h"
 #include "ir/annotation.h"
 #include "ir/constant.h"
 #include "ir/traits.h"
 #include "ir/type.h"
-#include "passes/optimize/memory.h"
+#include "passes/optimize/optimizer.h"
 
 void delete_uncalled_functions(Optimizer *o)
 {
@@ -18,7 +19,8 @@ void delete_uncalled_functions(Optimizer *o)
     while (order.count) {
         Function *function = VEC_POP(order);
         if (!function->def.uses && !function_is_entry_point(function) &&
-            !function_is_exported(function))
+            !function_is_exported(function) &&
+            (!function->first || edit_is_allowed(&function->def, EDIT_DELETE)))
             function_delete(function);
     }
 }
@@ -26,14 +28,14 @@ void delete_uncalled_functions(Optimizer *o)
 static bool may_delete_variable(const Optimizer *o, const Inst *variable)
 {
     const Options *options = o->options;
-    if (has_decoration(variable, SpvDecorationLinkageAttributes))
+    if (variable_acts_unused(o->module, variable))
         return false;
     switch (variable_storage(variable)) {
     case SpvStorageClassPrivate:
     case SpvStorageClassWorkgroup:
         return true;
     case SpvStorageClassInput:
-        return !options->preserve_interface && !input_matters_unread(variable);
+        return !options->preserve_interface;
     case SpvStorageClassUniform:
     case SpvStorageClassUniformConstant:
     case SpvStorageClassStorageBuffer:

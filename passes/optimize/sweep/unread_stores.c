@@ -1,6 +1,4 @@
 /* Stores to the parts of Private and Workgroup variables that nothing in the module reads. */
-#include "ir/annotation.h"
-#include "ir/memory_access.h"
 #include "ir/type.h"
 #include "passes/optimize/memory.h"
 
@@ -13,8 +11,7 @@ static bool is_unobserved(const Optimizer *o, const Inst *variable)
     SpvStorageClass storage = variable_storage(variable);
     return (storage == SpvStorageClassPrivate ||
             (storage == SpvStorageClassWorkgroup && !o->has_aliased_workgroups)) &&
-           !has_decoration(variable, SpvDecorationLinkageAttributes) &&
-           !memory_qualifiers(variable->annotations) &&
+           edit_is_allowed(variable, EDIT_REPLACE) &&
            !(type_pointee(variable->type)->contents & CONTAINS_VOLATILE);
 }
 
@@ -38,7 +35,7 @@ static bool find_reads(Module *module, const UseList *accesses, InstList *reads)
 
 static bool is_unread_store(const Inst *inst, const InstList *reads)
 {
-    if (inst->opcode != SpvOpStore || access_is_volatile(inst))
+    if (inst->opcode != SpvOpStore || !edit_is_allowed(inst, EDIT_DELETE))
         return false;
     EACH(Inst, read, *reads) {
         if (may_alias(read, inst_arg(inst, 0), true))

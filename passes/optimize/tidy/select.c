@@ -74,7 +74,7 @@ static bool should_convert(const Optimizer *o, const Block *header)
         !add_arm_cost(o, header, block_succ(header, 1), &total))
         return false;
     EACH_PHI(phi, header->merge) {
-        if (!can_select(o->module, phi->type))
+        if (!can_select(o->module, phi->type) || !edit_is_allowed(phi, EDIT_REMAKE))
             return false;
     }
     bool flatten = block_control(header) & SpvSelectionControlFlattenMask;
@@ -124,8 +124,7 @@ bool convert_to_selects(Optimizer *o, Block *header)
         Inst *condition = condition_for(&b, inst_arg(header->last, 0), phi->type, &splats);
         Inst *select = build3(&b, SpvOpSelect, phi->type, condition, inst_arg(phi, if_true),
                               inst_arg(phi, if_false));
-        select->flags |= phi->flags & INST_RELAXED_PRECISION;
-        replace_value(o->module, phi, select);
+        replace_value(o->module, phi, inherit_decorations(o->module, select, phi));
     }
     cfg_keep_successor(header, 0);
     cfg_redirect(header, 0, merge);

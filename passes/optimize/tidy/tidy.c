@@ -23,7 +23,8 @@ static bool may_leave_construct(const Optimizer *o, const Block *block, const Bl
     uint32_t count = 0;
     for (const Inst *inst = block->first; inst != block->last; inst = inst->next) {
         if (++count > MAX_MOVED_INSTRUCTIONS || (inst_traits(inst) & TRAIT_CONVERGENT) ||
-            (block_is_loop(header) && !can_speculate(o, inst)))
+            !edit_is_allowed(inst, EDIT_MOVE) ||
+            (block_is_loop(header) && (!can_speculate(o, inst) || has_promises(inst))))
             return false;
     }
     return true;
@@ -43,7 +44,7 @@ static bool can_join_loop_header(const Block *header, const Block *block)
 
 static bool can_join(const Optimizer *o, const Block *pred, const Block *block)
 {
-    if (pred->last->opcode != SpvOpBranch || !pred->reachable)
+    if (pred->last->opcode != SpvOpBranch || !pred->reachable || !phis_can_go(block))
         return false;
     if (block_is_loop(pred))
         return can_join_loop_header(pred, block);

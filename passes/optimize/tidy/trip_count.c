@@ -62,7 +62,7 @@ static Inst *evaluate(Trial *t, Inst *inst, uint32_t depth)
     if (inst->opcode == SpvOpPhi)
         return inst->block == t->header ? counter_value(t, inst) : NULL;
     if (!inst->block || !construct_contains(t->header, inst->block) || depth == MAX_DEPTH ||
-        inst->operand_count > MAX_OPERANDS ||
+        inst->operand_count > MAX_OPERANDS || !edit_is_allowed(inst, EDIT_REPLACE) ||
         (inst_traits(inst) & (TRAIT_READS | TRAIT_WRITES | TRAIT_CONVERGENT)))
         return NULL;
     Inst *values[MAX_OPERANDS] = {0};

@@ -255,7 +255,7 @@ typedef enum Outcome {
 static Outcome try_unroll(Optimizer *o, Block *header)
 {
     Loop loop = {.header = header};
-    if (!find_edges(&loop))
+    if (!find_edges(&loop) || !phis_can_go(header))
         return UNCHANGED;
     uint32_t limit = repeat_limit(o, header);
     if (!find_loop_exit(o, header, loop.entry, loop.back, limit, &loop.exit))

@@ -9,12 +9,14 @@
  * has to stay becomes a switch if it can, which is the cheaper form. */
 #include "ir/cfg.h"
 #include "ir/constant.h"
+#include "ir/traits.h"
 #include "passes/optimize/optimizer.h"
 
 #include <stdlib.h>
 
 enum {
-    MAX_NEW_MERGES = 16 /* each adds a level of nesting, a branch and its phis */
+    MAX_NEW_MERGES = 16, /* each adds a level of nesting, a branch and its phis */
+    MAX_SEARCHED = 1024, /* instructions; longer code is taken to need reconvergence */
 };
 
 /* A stamped label is one of `headers`, or a new merge block whose note is its header. */
@@ -40,11 +42,26 @@ static bool has_one_way_on(const Block *header)
     return true;
 }
 
-/* Invocations with different selectors may stay apart in one case, but meet at the merge block. */
-static bool promises_reconvergence(const Block *header)
+/* Whether the code from the merge block of `header` up to `exit` would miss the other invocations
+ * if it moved into the construct. Those with different selectors may run one case of a switch
+ * apart, and meet again only at the merge block. A barrier, a derivative or a subgroup operation
+ * needs that meeting, and under maximal reconvergence all code is promised it. */
+static bool needs_reconvergence(const Block *header, const Block *exit)
 {
-    return header->last->opcode == SpvOpSwitch &&
-           module_has_extension(header->function->module, "SPV_KHR_maximal_reconvergence");
+    const Function *function = header->function;
+    if (!block_is_switch(header))
+        return false;
+    if (module_has_extension(function->module, "SPV_KHR_maximal_reconvergence"))
+        return true;
+    uint32_t count = 0;
+    for (uint32_t i = header->merge->order; i < exit->order && i < function->order.count; i++) {
+        for (const Inst *inst = function->order.items[i]->first; inst; inst = inst->next) {
+            if (++count > MAX_SEARCHED || has_promises(inst) ||
+                (inst->next && (inst_traits(inst) & TRAIT_CONVERGENT)))
+                return true;
+        }
+    }
+    return false;
 }
 
 static bool add_header(Funnel *f, Block *header)
@@ -72,7 +89,7 @@ static bool add_deciders(Funnel *f, Block *pred)
          header = header->construct) {
         /* Without a merge block, it was a wrapper until just now, and the facts are out of date. */
         if (!header || !header->merge || block_is_loop(header) || !has_one_way_on(header) ||
-            promises_reconvergence(header) || !add_header(f, header))
+            needs_reconvergence(header, f->exit) || !add_header(f, header))
             return false;
     }
     return true;

@@ -1,0 +1,11 @@
+/* Questions about global variables. */
+#pragma once
+
+#include "ir/ir.h"
+
+/* Whether a variable does something by being in an interface, or by being read at all, whatever
+ * becomes of its value. */
+bool variable_acts_unused(const Module *module, const Inst *variable);
+
+/* Whether all of an entry point's Workgroup blocks are views of one storage. */
+bool workgroup_blocks_overlap(const Module *module);

@@ -1,0 +1,86 @@
+/* What may run where the program would not have run it. Hoisting and if-conversion ask here, and
+ * all that is not known to be harmless stays under its guard. */
+#include "base/bits.h"
+#include "ir/builtin.h"
+#include "ir/constant.h"
+#include "ir/traits.h"
+#include "ir/type.h"
+#include "passes/optimize/memory.h"
+
+static bool may_be_tessellation(const Optimizer *o)
+{
+    for (uint32_t i = 0; i < o->stages.count; i++) {
+        if (o->stages.items[i] == SpvExecutionModelTessellationControl ||
+            o->stages.items[i] == SpvExecutionModelTessellationEvaluation)
+            return true;
+    }
+    return false;
+}
+
+static bool input_is_always_readable(const Optimizer *o, const Inst *variable)
+{
+    uint32_t builtin = 0;
+    if (decoration_value(variable, SpvDecorationBuiltIn, &builtin))
+        return builtin_is_always_readable(builtin);
+    /* An array of a patch's vertices is declared for the largest patch, not for the real one. */
+    return !type_is_array(type_pointee(variable->type)) || !may_be_tessellation(o);
+}
+
+/* A whole variable, or a part of one that constants select, in memory that is always there. Any
+ * buffer may be shorter than its type. */
+static bool is_always_readable(const Optimizer *o, const Inst *pointer)
+{
+    if (inst_is_access_chain(pointer) && chain_is_static(pointer))
+        pointer = inst_arg(pointer, 0);
+    if (pointer->opcode != SpvOpVariable)
+        return false;
+    switch (variable_storage(pointer)) {
+    case SpvStorageClassFunction:
+    case SpvStorageClassPrivate:
+    case SpvStorageClassPushConstant:
+        return true;
+    case SpvStorageClassInput:
+        return input_is_always_readable(o, pointer);
+    default:
+        return false;
+    }
+}
+
+static bool is_safe_divisor(const Inst *divisor)
+{
+    if (divisor->opcode != SpvOpConstant)
+        return false;
+    uint64_t all_ones = low_bits(type_width(divisor->type));
+    return const_bits(divisor) != 0 && const_bits(divisor) != all_ones;
+}
+
+bool can_speculate(const Optimizer *o, const Inst *inst)
+{
+    if (!edit_is_allowed(inst, EDIT_MOVE))
+        return false;
+    switch (inst->opcode) {
+    case SpvOpPhi:
+    case SpvOpSampledImage:
+        return false;
+    case SpvOpAccessChain:
+    case SpvOpInBoundsAccessChain:
+        return chain_is_static(inst);
+    case SpvOpLoad:
+        return is_always_readable(o, inst_arg(inst, 0)) && access_is_plain(o, inst);
+    case SpvOpUDiv:
+    case SpvOpSDiv:
+    case SpvOpUMod:
+    case SpvOpSRem:
+    case SpvOpSMod:
+        return is_safe_divisor(inst_arg(inst, 1));
+    default:
+        return !(inst_traits(inst) & TRAITS_UNKNOWN) && !inst_is_variable(inst) && inst->type &&
+               !(inst->type->contents & CONTAINS_OTHER);
+    }
+}
+
+void speculate(Inst *inst, Inst *before)
+{
+    drop_promises(inst->block->function->module, inst);
+    inst_insert(before->block, before, inst);
+}
