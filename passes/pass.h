@@ -5,7 +5,7 @@
 
 /* Flags that apply wherever they stand. All zeros is the default. */
 typedef struct Options {
-    bool strict_float;
+    bool strict_float, robust_buffers;
     bool preserve_bindings, preserve_interface, preserve_spec_constants;
     bool has_fixed_sample_mask;
     uint32_t fixed_sample_mask;

@@ -31,6 +31,9 @@ static void add_flags(void *data)
     pipeline_add(pipeline, "--preserve-bindings");
     pipeline_add(pipeline, "--preserve-interface");
     pipeline_add(pipeline, "--preserve-spec-constants");
+    /* Whatever features the device has: a pipeline can ask for robust access after its modules
+     * were created, and a module's identifier must not differ from one device to the next. */
+    pipeline_add(pipeline, "--robust-buffers");
 
     for (uint32_t i = 0; i < pipeline->plan.steps.count; i++) {
         const Pass *pass = pipeline->plan.steps.items[i].pass;

@@ -114,6 +114,8 @@ const OptionFlag option_flags[] = {
     {"--target-env", "vulkan1.0..1.4|vulkan1.1spv1.4|spv1.0..1.6|opengl*|opencl*",
      "The rules to validate by, and the version of text that names none", set_target_env, 0},
     {"--strict-float", NULL, "Allow only bit-exact float rewrites", SWITCH(options.strict_float)},
+    {"--robust-buffers", NULL, "Allow for null descriptors and robust access, which drop stores",
+     SWITCH(options.robust_buffers)},
     {"--preserve-bindings", NULL, "Keep unused resources", SWITCH(options.preserve_bindings)},
     {"--preserve-interface", NULL, "Keep unused inputs and outputs",
      SWITCH(options.preserve_interface)},

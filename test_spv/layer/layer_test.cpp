@@ -169,6 +169,25 @@ TEST_F(Layer, ShaderModule)
     EXPECT_TRUE(contains(after, "SpecId 3") && contains(after, "\"Unused\"")) << after;
 }
 
+// The buffer may be a null descriptor, which gives zero whatever was stored. A driver may forward
+// the store itself, so the test looks at the code that the driver gets.
+TEST_F(Layer, ALoadAfterAStoreToABufferStays)
+{
+    setenv("SPVKILN_FLAGS", "-O", 1);
+    ASSERT_NO_FATAL_FAILURE(start("comp"));
+    code = compile_file(source_path("test_spv/layer/read_back.comp"), "vulkan1.2");
+    module_info.pCode = code.data();
+    module_info.codeSize = 4 * code.size();
+    ASSERT_FALSE(contains(disassemble(rewrite(code, {"-O"}).words), "OpLoad"));
+    dispatch_module();
+    EXPECT_EQ(app->words[1], 7U);
+
+    Strings saved = files_under(dumps.path());
+    ASSERT_EQ(saved.size(), 2U);
+    std::string after = disassemble(words_of(read_file(dumps.path(saved[0]))));
+    EXPECT_TRUE(contains(after, "OpLoad") && !contains(after, "OpFunctionCall")) << after;
+}
+
 TEST_F(Layer, ChainedToAComputeStageBehindAnotherStructure)
 {
     START("comp", "VK_EXT_graphics_pipeline_library");

@@ -60,14 +60,15 @@ TEST(Surface, Flags)
         --preserve-spec-constants --print-all --print-ir --private-to-local
         --promote-initializers --reduce-load-size --redundancy-elimination --relax-block-layout
         --relax-logical-pointer --relax-struct-store --remove-dont-inline --remove-duplicates
-        --remove-unused-interface-variables --report --scalar-block-layout --scalar-replacement
-        --set-spec-const-default-value --simplify-instructions --simplify-pointers
-        --skip-block-layout --skip-validation --specialize --spread-volatile-semantics
-        --ssa-rewrite --stats --strict-float --strip-debug --strip-nonsemantic --strip-reflect
-        --switch-descriptorset --target-env --time-report --trim-capabilities
-        --uniform-buffer-standard-layout --unify-const --validate --validate-after-all
-        --vector-dce --version --workgroup-scalar-block-layout --wrap-arrays-in-structs
-        --wrap-cbuffer-elements --wrap-opkill --zero-init-workgroup-memory -O -Oconfig -Os -j -o)"));
+        --remove-unused-interface-variables --report --robust-buffers --scalar-block-layout
+        --scalar-replacement --set-spec-const-default-value --simplify-instructions
+        --simplify-pointers --skip-block-layout --skip-validation --specialize
+        --spread-volatile-semantics --ssa-rewrite --stats --strict-float --strip-debug
+        --strip-nonsemantic --strip-reflect --switch-descriptorset --target-env --time-report
+        --trim-capabilities --uniform-buffer-standard-layout --unify-const --validate
+        --validate-after-all --vector-dce --version --workgroup-scalar-block-layout
+        --wrap-arrays-in-structs --wrap-cbuffer-elements --wrap-opkill
+        --zero-init-workgroup-memory -O -Oconfig -Os -j -o)"));
 }
 
 TEST(Surface, Environments)

@@ -231,6 +231,15 @@ static void log_write(Forwarder *f, Region *region, const Inst *pointer)
     *write = (Write){pointer, ++f->clock};
 }
 
+/* Vulkan discards a store through a null descriptor, or out of bounds under robustBufferAccess2,
+ * and a load from there gives zero. Neither feature covers buffer addresses. */
+static bool store_may_be_discarded(const Forwarder *f, const Inst *pointer)
+{
+    SpvStorageClass storage = type_storage(pointer->type);
+    return f->o->options->robust_buffers &&
+           (storage == SpvStorageClassStorageBuffer || storage == SpvStorageClassUniform);
+}
+
 bool forward_store(Forwarder *f, Inst *store)
 {
     Inst *pointer = inst_arg(store, 0);
@@ -244,7 +253,7 @@ bool forward_store(Forwarder *f, Inst *store)
         inst_delete(f->o->module, facts->store);
     forget(f, overlapping(facts->region));
     log_write(f, region, pointer);
-    remember(f, facts, store, value, store);
+    remember(f, facts, store, store_may_be_discarded(f, pointer) ? NULL : value, store);
     return false;
 }
 
