@@ -7,6 +7,9 @@
 /* Reads a binary module of either byte order, ignoring zero words at its end. `words` must outlive
  * the module. Fails with FAILURE_INPUT, FAILURE_LIMIT or FAILURE_UNKNOWN_WORDS.
  *
+ * Written back with no passes, the module loses only its numbering, its decoration groups, which
+ * are spread, and repeats of an undecorated type or constant, of which the first name stays.
+ *
  * What it establishes, and leaves the rest to the verifier:
  * - each instruction's words fit the grammar, so ids and literals are where the grammar puts them,
  *   and all required ones are present;
