@@ -171,14 +171,28 @@ static bool poison_function(Function *function, uint32_t word)
     return changed || variables.count;
 }
 
+/* Workgroup blocks share one storage, so poison in one would undo the initializer of another. */
+static bool has_initialized_workgroup_block(const Interface *interface)
+{
+    EACH(Inst, variable, interface->entry->interface)
+        if (variable->opcode == SpvOpVariable &&
+            variable_storage(variable) == SpvStorageClassWorkgroup &&
+            variable_initializer(variable) && (type_pointee(variable->type)->flags & STRUCT_BLOCK))
+            return true;
+    return false;
+}
+
 static bool poison_globals(const Interface *interface, uint32_t word, bool workgroup_only)
 {
     Module *module = interface->module;
     Builder b = builder_at_start(interface->entry->function->first);
     bool changed = false;
     bool shared = false;
+    bool spares_workgroup = !workgroup_only && has_initialized_workgroup_block(interface);
     EACH(Inst, variable, interface->globals) {
         SpvStorageClass storage = variable_storage(variable);
+        if (storage == SpvStorageClassWorkgroup && spares_workgroup)
+            continue;
         bool is_own = storage == SpvStorageClassPrivate || storage == SpvStorageClassOutput;
         if ((storage != SpvStorageClassWorkgroup && (!is_own || workgroup_only)) ||
             variable->opcode != SpvOpVariable || variable_initializer(variable) ||

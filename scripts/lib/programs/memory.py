@@ -225,11 +225,16 @@ class WorkgroupBlocks(Feature):
         out.require("SPV_KHR_workgroup_memory_explicit_layout")
         program.may_add_workgroup_variables = False
         self.views = [program.add_global(view, "Workgroup") for view in self.dice.sample(VIEWS, 2)]
-        for view in self.views:
+        program.shared += self.views
+        blocks = list(self.views)
+        if program.chance(0.3):  # Only the initializer of a third, unused block clears them.
+            null = Value(out.declare(f"OpConstantNull {out.type(WORDS)}", "c"), WORDS)
+            blocks.append(program.add_global(WORDS, "Workgroup", null))
+        else:
+            program.uninitialized.append(self.views[0])
+        for view in blocks:
             out.decorate(out.type(view.type), "Block")
             out.decorate(view, "Aliased")
-        program.shared += self.views
-        program.uninitialized.append(self.views[0])
         program.more_statements[self.read_a_view] = 6
 
     def read_a_view(self) -> None:
