@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "ir/annotation.h"
+#include "ir/walk.h"
 
 static Function *caller_of(const Operand *use)
 {
@@ -12,33 +13,35 @@ static Function *caller_of(const Operand *use)
 }
 
 /* A function is ready once all its calls lead to listed ones. Its note counts those that do not. */
+static uint32_t count_call(Walk calls, Function *caller, int change)
+{
+    walk_set_number(calls, &caller->def, walk_number(calls, &caller->def) + (uint32_t)change);
+    return walk_number(calls, &caller->def);
+}
+
 FunctionList functions_callees_first(Module *module)
 {
-    Stamp stamp = stamp_new(module);
-    EACH_FUNCTION(function, module) {
-        function->def.stamp = stamp;
-        function->def.note.number = 0;
-    }
+    Walk unlisted_calls = walk_begin(module); /* that each function makes */
     EACH_FUNCTION(function, module) {
         EACH_USE(use, &function->def) {
             if (caller_of(use))
-                caller_of(use)->def.note.number++;
+                count_call(unlisted_calls, caller_of(use), 1);
         }
     }
     FunctionList order = {0};
     EACH_FUNCTION(function, module) {
-        if (!function->def.note.number)
+        if (!walk_number(unlisted_calls, &function->def))
             VEC_PUSH(module->scratch, order, function);
     }
     for (uint32_t i = 0; i < order.count; i++) {
         EACH_USE(use, &order.items[i]->def) {
             Function *caller = caller_of(use);
-            if (caller && --caller->def.note.number == 0)
+            if (caller && count_call(unlisted_calls, caller, -1) == 0)
                 VEC_PUSH(module->scratch, order, caller);
         }
     }
     EACH_FUNCTION(function, module) {
-        if (function->def.note.number)
+        if (walk_number(unlisted_calls, &function->def))
             inst_fail(module, FAILURE_INPUT, &function->def,
                       "function %s leads to recursion, which shaders may not use",
                       inst_describe(module, &function->def));
@@ -51,7 +54,7 @@ typedef struct Mentions {
     Function *function;
     FunctionList callees;
     InstList globals;
-    Stamp seen;
+    uint32_t seen; /* by the search with this number */
     uint32_t callees_seen;
 } Mentions;
 
@@ -59,6 +62,7 @@ typedef VEC(Mentions *) MentionsList;
 
 struct CallGraph {
     Map mentions;
+    uint32_t search_count;
 };
 
 CallGraph *call_graph_new(Module *module)
@@ -68,24 +72,22 @@ CallGraph *call_graph_new(Module *module)
     return graph;
 }
 
-static void add_global_operands(Module *module, const Inst *inst, Stamp seen, InstList *globals)
+static void add_global_operands(Module *module, const Inst *inst, Walk seen, InstList *globals)
 {
     EACH_OPERAND(operand, inst) {
         Inst *def = operand->def;
-        if (def && inst_is_variable(def) && !def->block && def->stamp != seen) {
-            def->stamp = seen;
+        if (def && inst_is_variable(def) && !def->block && walk_visit(seen, def)) {
             VEC_PUSH(module->scratch, *globals, def);
         }
     }
 }
 
 /* Beside calls, the instructions that apply a function to a cooperative matrix name one. */
-static void add_callees(Module *module, const Inst *inst, Stamp seen, FunctionList *callees)
+static void add_callees(Module *module, const Inst *inst, Walk seen, FunctionList *callees)
 {
     EACH_OPERAND(operand, inst) {
         Inst *def = operand->def;
-        if (def && def->opcode == SpvOpFunction && def->stamp != seen && !inst_is_ext(inst)) {
-            def->stamp = seen;
+        if (def && def->opcode == SpvOpFunction && !inst_is_ext(inst) && walk_visit(seen, def)) {
             VEC_PUSH(module->scratch, *callees, def->function);
         }
     }
@@ -100,7 +102,7 @@ static Mentions *mentions_of(CallGraph *graph, Function *function)
     mentions = NEW(module->scratch, Mentions);
     mentions->function = function;
     map_put(&graph->mentions, function, mentions);
-    Stamp seen = stamp_new(module);
+    Walk seen = walk_begin(module);
     EACH_BLOCK(block, function) {
         EACH_INST(inst, block) {
             add_global_operands(module, inst, seen, &mentions->globals);
@@ -113,7 +115,7 @@ static Mentions *mentions_of(CallGraph *graph, Function *function)
 static MentionsList reached_from(CallGraph *graph, Function *root)
 {
     Arena *scratch = root->module->scratch;
-    Stamp seen = stamp_new(root->module);
+    uint32_t seen = ++graph->search_count;
     MentionsList order = {0};
     MentionsList open = {0};
     for (Function *next = root; next || open.count;) {
@@ -150,13 +152,12 @@ InstList call_tree_globals(CallGraph *graph, Function *root)
 {
     Module *module = root->module;
     MentionsList tree = reached_from(graph, root);
-    Stamp seen = stamp_new(module);
+    Walk seen = walk_begin(module);
     InstList globals = {0};
     EACH(Mentions, mentions, tree) {
         EACH(Inst, variable, mentions->globals) {
-            if (variable->stamp != seen)
+            if (walk_visit(seen, variable))
                 VEC_PUSH(module->scratch, globals, variable);
-            variable->stamp = seen;
         }
     }
     for (uint32_t i = 0; i < globals.count; i++) /* an initializer may be a pointer */
@@ -181,19 +182,18 @@ void module_update_interfaces(Module *module)
     CallGraph *graph = call_graph_new(module);
     EACH(EntryPoint, entry, module->entry_points) {
         InstList used = call_tree_globals(graph, entry->function);
-        Stamp listed = stamp_new(module);
+        Walk listed = walk_begin(module);
         InstList old = entry->interface;
         entry->interface.count = 0;
         EACH(Inst, reference, old) {
             Inst *variable = inst_resolve(reference);
             if (variable && !variable->block && inst_is_variable(variable) &&
-                variable->stamp != listed && variable_needs_interface(module, variable)) {
-                variable->stamp = listed;
+                variable_needs_interface(module, variable) && walk_visit(listed, variable)) {
                 entry->interface.items[entry->interface.count++] = variable;
             }
         }
         EACH(Inst, variable, used) {
-            if (variable->stamp != listed && variable_needs_interface(module, variable))
+            if (!walk_has(listed, variable) && variable_needs_interface(module, variable))
                 VEC_PUSH(module->arena, entry->interface, variable);
         }
     }

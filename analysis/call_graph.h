@@ -1,4 +1,4 @@
-/* Who calls whom, and which globals an entry point reaches. These take stamps. The lists live in
+/* Who calls whom, and which globals an entry point reaches. These begin walks. The lists live in
  * the scratch arena. */
 #pragma once
 

@@ -1,5 +1,5 @@
 /* A hash map from a pointer and a number to a pointer. It cannot be iterated, so addresses never
- * decide an order. Hot paths use an instruction's note (ir.h) instead. */
+ * decide an order. Hot paths use an instruction's note (ir/walk.h) instead. */
 #pragma once
 
 #include "base/arena.h"

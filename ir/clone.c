@@ -89,7 +89,7 @@ static void clone_insts(const Cloner *cloner, Block *block)
             Inst *records = clone_records(cloner, inst->debug_records);
             inst_insert(copy, NULL, clone_mapped(cloner, inst));
             copy->last->debug_records = records;
-        } else if (inst->stamp != cloner->stamp) {
+        } else if (!NOTE(Inst, cloner->copies, inst)) {
             inst_insert(copy, NULL, clone_shell(cloner->module, inst, copy->preds.count));
             clone_map(cloner, inst, copy->last);
         }
@@ -137,7 +137,7 @@ Function *clone_function(const Cloner *cloner, Function *original)
     for (uint32_t i = 0; i < original->params.count; i++) {
         Inst *param = original->params.items[i];
         copy_annotations(copy->params.items[i], param);
-        if (param->stamp != cloner->stamp)
+        if (!NOTE(Inst, cloner->copies, param))
             clone_map(cloner, param, copy->params.items[i]);
     }
     BlockList blocks = {0};

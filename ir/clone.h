@@ -1,27 +1,28 @@
-/* Copies of code. An original's note points at its copy, until the next stamp is used on it. */
+/* Copies of code. A Cloner is a walk that notes each original's copy. */
 #pragma once
 
-#include "ir/ir.h"
+#include "ir/walk.h"
 
 typedef struct Cloner {
     Module *module;
-    Stamp stamp;
+    InstNotes copies;
 } Cloner;
 
 static inline Cloner cloner_new(Module *module)
 {
-    return (Cloner){module, stamp_new(module)};
+    return (Cloner){module, {walk_begin(module)}};
 }
 
 /* Copies will use `to` where the originals use `from`. A mapped phi is not copied. */
 static inline void clone_map(const Cloner *cloner, Inst *from, Inst *to)
 {
-    note_set(from, cloner->stamp, to);
+    NOTE_SET(cloner->copies, from, to);
 }
 
 static inline Inst *clone_lookup(const Cloner *cloner, Inst *original)
 {
-    return original->stamp == cloner->stamp ? original->note.pointer : original;
+    Inst *copy = NOTE(Inst, cloner->copies, original);
+    return copy ? copy : original;
 }
 
 static inline Block *clone_lookup_block(const Cloner *cloner, Block *original)

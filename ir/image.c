@@ -8,7 +8,7 @@
 
 typedef struct Localizer {
     Module *module;
-    Stamp stamp; /* a handle's note is its latest copy */
+    InstNotes latest_copies; /* of each handle */
     InstList copied;
 } Localizer;
 
@@ -29,13 +29,13 @@ static void localize_operands(Localizer *l, Inst *user, uint32_t depth)
         Inst *handle = operand->def;
         if (!handle || !handle->block || handle->block == user->block || !can_remake(handle))
             continue;
-        Inst *copy = note_get(handle, l->stamp);
+        Inst *copy = NOTE(Inst, l->latest_copies, handle);
         if (!copy)
             VEC_PUSH(l->module->scratch, l->copied, handle);
         if (!copy || copy->block != user->block) {
             copy = clone_inst(l->module, handle);
             inst_insert(user->block, user, copy);
-            note_set(handle, l->stamp, copy);
+            NOTE_SET(l->latest_copies, handle, copy);
             if (depth < MAX_HANDLE_DEPTH)
                 localize_operands(l, copy, depth + 1);
         }
@@ -61,7 +61,7 @@ void keep_handles_local(Function *function)
 {
     if (function->block_count == 1)
         return;
-    Localizer l = {.module = function->module, .stamp = stamp_new(function->module)};
+    Localizer l = {.module = function->module, .latest_copies = {walk_begin(function->module)}};
     EACH_BLOCK(block, function) {
         EACH_INST(user, block) {
             if (user->opcode != SpvOpPhi)

@@ -65,8 +65,6 @@ enum InstFlag {
     POINTER_DECLARED_FORWARD = 1 << 15, /* the input had an OpTypeForwardPointer for it */
 };
 
-typedef uint32_t Stamp;
-
 struct Inst {
     uint16_t opcode;
     uint16_t flags;
@@ -75,13 +73,16 @@ struct Inst {
     Operand *operands;
     Operand *uses;
     Inst *prev, *next;
-    Block *block;   /* NULL for globals, functions and parameters */
-    uint32_t index; /* unique in the module and the same in every run: for hashes and ties */
-    Stamp stamp;
-    union { /* the current walk's own data, valid while `stamp` is that walk's */
+    Block *block;        /* NULL for globals, functions and parameters */
+    uint32_t index;      /* unique in the module and the same in every run: for hashes and ties */
+    uint32_t walk_stamp; /* these are private to walk.h */
+    union {
         void *pointer;
         uint32_t number;
-    } note;
+    } walk_note;
+#ifndef NDEBUG
+    bool *walk_loses_note;
+#endif
     const Annotation *annotations;
     const Location *location;
     union {
@@ -98,7 +99,10 @@ struct Inst {
             uint16_t depth;
             uint16_t contents; /* TypeContents */
         };                     /* types */
-        uint32_t ext_set;      /* OpExtInstImport: an ExtSet */
+        struct {
+            uint8_t ext_set;  /* an ExtSet */
+            uint8_t ext_kind; /* the grammar's kind for its instructions, or 0 */
+        };                    /* OpExtInstImport */
     };
 };
 
@@ -189,7 +193,7 @@ struct Module {
     bool has_debug_records;
     InternTable interned;
     uint32_t inst_count; /* ever made */
-    Stamp last_stamp;
+    uint32_t last_stamp; /* walk.h */
 };
 
 /* Walks mostly follow the order in which the graph was allocated, but not evenly enough for the
@@ -330,25 +334,6 @@ static inline bool inst_opens_block(const Inst *inst)
 static inline bool inst_is_ext(const Inst *inst)
 {
     return inst->opcode == SpvOpExtInst || inst->opcode == SpvOpExtInstWithForwardRefsKHR;
-}
-
-/* A walk takes a stamp and notes what it likes on instructions; the next walk's notes replace
- * them. The writer, the verifier, cloning and the call graph take stamps; edits and cfg.h do not.
- */
-static inline Stamp stamp_new(Module *module)
-{
-    return ++module->last_stamp;
-}
-
-static inline void *note_get(const Inst *inst, Stamp stamp)
-{
-    return inst->stamp == stamp ? inst->note.pointer : NULL;
-}
-
-static inline void note_set(Inst *inst, Stamp stamp, void *pointer)
-{
-    inst->stamp = stamp;
-    inst->note.pointer = pointer;
 }
 
 /* --- Modules and functions (module.c) --- */

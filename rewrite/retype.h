@@ -14,6 +14,7 @@
 
 #include "analysis/layout.h"
 #include "ir/builder.h"
+#include "ir/walk.h"
 
 typedef struct Retype Retype;
 
@@ -37,7 +38,7 @@ struct Retype {
 
     /* The rest is private. */
     Map shapes, values, pointers, old_pointees, constants, matches, derived;
-    Stamp stamp; /* notes hold old types */
+    InstNotes old_types;
     uint64_t parts_left;
     bool has_filler, changed;
 };

@@ -1,5 +1,5 @@
 /* Prints what passes see and assembly hides: struct flags, layout that the writer will leave out,
- * and edges. Printing takes no stamp and computes no facts, so it changes nothing. */
+ * and edges. Printing begins no walk and computes no facts, so it changes nothing. */
 #include "spv_io/printer.h"
 
 #include <inttypes.h>

@@ -3,6 +3,7 @@
 #include "ir/cfg.h"
 #include "ir/traits.h"
 #include "ir/type.h"
+#include "ir/walk.h"
 #include "spv_io/reader_state.h"
 
 static Location *edit_location(Reader *r)
@@ -180,13 +181,15 @@ static void finish_phi(Reader *r, Inst *phi, Block *block)
     reader_seek(r, phi->word);
     r->next += 2;
     uint32_t unmatched = phi->operand_count;
-    Stamp listed = stamp_new(r->module);
-    Stamp matched = stamp_new(r->module);
+    enum {
+        LISTED = 1,
+        MATCHED
+    };
+    Walk values = walk_begin(r->module); /* the id that the phi lists for each parent */
     while (r->next != r->end) {
         uint32_t value = read_word(r);
         Inst *parent = &read_block(r)->label;
-        parent->stamp = listed;
-        parent->note.number = value;
+        walk_set_number(values, parent, value);
     }
     while (phi->operand_count < block->preds.count) {
         reader_expand(r, 1);
@@ -194,12 +197,12 @@ static void finish_phi(Reader *r, Inst *phi, Block *block)
     }
     for (uint32_t i = 0; i < block->preds.count; i++) {
         Inst *parent = &block_pred(block, i)->label;
-        if (parent->stamp != listed && parent->stamp != matched)
+        if (!walk_has(values, parent))
             reader_fail(r, FAILURE_INPUT, "it has no value for the predecessor %s",
                         inst_describe(r->module, parent));
-        unmatched -= parent->stamp == listed;
-        parent->stamp = matched;
-        reader_link(r, &phi->operands[i], parent->note.number);
+        unmatched -= walk_state(values, parent) == LISTED;
+        walk_set_state(values, parent, MATCHED);
+        reader_link(r, &phi->operands[i], walk_number(values, parent));
     }
     if (unmatched)
         reader_fail(r, FAILURE_INPUT, "it names a block twice, or one that is not a predecessor");

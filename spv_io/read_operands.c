@@ -251,7 +251,7 @@ static void decode_ext_inst(const Decoder *d)
         decode_rest(d, true);
         return;
     }
-    const GrammarEntry *entry = grammar_find((uint8_t)import->note.number, op);
+    const GrammarEntry *entry = grammar_find(import->ext_kind, op);
     if (!entry)
         reader_fail(d->r, FAILURE_UNKNOWN_WORDS,
                     "instruction %u of \"%.64s\" is not in this build's grammar", op, import->text);

@@ -99,10 +99,10 @@ static Inst *read_text_inst(Reader *r)
 static void read_import(Reader *r)
 {
     Inst *import = read_text_inst(r);
-    import->ext_set = ext_set_from_name(import->text);
+    import->ext_set = (uint8_t)ext_set_from_name(import->text);
     /* Only a set's name starts in lower case there; any other match is an operand kind. */
     uint8_t kind = grammar_kind(import->text);
-    import->note.number = grammar_kind_name(kind)[0] >= 'a' ? kind : 0;
+    import->ext_kind = grammar_kind_name(kind)[0] >= 'a' ? kind : 0;
     VEC_PUSH(r->module->arena, r->module->imports, import);
 }
 

@@ -61,7 +61,7 @@ static void write_decoration(Writer *w, uint32_t target, uint32_t member, SpvDec
 
 static void write_members(Writer *w, const Inst *type)
 {
-    uint32_t id = type->note.number;
+    uint32_t id = walk_number(w->ids, type);
     for (uint32_t i = 0; i < type->operand_count; i++) {
         const Member *member = &type->members[i];
         if (member->has_offset && (type->flags & (STRUCT_EXPLICIT_LAYOUT | STRUCT_XFB_OFFSETS)))
@@ -79,7 +79,7 @@ static void write_members(Writer *w, const Inst *type)
 
 void write_annotations(Writer *w, const Inst *inst)
 {
-    uint32_t id = inst->note.number;
+    uint32_t id = walk_number(w->ids, inst);
     for (uint32_t flags = inst->flags & INST_DECORATION_FLAGS; flags; flags &= flags - 1)
         write_decoration(w, id, WHOLE, flag_decoration((uint16_t)flags), NULL);
     write_list(w, id, WHOLE, inst->annotations);
@@ -90,7 +90,7 @@ void write_type_layout(Writer *w, const Inst *type)
     if (type->opcode == SpvOpTypeStruct)
         write_members(w, type);
     else if (type->array_stride)
-        write_decoration(w, type->note.number, WHOLE, SpvDecorationArrayStride,
+        write_decoration(w, walk_number(w->ids, type), WHOLE, SpvDecorationArrayStride,
                          &type->array_stride);
 }
 
@@ -116,6 +116,6 @@ void write_late_decorations(Writer *w)
         uint32_t *out =
             begin_annotation(w, late.target, late.member, late.annotation, ids->operand_count);
         EACH_OPERAND(operand, ids)
-            *out++ = inst_resolve(operand->def)->note.number;
+            *out++ = walk_number(w->ids, inst_resolve(operand->def));
     }
 }

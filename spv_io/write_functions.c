@@ -57,7 +57,7 @@ static bool is_available(const Writer *w, const Inst *value, const Block *block)
         return value->function == block->function;
     if (!value->block)
         return true;
-    return value->stamp == w->written && value->block->function == block->function &&
+    return walk_state(w->ids, value) == WRITTEN && value->block->function == block->function &&
            (!block->reachable || (value->block->reachable && block_dominates(value->block, block)));
 }
 
@@ -191,7 +191,8 @@ static bool looks_ahead(const Writer *w, const Inst *inst)
         return false;
     EACH_OPERAND(operand, inst) {
         const Inst *def = operand->def;
-        if (def && def->stamp != w->written && (def->block || def->opcode == SpvOpFunction))
+        if (def && walk_state(w->ids, def) != WRITTEN &&
+            (def->block || def->opcode == SpvOpFunction))
             return true;
     }
     return false;

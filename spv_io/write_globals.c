@@ -31,7 +31,7 @@ static bool is_global(const Inst *inst)
 static bool may_close_cycle(const Writer *w, const Inst *inst)
 {
     const Inst *pointee = inst->opcode == SpvOpTypePointer ? type_pointee(inst) : NULL;
-    if (!pointee || pointee->opcode != SpvOpTypeStruct || pointee->stamp == w->written)
+    if (!pointee || pointee->opcode != SpvOpTypeStruct || walk_state(w->ids, pointee) == WRITTEN)
         return false;
     if (type_storage(inst) == SpvStorageClassPhysicalStorageBuffer)
         return pointee->contents & CONTAINS_PHYSICAL_POINTER;
@@ -67,11 +67,11 @@ static void open_decoration_operands(Writer *w, const Annotation *list)
 static void open_global(Writer *w, Inst *inst)
 {
     number(w, inst);
-    inst->stamp = w->open;
+    walk_set_state(w->ids, inst, OPEN);
     bool is_put_off = may_close_cycle(w, inst);
     if (is_put_off || keeps_forward_declaration(inst)) {
         uint32_t *out = begin_inst(w, SECTION_GLOBALS, SpvOpTypeForwardPointer, 2);
-        out[0] = inst->note.number;
+        out[0] = walk_number(w->ids, inst);
         out[1] = type_storage(inst);
     }
     if (is_put_off) {
@@ -89,13 +89,13 @@ static void open_global(Writer *w, Inst *inst)
 static Inst *next_prerequisite(Writer *w, OpenGlobal *open)
 {
     Inst *inst = open->inst;
-    if (inst->type && inst->type->stamp < w->open)
+    if (inst->type && walk_state(w->ids, inst->type) < OPEN)
         return inst->type;
     while (open->next_operand < inst->operand_count) {
         Inst *def = inst->operands[open->next_operand++].def;
         if (def && (inst->flags & INST_WEAK))
             def = inst_is_ext(inst) ? weak_operand(w, inst, def) : inst_resolve(def);
-        if (!def || def->stamp >= w->open || !is_global(def))
+        if (!def || walk_state(w->ids, def) >= OPEN || !is_global(def))
             continue;
         if (!(inst_is_ext(def) && (def->flags & inst->flags & INST_PINNED) &&
               def->index > inst->index && def->word))
@@ -145,11 +145,11 @@ static void write_open_globals(Writer *w)
 uint32_t require_unwritten(Writer *w, Inst *inst)
 {
     assert(!inst_is_dead(inst));
-    if (!is_global(inst) || inst->stamp == w->open || w->writing_globals)
+    if (!is_global(inst) || walk_state(w->ids, inst) == OPEN || w->writing_globals)
         return number(w, inst);
     w->writing_globals = true;
     open_global(w, inst);
     write_open_globals(w);
     w->writing_globals = false;
-    return inst->note.number;
+    return walk_number(w->ids, inst);
 }

@@ -181,7 +181,7 @@ static void write_body(Writer *w)
         write_modes(w, function);
     write_functions(w);
     EACH(Inst, inst, after_functions) {
-        if (inst->stamp != w->written)
+        if (walk_state(w->ids, inst) != WRITTEN)
             write_inst(w, SECTION_FUNCTIONS, inst);
     }
     write_late_decorations(w);
@@ -220,9 +220,7 @@ WordList write_module_numbered(Module *module, const InstList *first)
         .debug_nones.arena = module->scratch,
         .switch_edges.arena = module->scratch,
     };
-    w.numbered = stamp_new(module);
-    w.open = stamp_new(module);
-    w.written = stamp_new(module);
+    w.ids = walk_begin(module);
     EACH(Inst, inst, *first) {
         if (inst)
             number(&w, inst);

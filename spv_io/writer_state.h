@@ -8,6 +8,7 @@
 #include "base/map.h"
 #include "ir/debug_info.h"
 #include "ir/ir.h"
+#include "ir/walk.h"
 
 typedef enum Section {
     SECTION_PREAMBLE,
@@ -31,12 +32,17 @@ typedef struct OpenGlobal {
     uint32_t next_operand;
 } OpenGlobal;
 
+typedef enum Progress {
+    NUMBERED = 1,
+    OPEN, /* it is being written, or is forward declared */
+    WRITTEN,
+} Progress;
+
 typedef struct Writer {
     Module *module;
     WordList sections[SECTION_COUNT];
     uint32_t bound;
-    /* In rising order: has an id; is being written, or forward declared; is written. */
-    Stamp numbered, open, written;
+    Walk ids; /* each instruction's id, and its Progress */
     VEC(OpenGlobal) open_globals;
     InstList forward_pointers;
     bool writing_globals; /* then an operand that is not written yet is a forward reference */
@@ -67,11 +73,9 @@ static inline uint32_t *begin_inst(Writer *w, Section s, SpvOp opcode, uint32_t 
 /* The id of something that may be written later. */
 static inline uint32_t number(Writer *w, Inst *inst)
 {
-    if (inst->stamp < w->numbered) {
-        inst->stamp = w->numbered;
-        inst->note.number = w->bound++;
-    }
-    return inst->note.number;
+    if (!walk_has(w->ids, inst))
+        walk_set_number(w->ids, inst, w->bound++);
+    return walk_number(w->ids, inst);
 }
 
 uint32_t require_unwritten(Writer *w, Inst *inst);
@@ -79,7 +83,8 @@ uint32_t require_unwritten(Writer *w, Inst *inst);
 /* The id of an operand. A global is written first, if it has not been. */
 static inline uint32_t require(Writer *w, Inst *inst)
 {
-    return inst->stamp == w->written ? inst->note.number : require_unwritten(w, inst);
+    return walk_state(w->ids, inst) == WRITTEN ? walk_number(w->ids, inst)
+                                               : require_unwritten(w, inst);
 }
 
 void write_annotations(Writer *w, const Inst *inst);
@@ -90,7 +95,7 @@ void write_late_decorations(Writer *w);
 static inline uint32_t define(Writer *w, Inst *inst)
 {
     uint32_t id = number(w, inst);
-    inst->stamp = w->written;
+    walk_set_state(w->ids, inst, WRITTEN);
     if (inst->annotations || (inst->flags & INST_DECORATION_FLAGS))
         write_annotations(w, inst);
     return id;

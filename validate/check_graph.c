@@ -68,7 +68,7 @@ static void check_inst(Checker *c, Inst *inst)
     EACH_OPERAND(operand, inst)
         check_operand(c, inst, operand);
     check_uses(c, inst);
-    save(c, inst, sizeof *inst); /* for its stamp and its note */
+    save(c, inst, sizeof *inst); /* for a walk's note */
 }
 
 /* Checks the instructions of a block, or the globals if `block` is NULL. Returns the last. */

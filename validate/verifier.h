@@ -4,13 +4,14 @@
 
 #include "base/map.h"
 #include "ir/type.h"
+#include "ir/walk.h"
 #include "validate/verify.h"
 
 typedef struct Verifier {
     Module *module;
     bool shader;
-    Stamp defined; /* on what the current function has defined so far */
-    Map matching;  /* pairs of aggregate types that are known to match logically */
+    Walk defined; /* on what the current function has defined so far */
+    Map matching; /* pairs of aggregate types that are known to match logically */
 } Verifier;
 
 #define REQUIRE(v, inst, condition, ...) \

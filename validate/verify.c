@@ -1,4 +1,4 @@
-/* The verifier's walk over functions and calls. One pass in block order stamps each definition, so
+/* The verifier's walk over functions and calls. One pass in block order marks each definition, so
  * one comparison tells that an operand is of this function and came earlier, and the dominator
  * tree's numbering answers dominance in constant time. */
 #include "analysis/call_graph.h"
@@ -24,7 +24,7 @@ static void verify_use(Verifier *v, const Inst *user, const Inst *def, const Blo
             inst_describe(v->module, def));
     if (!inst_is_local(def))
         return;
-    REQUIRE(v, user, def->stamp == v->defined, "uses %s, which %s", inst_describe(v->module, def),
+    REQUIRE(v, user, walk_has(v->defined, def), "uses %s, which %s", inst_describe(v->module, def),
             function_of(def) == place->function ? "this function has not defined yet"
                                                 : "belongs to another function");
     REQUIRE(v, user, available_in(def, place), "uses %s, whose definition does not dominate it",
@@ -34,9 +34,9 @@ static void verify_use(Verifier *v, const Inst *user, const Inst *def, const Blo
 static void verify_block(Verifier *v, Block *block)
 {
     const Block *idom = block->reachable && block->prev ? block->idom : NULL;
-    REQUIRE(v, &block->label, !idom || idom->label.stamp == v->defined,
+    REQUIRE(v, &block->label, !idom || walk_has(v->defined, &idom->label),
             "the block comes before its dominator");
-    block->label.stamp = v->defined;
+    walk_mark(v->defined, &block->label);
     EACH_INST(inst, block) {
         if (inst->opcode != SpvOpPhi) {
             EACH_OPERAND(operand, inst) {
@@ -45,7 +45,7 @@ static void verify_block(Verifier *v, Block *block)
             }
         }
         verify_inst(v, inst);
-        inst->stamp = v->defined;
+        walk_mark(v->defined, inst);
     }
 }
 
@@ -81,9 +81,9 @@ static void verify_body(Verifier *v, Function *function)
     cfg_require(function);
     if (v->shader)
         verify_structure(v, function);
-    v->defined = stamp_new(v->module);
+    v->defined = walk_begin(v->module);
     EACH(Inst, param, function->params)
-        param->stamp = v->defined;
+        walk_mark(v->defined, param);
     EACH_BLOCK(block, function)
         verify_block(v, block);
     EACH_BLOCK(block, function)
@@ -121,17 +121,16 @@ static void verify_calls(Verifier *v)
     FunctionList functions = functions_callees_first(v->module);
     if (functions.count <= MAX_CALL_DEPTH)
         return;
-    EACH(Function, function, functions)
-        function->def.note.number = 1;
+    Walk depths = walk_begin(v->module); /* of the calls below each function */
     EACH(Function, function, functions) {
-        uint32_t depth = function->def.note.number;
+        uint32_t depth = walk_number(depths, &function->def) + 1;
         if (depth > MAX_CALL_DEPTH)
             inst_fail(v->module, FAILURE_LIMIT, &function->def,
                       "the call depth passes the limit of %d", MAX_CALL_DEPTH);
         EACH_USE(use, &function->def) {
             Inst *caller = use->user->block ? &use->user->block->function->def : NULL;
-            if (caller && caller->note.number <= depth)
-                caller->note.number = depth + 1;
+            if (caller && walk_number(depths, caller) < depth)
+                walk_set_number(depths, caller, depth);
         }
     }
 }

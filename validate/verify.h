@@ -10,7 +10,7 @@
 #define MAX_VECTOR_LANES 16
 
 /* Fails with FAILURE_INPUT or FAILURE_LIMIT, or with FAILURE_UNKNOWN_WORDS where an extension
- * allows a scalar or vector that passes cannot hold. It takes stamps and uses the scratch arena.
+ * allows a scalar or vector that passes cannot hold. It begins walks and uses the scratch arena.
  *
  * Beyond what the reader establishes:
  * - types and constants are well formed, with integers of 8, 16, 32 or 64 bits;

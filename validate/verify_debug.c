@@ -2,6 +2,7 @@
  * information is only carried along, so it may be anything. */
 #include "ir/debug_info.h"
 #include "ir/traits.h"
+#include "ir/walk.h"
 #include "validate/verifier.h"
 
 /* Operand positions, counting the set and the instruction number. */
@@ -127,13 +128,14 @@ static Inst *outer_inlining(const Inst *inlined_at)
 /* Forward references could close a chain of DebugInlinedAt into a ring. */
 static void verify_inlining_chains(Verifier *v)
 {
-    Stamp stamp = stamp_new(v->module);
+    InstNotes starts = {walk_begin(v->module)}; /* of the chain that first came by */
     EACH_GLOBAL(start, v->module) {
         Inst *link = start;
-        while (link && inst_debug_op(link) == DEBUG_INLINED_AT && !note_get(link, stamp)) {
-            note_set(link, stamp, start);
+        while (link && inst_debug_op(link) == DEBUG_INLINED_AT && !NOTE(Inst, starts, link)) {
+            NOTE_SET(starts, link, start);
             link = outer_inlining(link);
-            REQUIRE(v, start, !link || note_get(link, stamp) != start, "it is inlined into itself");
+            REQUIRE(v, start, !link || NOTE(Inst, starts, link) != start,
+                    "it is inlined into itself");
         }
     }
 }

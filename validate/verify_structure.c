@@ -5,6 +5,7 @@
  * Blocks outside the order are reached neither by branches nor as merge or continue targets.
  * SPIR-V asks nothing of their edges. */
 #include "ir/cfg.h"
+#include "ir/walk.h"
 #include "validate/verifier.h"
 
 /* What a block's terminator is inside of. Unlike the block's own facts, this counts a header in. */
@@ -23,14 +24,18 @@ static bool is_breakable(const Block *block)
     return block_is_loop(block) || block->last->opcode == SpvOpSwitch;
 }
 
-/* Headers come first in the order, so each can note its breakable construct for those inside. */
-static Scope enter_block(Block *block)
+/* Headers come first in the order, so each can note its breakable construct for those inside. The
+ * note is that construct's place in the order, plus one. */
+static Scope enter_block(Block *block, Walk labels)
 {
-    Block *breakable = block->construct ? block->construct->label.note.pointer : NULL;
+    uint32_t place = block->construct ? walk_number(labels, &block->construct->label) : 0;
+    if (block->merge && is_breakable(block))
+        place = block->order + 1;
+    const Block *breakable = place ? block->function->order.items[place - 1] : NULL;
     if (!block->merge)
         return (Scope){block->construct, block->loop, breakable};
-    block->label.note.pointer = is_breakable(block) ? block : breakable;
-    return (Scope){block, innermost_loop(block), block->label.note.pointer};
+    walk_set_number(labels, &block->label, place);
+    return (Scope){block, innermost_loop(block), breakable};
 }
 
 static void verify_terminator(Verifier *v, const Block *block)
@@ -119,9 +124,9 @@ static bool edge_is_structured(const Block *from, const Block *to, const Scope *
            in_continue_of(loop, to) == continuing;
 }
 
-static void verify_edges(Verifier *v, Block *block)
+static void verify_edges(Verifier *v, Block *block, Walk labels)
 {
-    Scope scope = enter_block(block);
+    Scope scope = enter_block(block, labels);
     for (uint32_t i = 0; i < block->succs.count; i++) {
         const Block *to = block_succ(block, i);
         REQUIRE(v, block->last, edge_is_structured(block, to, &scope),
@@ -133,15 +138,15 @@ static void verify_edges(Verifier *v, Block *block)
 }
 
 /* Only a header may open two new ways. Any other branch has an exit among its targets, or one that
- * an earlier branch opened, as when a case falls through. */
-static void verify_choice(Verifier *v, const Block *block, Stamp opened)
+ * an earlier branch opened, as when a case falls through. Those are the marked labels. */
+static void verify_choice(Verifier *v, const Block *block, Walk labels)
 {
     uint32_t new_ways = 0;
     for (uint32_t i = 0; i < block->succs.count; i++) {
         Block *to = block_succ(block, i);
-        new_ways += to->label.stamp != opened && !to->merge_of && !to->continue_of &&
+        new_ways += !walk_has(labels, &to->label) && !to->merge_of && !to->continue_of &&
                     to->order > block->order;
-        to->label.stamp = opened;
+        walk_mark(labels, &to->label);
     }
     REQUIRE(v, block->last, new_ways < 2 || (block->merge && !block_is_loop(block)),
             "the selection has no merge block");
@@ -151,13 +156,12 @@ void verify_structure(Verifier *v, Function *function)
 {
     EACH_BLOCK(block, function)
         verify_terminator(v, block);
-    Stamp opened = stamp_new(v->module);
+    Walk labels = walk_begin(v->module);
     EACH_LISTED_BLOCK(block, function->order) {
-        block->label.stamp = 0; /* its note is no longer another walk's */
         if (block->merge)
             verify_header(v, block);
-        verify_edges(v, block);
+        verify_edges(v, block, labels);
         if (block->succs.count > 1)
-            verify_choice(v, block, opened);
+            verify_choice(v, block, labels);
     }
 }

@@ -9,6 +9,7 @@
 #include "ir/annotation.h"
 #include "ir/grammar.h"
 #include "ir/visit.h"
+#include "ir/walk.h"
 #include "passes/module/module_passes.h"
 
 enum {
@@ -20,7 +21,7 @@ enum {
 
 typedef struct Numberer {
     Module *module;
-    Stamp hashed; /* the note is the hash */
+    Walk hashes;
     InstList results;
     uint32_t function_hash;
     uint64_t recent_opcodes; /* the last four */
@@ -28,7 +29,7 @@ typedef struct Numberer {
 
 static uint32_t known_hash(const Numberer *n, const Inst *inst)
 {
-    return inst->stamp == n->hashed ? inst->note.number : inst->opcode;
+    return walk_has(n->hashes, inst) ? walk_number(n->hashes, inst) : inst->opcode;
 }
 
 static uint64_t hash_global(const Numberer *n, const Inst *inst)
@@ -58,11 +59,11 @@ static void hash_inst(Inst *inst, void *data)
         n->recent_opcodes = n->recent_opcodes << 16 | inst->opcode;
     if (!(grammar_opcode(inst->opcode)->flags & OPCODE_HAS_RESULT) || inst_is_dead(inst))
         return;
-    inst->note.number = hash_finish(is_local ? hash_local(n, inst) : hash_global(n, inst));
-    inst->stamp = n->hashed;
+    walk_set_number(n->hashes, inst,
+                    hash_finish(is_local ? hash_local(n, inst) : hash_global(n, inst)));
     VEC_PUSH(n->module->scratch, n->results, inst);
     if (inst->opcode == SpvOpFunction) {
-        n->function_hash = inst->note.number;
+        n->function_hash = walk_number(n->hashes, inst);
         n->recent_opcodes = 0;
     }
 }
@@ -71,7 +72,7 @@ static void place(Numberer *n, const InstList *slots)
 {
     Map attempts = {.arena = n->module->scratch};
     EACH(Inst, inst, n->results) {
-        uint32_t hash = inst->note.number;
+        uint32_t hash = walk_number(n->hashes, inst);
         uint32_t *attempt = map_get2(&attempts, n, hash);
         if (!attempt) {
             attempt = NEW(n->module->scratch, uint32_t);
@@ -87,7 +88,7 @@ static void place(Numberer *n, const InstList *slots)
 
 InstList canonical_id_order(Module *module)
 {
-    Numberer n = {.module = module, .hashed = stamp_new(module)};
+    Numberer n = {.module = module, .hashes = walk_begin(module)};
     EACH(Inst, import, module->imports)
         hash_inst(import, &n);
     EACH(Inst, source, module->sources)

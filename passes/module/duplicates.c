@@ -10,12 +10,13 @@
 #include "ir/traits.h"
 #include "ir/type.h"
 #include "ir/visit.h"
+#include "ir/walk.h"
 #include "passes/module/module_passes.h"
 
 typedef struct Merger {
     Module *module;
     bool ignore_names;
-    Stamp classified; /* the note is the first type of the class */
+    InstNotes firsts; /* of each type's class */
     Map classes;      /* by hash */
 } Merger;
 
@@ -62,7 +63,7 @@ static bool has_class(const Inst *type)
 
 static const Inst *class_of(const Merger *m, const Inst *def)
 {
-    return def->stamp == m->classified ? def->note.pointer : def;
+    return NOTE(Inst, m->firsts, def) ? NOTE(Inst, m->firsts, def) : def;
 }
 
 static uint64_t hash_type(const Merger *m, const Inst *type)
@@ -107,9 +108,9 @@ static bool same_type(const Merger *m, const Inst *a, const Inst *b)
 /* NOLINTNEXTLINE(misc-no-recursion): types are at most MAX_TYPE_DEPTH deep. */
 static void classify(Merger *m, Inst *type)
 {
-    if (type->stamp == m->classified || !has_class(type))
+    if (NOTE(Inst, m->firsts, type) || !has_class(type))
         return;
-    note_set(type, m->classified, type);
+    NOTE_SET(m->firsts, type, type);
     EACH_OPERAND(operand, type) {
         if (operand->def)
             classify(m, operand->def);
@@ -119,22 +120,22 @@ static void classify(Merger *m, Inst *type)
     if (!first)
         map_put2(&m->classes, m, hash, type);
     else if (same_type(m, first, type))
-        note_set(type, m->classified, first);
+        NOTE_SET(m->firsts, type, first);
 }
 
 static void merge_structs(Module *module, bool ignore_names)
 {
-    Merger m = {module, ignore_names, stamp_new(module), {.arena = module->scratch}};
+    Merger m = {module, ignore_names, {walk_begin(module)}, {.arena = module->scratch}};
     InstList duplicates = {0};
     EACH_GLOBAL(inst, module) {
         if (inst->opcode != SpvOpTypeStruct)
             continue;
         classify(&m, inst);
-        if (inst->note.pointer != inst)
+        if (NOTE(Inst, m.firsts, inst) != inst)
             VEC_PUSH(module->scratch, duplicates, inst);
     }
     EACH(Inst, duplicate, duplicates)
-        intern_merge(module, duplicate, duplicate->note.pointer);
+        intern_merge(module, duplicate, NOTE(Inst, m.firsts, duplicate));
     if (duplicates.count)
         module_reintern(module);
 }

@@ -3,12 +3,13 @@
 #include "ir/debug_info.h"
 #include "ir/traits.h"
 #include "ir/visit.h"
+#include "ir/walk.h"
 #include "passes/module/module_passes.h"
 
 #define EXTENSION "SPV_KHR_relaxed_extended_instruction"
 
 typedef struct Fixer {
-    Stamp passed;
+    Walk passed;
     bool any_forward;
 } Fixer;
 
@@ -22,7 +23,7 @@ static bool refers_ahead(const Fixer *fixer, const Inst *inst)
 {
     EACH_OPERAND(operand, inst) {
         const Inst *def = inst_resolve(operand->def);
-        if (def && def->stamp != fixer->passed && keeps_its_place(def))
+        if (def && !walk_has(fixer->passed, def) && keeps_its_place(def))
             return true;
     }
     return false;
@@ -46,12 +47,12 @@ static void fix_inst(Inst *inst, void *data)
         fix_opcode(fixer, inst->location->debug_scope);
     }
     fix_opcode(fixer, inst);
-    inst->stamp = fixer->passed;
+    walk_mark(fixer->passed, inst);
 }
 
 void fix_ext_inst_opcodes(Module *module)
 {
-    Fixer fixer = {.passed = stamp_new(module)};
+    Fixer fixer = {.passed = walk_begin(module)};
     visit_insts(module, fix_inst, &fixer);
     if (!fixer.any_forward)
         remove_extension(module, EXTENSION);

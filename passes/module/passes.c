@@ -2,6 +2,7 @@
 #include "analysis/call_graph.h"
 #include "analysis/variables.h"
 #include "ir/annotation.h"
+#include "ir/walk.h"
 #include "passes/module/module_passes.h"
 #include "rewrite/interface.h"
 
@@ -71,15 +72,15 @@ static void run_remove_unused_interface_variables(const PassRun *run)
     CallGraph *calls = call_graph_new(module);
     EACH(EntryPoint, entry, module->entry_points) {
         InstList globals = call_tree_globals(calls, entry->function);
-        Stamp used = stamp_new(module);
+        Walk used = walk_begin(module);
         EACH(Inst, variable, globals)
-            variable->stamp = used;
+            walk_mark(used, variable);
         InstList listed = entry->interface;
         entry->interface.count = 0;
         EACH(Inst, reference, listed) {
             Inst *variable = inst_resolve(reference);
             if (variable && inst_is_variable(variable) &&
-                (variable->stamp == used || stays_listed(run, variable)))
+                (walk_has(used, variable) || stays_listed(run, variable)))
                 entry->interface.items[entry->interface.count++] = variable;
         }
     }

@@ -6,6 +6,7 @@
 #include "ir/builtin.h"
 #include "ir/memory_access.h"
 #include "ir/type.h"
+#include "ir/walk.h"
 #include "passes/module/module_passes.h"
 
 /* Before SPIR-V 1.6, OpIsHelperInvocationEXT is the way to see a demotion. */
@@ -38,15 +39,14 @@ static Inst *derived_pointer(const Operand *use)
     return type_is_pointer(user->type) ? user : NULL;
 }
 
-static void mark_reads(Module *module, Inst *variable, Stamp seen)
+static void mark_reads(Module *module, Inst *variable, Walk seen)
 {
     InstList pointers = {0};
     VEC_PUSH(module->scratch, pointers, variable);
     while (pointers.count) {
         Inst *pointer = VEC_POP(pointers);
-        if (pointer->stamp == seen)
+        if (!walk_visit(seen, pointer))
             continue;
-        pointer->stamp = seen;
         InstList reads = {0}; /* a new operand moves the uses */
         EACH_USE(use, pointer) {
             if (is_read(use))
@@ -61,7 +61,7 @@ static void mark_reads(Module *module, Inst *variable, Stamp seen)
 
 void spread_volatile_semantics(Module *module)
 {
-    Stamp seen = stamp_new(module);
+    Walk seen = walk_begin(module);
     EACH(EntryPoint, entry, module->entry_points) {
         EACH(Inst, reference, entry->interface) {
             Inst *variable = inst_resolve(reference);

@@ -11,6 +11,7 @@
 #include "ir/traits.h"
 #include "ir/type.h"
 #include "ir/visit.h"
+#include "ir/walk.h"
 #include "passes/module/module_passes.h"
 
 static const uint16_t trimmable[] = {
@@ -91,7 +92,7 @@ typedef struct Needs {
     uint64_t capabilities; /* bits follow `trimmable` */
     VEC(const GrammarEntry *) entries;
     uint64_t seen_entries[(UINT16_MAX + 1) / 64];
-    Stamp live;
+    Walk live;
     InstList unvisited; /* live globals */
     uint8_t glsl_kind, decoration_kind, scope_kind;
 } Needs;
@@ -169,10 +170,10 @@ static void use_scopes(Needs *n, const Inst *inst, const OperandSpec *spec)
 static void keep_alive(Needs *n, Inst *def)
 {
     def = inst_resolve(def);
-    if (!def || def->block || def->stamp == n->live || def->opcode == SpvOpFunction ||
+    if (!def || def->block || walk_has(n->live, def) || def->opcode == SpvOpFunction ||
         def->opcode == SpvOpFunctionParameter)
         return;
-    def->stamp = n->live;
+    walk_mark(n->live, def);
     VEC_PUSH(n->module->scratch, n->unvisited, def);
 }
 
@@ -330,7 +331,7 @@ static void use_if_root(Inst *inst, void *data)
 static void find_needs(Needs *n)
 {
     Module *module = n->module;
-    n->live = stamp_new(module);
+    n->live = walk_begin(module);
     n->glsl_kind = grammar_kind("GLSL.std.450");
     n->scope_kind = grammar_kind("Scope");
     n->decoration_kind = grammar_operands(grammar_opcode(SpvOpDecorate))[1].kind;

@@ -5,6 +5,7 @@
 #include "analysis/merging.h"
 #include "base/map.h"
 #include "ir/decorations.h"
+#include "ir/walk.h"
 #include "passes/optimize/fold/fold.h"
 #include "passes/optimize/optimize.h"
 

@@ -67,7 +67,7 @@ Inst *new_value_type(Retype *r, Inst *type)
 
 static void set_type(Retype *r, Inst *inst, Inst *type)
 {
-    note_set(inst, r->stamp, inst->type);
+    NOTE_SET(r->old_types, inst, inst->type);
     r->changed |= type != inst->type;
     inst->type = type;
 }
@@ -287,7 +287,7 @@ static bool local_memory_changes(Retype *r)
 
 void derive_types(Retype *r)
 {
-    r->stamp = stamp_new(r->module);
+    r->old_types.walk = walk_begin(r->module);
     EACH_GLOBAL(inst, r->module) {
         if (inst->opcode == SpvOpVariable)
             derive_variable(r, inst);

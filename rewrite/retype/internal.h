@@ -44,7 +44,7 @@ Inst *new_value_type(Retype *r, Inst *type);
 /* NULL unless derive_types has seen to the instruction. */
 static inline Inst *old_type(const Retype *r, const Inst *inst)
 {
-    return note_get(inst, r->stamp);
+    return NOTE(Inst, r->old_types, inst);
 }
 
 static inline bool has_new_shape(const Retype *r, const Inst *type)

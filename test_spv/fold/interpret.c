@@ -2,6 +2,7 @@
 
 #include "ir/constant.h"
 #include "ir/type.h"
+#include "ir/walk.h"
 #include "passes/optimize/fold/fold.h"
 #include "spv_io/reader.h"
 
@@ -15,13 +16,13 @@ typedef struct Machine {
     size_t word_count;
     const Interpretation *run;
     Folder folder;
-    Stamp stamp;
+    InstNotes values;
     uint32_t invocation;
 } Machine;
 
 static Inst *value_of(const Machine *m, Inst *inst)
 {
-    return inst->block ? note_get(inst, m->stamp) : inst;
+    return inst->block ? NOTE(Inst, m->values, inst) : inst;
 }
 
 static uint64_t slot_of(const Machine *m, const Inst *chain)
@@ -60,12 +61,12 @@ static void run_invocations(void *data)
     Module *module = read_module(&m->context, m->words, m->word_count);
     folder_init(&m->folder, module, false);
     for (m->invocation = 0; m->invocation < m->run->invocations; m->invocation++) {
-        m->stamp = stamp_new(module);
+        m->values.walk = walk_begin(module);
         EACH_INST(inst, module->first_function->first) {
             if (inst->opcode == SpvOpStore)
                 store(m, inst);
             else
-                note_set(inst, m->stamp,
+                NOTE_SET(m->values, inst,
                          inst->opcode == SpvOpLoad ? load(m, inst) : compute(m, inst));
         }
     }

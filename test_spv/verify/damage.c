@@ -216,7 +216,8 @@ static void run_trial(void *data)
     check_graph(module, trial->whole ? NULL : function, "the stage");
     if (function->cfg_valid != function_before.cfg_valid ||
         function->order.items != function_before.order.items ||
-        victim.merge->idom != merge_before.idom || victim.sum->stamp != sum_before.stamp ||
+        victim.merge->idom != merge_before.idom ||
+        victim.sum->walk_stamp != sum_before.walk_stamp ||
         trial->context.arena.cursor != context_before.arena.cursor ||
         trial->context.scratch.cursor != context_before.scratch.cursor)
         context_fail(&trial->context, FAILURE_REFUSED, "the check left a trace");

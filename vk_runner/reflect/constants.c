@@ -2,6 +2,7 @@
 #include "ir/annotation.h"
 #include "ir/builtin.h"
 #include "ir/constant.h"
+#include "ir/walk.h"
 #include "passes/optimize/fold/fold.h"
 #include "passes/spec_constants/settings.h"
 #include "vk_runner/reflect/interface.h"
@@ -106,8 +107,8 @@ static void reflect_local_size(Interface *interface)
     }
 }
 
-/* Stamps every constant that a type or the workgroup's size depends on. */
-static Stamp stamp_sizes(const Interface *interface)
+/* Marks every constant that a type or the workgroup's size depends on. */
+static Walk mark_sizes(const Interface *interface)
 {
     Module *module = interface->module;
     InstList pending = {0};
@@ -116,18 +117,17 @@ static Stamp stamp_sizes(const Interface *interface)
             VEC_PUSH(module->arena, pending, global);
     EACH(Inst, mode, interface->entry->function->modes)
         VEC_PUSH(module->arena, pending, mode);
-    Stamp stamp = stamp_new(module);
+    Walk sizes = walk_begin(module);
     while (pending.count) {
         Inst *user = VEC_POP(pending);
         EACH_OPERAND(operand, user) {
             if (!operand->def || !inst_is_spec_constant(operand->def) ||
-                note_get(operand->def, stamp))
+                !walk_visit(sizes, operand->def))
                 continue;
-            note_set(operand->def, stamp, operand->def);
             VEC_PUSH(module->arena, pending, operand->def);
         }
     }
-    return stamp;
+    return sizes;
 }
 
 /* VkComponentTypeKHR counts floats from 16 bits, then signed and unsigned integers from 8. */
@@ -151,7 +151,7 @@ static void reflect_matrix(Interface *interface, const Inst *type)
 void reflect_constants(Interface *interface)
 {
     Module *module = interface->module;
-    Stamp sizes = stamp_sizes(interface);
+    Walk sizes = mark_sizes(interface);
     EACH_GLOBAL(global, module) {
         uint32_t id;
         if (global->opcode == SpvOpTypeCooperativeMatrixKHR)
@@ -161,7 +161,7 @@ void reflect_constants(Interface *interface)
         SpecConstant constant = {.id = id,
                                  .shape = constant_shape(module->arena, global->type),
                                  .bits = const_bits(global),
-                                 .sizes_something = note_get(global, sizes) != NULL};
+                                 .sizes_something = walk_has(sizes, global)};
         constant.is_given = find_given_bits(interface, global, &constant.bits);
         VEC_PUSH(module->arena, interface->spec_constants, constant);
     }

@@ -6,6 +6,7 @@
 #include "analysis/call_graph.h"
 #include "ir/annotation.h"
 #include "ir/grammar.h"
+#include "ir/walk.h"
 #include "rewrite/interface.h"
 #include "vk_runner/util.h"
 
@@ -130,15 +131,15 @@ static void reflect_variable(Interface *interface, Inst *variable)
  * initializer writes an output that no code names. */
 static void add_unused_varyings(Interface *interface)
 {
-    Stamp used = stamp_new(interface->module);
+    Walk used = walk_begin(interface->module);
     EACH(Inst, variable, interface->globals)
-        note_set(variable, used, variable);
+        walk_mark(used, variable);
     EACH(Inst, variable, interface->entry->interface) {
         SpvStorageClass storage = variable_storage(variable);
-        if (note_get(variable, used) ||
+        if (walk_has(used, variable) ||
             (storage != SpvStorageClassInput && storage != SpvStorageClassOutput))
             continue;
-        note_set(variable, used, variable);
+        walk_mark(used, variable);
         VEC_PUSH(interface->module->arena, interface->globals, variable);
     }
 }

@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 
+#include "ir/walk.h"
 #include "passes/optimize/fold/number.h"
 #include "vk_runner/util.h"
 
@@ -53,9 +54,9 @@ typedef struct {
     size_t size;
     ScalarVisitor *visit;
     void *data;
-} Walk;
+} LeafWalk;
 
-static bool walk_at(const Walk *walk, const Shape *shape, size_t offset, const Path *outer)
+static bool walk_at(const LeafWalk *walk, const Shape *shape, size_t offset, const Path *outer)
 {
     if (shape->scalars == 0)
         return true;
@@ -81,7 +82,7 @@ static bool walk_at(const Walk *walk, const Shape *shape, size_t offset, const P
 
 bool shape_walk(const Shape *shape, size_t size, ScalarVisitor *visit, void *data)
 {
-    return walk_at(&(Walk){size, visit, data}, shape, 0, NULL);
+    return walk_at(&(LeafWalk){size, visit, data}, shape, 0, NULL);
 }
 
 void path_append(const Path *path, char *text, size_t size)

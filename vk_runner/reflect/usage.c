@@ -3,6 +3,7 @@
  * buffers of integers really hold floats. Each such use is traced back to variables. */
 #include "ir/cfg.h"
 #include "ir/traits.h"
+#include "ir/walk.h"
 #include "vk_runner/reflect/interface.h"
 #include "vk_runner/util.h"
 
@@ -156,7 +157,7 @@ static void note_instruction(Interface *interface, Inst *inst)
 /* `functions` has callees first. */
 static uint32_t deepest_nesting(Module *module, const FunctionList *functions)
 {
-    Stamp stamp = stamp_new(module);
+    Walk depths = walk_begin(module);
     uint32_t deepest = 0;
     EACH(Function, function, *functions) {
         deepest = 0;
@@ -166,10 +167,9 @@ static uint32_t deepest_nesting(Module *module, const FunctionList *functions)
             deepest = MAX(deepest, block->nesting);
             EACH_INST(inst, block)
                 if (inst->opcode == SpvOpFunctionCall)
-                    deepest = MAX(deepest, block->nesting + inst_arg(inst, 0)->note.number);
+                    deepest = MAX(deepest, block->nesting + walk_number(depths, inst_arg(inst, 0)));
         }
-        function->def.stamp = stamp;
-        function->def.note.number = deepest;
+        walk_set_number(depths, &function->def, deepest);
     }
     return deepest;
 }

@@ -8,6 +8,7 @@
 #include "ir/capability.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
+#include "ir/walk.h"
 #include "vk_runner/shaders/shaders.h"
 
 /* A variable's type may unfold exponentially, so each gets a budget of parts. */
@@ -117,9 +118,9 @@ static void store_poison(Builder *b, Inst *pointer, Fill *fill)
 }
 
 /* Whether a store to the whole variable dominates its other uses. `first` notes the first use. */
-static bool is_assigned_first(const Inst *variable, Stamp first)
+static bool is_assigned_first(const Inst *variable, InstNotes first)
 {
-    const Inst *store = note_get(variable, first);
+    const Inst *store = NOTE(Inst, first, variable);
     if (!store)
         return true;
     if (store->opcode != SpvOpStore || inst_arg(store, 0) != variable || !store->block->reachable)
@@ -132,15 +133,15 @@ static bool is_assigned_first(const Inst *variable, Stamp first)
 }
 
 /* Poisons the function's undefined operands, and notes the first use of each variable. */
-static bool scan_function(Function *function, Stamp first, uint32_t word)
+static bool scan_function(Function *function, InstNotes first, uint32_t word)
 {
     bool changed = false;
     EACH_BLOCK(block, function) {
         EACH_INST(inst, block) {
             EACH_OPERAND(operand, inst) {
                 Inst *def = operand->def;
-                if (def && def->opcode == SpvOpVariable && def->block && !note_get(def, first))
-                    note_set(def, first, inst);
+                if (def && def->opcode == SpvOpVariable && def->block && !NOTE(Inst, first, def))
+                    NOTE_SET(first, def, inst);
                 if (!def || def->opcode != SpvOpUndef)
                     continue;
                 Inst *poison =
@@ -157,7 +158,7 @@ static bool scan_function(Function *function, Stamp first, uint32_t word)
 static bool poison_function(Function *function, uint32_t word)
 {
     Module *module = function->module;
-    Stamp first = stamp_new(module);
+    InstNotes first = {walk_begin(module)};
     bool changed = scan_function(function, first, word);
     cfg_require(function);
     InstList variables = {0};

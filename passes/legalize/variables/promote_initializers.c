@@ -8,6 +8,7 @@
 #include "ir/constant.h"
 #include "ir/memory_access.h"
 #include "ir/type.h"
+#include "ir/walk.h"
 #include "passes/legalize/variables/variables_passes.h"
 
 static bool is_constant(const Inst *inst)
@@ -50,6 +51,7 @@ typedef struct Promoter {
     Module *module;
     InstList pointers, reads; /* of the variable in hand */
     Function *numbered;       /* the function whose instructions have their position as note */
+    Walk positions;           /* of the instructions in their function */
 } Promoter;
 
 /* The variable's one write, if that stores a constant over all of it and all else only reads. */
@@ -78,13 +80,12 @@ static Inst *only_write(Promoter *p, Inst *variable)
 
 static void number_instructions(Promoter *p, Function *function)
 {
-    Stamp stamp = stamp_new(p->module);
+    p->positions = walk_begin(p->module);
     uint32_t position = 0;
     cfg_require(function);
     EACH_BLOCK(block, function) {
         EACH_INST(inst, block) {
-            inst->stamp = stamp;
-            inst->note.number = position++;
+            walk_set_number(p->positions, inst, position++);
         }
     }
     p->numbered = function;
@@ -95,8 +96,9 @@ static bool precedes_every_read(Promoter *p, const Inst *store)
     if (p->numbered != store->block->function)
         number_instructions(p, store->block->function);
     EACH(Inst, read, p->reads) {
-        if (read->note.number < store->note.number || !store->block->reachable ||
-            !read->block->reachable || !block_dominates(store->block, read->block))
+        if (walk_number(p->positions, read) < walk_number(p->positions, store) ||
+            !store->block->reachable || !read->block->reachable ||
+            !block_dominates(store->block, read->block))
             return false;
     }
     return true;

@@ -1,5 +1,5 @@
 /* Constant evaluation and algebraic rules, one instruction at a time. Phis, branches, memory and
- * access chains are the simplifier's own. Folding takes no stamp and edits no edge. */
+ * access chains are the simplifier's own. Folding begins no walk and edits no edge. */
 #pragma once
 
 #include "ir/builder.h"

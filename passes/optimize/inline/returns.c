@@ -8,12 +8,11 @@
 #include "ir/type.h"
 #include "passes/optimize/optimizer.h"
 
-/* The returns whose innermost loop is one header: its label's note. */
 typedef struct Unifier {
     Function *function;
     Module *module;
-    Stamp stamp;
-    InstList outermost;
+    NOTES(InstList) returns; /* on a loop's label: those whose innermost loop it is */
+    InstList outermost;      /* those in no loop */
 } Unifier;
 
 static bool is_return(const Inst *inst)
@@ -39,11 +38,10 @@ bool can_unify_returns(Optimizer *o, Function *function)
     size_t returns = 0;
     EACH_LISTED_BLOCK(block, function->dom_order)
         returns += is_return(block->last) && block->loop;
-    Stamp checked = stamp_new(o->module);
+    Walk checked = walk_begin(o->module);
     EACH_LISTED_BLOCK(block, function->dom_order) {
         Block *loop = is_return(block->last) ? block->loop : NULL;
-        for (; loop && loop->label.stamp != checked; loop = loop->loop) {
-            loop->label.stamp = checked;
+        for (; loop && walk_visit(checked, &loop->label); loop = loop->loop) {
             if (!can_close_loop(o, loop, loop->merge->preds.count + returns))
                 return false;
         }
@@ -55,9 +53,10 @@ static InstList *returns_in(Unifier *u, Block *loop)
 {
     if (!loop)
         return &u->outermost;
-    for (Block *outer = loop; outer && !note_get(&outer->label, u->stamp); outer = outer->loop)
-        note_set(&outer->label, u->stamp, NEW(u->module->scratch, InstList));
-    return note_get(&loop->label, u->stamp);
+    for (Block *outer = loop; outer && !NOTE(InstList, u->returns, &outer->label);
+         outer = outer->loop)
+        NOTE_SET(u->returns, &outer->label, NEW(u->module->scratch, InstList));
+    return NOTE(InstList, u->returns, &loop->label);
 }
 
 /* Turns returns into branches to `target`, and gives the phi of their values, if they have any. */
@@ -135,7 +134,7 @@ bool unify_returns(Function *function)
     }
     cfg_require(function);
 
-    Unifier u = {function, function->module, stamp_new(function->module), {0}};
+    Unifier u = {function, function->module, {walk_begin(function->module)}, {0}};
     EACH_LISTED_BLOCK(block, function->dom_order) {
         if (is_return(block->last)) {
             InstList *returns = returns_in(&u, block->loop);
@@ -145,7 +144,7 @@ bool unify_returns(Function *function)
     /* Outer loops are closed first, while the dominators still hold, and rewired last. */
     BlockList loops = {0};
     EACH_LISTED_BLOCK(block, function->order) {
-        if (note_get(&block->label, u.stamp)) {
+        if (NOTE(InstList, u.returns, &block->label)) {
             close_loop(block);
             VEC_PUSH(u.module->scratch, loops, block);
         }

@@ -30,14 +30,14 @@ static void call_wrapper(Inst *kill, Function **wrapper)
         inst_rewrite(b.module, kill, SpvOpReturnValue, ARGS(ID(const_undef(b.module, type))));
 }
 
-static bool is_called_from_continue(Function *function, Stamp from_continue)
+static bool is_called_from_continue(Function *function, Walk from_continue)
 {
     EACH_USE(use, &function->def) {
         Block *block = use->user->block;
         if (!block)
             continue;
         cfg_require(block->function);
-        if (block->function->def.stamp == from_continue || block_in_any_continue(block) ||
+        if (walk_has(from_continue, &block->function->def) || block_in_any_continue(block) ||
             block->continue_target == block)
             return true;
     }
@@ -47,14 +47,14 @@ static bool is_called_from_continue(Function *function, Stamp from_continue)
 void wrap_kills(Module *module)
 {
     FunctionList order = functions_callees_first(module);
-    Stamp from_continue = stamp_new(module);
+    Walk from_continue = walk_begin(module);
     Function *kill_wrapper = NULL;
     Function *terminate_wrapper = NULL;
     while (order.count) {
         Function *function = VEC_POP(order);
         if (!is_called_from_continue(function, from_continue))
             continue;
-        function->def.stamp = from_continue;
+        walk_mark(from_continue, &function->def);
         if (function->block_count == 1 && function->first->first == function->first->last)
             continue; /* it is a wrapper already */
         EACH_BLOCK(block, function) {

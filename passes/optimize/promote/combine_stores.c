@@ -12,11 +12,10 @@ enum {
     MAX_PARTS = 4096
 };
 
-/* A variable's note: its latest stores in this block, since anything may have read it. */
 typedef struct Combiner {
     Optimizer *o;
     Module *module;
-    Stamp stamp;
+    NOTES(InstList) stores; /* each variable's in this block, since anything may have read it */
     bool changed;
 } Combiner;
 
@@ -103,7 +102,7 @@ static bool stores_a_part(const Inst *store, const Inst *variable)
 
 static void visit_access(Combiner *c, Inst *access, Inst *variable)
 {
-    InstList *stores = note_get(variable, c->stamp);
+    InstList *stores = NOTE(InstList, c->stores, variable);
     for (; access; access = combine_latest(c, stores)) {
         if (access->opcode != SpvOpStore || !stores_a_part(access, variable)) {
             if (stores)
@@ -112,7 +111,7 @@ static void visit_access(Combiner *c, Inst *access, Inst *variable)
         }
         if (!stores) {
             stores = NEW(c->module->scratch, InstList);
-            note_set(variable, c->stamp, stores);
+            NOTE_SET(c->stores, variable, stores);
         }
         VEC_PUSH(c->module->scratch, *stores, access);
     }
@@ -122,7 +121,7 @@ bool combine_stores(Optimizer *o, Function *function)
 {
     Combiner c = {.o = o, .module = o->module};
     EACH_BLOCK(block, function) {
-        c.stamp = stamp_new(c.module);
+        c.stores.walk = walk_begin(c.module);
         EACH_INST(inst, block) {
             if (!(inst_traits(inst) & (TRAIT_READS | TRAIT_WRITES)))
                 continue;
@@ -132,7 +131,7 @@ bool combine_stores(Optimizer *o, Function *function)
             if (root->opcode == SpvOpVariable)
                 visit_access(&c, inst, root);
             else
-                c.stamp = stamp_new(c.module); /* it may read any variable */
+                c.stores.walk = walk_begin(c.module); /* it may read any variable */
         }
     }
     return c.changed;

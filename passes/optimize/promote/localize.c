@@ -83,17 +83,18 @@ static bool is_named_by_callee(Optimizer *o, Inst *variable)
 }
 
 typedef VEC(Candidate *) CandidateList;
+typedef NOTES(Candidate) CandidateNotes;
 
-static void note_use(Module *module, Operand *use, Stamp stamp, CandidateList *candidates)
+static void note_use(Module *module, Operand *use, CandidateNotes notes, CandidateList *candidates)
 {
-    Inst *variable = use->def;
-    if (!note_get(variable, stamp)) {
-        Candidate *candidate = NEW(module->scratch, Candidate);
-        candidate->variable = variable;
-        note_set(variable, stamp, candidate);
+    Candidate *candidate = NOTE(Candidate, notes, use->def);
+    if (!candidate) {
+        candidate = NEW(module->scratch, Candidate);
+        candidate->variable = use->def;
+        NOTE_SET(notes, use->def, candidate);
         VEC_PUSH(module->scratch, *candidates, candidate);
     }
-    VEC_PUSH(module->scratch, ((Candidate *)variable->note.pointer)->uses, use);
+    VEC_PUSH(module->scratch, candidate->uses, use);
 }
 
 void localize_privates(Optimizer *o, Function *entry)
@@ -101,7 +102,7 @@ void localize_privates(Optimizer *o, Function *entry)
     Module *module = o->module;
     if (o->has_pointer_initializers)
         return;
-    Stamp stamp = stamp_new(module);
+    CandidateNotes notes = {walk_begin(module)};
     bool has_calls = false;
     CandidateList candidates = {0};
     EACH_BLOCK(block, entry) {
@@ -110,7 +111,7 @@ void localize_privates(Optimizer *o, Function *entry)
                 /* Cooperative matrix instructions call functions too. */
                 has_calls |= operand->def && operand->def->opcode == SpvOpFunction;
                 if (is_private(operand->def))
-                    note_use(module, operand, stamp, &candidates);
+                    note_use(module, operand, notes, &candidates);
             }
         }
     }

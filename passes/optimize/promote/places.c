@@ -32,7 +32,7 @@ static bool extend_place(Module *module, Place *place, const Inst *chain)
     return type == type_pointee(chain->type);
 }
 
-static bool note_users(Module *module, Inst *pointer, Stamp stamp, InstList *pointers)
+static bool note_users(Module *module, Inst *pointer, PlaceNotes places, InstList *pointers)
 {
     EACH_USE(use, pointer) {
         Inst *user = use->user;
@@ -47,8 +47,8 @@ static bool note_users(Module *module, Inst *pointer, Stamp stamp, InstList *poi
             !edit_is_allowed(user, EDIT_REPLACE))
             return false;
         Place *place = NEW(module->scratch, Place);
-        *place = *(Place *)pointer->note.pointer;
-        note_set(user, stamp, place);
+        *place = *NOTE(Place, places, pointer);
+        NOTE_SET(places, user, place);
         VEC_PUSH(module->scratch, *pointers, user);
         if (!extend_place(module, place, user))
             return false;
@@ -56,7 +56,8 @@ static bool note_users(Module *module, Inst *pointer, Stamp stamp, InstList *poi
     return true;
 }
 
-bool find_places(const Optimizer *o, Inst *variable, void *owner, Stamp stamp, InstList *pointers)
+bool find_places(const Optimizer *o, Inst *variable, void *owner, PlaceNotes places,
+                 InstList *pointers)
 {
     Module *module = o->module;
     const Inst *type = type_pointee(variable->type);
@@ -65,16 +66,16 @@ bool find_places(const Optimizer *o, Inst *variable, void *owner, Stamp stamp, I
         return false;
     Place *whole = NEW(module->scratch, Place);
     whole->owner = owner;
-    note_set(variable, stamp, whole);
+    NOTE_SET(places, variable, whole);
 
     uint32_t first = pointers->count;
-    bool simple = note_users(module, variable, stamp, pointers);
+    bool simple = note_users(module, variable, places, pointers);
     for (uint32_t i = first; simple && i < pointers->count; i++)
-        simple = note_users(module, pointers->items[i], stamp, pointers);
+        simple = note_users(module, pointers->items[i], places, pointers);
     if (!simple) {
         whole->owner = NULL;
         while (pointers->count > first)
-            ((Place *)VEC_POP(*pointers)->note.pointer)->owner = NULL;
+            NOTE(Place, places, VEC_POP(*pointers))->owner = NULL;
     }
     return simple;
 }
@@ -120,14 +121,14 @@ Inst *write_place(Builder *b, const Place *place, Inst *whole, Inst *part)
 
 void convert_local_chains(Optimizer *o, Function *function)
 {
-    Stamp stamp = stamp_new(o->module);
+    PlaceNotes places = {walk_begin(o->module)};
     InstList pointers = {0};
     InstList variables = local_variables(function);
     EACH(Inst, variable, variables)
-        find_places(o, variable, variable, stamp, &pointers);
+        find_places(o, variable, variable, places, &pointers);
     while (pointers.count) { /* derived pointers first, so that only accesses remain */
         Inst *pointer = VEC_POP(pointers);
-        const Place *place = pointer->note.pointer;
+        const Place *place = NOTE(Place, places, pointer);
         EACH_USE(use, pointer) {
             Inst *access = use->user;
             Builder b = builder_before(access);

@@ -1,5 +1,5 @@
 /* The parts of a local variable that pointers select, for variables that are only loaded and
- * stored. Each such pointer's note is its Place. */
+ * stored. */
 #pragma once
 
 #include "passes/optimize/optimizer.h"
@@ -11,9 +11,12 @@ typedef struct Place {
     Inst *lane; /* after the path: a dynamic index into a vector, or NULL; weak */
 } Place;
 
+typedef NOTES(Place) PlaceNotes; /* on a variable, and on each pointer into it */
+
 /* Notes the places of `variable` and appends the pointers derived from it, each after its base.
  * Returns false, and appends nothing, if its value could not stand in for it. */
-bool find_places(const Optimizer *o, Inst *variable, void *owner, Stamp stamp, InstList *pointers);
+bool find_places(const Optimizer *o, Inst *variable, void *owner, PlaceNotes places,
+                 InstList *pointers);
 
 static inline bool place_is_whole(const Place *place)
 {

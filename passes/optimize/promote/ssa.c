@@ -46,7 +46,8 @@ typedef struct Promoter {
     Optimizer *o;
     Module *module;
     Function *function;
-    Stamp stamp;
+    PlaceNotes places;
+    NOTES(Variable) phi_variables; /* on the phis that this run makes */
     VEC(Variable *) variables;
     InstList pointers;
     BlockFacts *blocks; /* by dom_index */
@@ -58,7 +59,7 @@ static const Place *accessed_place(const Promoter *p, const Inst *inst)
     if (inst->opcode != SpvOpLoad && inst->opcode != SpvOpStore)
         return NULL;
     const Inst *pointer = inst_arg(inst, 0);
-    const Place *place = pointer->opcode == SpvOpPhi ? NULL : note_get(pointer, p->stamp);
+    const Place *place = pointer->opcode == SpvOpPhi ? NULL : NOTE(Place, p->places, pointer);
     return place && place->owner && !((Variable *)place->owner)->stays ? place : NULL;
 }
 
@@ -91,7 +92,7 @@ static void find_variables(Promoter *p)
     for (Inst *inst = entry->first; inst_is_variable(inst); inst = inst->next) {
         Variable *v = NEW(p->module->scratch, Variable);
         v->inst = inst;
-        if (inst->opcode != SpvOpVariable || !find_places(p->o, inst, v, p->stamp, &p->pointers))
+        if (inst->opcode != SpvOpVariable || !find_places(p->o, inst, v, p->places, &p->pointers))
             continue;
         VEC_PUSH(p->module->scratch, p->variables, v);
         if (variable_initializer(inst)) {
@@ -182,7 +183,7 @@ static void place_phis(Promoter *p, Variable *v)
         inherit_decorations(p->module, phi, v->inst);
         if (!type_can_merge(p->module, type)) /* so that a refusal can name the variable */
             inst_set_name(p->module, phi, inst_name(v->inst));
-        note_set(phi, p->stamp, v);
+        NOTE_SET(p->phi_variables, phi, v);
     }
 }
 
@@ -206,7 +207,7 @@ static void pass_declares(Promoter *p, const Inst *inst)
         Inst *subject = inst_resolve(inst_arg(record, RECORD_SUBJECT));
         if (inst_debug_op(record) != DEBUG_DECLARE || !subject || subject->opcode != SpvOpVariable)
             continue;
-        const Place *place = note_get(subject, p->stamp);
+        const Place *place = NOTE(Place, p->places, subject);
         Variable *v = place ? place->owner : NULL;
         if (!v || v->stays)
             continue;
@@ -242,7 +243,7 @@ static void fill_successor_phis(Promoter *p, const Block *block)
     for (uint32_t i = 0; i < block->succs.count; i++) {
         Edge edge = block->succs.items[i];
         EACH_PHI(phi, edge.block) {
-            Variable *v = note_get(phi, p->stamp);
+            Variable *v = NOTE(Variable, p->phi_variables, phi);
             if (v && defined_value(v, block))
                 inst_set_arg(phi, edge.twin, defined_value(v, block));
         }
@@ -255,7 +256,7 @@ static void rename_block(Promoter *p, Block *block)
     Inst *passed = NULL;
     EACH_INST(inst, block) {
         if (inst_opens_block(inst)) {
-            Variable *v = inst->opcode == SpvOpPhi ? note_get(inst, p->stamp) : NULL;
+            Variable *v = inst->opcode == SpvOpPhi ? NOTE(Variable, p->phi_variables, inst) : NULL;
             if (v)
                 assign(p, v, inst, inst, &passed);
             continue;
@@ -279,7 +280,8 @@ static void rename_block(Promoter *p, Block *block)
 static bool delete_promoted(Promoter *p)
 {
     EACH(Inst, pointer, p->pointers) {
-        if (!((Variable *)((Place *)pointer->note.pointer)->owner)->stays)
+        const Variable *v = NOTE(Place, p->places, pointer)->owner;
+        if (!v->stays)
             inst_delete(p->module, pointer);
     }
     bool changed = false;
@@ -293,7 +295,8 @@ static bool delete_promoted(Promoter *p)
 
 bool promote_variables(Optimizer *o, Function *function)
 {
-    Promoter p = {o, o->module, function, .stamp = stamp_new(o->module)};
+    Promoter p = {o, o->module, function, .places = {walk_begin(o->module)}};
+    p.phi_variables.walk = walk_begin(o->module);
     cfg_require(function);
     find_variables(&p);
     if (!p.variables.count)

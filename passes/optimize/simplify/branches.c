@@ -70,14 +70,14 @@ static bool drops_fall_through_target(const Block *block, const Block *kept)
 bool lacks_selection_merge(Function *function)
 {
     cfg_require(function);
-    Stamp is_arm = stamp_new(function->module);
+    Walk is_arm = walk_begin(function->module);
     EACH_LISTED_BLOCK(block, function->order) {
         uint32_t new_ways = 0;
         for (uint32_t i = 0; block->succs.count > 1 && i < block->succs.count; i++) {
             Block *succ = block_succ(block, i);
             if (block->merge)
-                succ->label.stamp = is_arm;
-            new_ways += succ->label.stamp != is_arm && !block_is_exit(succ);
+                walk_mark(is_arm, &succ->label);
+            new_ways += !walk_has(is_arm, &succ->label) && !block_is_exit(succ);
         }
         if (new_ways > 1 && block_succ(block, 0) != block_succ(block, 1))
             return true;

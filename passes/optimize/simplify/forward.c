@@ -24,13 +24,13 @@ enum {
 #define LOCAL_REGIONS (ALL_REGIONS << FIRST_LOCAL_REGION)
 #define BIT(region) (1U << (region))
 
-typedef struct PointerFacts {
+struct PointerFacts {
     uint32_t region;
     uint32_t time;
     const Block *block;
     Inst *value;
     Inst *store; /* that put it there, or NULL */
-} PointerFacts;
+};
 
 static bool is_own_memory(const Forwarder *f, SpvStorageClass storage)
 {
@@ -43,7 +43,7 @@ static PointerFacts *new_facts(Forwarder *f, Inst *pointer, uint32_t region)
 {
     PointerFacts *facts = NEW(f->o->module->scratch, PointerFacts);
     facts->region = region;
-    note_set(pointer, f->stamp, facts);
+    NOTE_SET(f->facts, pointer, facts);
     return facts;
 }
 
@@ -55,7 +55,7 @@ static uint32_t region_of(Forwarder *f, Inst *pointer)
         return REGION_SHARED;
     if (root->opcode != SpvOpVariable)
         return REGION_INDIRECT;
-    const PointerFacts *facts = note_get(root, f->stamp);
+    const PointerFacts *facts = NOTE(PointerFacts, f->facts, root);
     if (facts)
         return facts->region;
     bool is_local = storage == SpvStorageClassFunction;
@@ -66,11 +66,11 @@ static uint32_t region_of(Forwarder *f, Inst *pointer)
 
 static PointerFacts *facts_of(Forwarder *f, Inst *pointer)
 {
-    PointerFacts *facts = note_get(pointer, f->stamp);
+    PointerFacts *facts = NOTE(PointerFacts, f->facts, pointer);
     if (facts)
         return facts;
     uint32_t region = region_of(f, pointer);
-    facts = note_get(pointer, f->stamp);
+    facts = NOTE(PointerFacts, f->facts, pointer);
     return facts ? facts : new_facts(f, pointer, region);
 }
 
@@ -186,7 +186,7 @@ static Inst *part_of_known_whole(Forwarder *f, Inst *load)
 {
     Inst *chain = inst_arg(load, 0);
     const PointerFacts *base =
-        inst_is_access_chain(chain) ? note_get(inst_arg(chain, 0), f->stamp) : NULL;
+        inst_is_access_chain(chain) ? NOTE(PointerFacts, f->facts, inst_arg(chain, 0)) : NULL;
     Inst *whole = base ? known_value(f, base, chain, load->block) : NULL;
     if (!whole || !may_take(load, whole, base) || chain->operand_count < 2 ||
         !chain_is_static(chain) || type_is_storage_only(f->o->module, whole->type))

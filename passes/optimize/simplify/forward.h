@@ -22,9 +22,11 @@ typedef struct Region {
     Write *writes; /* a ring of the latest ones */
 } Region;
 
+typedef struct PointerFacts PointerFacts;
+
 typedef struct Forwarder {
     Optimizer *o;
-    Stamp stamp; /* for notes on pointers */
+    NOTES(PointerFacts) facts;
     uint32_t clock;
     uint32_t variable_count;
     uint32_t *loop_writes; /* by a loop header's order: the regions that it writes, as bits */

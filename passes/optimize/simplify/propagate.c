@@ -15,14 +15,15 @@ enum {
 
 typedef struct Propagator {
     Optimizer *o;
-    Stamp stamp; /* a label's note, once it is reached: a flag for each edge into it */
+    InstNotes values;
+    NOTES(bool) live_edges; /* on the label of a block that is reached: one for each predecessor */
     InstList changed;
     BlockList reached;
 } Propagator;
 
 static Inst *state(const Propagator *p, Inst *value)
 {
-    return value->block ? note_get(value, p->stamp) : value;
+    return value->block ? NOTE(Inst, p->values, value) : value;
 }
 
 static void lower(Propagator *p, Inst *inst, Inst *to)
@@ -30,19 +31,19 @@ static void lower(Propagator *p, Inst *inst, Inst *to)
     Inst *from = state(p, inst);
     if (!to || to == from || from == inst)
         return;
-    note_set(inst, p->stamp, from || !inst_is_constant(to) ? inst : to);
+    NOTE_SET(p->values, inst, from || !inst_is_constant(to) ? inst : to);
     VEC_PUSH(p->o->module->scratch, p->changed, inst);
 }
 
 static bool *live_edges(const Propagator *p, const Block *block)
 {
-    return note_get(&block->label, p->stamp);
+    return NOTE(bool, p->live_edges, &block->label);
 }
 
 static void reach(Propagator *p, Block *block)
 {
     Arena *scratch = p->o->module->scratch;
-    note_set(&block->label, p->stamp, NEW_ARRAY(scratch, bool, block->preds.count));
+    NOTE_SET(p->live_edges, &block->label, NEW_ARRAY(scratch, bool, block->preds.count));
     VEC_PUSH(scratch, p->reached, block);
 }
 
@@ -145,7 +146,8 @@ bool propagate_constants(Optimizer *o, Function *function)
 {
     if (enabled(o, OPT_FOLD) && !may_gain(function))
         return false;
-    Propagator p = {o, stamp_new(o->module), {0}, {0}};
+    Propagator p = {o, .values = {walk_begin(o->module)}};
+    p.live_edges.walk = walk_begin(o->module);
     reach(&p, function->first);
     while (p.reached.count || p.changed.count) {
         if (p.changed.count) {

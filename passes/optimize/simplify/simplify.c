@@ -20,7 +20,7 @@ enum {
     REWRITES_PER_INSTRUCTION = 64,
 };
 
-/* A condition's note: in the blocks that `arm` dominates, it has this truth. */
+/* In the blocks that `arm` dominates, a condition has this truth. */
 typedef struct Decision {
     const Block *arm;
     bool truth;
@@ -29,7 +29,8 @@ typedef struct Decision {
 typedef struct Simplifier {
     Optimizer *o;
     Module *module;
-    Stamp stamp; /* on the label of each live block, and for notes */
+    Walk live; /* the labels of the blocks that can still be reached */
+    NOTES(Decision) decisions;
     ValueTable values;
     Forwarder forwarder;
     size_t rewrites_left;
@@ -84,13 +85,13 @@ static Inst *fold(Simplifier *s, Inst *inst)
 
 static bool edge_is_live(const Simplifier *s, const Block *from, const Block *to)
 {
-    return from->label.stamp == s->stamp || (from->reachable && from->order >= to->order);
+    return walk_has(s->live, &from->label) || (from->reachable && from->order >= to->order);
 }
 
 static bool block_is_live(const Simplifier *s, const Block *block)
 {
     for (uint32_t i = 0; i < block->preds.count; i++) {
-        if (block_pred(block, i)->label.stamp == s->stamp)
+        if (walk_has(s->live, &block_pred(block, i)->label))
             return true;
     }
     return block->order == 0;
@@ -147,7 +148,7 @@ static bool merge_chains(Simplifier *s, Inst *chain)
 static Inst *decided(Simplifier *s, Inst *condition, const Block *block)
 {
     const Decision *decision =
-        condition->type->opcode == SpvOpTypeBool ? note_get(condition, s->stamp) : NULL;
+        condition->type->opcode == SpvOpTypeBool ? NOTE(Decision, s->decisions, condition) : NULL;
     if (!decision || !block_dominates(decision->arm, block))
         return condition;
     return const_bool(s->module, decision->truth);
@@ -348,12 +349,12 @@ static void note_decision(Simplifier *s, const Block *block)
         return;
     Decision *decision = NEW(s->module->scratch, Decision);
     *decision = (Decision){block, block->preds.items[0].twin == 0};
-    note_set(inst_arg(branch, 0), s->stamp, decision);
+    NOTE_SET(s->decisions, inst_arg(branch, 0), decision);
 }
 
 static void visit_block(Simplifier *s, Block *block)
 {
-    block->label.stamp = s->stamp;
+    walk_mark(s->live, &block->label);
     s->subgroup_ops.count = 0;
     note_decision(s, block);
     if (enabled(s->o, OPT_FORWARD))
@@ -386,7 +387,7 @@ static bool revisit_loop_phis(Simplifier *s, const Function *function)
     for (uint32_t i = function->dom_order.count; i-- > 0;) {
         prefetch_listed_blocks(&function->dom_order, i, -1);
         Block *block = function->dom_order.items[i];
-        if (!block_is_loop(block) || block->label.stamp != s->stamp)
+        if (!block_is_loop(block) || !walk_has(s->live, &block->label))
             continue;
         EACH_PHI(phi, block) {
             Inst *value = rewrite(s, phi);
@@ -401,9 +402,10 @@ static bool revisit_loop_phis(Simplifier *s, const Function *function)
 bool simplify(Optimizer *o, Function *function)
 {
     Module *module = o->module;
-    Stamp stamp = stamp_new(module);
-    Simplifier s = {
-        o, module, stamp, {.arena = module->scratch}, .forwarder = {.o = o, .stamp = stamp}};
+    Simplifier s = {o, module, .live = walk_begin(module), .values.arena = module->scratch,
+                    .forwarder.o = o};
+    s.decisions.walk = walk_begin(module);
+    s.forwarder.facts.walk = walk_begin(module);
     cfg_require(function);
     EACH_LISTED_BLOCK(block, function->dom_order) {
         if (block_is_live(&s, block))

@@ -18,12 +18,17 @@
 #define ALL_PARTS UINT32_MAX
 #define UNDEFINED_LANE UINT32_MAX
 
-/* An instruction's note is its live parts, as bits. A stamped label is a live construct's. */
+/* An instruction's state, once something needs it or the walk has come by. */
+enum {
+    AHEAD = 1,
+    PASSED
+};
+
 typedef struct Sweeper {
     Optimizer *o;
     Module *module;
     Function *function;
-    Stamp stamp, passed; /* the second is for the instructions behind the walk */
+    Walk live; /* each instruction's live parts, as bits; and the labels of live constructs */
     InstList work;
     InstList doubtful; /* what was dead when the walk passed it, and the inserts */
     bool reshaped;     /* in a way that the simplifier can use */
@@ -31,7 +36,7 @@ typedef struct Sweeper {
 
 static uint32_t live_parts(const Sweeper *s, const Inst *inst)
 {
-    return inst->stamp >= s->stamp ? inst->note.number : 0;
+    return walk_number(s->live, inst);
 }
 
 /* The last bit stands for all parts from there on. */
@@ -45,11 +50,9 @@ static void mark(Sweeper *s, Inst *inst, uint32_t parts)
     uint32_t known = live_parts(s, inst);
     if (!inst->block || !(parts & ~known))
         return;
-    inst->note.number = known | parts;
-    if (inst->stamp == s->passed)
+    walk_set_number(s->live, inst, known | parts);
+    if (walk_state(s->live, inst) == PASSED)
         VEC_PUSH(s->module->scratch, s->work, inst);
-    else
-        inst->stamp = s->stamp;
 }
 
 static void mark_branches_into(Sweeper *s, const Block *block)
@@ -73,8 +76,7 @@ static void mark_loose_branches(Sweeper *s, uint32_t from, uint32_t end)
 
 static void mark_construct(Sweeper *s, Block *header)
 {
-    for (; header && header->label.stamp != s->stamp; header = header->construct) {
-        header->label.stamp = s->stamp;
+    for (; header && walk_visit(s->live, &header->label); header = header->construct) {
         mark(s, header->last, ALL_PARTS);
         mark_loose_branches(s, header->order + 1, header->merge->order);
         if (block_is_loop(header) || header->last->opcode == SpvOpSwitch)
@@ -191,7 +193,7 @@ static void propagate(Sweeper *s, Inst *inst)
     mark_construct(s, is_headers_own ? block : block->construct);
     if (inst->opcode == SpvOpVariable)
         mark_stores(s, inst);
-    if (mark_operand_parts(s, inst, inst->note.number))
+    if (mark_operand_parts(s, inst, live_parts(s, inst)))
         return;
     EACH_OPERAND(operand, inst) {
         if (operand->def)
@@ -243,8 +245,8 @@ static void visit(Sweeper *s, Inst *inst)
     if (parts != ALL_PARTS &&
         (inst->next ? is_root(s->o, inst) : is_root_terminator(s, inst->block)))
         parts = ALL_PARTS;
-    inst->stamp = s->passed;
-    inst->note.number = parts;
+    walk_set_state(s->live, inst, PASSED);
+    walk_set_number(s->live, inst, parts);
     if (inst->next && (!parts || inst->opcode == SpvOpCompositeInsert))
         VEC_PUSH(s->module->scratch, s->doubtful, inst);
     if (parts)
@@ -270,7 +272,7 @@ static void drop_dead_insert(Sweeper *s, Inst *insert)
 {
     if (insert->operand_count < 3 || !has_parts(insert->type) ||
         !edit_is_allowed(insert, EDIT_REPLACE) ||
-        (insert->note.number & part_bit(inst_literal(insert, 2))))
+        (live_parts(s, insert) & part_bit(inst_literal(insert, 2))))
         return;
     inst_replace_uses(insert, inst_arg(insert, 1));
     inst_delete(s->module, insert);
@@ -309,7 +311,7 @@ static bool bypass_dead_constructs(Sweeper *s)
     const BlockList *order = &s->function->order;
     for (uint32_t i = 0; i < order->count;) {
         Block *block = order->items[i];
-        bool is_dead = block->merge && block->label.stamp != s->stamp;
+        bool is_dead = block->merge && !walk_has(s->live, &block->label);
         i = is_dead ? block->merge->order : i + 1;
         if (is_dead)
             bypass_construct(block);
@@ -320,8 +322,7 @@ static bool bypass_dead_constructs(Sweeper *s)
 
 bool sweep(Optimizer *o, Function *function)
 {
-    Sweeper s = {o, o->module, function, .stamp = stamp_new(o->module)};
-    s.passed = stamp_new(o->module);
+    Sweeper s = {o, o->module, function, .live = walk_begin(o->module)};
     cfg_require(function);
     mark_live(&s);
     while (s.doubtful.count) {

@@ -48,7 +48,7 @@ FunctionList delete_unread_stores(Optimizer *o)
 {
     Module *module = o->module;
     FunctionList changed = {0};
-    Stamp listed = stamp_new(module);
+    Walk listed = walk_begin(module);
     EACH_GLOBAL(inst, module) {
         if (inst->opcode != SpvOpVariable || !inst->uses || !is_unobserved(o, inst))
             continue;
@@ -61,9 +61,8 @@ FunctionList delete_unread_stores(Optimizer *o)
             if (!is_unread_store(use->user, &reads))
                 continue;
             Function *function = use->user->block->function;
-            if (function->def.stamp != listed)
+            if (walk_visit(listed, &function->def))
                 VEC_PUSH(module->arena, changed, function);
-            function->def.stamp = listed;
             inst_delete(module, use->user);
         }
     }

@@ -19,10 +19,9 @@ enum {
     MAX_SEARCHED = 1024, /* instructions; longer code is taken to need reconvergence */
 };
 
-/* A stamped label is one of `headers`, or a new merge block whose note is its header. */
 typedef struct Funnel {
     Block *wrapper, *exit;
-    Stamp stamp;
+    NOTES(Block) owners; /* on the labels of `headers` and of their new merge blocks: the header */
     Block *headers[MAX_NEW_MERGES];
     uint32_t count;
     const Block *current;
@@ -66,12 +65,12 @@ static bool needs_reconvergence(const Block *header, const Block *exit)
 
 static bool add_header(Funnel *f, Block *header)
 {
-    if (header->label.stamp == f->stamp)
+    if (NOTE(Block, f->owners, &header->label))
         return true;
     if (f->count == MAX_NEW_MERGES || header->nesting >= MAX_NESTING ||
         (header != f->wrapper && header->construct->has_loose_join))
         return false;
-    note_set(&header->label, f->stamp, NULL);
+    NOTE_SET(f->owners, &header->label, header);
     f->headers[f->count++] = header;
     return true;
 }
@@ -98,7 +97,7 @@ static bool add_deciders(Funnel *f, Block *pred)
 static bool is_below_current(const Block *pred, const void *funnel)
 {
     const Funnel *f = funnel;
-    const Block *header = note_get(&pred->label, f->stamp);
+    const Block *header = NOTE(Block, f->owners, &pred->label);
     if (header)
         pred = header;
     return pred->reachable && pred->order >= f->wrapper->order && pred->order < f->exit->order &&
@@ -131,7 +130,7 @@ static void build_funnel(Funnel *f)
     for (uint32_t i = 0; i < f->count; i++) {
         f->current = f->headers[i];
         merges[i] = cfg_gather_preds(f->exit, is_below_current, f);
-        note_set(&merges[i]->label, f->stamp, f->headers[i]);
+        NOTE_SET(f->owners, &merges[i]->label, f->headers[i]);
     }
     if (f->exit == f->wrapper->merge)
         cfg_set_merge(f->wrapper, NULL, NULL);
@@ -141,7 +140,7 @@ static void build_funnel(Funnel *f)
 
 bool funnel_exits(Block *header, Block *exit)
 {
-    Funnel f = {header, exit, .stamp = stamp_new(header->function->module)};
+    Funnel f = {header, exit, .owners = {walk_begin(header->function->module)}};
     if (!plan_funnel(&f))
         return false;
     build_funnel(&f);
