@@ -1,5 +1,6 @@
 #include "base/arena.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #ifdef __linux__
 #include <sys/mman.h>
@@ -18,6 +19,7 @@ struct ArenaChunk {
     ArenaChunk *previous;
     size_t size;  /* with this header */
     size_t total; /* with the previous chunks */
+    size_t start; /* the arena's level where this chunk begins */
     char bytes[];
 };
 
@@ -48,6 +50,18 @@ static size_t next_chunk_size(const ArenaChunk *newest)
     return newest->total / 16 > HUGE_PAGE_SIZE ? newest->total / 16 : HUGE_PAGE_SIZE;
 }
 
+static size_t total_size(const ArenaChunk *newest)
+{
+    return newest ? newest->total : 0;
+}
+
+/* The bytes that are handed out. */
+static size_t level(const Arena *arena)
+{
+    const ArenaChunk *newest = arena->chunks;
+    return newest ? newest->start + (size_t)(arena->cursor - newest->bytes) : 0;
+}
+
 static void take_chunk(Arena *arena, size_t size)
 {
     size_t usual = next_chunk_size(arena->chunks);
@@ -57,7 +71,7 @@ static void take_chunk(Arena *arena, size_t size)
     ArenaChunk *chunk = allocate_chunk(&size);
     if (!chunk)
         context_fail(arena->context, FAILURE_MEMORY, "out of memory");
-    *chunk = (ArenaChunk){arena->chunks, size, size + (arena->chunks ? arena->chunks->total : 0)};
+    *chunk = (ArenaChunk){arena->chunks, size, size + total_size(arena->chunks), level(arena)};
     arena->chunks = chunk;
     arena->cursor = chunk->bytes;
     arena->left = size - sizeof *chunk;
@@ -98,31 +112,50 @@ void arena_expect(Arena *arena, size_t size)
         arena_add_chunk(arena, size < LARGEST_EXPECTED_SIZE ? size : LARGEST_EXPECTED_SIZE);
 }
 
-static void free_chunks(ArenaChunk *chunk)
+/* Frees the chunks that begin at this level or above, and returns the rest. */
+static ArenaChunk *free_chunks(ArenaChunk *chunk, size_t from)
 {
-    while (chunk) {
+    while (chunk && chunk->start >= from) {
         ArenaChunk *previous = chunk->previous;
         free(chunk);
         chunk = previous;
     }
+    return chunk;
 }
 
-void arena_reset(Arena *arena)
+ArenaScope arena_open_scope(Arena *arena)
 {
+    assert(!arena->parent);
+    return (ArenaScope){arena, level(arena)};
+}
+
+/* The newest chunk is the largest, and stays for the next scope. */
+void arena_close_scope(ArenaScope scope)
+{
+    Arena *arena = scope.arena;
     ArenaChunk *newest = arena->chunks;
+    assert(scope.level <= level(arena)); /* or a scope around this one has closed first */
     if (!newest)
         return;
-    free_chunks(newest->previous);
-    newest->previous = NULL;
-    newest->total = newest->size;
-    arena->cursor = newest->bytes;
-    arena->left = newest->size - sizeof *newest;
-    ASAN_POISON_MEMORY_REGION(arena->cursor, arena->left);
+    if (newest->start > scope.level) {
+        newest->previous = free_chunks(newest->previous, scope.level);
+        newest->total = newest->size + total_size(newest->previous);
+        newest->start = scope.level;
+    }
+    char *cursor = newest->bytes + (scope.level - newest->start);
+    size_t freed = (size_t)(arena->cursor - cursor);
+    arena->cursor = cursor;
+    arena->left += freed;
+#ifndef NDEBUG
+    ASAN_UNPOISON_MEMORY_REGION(cursor, freed);
+    memset(cursor, 0xDB, freed); /* so that what outlives its scope fails at once */
+    ASAN_POISON_MEMORY_REGION(cursor, freed);
+#endif
 }
 
 void arena_destroy(Arena *arena)
 {
-    free_chunks(arena->chunks);
+    free_chunks(arena->chunks, 0);
     *arena = (Arena){.context = arena->context};
 }
 

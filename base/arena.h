@@ -35,10 +35,19 @@ typedef struct Arena {
 void arena_add_chunk(Arena *arena, size_t size);
 /* Says that about `size` bytes are about to be allocated. */
 void arena_expect(Arena *arena, size_t size);
-void arena_reset(Arena *arena); /* forgets every allocation and keeps the newest chunk */
 void arena_destroy(Arena *arena);
 /* An arena that keeps its allocations together, inside `parent` and for as long as that lives. */
 Arena *arena_create_inside(Arena *parent);
+
+/* Closing a scope frees all that was allocated since it opened. Scopes nest. A list that is older
+ * than the scope must not grow inside it, or its items would be freed too. */
+typedef struct ArenaScope {
+    Arena *arena;
+    size_t level;
+} ArenaScope;
+
+ArenaScope arena_open_scope(Arena *arena);
+void arena_close_scope(ArenaScope scope);
 
 static inline void *arena_alloc_uninitialized(Arena *arena, size_t size)
 {

@@ -23,7 +23,8 @@ typedef enum Failure {
 
 struct Context {
     Arena arena;   /* lives as long as the context */
-    Arena scratch; /* whoever runs passes resets it between them; nobody else does */
+    Arena scratch; /* for temporary data: each pass, and each step of the optimizer, runs in a scope
+                    */
     TextList warnings;
     jmp_buf *unwind;
     Failure failure;

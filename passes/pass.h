@@ -16,9 +16,9 @@ typedef struct Options {
     uint32_t external_texture_count;
     const uint32_t *next_stage; /* the module of --next-stage= */
     size_t next_stage_word_count;
-    /* Called, if set, after each pass and each stage inside one, with the function that the stage
+    /* Called, if set, after each pass and each step inside one, with the function that the step
      * worked on or NULL for the whole module. It may fail, but changes nothing. */
-    void (*after_stage)(Module *module, Function *function, const char *stage);
+    void (*after_step)(Module *module, Function *function, const char *step);
 } Options;
 
 /* Slots first to first + count - 1 of the size buffer hold the byte sizes of a binding's buffers.
@@ -42,10 +42,11 @@ typedef struct Report {
     InstList id_order;
 } Report;
 
+typedef struct Mechanisms Mechanisms;
 typedef struct Pass Pass;
 
 /* A pass may assume what the verifier establishes, and must leave that true. It refuses with
- * FAILURE_REFUSED. The scratch arena is reset after it. */
+ * FAILURE_REFUSED. What it puts in the scratch arena is freed after it. */
 typedef struct PassRun {
     Module *module;
     const Options *options;
@@ -74,7 +75,8 @@ struct Pass {
     /* A preset has no `run`. It gives the flags that it stands for, arguments included. */
     TextList (*expand)(const PassRun *run);
     uint32_t properties;
-    uint32_t variant; /* tells apart the flags that share a `run` */
+    const Mechanisms *mechanisms; /* for a flag that selects some of the optimizer's */
+    uint32_t variant;             /* tells apart the flags that share a `run` */
 };
 
 typedef struct PassGroup {

@@ -1,7 +1,7 @@
 /* The checker of the graph. Links are checked first, since all else follows them. Each list is
  * walked forward while its back-pointers are compared, which also ends the walk on a cycle.
  *
- * Recomputing facts and verifying both write to the graph, and the stage that runs next may rely on
+ * Recomputing facts and verifying both write to the graph, and the step that runs next may rely on
  * what they overwrite. So the check saves those bytes first, works in an arena of its own, and puts
  * everything back. */
 #include "validate/check_graph.h"
@@ -258,7 +258,7 @@ static void check_module(Checker *c)
     }
 }
 
-/* Between stages, blocks may be listed in any order: the optimizer sorts them when it is done with
+/* Between steps, blocks may be listed in any order: the optimizer sorts them when it is done with
  * the function. The verifier wants definitions first, so it is shown them sorted. */
 static void verify_as_if_sorted(Function *function)
 {
@@ -281,7 +281,7 @@ static void run_checks(void *data)
         verify_module(c->module);
 }
 
-void check_graph(Module *module, Function *function, const char *stage)
+void check_graph(Module *module, Function *function, const char *step)
 {
     Context *context = module->context;
     Checker c = {.module = module, .function = function, .arena.context = context};
@@ -300,6 +300,6 @@ void check_graph(Module *module, Function *function, const char *stage)
     if (failure == FAILURE_MEMORY)
         context_fail(context, failure, "%s", context->error);
     if (failure)
-        context_fail(context, failure, "%s broke the %s: %s", stage,
+        context_fail(context, failure, "%s broke the %s: %s", step,
                      c.is_verifying ? "module" : "graph", context->error);
 }

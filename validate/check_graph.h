@@ -1,4 +1,4 @@
-/* A check of our own work: that the graph is still whole after a pass, or after a stage inside one.
+/* A check of our own work: that the graph is still whole after a pass, or after a step inside one.
  * It is for --validate-after-all, tests and fuzzers; an ordinary run never pays for it. */
 #pragma once
 
@@ -12,4 +12,4 @@
  *
  * It fails with "STAGE broke the graph: " or, for the verifier's part, "STAGE broke the module: ".
  * It leaves no trace: walks' notes, both arenas and even stale facts stay as they were. */
-void check_graph(Module *module, Function *function, const char *stage);
+void check_graph(Module *module, Function *function, const char *step);

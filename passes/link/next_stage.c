@@ -243,7 +243,5 @@ void remove_unread_outputs(const PassRun *run)
             trim_output(next, &ports, port);
     }
     module_update_interfaces(module);
-    uint32_t dead_code =
-        OPT_SWEEP | OPT_DEAD_FUNCTIONS | OPT_DEAD_VARIABLES | OPT_DEAD_CONSTANTS | OPT_DEAD_TYPES;
-    optimize_module(module, run->options, (OptimizePlan){.mechanisms = dead_code});
+    optimize_module(module, run->options, (OptimizePlan){.may = dead_code_mechanisms});
 }

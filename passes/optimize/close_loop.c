@@ -1,4 +1,4 @@
-/* Loop-closed form, for the stages that give a loop's merge block new predecessors.
+/* Loop-closed form, for the steps that give a loop's merge block new predecessors.
  *
  * Only a block that dominates the merge block can define a value that is used after the loop, so
  * the work follows the length of that path, not the size of the loop. What cannot go through a phi,

@@ -1,4 +1,5 @@
-/* Questions and small edits that several stages need. */
+/* Questions and small edits that several steps need. */
+#include "ir/image.h"
 #include "ir/type.h"
 #include "passes/optimize/optimizer.h"
 
@@ -21,6 +22,13 @@ size_t function_size(const Function *function)
     EACH_BLOCK(block, function)
         size += block_size(block);
     return size;
+}
+
+bool localize_handles(Optimizer *o, Function *function)
+{
+    (void)o;
+    keep_handles_local(function);
+    return false;
 }
 
 bool phis_can_go(const Block *block)

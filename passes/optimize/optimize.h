@@ -3,46 +3,32 @@
 
 #include "passes/pass.h"
 
-typedef enum Mechanism {
+/* What a run may do, by phase. docs/optimization.md says which flag selects which. */
+struct Mechanisms {
     /* Inline */
-    OPT_INLINE = 1 << 0,
-    OPT_DEAD_FUNCTIONS = 1 << 1,
+    bool inline_calls;
     /* Promote */
-    OPT_LOCALIZE = 1 << 2,
-    OPT_SPLIT = 1 << 3,
-    OPT_PROMOTE = 1 << 4,      /* the variables that need no phi */
-    OPT_PROMOTE_PHIS = 1 << 5, /* and the others */
-    OPT_ARRAY_COPIES = 1 << 6,
-    OPT_NARROW_LOADS = 1 << 7,
+    bool localize;          /* Private variables become an entry point's own */
+    bool split;             /* aggregates become one variable for each part */
+    bool promote;           /* variables that need no phi become values */
+    bool promote_with_phis; /* and so do the others */
+    bool array_copies, narrow_loads;
     /* Simplify */
-    OPT_FOLD = 1 << 8,
-    OPT_PROPAGATE = 1 << 9,
-    OPT_PRUNE = 1 << 10,
-    OPT_CHAINS = 1 << 11,
-    OPT_NUMBER_IN_BLOCK = 1 << 12,
-    OPT_NUMBER = 1 << 13,
-    OPT_FORWARD = 1 << 14,
-    OPT_HOIST = 1 << 15,
+    bool fold, propagate, prune, merge_chains;
+    bool number_in_block, number; /* equal values become one: in a block, or anywhere */
+    bool forward, hoist;
     /* Sweep */
-    OPT_SWEEP_VALUES = 1 << 16,
-    OPT_SWEEP = 1 << 17, /* stores and constructs too */
-    OPT_DEAD_VARIABLES = 1 << 18,
-    OPT_DEAD_CONSTANTS = 1 << 19,
-    OPT_DEAD_TYPES = 1 << 20,
+    bool sweep_values;
+    bool sweep; /* stores and constructs too */
+    bool dead_functions, dead_variables, dead_constants, dead_types;
     /* Tidy */
-    OPT_JOIN = 1 << 21,
-    OPT_SELECT = 1 << 22,
-    OPT_UNWRAP = 1 << 23,
-    OPT_UNROLL = 1 << 24,
+    bool join, select, unwrap, unroll;
+    bool unreachable; /* every mechanism that edits code removes unreachable blocks first */
+    /* Only ever asked for by name: -O does without. */
+    bool merge_returns, local_chains;
+};
 
-    OPT_UNREACHABLE = 1 << 25, /* every mechanism that changes functions does this first */
-
-    OPT_EVERYTHING = (1 << 26) - 1,
-
-    /* Only ever asked for by name: the others do without. */
-    OPT_MERGE_RETURNS = 1 << 26,
-    OPT_LOCAL_CHAINS = 1 << 27,
-} Mechanism;
+extern const Mechanisms all_mechanisms, dead_code_mechanisms;
 
 typedef enum Goal {
     GOAL_SPEED,
@@ -54,11 +40,14 @@ typedef enum Goal {
 } Goal;
 
 typedef struct OptimizePlan {
-    uint32_t mechanisms;
+    Mechanisms may;
     Goal goal;
-    /* A single flag's argument, or 0. OPT_SPLIT: the most parts that an aggregate is split into.
-     * OPT_NARROW_LOADS: the most of an aggregate, in thousandths, that is loaded part by part. */
-    uint32_t limit;
+    uint32_t split_limit;  /* the most parts that an aggregate is split into; 0 for any number */
+    uint32_t narrow_limit; /* the most of an aggregate, in thousandths, that is loaded part by part;
+                            * 0 leaves that to the goal */
 } OptimizePlan;
 
 void optimize_module(Module *module, const Options *options, OptimizePlan plan);
+
+/* Lets functions that discard be inlined into a continue construct. */
+void wrap_kills(Module *module);

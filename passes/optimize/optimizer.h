@@ -1,4 +1,4 @@
-/* What the optimizer's stages share. Each stage takes a function without unreachable code, leaves
+/* What the optimizer's steps share. Each step takes a function without unreachable code, leaves
  * it so, and returns whether it made work for the others. */
 #pragma once
 
@@ -9,7 +9,7 @@
 #include "passes/optimize/fold/fold.h"
 #include "passes/optimize/optimize.h"
 
-/* SPIR-V allows 1,023. The rest is room for the constructs that one stage may add. */
+/* SPIR-V allows 1,023. The rest is room for the constructs that one step may add. */
 #define MAX_NESTING 960
 
 typedef struct Optimizer {
@@ -30,10 +30,12 @@ typedef struct Optimizer {
     bool has_pointer_initializers; /* a global variable starts out pointing to another */
 } Optimizer;
 
-static inline bool enabled(const Optimizer *o, uint32_t any_of)
-{
-    return o->plan.mechanisms & any_of;
-}
+/* --- pipeline.c --- */
+
+/* Takes a function through all the phases. `is_entry`: it runs once in each invocation. */
+void optimize_function(Optimizer *o, Function *function, bool is_entry);
+/* Runs the phases after inlining again, for a function that has changed since. */
+void clean_function(Optimizer *o, Function *function);
 
 /* --- common.c --- */
 
@@ -41,6 +43,7 @@ static inline bool enabled(const Optimizer *o, uint32_t any_of)
 bool may_grow(Optimizer *o, size_t count);
 size_t block_size(const Block *block);
 size_t function_size(const Function *function);
+bool localize_handles(Optimizer *o, Function *function); /* keep_handles_local, as a step */
 bool phis_can_go(const Block *block);
 InstList local_variables(const Function *function); /* the typed ones, in the scratch arena */
 /* Whether a phi is out of the question even for a value that was loaded or returned. A logical
@@ -62,12 +65,12 @@ void keep_new_carriers_exact(Module *module, uint32_t last_input_index);
 
 /* --- Inline --- */
 
-void inline_calls(Optimizer *o, Function *function);
+bool inline_calls(Optimizer *o, Function *function);
 bool can_inline(const Optimizer *o, const Function *function);
 /* Leaves at most one return, outside all constructs. */
 bool unify_returns(Function *function);
 bool can_unify_returns(Optimizer *o, Function *function);
-void wrap_kills(Module *module);
+bool merge_returns(Optimizer *o, Function *function); /* the two above, as a step */
 /* Sends the values that leave a loop through phis of its merge block, which is no loop header. */
 void close_loop(Block *header);
 /* `ways_out` is the number of predecessors that the merge block is going to have. */
@@ -76,16 +79,23 @@ bool separate_merge_from_loop(Block *header);
 
 /* --- Promote --- */
 
-void localize_privates(Optimizer *o, Function *entry);
+bool localize_privates(Optimizer *o, Function *entry);
 bool split_aggregates(Optimizer *o, Function *function);
 bool split_phis(Optimizer *o, Function *function);
 bool promote_variables(Optimizer *o, Function *function);
-void convert_local_chains(Optimizer *o, Function *function);
+bool convert_local_chains(Optimizer *o, Function *function);
 bool propagate_array_copies(Optimizer *o, Function *function);
 bool combine_stores(Optimizer *o, Function *function);
 bool narrow_loads(Optimizer *o, Function *function);
 
 /* --- Simplify --- */
+
+/* The mechanisms that share the simplifier's walk. */
+static inline bool simplifies(const Mechanisms *may)
+{
+    return may->fold || may->prune || may->merge_chains || may->number_in_block || may->number ||
+           may->forward || may->hoist;
+}
 
 bool simplify(Optimizer *o, Function *function);
 bool propagate_constants(Optimizer *o, Function *function);
@@ -113,7 +123,7 @@ void sweep_globals(Optimizer *o);
 
 bool tidy_blocks(Optimizer *o, Function *function);
 bool convert_to_selects(Optimizer *o, Block *header);
-bool unwrap_constructs(Function *function);
+bool unwrap_constructs(Optimizer *o, Function *function);
 /* Nests the selections inside `header` so that one edge leads to `exit`, if that can be done. */
 bool funnel_exits(Block *header, Block *exit);
 bool unroll_loops(Optimizer *o, Function *function);

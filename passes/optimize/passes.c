@@ -2,19 +2,18 @@
 #include <stdlib.h>
 
 #include "ir/capability.h"
-#include "ir/cfg.h"
 #include "passes/module/module_passes.h"
-#include "passes/optimize/optimizer.h"
+#include "passes/optimize/optimize.h"
 
 static void run_mechanisms(const PassRun *run)
 {
-    optimize_module(run->module, run->options, (OptimizePlan){.mechanisms = run->pass->variant});
+    optimize_module(run->module, run->options, (OptimizePlan){.may = *run->pass->mechanisms});
 }
 
 static void run_for_size(const PassRun *run)
 {
     optimize_module(run->module, run->options,
-                    (OptimizePlan){.mechanisms = OPT_EVERYTHING, .goal = GOAL_SIZE});
+                    (OptimizePlan){.may = all_mechanisms, .goal = GOAL_SIZE});
     remove_duplicates(run->module);
     trim_capabilities(run->module);
 }
@@ -30,7 +29,7 @@ static void run_scalar_replacement(const PassRun *run)
     const uint32_t default_limit = 100;
     uint32_t limit = run->argument ? (uint32_t)strtoul(run->argument, NULL, 10) : default_limit;
     optimize_module(run->module, run->options,
-                    (OptimizePlan){.mechanisms = OPT_SPLIT, .limit = limit});
+                    (OptimizePlan){.may.split = true, .split_limit = limit});
 }
 
 /* In thousandths, so that no locale decides what the point is. False unless it is from 0 to 1. */
@@ -54,10 +53,10 @@ static bool is_fraction(const char *argument)
 
 static void run_narrow_loads(const PassRun *run)
 {
-    OptimizePlan plan = {.mechanisms = OPT_NARROW_LOADS, .limit = 900};
+    OptimizePlan plan = {.may.narrow_loads = true, .narrow_limit = 900};
     if (run->argument)
-        parse_fraction(run->argument, &plan.limit);
-    if (plan.limit)
+        parse_fraction(run->argument, &plan.narrow_limit);
+    if (plan.narrow_limit)
         optimize_module(run->module, run->options, plan);
 }
 
@@ -67,44 +66,52 @@ static void run_wrap_kill(const PassRun *run)
         wrap_kills(run->module);
 }
 
-#define SELECTS(name, mechanisms, text) \
+#define SELECTS(name, text, ...) \
     { \
         .flag = (name), .help = (text), .run = run_mechanisms, .properties = PASS_OPTIONAL, \
-        .variant = (mechanisms) \
+        .mechanisms = &(const Mechanisms) \
+        { \
+            __VA_ARGS__ \
+        } \
     }
 
 static const Pass passes[] = {
-    SELECTS("-O", OPT_EVERYTHING, "Optimize for speed"),
+    {.flag = "-O",
+     .help = "Optimize for speed",
+     .run = run_mechanisms,
+     .properties = PASS_OPTIONAL,
+     .mechanisms = &all_mechanisms},
     {.flag = "-Os",
      .help = "Optimize for size",
      .run = run_for_size,
      .properties = PASS_OPTIONAL | PASS_NEVER_GROWS},
 
-    SELECTS("--inline-entry-points-exhaustive", OPT_INLINE, "Inline calls"),
-    SELECTS("--merge-return", OPT_MERGE_RETURNS, "Give each function one return"),
+    SELECTS("--inline-entry-points-exhaustive", "Inline calls", .inline_calls = true),
+    SELECTS("--merge-return", "Give each function one return", .merge_returns = true),
     {.flag = "--wrap-opkill",
      .help = "Move OpKill out of functions that a continue construct calls",
      .run = run_wrap_kill,
      .properties = PASS_OPTIONAL},
 
-    SELECTS("--private-to-local", OPT_LOCALIZE, "Make Private variables an entry point's own"),
+    SELECTS("--private-to-local", "Make Private variables an entry point's own", .localize = true),
     {.flag = "--scalar-replacement",
      .argument = "N",
      .help = "Split local aggregates of up to N parts (default 100; 0 for any size)",
      .run = run_scalar_replacement,
      .accepts = is_count,
      .properties = PASS_OPTIONAL},
-    SELECTS("--convert-local-access-chains", OPT_LOCAL_CHAINS,
-            "Access local variables whole, with extracts and inserts"),
-    SELECTS("--eliminate-local-single-block", OPT_PROMOTE,
-            "Turn the local variables that need no phi into values"),
-    SELECTS("--eliminate-local-single-store", OPT_PROMOTE,
-            "The same as --eliminate-local-single-block"),
-    SELECTS("--ssa-rewrite", OPT_PROMOTE | OPT_PROMOTE_PHIS, "Turn local variables into values"),
-    SELECTS("--eliminate-local-multi-store", OPT_PROMOTE | OPT_PROMOTE_PHIS,
-            "The same as --ssa-rewrite"),
-    SELECTS("--copy-propagate-arrays", OPT_ARRAY_COPIES,
-            "Read an array from its source instead of a local copy"),
+    SELECTS("--convert-local-access-chains",
+            "Access local variables whole, with extracts and inserts", .local_chains = true),
+    SELECTS("--eliminate-local-single-block",
+            "Turn the local variables that need no phi into values", .promote = true),
+    SELECTS("--eliminate-local-single-store", "The same as --eliminate-local-single-block",
+            .promote = true),
+    SELECTS("--ssa-rewrite", "Turn local variables into values", .promote = true,
+            .promote_with_phis = true),
+    SELECTS("--eliminate-local-multi-store", "The same as --ssa-rewrite", .promote = true,
+            .promote_with_phis = true),
+    SELECTS("--copy-propagate-arrays", "Read an array from its source instead of a local copy",
+            .array_copies = true),
     {.flag = "--reduce-load-size",
      .argument = "FRACTION",
      .help = "Load only the used parts of an aggregate, if they are at most FRACTION of it",
@@ -112,31 +119,32 @@ static const Pass passes[] = {
      .accepts = is_fraction,
      .properties = PASS_OPTIONAL},
 
-    SELECTS("--simplify-instructions", OPT_FOLD, "Fold constants and apply algebraic rules"),
-    SELECTS("--eliminate-insert-extract", OPT_FOLD, "The same as --simplify-instructions"),
-    SELECTS("--ccp", OPT_PROPAGATE, "Propagate constants through phis and branches"),
-    SELECTS("--eliminate-dead-branches", OPT_PRUNE | OPT_UNWRAP,
-            "Remove the branches that constant conditions rule out"),
-    SELECTS("--combine-access-chains", OPT_CHAINS, "Merge nested access chains"),
-    SELECTS("--redundancy-elimination", OPT_NUMBER, "Compute each value once"),
-    SELECTS("--local-redundancy-elimination", OPT_NUMBER_IN_BLOCK,
-            "Compute each value once in a block"),
-    SELECTS("--loop-invariant-code-motion", OPT_HOIST, "Move invariant code out of loops"),
+    SELECTS("--simplify-instructions", "Fold constants and apply algebraic rules", .fold = true),
+    SELECTS("--eliminate-insert-extract", "The same as --simplify-instructions", .fold = true),
+    SELECTS("--ccp", "Propagate constants through phis and branches", .propagate = true),
+    SELECTS("--eliminate-dead-branches", "Remove the branches that constant conditions rule out",
+            .prune = true, .unwrap = true),
+    SELECTS("--combine-access-chains", "Merge nested access chains", .merge_chains = true),
+    SELECTS("--redundancy-elimination", "Compute each value once", .number = true),
+    SELECTS("--local-redundancy-elimination", "Compute each value once in a block",
+            .number_in_block = true),
+    SELECTS("--loop-invariant-code-motion", "Move invariant code out of loops", .hoist = true),
 
-    SELECTS("--eliminate-dead-code-aggressive",
-            OPT_SWEEP | OPT_DEAD_FUNCTIONS | OPT_DEAD_VARIABLES | OPT_DEAD_CONSTANTS |
-                OPT_DEAD_TYPES,
-            "Remove everything that has no effect"),
-    SELECTS("--vector-dce", OPT_SWEEP_VALUES, "Remove unused values, lane by lane"),
-    SELECTS("--eliminate-dead-inserts", OPT_SWEEP_VALUES, "The same as --vector-dce"),
-    SELECTS("--eliminate-dead-functions", OPT_DEAD_FUNCTIONS, "Remove uncalled functions"),
-    SELECTS("--eliminate-dead-variables", OPT_DEAD_VARIABLES, "Remove unused global variables"),
-    SELECTS("--eliminate-dead-const", OPT_DEAD_CONSTANTS, "Remove unused constants"),
+    {.flag = "--eliminate-dead-code-aggressive",
+     .help = "Remove everything that has no effect",
+     .run = run_mechanisms,
+     .properties = PASS_OPTIONAL,
+     .mechanisms = &dead_code_mechanisms},
+    SELECTS("--vector-dce", "Remove unused values, lane by lane", .sweep_values = true),
+    SELECTS("--eliminate-dead-inserts", "The same as --vector-dce", .sweep_values = true),
+    SELECTS("--eliminate-dead-functions", "Remove uncalled functions", .dead_functions = true),
+    SELECTS("--eliminate-dead-variables", "Remove unused global variables", .dead_variables = true),
+    SELECTS("--eliminate-dead-const", "Remove unused constants", .dead_constants = true),
 
-    SELECTS("--cfg-cleanup", OPT_UNREACHABLE, "Remove unreachable blocks"),
-    SELECTS("--merge-blocks", OPT_JOIN, "Join blocks and skip empty ones"),
-    SELECTS("--if-conversion", OPT_SELECT, "Turn short ifs into selects"),
-    SELECTS("--loop-unroll", OPT_UNROLL | OPT_UNWRAP, "Unroll the loops that ask for it"),
+    SELECTS("--cfg-cleanup", "Remove unreachable blocks", .unreachable = true),
+    SELECTS("--merge-blocks", "Join blocks and skip empty ones", .join = true),
+    SELECTS("--if-conversion", "Turn short ifs into selects", .select = true),
+    SELECTS("--loop-unroll", "Unroll the loops that ask for it", .unroll = true, .unwrap = true),
 };
 
 const PassGroup optimize_passes = {"Optimization", passes, COUNT_OF(passes)};

@@ -43,12 +43,12 @@ static bool switch_on(spvkiln_pipeline *pipeline, const char *argument, size_t o
     return true;
 }
 
-static bool watch_every_stage(spvkiln_pipeline *pipeline, const char *argument, size_t unused)
+static bool watch_every_step(spvkiln_pipeline *pipeline, const char *argument, size_t unused)
 {
     (void)argument;
     (void)unused;
     pipeline->plan.validate_after_all = true;
-    pipeline->plan.options.after_stage = check_graph;
+    pipeline->plan.options.after_step = check_graph;
     return true;
 }
 
@@ -133,7 +133,7 @@ const OptionFlag option_flags[] = {
      set_max_id_bound, 0},
     {"--validate", NULL, "Run Khronos' validator on the input and the output", SWITCH(validate)},
     {"--validate-after-all", NULL, "Validate after each pass too, and name the one at fault",
-     watch_every_stage, 0},
+     watch_every_step, 0},
     {"--skip-validation", NULL,
      "Accept a module too new for --target-env; the built-in verifier always runs",
      SWITCH(skip_validation)},
@@ -156,7 +156,7 @@ const OptionFlag option_flags[] = {
      BRIDGE_SKIP_BLOCK_LAYOUT},
     {"--print-ir", NULL, "Print the graph after the last pass", SWITCH(print_ir)},
     {"--print-all", NULL, "Print assembly before each pass and after the last", SWITCH(print_all)},
-    {"--time-report", NULL, "Print the time of each stage", SWITCH(time_report)},
+    {"--time-report", NULL, "Print the time of each step", SWITCH(time_report)},
 };
 const uint32_t option_flag_count = COUNT_OF(option_flags);
 

@@ -12,18 +12,19 @@ static void log_text(Run *run, const char *text)
     VEC_PUSH(&run->context->arena, run->log, text);
 }
 
-static void begin_stage(Run *run)
+static void begin_step(Run *run)
 {
+    run->step_scratch = arena_open_scope(&run->context->scratch);
     if (run->plan->time_report)
-        run->stage_start = seconds_now();
+        run->step_start = seconds_now();
 }
 
-static void end_stage(Run *run, const char *name)
+static void end_step(Run *run, const char *name)
 {
-    arena_reset(&run->context->scratch);
+    arena_close_scope(run->step_scratch);
     if (run->plan->time_report)
         log_text(run, context_format(run->context, "%12.1f us  %s\n",
-                                     1e6 * (seconds_now() - run->stage_start), name));
+                                     1e6 * (seconds_now() - run->step_start), name));
 }
 
 static WordList write_output(Run *run)
@@ -113,11 +114,11 @@ static void run_step(Run *run, Step step)
     }
     if (run->plan->print_all)
         log_assembly(run, "before", pass->flag);
-    begin_stage(run);
+    begin_step(run);
     pass->run(&pass_run);
-    end_stage(run, pass->flag);
-    if (run->plan->options.after_stage)
-        run->plan->options.after_stage(run->module, NULL, "this pass");
+    end_step(run, pass->flag);
+    if (run->plan->options.after_step)
+        run->plan->options.after_step(run->module, NULL, "this pass");
     if (run->plan->validate_after_all)
         validate_after_step(run);
 }
@@ -143,12 +144,12 @@ static _Noreturn void blame_step(const Run *run)
 static void read_input(void *data)
 {
     Run *run = data;
-    begin_stage(run);
+    begin_step(run);
     run->module = read_module(run->context, run->input.items, run->input.count);
-    end_stage(run, "read");
-    begin_stage(run);
+    end_step(run, "read");
+    begin_step(run);
     verify_module(run->module);
-    end_stage(run, "verify");
+    end_step(run, "verify");
 }
 
 static void read_next_stage(void *data)
@@ -204,9 +205,9 @@ static void transform(Run *run)
     if (plan->print_ir)
         log_text(run, print_module(run->module));
 
-    begin_stage(run);
+    begin_step(run);
     run->output = write_output(run);
-    end_stage(run, "write");
+    end_step(run, "write");
     if (run->output.count > run->input.count && never_grows(plan))
         return_input(run);
     if (run->output.items[HEADER_BOUND] > plan->max_id_bound)

@@ -17,7 +17,8 @@ typedef struct Run {
     Module *module, *next_stage;
     Step preset, step; /* what is running, for the message if it fails */
     bool is_valid;     /* Khronos' validator accepted the module when last asked */
-    double stage_start;
+    double step_start;
+    ArenaScope step_scratch;
 } Run;
 
 /* Fills in the output, the report and the log, or fails. */

@@ -1,5 +1,5 @@
 /* Edits of the graph that send a module's own values and instructions the long way round: through
- * variables, phis, calls and loops. Every type and extension thereby meets every stage of the
+ * variables, phis, calls and loops. Every type and extension thereby meets every step of the
  * optimizer. They seldom add undefined behaviour, so a device can judge what becomes of them. */
 #pragma once
 

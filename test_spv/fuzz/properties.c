@@ -60,7 +60,7 @@ static spvkiln_result *run_flags(const void *bytes, size_t size, const char *fla
     char line[sizeof flag_line];
     snprintf(line, sizeof line, "%s", flags);
     spvkiln_pipeline *pipeline = spvkiln_pipeline_create();
-    pipeline->plan.options.after_stage = checks_graph ? check_graph : NULL;
+    pipeline->plan.options.after_step = checks_graph ? check_graph : NULL;
     char *cursor = line;
     for (const char *flag; (flag = next_list_word(&cursor));) {
         if (spvkiln_pipeline_add_flag(pipeline, flag) != 0) {
@@ -199,16 +199,16 @@ static const char *judge_output(Words input, Words output, const char *flags)
     return wrong ? report("a valid module comes out invalid", ruling.objection) : NULL;
 }
 
-/* Runs the flags again, with the graph checked after each stage. What was invalid all along may
+/* Runs the flags again, with the graph checked after each step. What was invalid all along may
  * stop verifying on the way, but no input excuses a broken link. */
-static const char *judge_stages(Words input, Words output, const char *flags)
+static const char *judge_steps(Words input, Words output, const char *flags)
 {
     spvkiln_result *checked = run_flags(input.items, input.count * sizeof(uint32_t), flags, true);
     const char *messages = spvkiln_result_messages(checked);
     const char *found = NULL;
     if (spvkiln_result_status(checked) != 0) {
         if (strstr(messages, " broke the graph: ") || is_valid(input))
-            found = report("a stage fails its check", messages);
+            found = report("a step fails its check", messages);
     } else if (checked->output.count != output.count ||
                memcmp(checked->output.items, output.items, output.count * sizeof(uint32_t)) != 0) {
         found = report("checking the graph changes the output", flags);
@@ -226,7 +226,7 @@ const char *find_fault(const uint32_t *words, size_t count, const char *flags)
         found = result->output.items ? judge_output(input, result->output, flags)
                                      : judge_refusal(input);
     if (!found && result->output.items)
-        found = judge_stages(input, result->output, flags);
+        found = judge_steps(input, result->output, flags);
     spvkiln_result_destroy(result);
     return found;
 }

@@ -13,7 +13,7 @@ const char *flags_for_seed(uint32_t seed);
 
 /* Runs the flags. Returns NULL, or what is wrong: a failure must say why, and a module that
  * Khronos' validator accepts must come out valid or be refused for a documented reason. The graph
- * must be whole after each stage. Both
+ * must be whole after each step. Both
  * functions' results last until the next call. */
 const char *find_fault(const uint32_t *words, size_t count, const char *flags);
 

@@ -213,7 +213,7 @@ static void run_trial(void *data)
     Block merge_before = *victim.merge;
     Inst sum_before = *victim.sum;
     Context context_before = trial->context;
-    check_graph(module, trial->whole ? NULL : function, "the stage");
+    check_graph(module, trial->whole ? NULL : function, "the step");
     if (function->cfg_valid != function_before.cfg_valid ||
         function->order.items != function_before.order.items ||
         victim.merge->idom != merge_before.idom ||

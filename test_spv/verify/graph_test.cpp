@@ -35,7 +35,7 @@ TEST(Graph, EachKindOfDamageIsFound)
         for (bool whole : {false, true}) {
             std::string message = check_damaged(module.data(), module.size(), damage, whole);
             if (*damage->cause)
-                EXPECT_TRUE(contains(message, "the stage broke the ") &&
+                EXPECT_TRUE(contains(message, "the step broke the ") &&
                             contains(message, damage->cause))
                     << "no '" << damage->cause << "' in '" << message << "'";
             else

@@ -55,7 +55,7 @@ static void unload(Loaded *loaded)
         descriptors_destroy(&device, &loaded->program);
         resources_destroy(&device, &loaded->program);
     }
-    arena_reset(device.arena);
+    arena_close_scope((ArenaScope){device.arena, 0});
     *loaded = (Loaded){0};
 }
 

@@ -11,7 +11,7 @@
 #include "passes/legalize/resources/resources_passes.h"
 #include "passes/legalize/variables/variables_passes.h"
 #include "passes/module/module_passes.h"
-#include "passes/optimize/optimizer.h"
+#include "passes/optimize/optimize.h"
 
 /* A repair can free code for the optimizer, which can uncover another. An image atomic takes three
  * rounds, and each level of a loop nest one. */
@@ -78,7 +78,7 @@ void legalize_hlsl(const PassRun *run)
     for (uint32_t round = 0; is_repaired && round < MAX_ROUNDS; round++) {
         fix_storage_class(module);
         optimize_module(module, run->options,
-                        (OptimizePlan){.mechanisms = OPT_EVERYTHING, .goal = GOAL_LEGALITY});
+                        (OptimizePlan){.may = all_mechanisms, .goal = GOAL_LEGALITY});
         is_repaired = repair_hlsl_forms(module) || spill_aggregate_choices(module) ||
                       hint_loops_around_faults(module);
         if (has_private_resource(module)) { /* that several entry points use */

@@ -276,17 +276,19 @@ static void inline_site(Inliner *in, const Site *site)
         function_delete(callee);
 }
 
-void inline_calls(Optimizer *o, Function *function)
+bool inline_calls(Optimizer *o, Function *function)
 {
     if (o->module->first_function == o->module->last_function)
-        return;
+        return false;
     Inliner in = {.o = o, .caller = function, .shapes.arena = o->module->scratch};
     cfg_require(function);
     EACH_LISTED_BLOCK(block, function->dom_order)
         push_calls(&in, block->first, NULL, block, &(Site){0});
+    bool has_calls = in.sites.count;
     while (in.sites.count) {
         Site site = VEC_POP(in.sites);
         inline_site(&in, &site);
     }
     cfg_remove_unreachable(function);
+    return has_calls;
 }

@@ -154,3 +154,8 @@ bool unify_returns(Function *function)
     wrap_body(&u);
     return true;
 }
+
+bool merge_returns(Optimizer *o, Function *function)
+{
+    return can_unify_returns(o, function) && unify_returns(function);
+}

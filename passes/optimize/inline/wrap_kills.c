@@ -2,10 +2,12 @@
  * continue construct calls. Neither may stand in such a construct, so those functions can be
  * inlined only afterwards. */
 #include "analysis/call_graph.h"
+#include "ir/builder.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
 #include "ir/type.h"
-#include "passes/optimize/optimizer.h"
+#include "ir/walk.h"
+#include "passes/optimize/optimize.h"
 
 static Function *make_wrapper(Module *module, SpvOp opcode)
 {

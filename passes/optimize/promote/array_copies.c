@@ -253,7 +253,7 @@ static bool propagate_copy(Copier *c, Inst *variable)
         value = inst_arg(user, 1);
         writes++;
     }
-    if (!value || (!is_indexed && enabled(c->o, OPT_PROMOTE)))
+    if (!value || (!is_indexed && c->o->plan.may.promote))
         return false;
     if (inst_is_constant(value))
         return share_table(c, variable, value, &accesses);

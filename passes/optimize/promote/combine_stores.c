@@ -1,6 +1,6 @@
 /* Stores that fill a composite part by part become one store of the whole.
  *
- * That is fewer instructions, and it shows the other stages a whole value: before SPIR-V 1.4, front
+ * That is fewer instructions, and it shows the other steps a whole value: before SPIR-V 1.4, front
  * ends copy an array out of a buffer element by element. Buffers themselves are left alone, since a
  * wider store may behave differently at their end. */
 #include "ir/constant.h"

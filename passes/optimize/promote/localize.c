@@ -97,11 +97,11 @@ static void note_use(Module *module, Operand *use, CandidateNotes notes, Candida
     VEC_PUSH(module->scratch, candidate->uses, use);
 }
 
-void localize_privates(Optimizer *o, Function *entry)
+bool localize_privates(Optimizer *o, Function *entry)
 {
     Module *module = o->module;
     if (o->has_pointer_initializers)
-        return;
+        return false;
     CandidateNotes notes = {walk_begin(module)};
     bool has_calls = false;
     CandidateList candidates = {0};
@@ -121,4 +121,5 @@ void localize_privates(Optimizer *o, Function *entry)
             is_only_accessed(module, candidate))
             localize(module, entry, candidate);
     }
+    return candidates.count;
 }

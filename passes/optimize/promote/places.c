@@ -119,13 +119,14 @@ Inst *write_place(Builder *b, const Place *place, Inst *whole, Inst *part)
     return build_on_path(b, SpvOpCompositeInsert, whole->type, ARGS(ID(part), ID(whole)), place);
 }
 
-void convert_local_chains(Optimizer *o, Function *function)
+bool convert_local_chains(Optimizer *o, Function *function)
 {
     PlaceNotes places = {walk_begin(o->module)};
     InstList pointers = {0};
     InstList variables = local_variables(function);
     EACH(Inst, variable, variables)
         find_places(o, variable, variable, places, &pointers);
+    bool has_chains = pointers.count;
     while (pointers.count) { /* derived pointers first, so that only accesses remain */
         Inst *pointer = VEC_POP(pointers);
         const Place *place = NOTE(Place, places, pointer);
@@ -142,4 +143,5 @@ void convert_local_chains(Optimizer *o, Function *function)
         }
         inst_delete(o->module, pointer);
     }
+    return has_chains;
 }

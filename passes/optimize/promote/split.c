@@ -73,13 +73,13 @@ static bool should_split(Splitter *s, Inst *variable)
     const Inst *type = type_pointee(variable->type);
     uint32_t count = type_is_aggregate(type) ? type_element_count(type) : 0;
     Inst *initializer = variable_initializer(variable);
-    if (!count || (plan->limit && count > plan->limit) ||
+    if (!count || (plan->split_limit && count > plan->split_limit) ||
         !edit_is_allowed(variable, EDIT_REPLACE) || (type->contents & CONTAINS_VOLATILE) ||
         type_is_storage_only(s->module, type) ||
         (initializer && !const_element(s->module, initializer, 0)))
         return false;
 
-    bool must = !enabled(s->o, OPT_PROMOTE) || !type_can_merge(s->module, type);
+    bool must = !s->o->plan.may.promote || !type_can_merge(s->module, type);
     bool pays = must;
     size_t copies = 0;
     EACH_USE(use, variable) {

@@ -173,7 +173,7 @@ static void place_phis(Promoter *p, Variable *v)
     find_phi_blocks(p, v);
     bool can_merge = p->o->plan.goal == GOAL_LEGALITY || type_can_merge(p->module, type);
     if (p->phi_blocks.count)
-        v->stays = !can_merge || !enabled(p->o, OPT_PROMOTE_PHIS) || !can_afford_phis(p);
+        v->stays = !can_merge || !p->o->plan.may.promote_with_phis || !can_afford_phis(p);
     else
         v->stays = !can_merge && v->home && !v->is_temporary;
     if (v->stays)

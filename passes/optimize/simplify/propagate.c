@@ -144,7 +144,7 @@ static bool may_gain(const Function *function)
 
 bool propagate_constants(Optimizer *o, Function *function)
 {
-    if (enabled(o, OPT_FOLD) && !may_gain(function))
+    if (o->plan.may.fold && !may_gain(function))
         return false;
     Propagator p = {o, .values = {walk_begin(o->module)}};
     p.live_edges.walk = walk_begin(o->module);

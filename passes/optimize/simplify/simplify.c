@@ -43,7 +43,7 @@ typedef struct Simplifier {
 static void doom_if_unused(Simplifier *s, Inst *def)
 {
     if (def && !def->uses && def->block && !inst_is_dead(def) && !inst_opens_block(def) &&
-        enabled(s->o, OPT_SWEEP_VALUES) && !has_effect(s->o, def)) {
+        s->o->plan.may.sweep_values && !has_effect(s->o, def)) {
         inst_delete(s->module, def);
         VEC_PUSH(s->module->scratch, s->doomed, def);
     }
@@ -160,15 +160,15 @@ static Inst *rewrite(Simplifier *s, Inst *inst)
     if (!edit_is_allowed(inst, EDIT_REPLACE))
         return NULL;
     if (inst_is_access_chain(inst)) {
-        if (!enabled(s->o, OPT_CHAINS))
+        if (!s->o->plan.may.merge_chains)
             return NULL;
         if (inst->operand_count == 1 && inst->type == inst_arg(inst, 0)->type)
             return inst_arg(inst, 0);
         return merge_chains(s, inst) ? inst : NULL;
     }
     if (inst->opcode == SpvOpPhi)
-        return enabled(s->o, OPT_FOLD | OPT_PRUNE) ? only_value(s, inst) : NULL;
-    if (!enabled(s->o, OPT_FOLD))
+        return s->o->plan.may.fold || s->o->plan.may.prune ? only_value(s, inst) : NULL;
+    if (!s->o->plan.may.fold)
         return NULL;
     if (inst->opcode == SpvOpSelect)
         inst_set_arg(inst, 0, decided(s, inst_arg(inst, 0), inst->block));
@@ -210,16 +210,16 @@ static bool can_stand_in(const Simplifier *s, const Inst *earlier, const Inst *i
         return is_recent_subgroup_op(s, earlier);
     if (from == inst->block)
         return true;
-    return enabled(s->o, OPT_NUMBER) && block_dominates(from, inst->block) &&
+    return s->o->plan.may.number && block_dominates(from, inst->block) &&
            (!(traits & TRAIT_DERIVATIVE) || quad_was_whole(from, inst->block));
 }
 
 /* For an instruction whose result depends on its operands alone. */
 static void number_value(Simplifier *s, Inst *inst, uint32_t traits)
 {
-    if (enabled(s->o, OPT_HOIST) && innermost_loop(inst->block))
+    if (s->o->plan.may.hoist && innermost_loop(inst->block))
         hoist_invariant(s->o, inst, s->latest_stop);
-    if (!enabled(s->o, OPT_NUMBER | OPT_NUMBER_IN_BLOCK))
+    if (!s->o->plan.may.number && !s->o->plan.may.number_in_block)
         return;
     ValueEntry *entry = value_entry(&s->values, inst);
     if (entry->inst && entry->inst != inst && can_stand_in(s, entry->inst, inst, traits)) {
@@ -244,7 +244,7 @@ static bool widen_input_load(Simplifier *s, Inst *load, Inst *root)
         vector->opcode != SpvOpTypeVector || !inst_is_access_chain(chain) ||
         chain->operand_count != 2 || !const_as_index(inst_arg(chain, 1), &lane) ||
         lane >= type_lanes(vector) || type_is_storage_only(s->module, vector) ||
-        !enabled(s->o, OPT_FORWARD))
+        !s->o->plan.may.forward)
         return false;
     Builder b = builder_before(load);
     Inst *whole = build_load(&b, root);
@@ -266,7 +266,7 @@ static bool visit_load(Simplifier *s, Inst *load)
         return false;
     }
     Inst *previous = load->prev;
-    Inst *value = enabled(s->o, OPT_FORWARD) ? forward_load(&s->forwarder, load) : NULL;
+    Inst *value = s->o->plan.may.forward ? forward_load(&s->forwarder, load) : NULL;
     bool made = load->prev != previous;
     if (value)
         replace(s, load, value);
@@ -277,7 +277,7 @@ static void visit_store(Simplifier *s, Inst *store)
 {
     /* What the memory holds may be poison, which the input's OpUndef is not. */
     bool stores_nothing = inst_arg(store, 1)->opcode == SpvOpUndef && !s->o->folder.input_has_undef;
-    if (enabled(s->o, OPT_FORWARD) && (stores_nothing || forward_store(&s->forwarder, store))) {
+    if (s->o->plan.may.forward && (stores_nothing || forward_store(&s->forwarder, store))) {
         inst_delete(s->module, store);
         delete_unused(s, store);
     }
@@ -293,7 +293,7 @@ static bool visit(Simplifier *s, Inst *inst)
         visit_store(s, inst);
         return false;
     }
-    if (opcode == SpvOpCopyMemory && enabled(s->o, OPT_FORWARD) &&
+    if (opcode == SpvOpCopyMemory && s->o->plan.may.forward &&
         (type_storage(pointer_root(inst_arg(inst, 0))->type) == SpvStorageClassFunction ||
          type_storage(pointer_root(inst_arg(inst, 1))->type) == SpvStorageClassFunction) &&
         expand_copy_memory(inst))
@@ -326,12 +326,12 @@ static void visit_branch(Simplifier *s, Block *block)
     if (!block->succs.count || !branch->operand_count)
         return;
     Inst *condition = inst_arg(branch, 0);
-    if (enabled(s->o, OPT_FOLD) && condition->opcode == SpvOpLogicalNot) {
+    if (s->o->plan.may.fold && condition->opcode == SpvOpLogicalNot) {
         condition = inst_arg(condition, 0);
         inst_set_arg(branch, 0, condition);
         cfg_swap_successors(block);
     }
-    if (!enabled(s->o, OPT_PRUNE))
+    if (!s->o->plan.may.prune)
         return;
     condition = decided(s, condition, block);
     if (inst_is_constant(condition)) {
@@ -357,7 +357,7 @@ static void visit_block(Simplifier *s, Block *block)
     walk_mark(s->live, &block->label);
     s->subgroup_ops.count = 0;
     note_decision(s, block);
-    if (enabled(s->o, OPT_FORWARD))
+    if (s->o->plan.may.forward)
         forward_enter_block(&s->forwarder, block);
     Inst *unvisited = block->first;
     for (Inst *inst = block->first; inst != block->last;) {

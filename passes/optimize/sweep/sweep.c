@@ -203,7 +203,7 @@ static void propagate(Sweeper *s, Inst *inst)
 
 static bool is_local_store(const Optimizer *o, const Inst *inst)
 {
-    if (inst->opcode != SpvOpStore || !enabled(o, OPT_SWEEP) ||
+    if (inst->opcode != SpvOpStore || !o->plan.may.sweep ||
         type_storage(inst_arg(inst, 0)->type) != SpvStorageClassFunction)
         return false;
     Inst *root = inst_arg(inst, 0);
@@ -232,7 +232,7 @@ bool is_harmless(const Optimizer *o, const Function *function)
 
 static bool is_root_terminator(const Sweeper *s, const Block *block)
 {
-    if (!enabled(s->o, OPT_SWEEP))
+    if (!s->o->plan.may.sweep)
         return true;
     if (block_is_loop(block))
         return !block->merge->reachable;

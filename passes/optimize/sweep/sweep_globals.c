@@ -62,18 +62,18 @@ void sweep_globals(Optimizer *o)
     EACH_GLOBAL(inst, module) {
         bool unpin = false;
         if (inst_is_variable(inst)) {
-            if (enabled(o, OPT_DEAD_VARIABLES) && !inst->uses && may_delete_variable(o, inst))
+            if (o->plan.may.dead_variables && !inst->uses && may_delete_variable(o, inst))
                 inst_delete(module, inst);
         } else if (!inst->type) {
-            unpin = enabled(o, OPT_DEAD_TYPES);
+            unpin = o->plan.may.dead_types;
         } else if (!inst_is_ext(inst)) {
-            unpin = enabled(o, OPT_DEAD_CONSTANTS) && may_unpin_constant(o, inst);
+            unpin = o->plan.may.dead_constants && may_unpin_constant(o, inst);
         }
         if (unpin)
             inst->flags &= (uint16_t)~INST_PINNED;
     }
     EACH(Inst, import, module->imports) {
-        if (enabled(o, OPT_DEAD_TYPES) && import->ext_set == EXT_GLSL && !import->uses &&
+        if (o->plan.may.dead_types && import->ext_set == EXT_GLSL && !import->uses &&
             !inst_is_dead(import))
             inst_delete(module, import);
     }

@@ -62,7 +62,7 @@ FunctionList delete_unread_stores(Optimizer *o)
                 continue;
             Function *function = use->user->block->function;
             if (walk_visit(listed, &function->def))
-                VEC_PUSH(module->arena, changed, function);
+                VEC_PUSH(module->scratch, changed, function);
             inst_delete(module, use->user);
         }
     }

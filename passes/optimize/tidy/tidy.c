@@ -143,11 +143,10 @@ static bool fall_through_to_return(Block *block)
 
 static bool tidy_block(Optimizer *o, Block *block)
 {
-    bool again =
-        block->merge_of && enabled(o, OPT_SELECT) && convert_to_selects(o, block->merge_of);
-    if (!enabled(o, OPT_JOIN))
+    bool again = block->merge_of && o->plan.may.select && convert_to_selects(o, block->merge_of);
+    if (!o->plan.may.join)
         return again;
-    again |= enabled(o, OPT_SWEEP) && fall_through_to_return(block);
+    again |= o->plan.may.sweep && fall_through_to_return(block);
     if (block->merge_of || block->continue_of)
         again |= bypass_empty_preds(block);
     if (block->merge_of && block_is_loop(block->merge_of))

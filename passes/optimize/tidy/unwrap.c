@@ -194,8 +194,9 @@ static bool unwrap(Block *wrapper)
     return true;
 }
 
-bool unwrap_constructs(Function *function)
+bool unwrap_constructs(Optimizer *o, Function *function)
 {
+    (void)o;
     cfg_require(function);
     bool changed = false;
     EACH_LISTED_BLOCK(block, function->order) { /* by merge blocks, so inner wrappers come first */

@@ -1,0 +1,78 @@
+/* The order in which the steps run on one function. docs/walkthrough.md follows a shader through
+ * it.
+ *
+ * A step returns whether it made work for the others, which then get another round. */
+#include "ir/cfg.h"
+#include "ir/image.h"
+#include "passes/optimize/optimizer.h"
+
+/* Most functions settle in one round. Each level of a loop nest takes one more. */
+#define MAX_ROUNDS 12
+
+typedef bool Step(Optimizer *o, Function *function);
+
+static bool run_step(Optimizer *o, Function *function, Step *step, const char *name)
+{
+    ArenaScope scratch = arena_open_scope(o->module->scratch);
+    bool made_work = step(o, function);
+    arena_close_scope(scratch);
+    if (o->options->after_step)
+        o->options->after_step(o->module, function, name);
+    return made_work;
+}
+
+#define RUN(step) run_step(o, function, step, #step)
+
+static bool promote(Optimizer *o, Function *function, const Mechanisms *may)
+{
+    if (function->first->first->opcode != SpvOpVariable)
+        return false;
+    bool again = may->array_copies && RUN(propagate_array_copies);
+    again |= may->split && RUN(split_aggregates);
+    again |= may->promote && RUN(promote_variables);
+    return again;
+}
+
+static bool run_round(Optimizer *o, Function *function, const Mechanisms *may)
+{
+    bool again = simplifies(may) && RUN(simplify);
+    again |= (may->sweep || may->sweep_values) && RUN(sweep);
+    if (function->block_count > 1) {
+        again |= may->unwrap && RUN(unwrap_constructs);
+        again |= (may->join || may->select) && RUN(tidy_blocks);
+        again |= may->unroll && RUN(unroll_loops);
+    }
+    again |= promote(o, function, may);
+    again |= may->split && may->fold && RUN(split_phis);
+    /* These seldom find anything, so they wait until all else has settled. */
+    return again || (may->propagate && RUN(propagate_constants)) ||
+           (may->narrow_loads && RUN(narrow_loads)) || (may->forward && RUN(combine_stores));
+}
+
+void clean_function(Optimizer *o, Function *function)
+{
+    for (uint32_t round = 0; round < MAX_ROUNDS && run_round(o, function, &o->plan.may); round++) {
+    }
+    if (o->has_images)
+        RUN(localize_handles);
+    cfg_sort_blocks(function);
+}
+
+void optimize_function(Optimizer *o, Function *function, bool is_entry)
+{
+    const Mechanisms *may = &o->plan.may;
+    cfg_remove_unreachable(function);
+    if (may->inline_calls)
+        RUN(inline_calls);
+    if (may->localize && is_entry && o->has_private)
+        RUN(localize_privates);
+    if (may->merge_returns && RUN(merge_returns))
+        RUN(unwrap_constructs);
+    if (may->local_chains)
+        RUN(convert_local_chains);
+    promote(o, function, may);
+    /* The selects that this makes would otherwise cost most functions a second round. */
+    if (function->block_count > 1 && (may->join || may->select))
+        RUN(tidy_blocks);
+    clean_function(o, function);
+}
