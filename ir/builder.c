@@ -133,6 +133,11 @@ Inst *build_phi(Block *block, Inst *type, Inst *initial)
     return phi;
 }
 
+Inst *build_return(Builder *b, Inst *value)
+{
+    return build_list(b, value ? SpvOpReturnValue : SpvOpReturn, NULL, &value, value != NULL);
+}
+
 uint32_t build_branch(Builder *b, Block *target)
 {
     build0(b, SpvOpBranch, NULL);

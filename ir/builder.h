@@ -33,7 +33,8 @@ Inst *build_glsl(Builder *b, enum GLSLstd450 op, Inst *type, Inst *const *args, 
 /* A phi at the top of `block`, with `initial` from every predecessor. */
 Inst *build_phi(Block *block, Inst *type, Inst *initial);
 
-/* Terminators. Each returns the edge's place among its (first) target's predecessors. */
+/* Terminators. A branch returns the edge's place among its (first) target's predecessors. */
+Inst *build_return(Builder *b, Inst *value); /* NULL: none */
 uint32_t build_branch(Builder *b, Block *target);
 uint32_t build_branch_if(Builder *b, Inst *condition, Block *if_true, Block *if_false);
 

@@ -3,14 +3,11 @@
 #include "ir/builder.h"
 #include "ir/type.h"
 
-/* The bits that take one parameter each, in the order of those parameters. */
-static const uint32_t bits_with_parameter[] = {
-    SpvMemoryAccessAlignedMask,
-    SpvMemoryAccessMakePointerAvailableMask,
-    SpvMemoryAccessMakePointerVisibleMask,
-    SpvMemoryAccessAliasScopeINTELMaskMask,
-    SpvMemoryAccessNoAliasINTELMaskMask,
-};
+/* A set of memory operands is a mask, then one parameter for each of these bits that it has. */
+#define BITS_WITH_PARAMETER \
+    (SpvMemoryAccessAlignedMask | SpvMemoryAccessMakePointerAvailableMask | \
+     SpvMemoryAccessMakePointerVisibleMask | SpvMemoryAccessAliasScopeINTELMaskMask | \
+     SpvMemoryAccessNoAliasINTELMaskMask)
 
 bool access_is_volatile(const Inst *access)
 {
@@ -18,20 +15,23 @@ bool access_is_volatile(const Inst *access)
     return at < access->operand_count && (inst_literal(access, at) & SpvMemoryAccessVolatileMask);
 }
 
-/* Appends the memory operands of `from` that start at `at`, less one bit. Returns their end. */
-static uint32_t take_operands(Module *module, Inst *to, const Inst *from, uint32_t at,
-                              uint32_t dropped)
+/* Where the set that starts at `at` has come to, after the parameters of the bits in `passed`. */
+static uint32_t position_after(const Inst *access, uint32_t at, uint32_t passed)
 {
-    if (at == from->operand_count)
+    if (at == access->operand_count)
         return at;
-    uint32_t mask = inst_literal(from, at++);
-    inst_add_operand(module, to, LIT(mask & ~dropped));
-    for (uint32_t i = 0; i < COUNT_OF(bits_with_parameter); i++) {
-        if (mask & bits_with_parameter[i] & ~dropped)
-            inst_add_operand(module, to, operand_as_arg(&from->operands[at]));
-        at += (mask & bits_with_parameter[i]) != 0;
-    }
+    for (uint32_t bits = inst_literal(access, at++) & BITS_WITH_PARAMETER & passed; bits;
+         bits &= bits - 1)
+        at++;
     return at;
+}
+
+static void drop_operand(Inst *access, uint32_t at, uint32_t bit)
+{
+    if (at == access->operand_count || !(inst_literal(access, at) & bit))
+        return;
+    inst_remove_operand(access, position_after(access, at, bit - 1));
+    access->operands[at].literal &= ~bit;
 }
 
 Inst *split_copy_memory(Inst *copy)
@@ -41,11 +41,22 @@ Inst *split_copy_memory(Inst *copy)
     Inst *source = inst_arg(copy, 1);
     Inst *type = type_pointee(type_pointee(source->type) ? source->type : target->type);
     Inst *load = build1(&b, SpvOpLoad, type, source);
-    Inst *store = build_store(&b, target, load);
     /* A second set is the source's; a lone one serves both. */
-    uint32_t end = take_operands(b.module, store, copy, 2, SpvMemoryAccessMakePointerVisibleMask);
-    take_operands(b.module, load, copy, end < copy->operand_count ? end : 2,
-                  SpvMemoryAccessMakePointerAvailableMask);
-    inst_delete(b.module, copy);
+    uint32_t second = position_after(copy, 2, UINT32_MAX);
+    for (uint32_t i = second < copy->operand_count ? second : 2; i < copy->operand_count; i++)
+        inst_add_operand(b.module, load, operand_as_arg(&copy->operands[i]));
+    inst_truncate(copy, second);
+    inst_set_arg(copy, 1, load);
+    copy->opcode = SpvOpStore;
+    drop_operand(load, 1, SpvMemoryAccessMakePointerAvailableMask);
+    drop_operand(copy, 2, SpvMemoryAccessMakePointerVisibleMask);
     return load;
+}
+
+bool copy_is_of_one_value(const Inst *copy)
+{
+    const Inst *type = type_pointee(inst_arg(copy, 0)->type);
+    return copy->operand_count == 2 && type && type == type_pointee(inst_arg(copy, 1)->type) &&
+           !(type->contents & CONTAINS_RUNTIME_ARRAY) &&
+           !type_is_storage_only(copy->block->function->module, type);
 }

@@ -6,6 +6,8 @@
 /* Of a load or a store. */
 bool access_is_volatile(const Inst *access);
 
-/* Replaces an OpCopyMemory by a load, which is returned, and a store after it. Each keeps the
+/* Turns an OpCopyMemory into a store, of a new load before it, which is returned. Each keeps the
  * memory operands that apply to it. */
 Inst *split_copy_memory(Inst *copy);
+/* Whether an OpCopyMemory has no memory operands, and moves what a value of one type can hold. */
+bool copy_is_of_one_value(const Inst *copy);

@@ -1,6 +1,7 @@
 #include "rewrite/pointers.h"
 
 #include "ir/decorations.h"
+#include "ir/limits.h"
 #include "ir/type.h"
 
 void delete_unused_chains(Module *module, Inst *pointer)
@@ -11,6 +12,24 @@ void delete_unused_chains(Module *module, Inst *pointer)
         inst_delete(module, pointer);
         pointer = base;
     }
+}
+
+bool merge_with_base(Module *module, Inst *chain)
+{
+    Inst *base = inst_arg(chain, 0);
+    uint32_t count = base->operand_count + chain->operand_count - 1;
+    if (!inst_is_access_chain(base) || count - 1 > MAX_CHAIN_INDICES ||
+        !edit_is_allowed(base, EDIT_REPLACE))
+        return false;
+    Arg *args = NEW_ARRAY(module->scratch, Arg, count);
+    for (uint32_t i = 0; i < count; i++)
+        args[i] = ID(i < base->operand_count ? inst_arg(base, i)
+                                             : inst_arg(chain, i - base->operand_count + 1));
+    inherit_decorations(module, chain, base);
+    inst_rewrite(module, chain, chain->opcode == base->opcode ? chain->opcode : SpvOpAccessChain,
+                 args, count);
+    delete_unused_chains(module, base);
+    return true;
 }
 
 bool inst_is_pointer_alias(const Inst *inst)

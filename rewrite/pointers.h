@@ -10,6 +10,8 @@ void forward_pointer_alias(Module *module, Inst *alias);
 /* Forwards every alias. Runs of them may be of any length; without them, the way to a pointer's
  * root is no longer than its type is deep. */
 void forward_pointer_copies(Module *module);
+/* Makes a chain whose base is a chain start where that one does. Returns whether it could. */
+bool merge_with_base(Module *module, Inst *chain);
 /* Deletes a chain that nothing uses, and so on down its bases. */
 void delete_unused_chains(Module *module, Inst *pointer);
 

@@ -1,11 +1,15 @@
 /* Questions and small edits that several steps need. */
+#include "analysis/memory.h"
+#include "ir/cfg.h"
 #include "ir/image.h"
 #include "ir/type.h"
 #include "passes/optimize/optimizer.h"
+#include "rewrite/close_loop.h"
 
 enum {
     GROWTH_ALLOWANCE = 60000,
     GROWTH_PER_INSTRUCTION = 8,
+    FREE_EXIT_OPERANDS = 256, /* of the phis that close one loop */
 };
 
 size_t block_size(const Block *block)
@@ -70,4 +74,43 @@ bool forbids_phi(const Optimizer *o, const Inst *type)
 {
     return type_is_storage_only(o->module, type) ||
            ((type->contents & CONTAINS_HANDLE) && o->plan.goal != GOAL_LEGALITY);
+}
+
+void speculate(Inst *inst, Inst *before)
+{
+    drop_promises(inst->block->function->module, inst);
+    inst_insert(before->block, before, inst);
+}
+
+bool must_stay(const Optimizer *o, const Inst *inst)
+{
+    if (inst->opcode == SpvOpFunctionCall && map_get(&o->harmless, call_target(inst)))
+        return !edit_is_allowed(inst, EDIT_DELETE);
+    return has_effect(&o->survey, inst);
+}
+
+static bool can_outlive(const Optimizer *o, Inst *inst)
+{
+    if (value_can_merge(o->module, inst) || can_recompute(inst))
+        return true;
+    if (type_is_pointer(inst->type))
+        return is_variable_pointer(inst);
+    return edit_is_allowed(inst, EDIT_FORWARD) && !forbids_phi(o, inst->type);
+}
+
+/* Many values and many exits would make the phis quadratic, so they count as growth. */
+bool can_close_loop(Optimizer *o, const Block *header, size_t ways_out)
+{
+    size_t operands = 0;
+    for (Block *block = header->merge->idom; block && construct_contains(header, block);
+         block = block->idom) {
+        EACH_INST(inst, block) {
+            if (!may_outlive(inst, header))
+                continue;
+            if (!can_outlive(o, inst))
+                return false;
+            operands += ways_out;
+        }
+    }
+    return operands <= FREE_EXIT_OPERANDS || may_grow(o, operands / PHI_OPERANDS_PER_INSTRUCTION);
 }

@@ -4,12 +4,8 @@
  * with one caller is not cleaned at all: its body moves into the caller and is cleaned there, once.
  * Cleaning it first would be quadratic in the length of a call chain. */
 #include "analysis/call_graph.h"
-#include "analysis/variables.h"
 #include "ir/capability.h"
-#include "ir/type.h"
 #include "passes/optimize/optimizer.h"
-
-#define MAX_STAGES 64 /* more than exist */
 
 const Mechanisms all_mechanisms = {.inline_calls = true,
                                    .localize = true,
@@ -43,49 +39,6 @@ const Mechanisms dead_code_mechanisms = {.sweep = true,
                                          .dead_variables = true,
                                          .dead_constants = true,
                                          .dead_types = true};
-
-static void add_stage(Optimizer *o, SpvExecutionModel model)
-{
-    for (uint32_t i = 0; i < o->stages.count; i++) {
-        if (o->stages.items[i] == model)
-            return;
-    }
-    if (o->stages.count < MAX_STAGES)
-        VEC_PUSH(o->module->arena, o->stages, model);
-}
-
-static void survey_stages(Optimizer *o)
-{
-    /* Exported code may run anywhere, and between them these two have every input that changes. */
-    if (module_has_capability(o->module, SpvCapabilityLinkage)) {
-        add_stage(o, SpvExecutionModelFragment);
-        add_stage(o, SpvExecutionModelIntersectionKHR);
-    }
-    EACH(EntryPoint, entry, o->module->entry_points)
-        add_stage(o, entry->model);
-}
-
-static void survey_globals(Optimizer *o)
-{
-    EACH_GLOBAL(inst, o->module) {
-        if (inst->opcode == SpvOpTypeImage) {
-            o->has_images = true;
-        } else if (inst->opcode == SpvOpTypeStruct) {
-            o->has_volatile |= (inst->contents & (CONTAINS_VOLATILE | CONTAINS_COHERENT)) != 0;
-        } else if (inst_is_variable(inst)) {
-            o->has_volatile |= memory_qualifiers(inst->annotations) != 0;
-            o->has_private |= variable_storage(inst) == SpvStorageClassPrivate;
-            o->has_pointer_initializers |=
-                inst->operand_count > 1 &&
-                inst_is_variable(inst_arg(inst, inst->operand_count - 1));
-        }
-    }
-    EACH_FUNCTION(function, o->module) {
-        EACH(Inst, param, function->params)
-            o->has_volatile |= memory_qualifiers(param->annotations) != 0;
-    }
-    o->has_aliased_workgroups = workgroup_blocks_overlap(o->module);
-}
 
 static void optimize_once(Optimizer *o, Function *function, bool is_entry)
 {
@@ -157,13 +110,12 @@ void optimize_module(Module *module, const Options *options, OptimizePlan plan)
         .module = module,
         .options = options,
         .plan = plan,
+        .survey = survey_module(module),
         .finished.arena = module->arena,
         .harmless.arena = module->arena,
         .callee_uses.arena = module->arena,
     };
-    survey_stages(&o);
     folder_init(&o.folder, module, options->strict_float);
-    survey_globals(&o);
     uint32_t last_input_index = module->inst_count;
     bool has_float_modes = states_float_modes(module);
     if (plan.may.dead_functions)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/merging.h"
+#include "analysis/survey.h"
 #include "base/map.h"
 #include "ir/decorations.h"
 #include "ir/walk.h"
@@ -16,6 +17,7 @@ typedef struct Optimizer {
     Module *module;
     const Options *options;
     OptimizePlan plan;
+    Survey survey;
     Folder folder;
     size_t growth;       /* the instructions that inlining, splitting and unrolling have added */
     size_t growth_limit; /* 0 until the module has been measured */
@@ -23,11 +25,6 @@ typedef struct Optimizer {
     Map finished;    /* the functions that have been optimized */
     Map harmless;    /* those whose calls may go if their results are unused */
     Map callee_uses; /* what localize.c has found out about each Private variable */
-    WordList stages; /* the execution models that the code may run in, each once */
-
-    /* Facts about the module that let whole steps be skipped. */
-    bool has_private, has_images, has_volatile, has_aliased_workgroups;
-    bool has_pointer_initializers; /* a global variable starts out pointing to another */
 } Optimizer;
 
 /* --- pipeline.c --- */
@@ -41,6 +38,7 @@ void clean_function(Optimizer *o, Function *function);
 
 /* Takes `count` instructions from the growth budget, if it has them. */
 bool may_grow(Optimizer *o, size_t count);
+#define PHI_OPERANDS_PER_INSTRUCTION 4 /* what a wide phi costs there */
 size_t block_size(const Block *block);
 size_t function_size(const Function *function);
 bool localize_handles(Optimizer *o, Function *function); /* keep_handles_local, as a step */
@@ -49,12 +47,12 @@ InstList local_variables(const Function *function); /* the typed ones, in the sc
 /* Whether a phi is out of the question even for a value that was loaded or returned. A logical
  * pointer of that kind has its capability, and legalization hopes to be rid of a handle's phi. */
 bool forbids_phi(const Optimizer *o, const Inst *type);
-
-/* --- speculate.c --- */
-
-/* Whether it is harmless to execute `inst` where the program would not have. */
-bool can_speculate(const Optimizer *o, const Inst *inst);
+/* `ways_out` is the number of predecessors that the merge block is going to have. */
+bool can_close_loop(Optimizer *o, const Block *header, size_t ways_out);
+/* Moves an instruction that can_speculate allows. */
 void speculate(Inst *inst, Inst *before);
+/* has_effect, but for the calls of harmless functions. */
+bool must_stay(const Optimizer *o, const Inst *inst);
 
 /* --- float_carriers.c --- */
 
@@ -71,11 +69,6 @@ bool can_inline(const Optimizer *o, const Function *function);
 bool unify_returns(Function *function);
 bool can_unify_returns(Optimizer *o, Function *function);
 bool merge_returns(Optimizer *o, Function *function); /* the two above, as a step */
-/* Sends the values that leave a loop through phis of its merge block, which is no loop header. */
-void close_loop(Block *header);
-/* `ways_out` is the number of predecessors that the merge block is going to have. */
-bool can_close_loop(Optimizer *o, const Block *header, size_t ways_out);
-bool separate_merge_from_loop(Block *header);
 
 /* --- Promote --- */
 

@@ -53,7 +53,7 @@ void clean_function(Optimizer *o, Function *function)
 {
     for (uint32_t round = 0; round < MAX_ROUNDS && run_round(o, function, &o->plan.may); round++) {
     }
-    if (o->has_images)
+    if (o->survey.has_images)
         RUN(localize_handles);
     cfg_sort_blocks(function);
 }
@@ -64,7 +64,7 @@ void optimize_function(Optimizer *o, Function *function, bool is_entry)
     cfg_remove_unreachable(function);
     if (may->inline_calls)
         RUN(inline_calls);
-    if (may->localize && is_entry && o->has_private)
+    if (may->localize && is_entry && o->survey.has_private)
         RUN(localize_privates);
     if (may->merge_returns && RUN(merge_returns))
         RUN(unwrap_constructs);

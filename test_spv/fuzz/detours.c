@@ -61,11 +61,6 @@ static Inst *some_variable(const Planner *p, const Builder *b, Inst *type)
     return variable;
 }
 
-static void build_return(Builder *b, Inst *value)
-{
-    build_list(b, value ? SpvOpReturnValue : SpvOpReturn, NULL, &value, value != NULL);
-}
-
 static void maybe_return(const Planner *p, Builder *b, Inst *value)
 {
     Block *merge = build_if_begin(b, some_condition(p));

@@ -3,6 +3,7 @@
  * BuiltIn are invalid outside an interface. A port's type is small: see type_location_count. */
 #include "passes/legalize/io/ports.h"
 
+#include "analysis/pointers.h"
 #include "ir/annotation.h"
 #include "ir/constant.h"
 #include "ir/decorations.h"
@@ -148,15 +149,8 @@ void shadow_output(Ports *ports, Port *port)
 
 static bool is_loaded_at_fixed_place(const Inst *chain)
 {
-    if (!inst_is_access_chain(chain) || chain->operand_count < 2)
+    if (!inst_is_access_chain(chain) || chain->operand_count < 2 || !chain_is_static(chain))
         return false;
-    const Inst *type = type_pointee(inst_arg(chain, 0)->type);
-    for (uint32_t i = 1; i < chain->operand_count; i++) {
-        uint32_t index;
-        if (!const_as_index(inst_arg(chain, i), &index) || index >= type_element_count(type))
-            return false;
-        type = type_element(type, index);
-    }
     EACH_USE(use, chain) {
         if (use->user->opcode != SpvOpLoad)
             return false;

@@ -8,7 +8,6 @@
 #include "ir/clone.h"
 #include "ir/constant.h"
 #include "ir/decorations.h"
-#include "ir/limits.h"
 #include "ir/type.h"
 #include "passes/legalize/pointers/pointers_passes.h"
 
@@ -66,23 +65,6 @@ static void drop_zero_step(Inst *step)
     inst_remove_operand(step, 1);
     step->opcode =
         step->opcode == SpvOpPtrAccessChain ? SpvOpAccessChain : SpvOpInBoundsAccessChain;
-}
-
-static void merge_with_base(Module *module, Inst *chain)
-{
-    Inst *base = inst_arg(chain, 0);
-    uint32_t count = base->operand_count + chain->operand_count - 1;
-    if (!inst_is_access_chain(base) || count - 1 > MAX_CHAIN_INDICES ||
-        !edit_is_allowed(base, EDIT_REPLACE))
-        return;
-    Arg *args = NEW_ARRAY(module->scratch, Arg, count);
-    for (uint32_t i = 0; i < count; i++)
-        args[i] = ID(i < base->operand_count ? inst_arg(base, i)
-                                             : inst_arg(chain, i - base->operand_count + 1));
-    inherit_decorations(module, chain, base);
-    inst_rewrite(module, chain, chain->opcode == base->opcode ? chain->opcode : SpvOpAccessChain,
-                 args, count);
-    delete_unused_chains(module, base);
 }
 
 void simplify_pointers(const PassRun *run)

@@ -7,6 +7,7 @@
 #include "ir/constant.h"
 #include "ir/type.h"
 #include "passes/optimize/optimizer.h"
+#include "rewrite/close_loop.h"
 
 typedef struct Unifier {
     Function *function;
@@ -79,12 +80,6 @@ static Inst *branch_instead(Unifier *u, const InstList *returns, Block *target, 
     return value;
 }
 
-static Inst *build_return(Block *block, Inst *value)
-{
-    Builder b = builder_at_end(block);
-    return value ? build1(&b, SpvOpReturnValue, NULL, value) : build0(&b, SpvOpReturn, NULL);
-}
-
 static void return_after_loop(Unifier *u, Block *loop)
 {
     const InstList *returns = returns_in(u, loop);
@@ -101,7 +96,8 @@ static void return_after_loop(Unifier *u, Block *loop)
     } else {
         cfg_remove_terminator(merge);
     }
-    Inst *ret = build_return(exit, branch_instead(u, returns, merge, flag));
+    Builder at_exit = builder_at_end(exit);
+    Inst *ret = build_return(&at_exit, branch_instead(u, returns, merge, flag));
     InstList *outer = returns_in(u, loop->loop);
     VEC_PUSH(u->module->scratch, *outer, ret);
 }
@@ -120,7 +116,8 @@ static void wrap_body(Unifier *u)
         build_branch(&b, edges[i][1]);
     }
     cfg_set_merge(header, exit, stub);
-    build_return(exit, branch_instead(u, &u->outermost, exit, NULL));
+    Builder at_exit = builder_at_end(exit);
+    build_return(&at_exit, branch_instead(u, &u->outermost, exit, NULL));
 }
 
 bool unify_returns(Function *function)

@@ -3,10 +3,12 @@
  * Front ends copy a table into a variable wherever they index it. If it is a constant, one
  * initialized variable serves all the copies. If it came from memory that cannot change, the loads
  * go to that memory instead, even where the copy changed the layout on its way. */
+#include "analysis/memory.h"
+#include "analysis/pointers.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
 #include "ir/type.h"
-#include "passes/optimize/memory.h"
+#include "passes/optimize/optimizer.h"
 
 enum {
     MAX_INDICES = 12,
@@ -113,7 +115,7 @@ static bool find_source(Copier *c, Inst *value, Source *source, uint32_t depth)
         source->variable = add_chain(source, inst_arg(value, 0), 0);
         return source->variable && source->variable->opcode == SpvOpVariable &&
                memory_is_constant(source->variable, variable_storage(source->variable)) &&
-               access_is_plain(c->o, value);
+               access_is_plain(&c->o->survey, value);
     case SpvOpCopyLogical:
     case SpvOpCopyObject:
         return find_source(c, inst_arg(value, 0), source, depth);
@@ -177,7 +179,7 @@ static bool locate_load(Copier *c, const Source *source, const Inst *store, cons
     return source_type(c->module, location) == load->type;
 }
 
-static bool read_from_source(Copier *c, Inst *store, const UseList *loads)
+static bool read_from_source(Copier *c, Inst *store, const AccessList *loads)
 {
     Source source;
     Source location;
@@ -208,7 +210,7 @@ static bool read_from_source(Copier *c, Inst *store, const UseList *loads)
 }
 
 /* A load before the store read an undefined value, and may as well read this one. */
-static bool share_table(Copier *c, Inst *variable, Inst *constant, const UseList *accesses)
+static bool share_table(Copier *c, Inst *variable, Inst *constant, const AccessList *accesses)
 {
     bool changed = false;
     EACH(Operand, use, *accesses) {
@@ -230,7 +232,7 @@ static bool share_table(Copier *c, Inst *variable, Inst *constant, const UseList
 
 static bool propagate_copy(Copier *c, Inst *variable)
 {
-    UseList accesses = {0};
+    AccessList accesses = {0};
     collect_accesses(c->module, variable, &accesses);
     Inst *value = variable_initializer(variable);
     Inst *store = NULL;
@@ -239,7 +241,7 @@ static bool propagate_copy(Copier *c, Inst *variable)
     EACH(Operand, use, accesses) {
         Inst *user = use->user;
         if ((user->opcode != SpvOpLoad && user->opcode != SpvOpStore) || use != user->operands ||
-            !access_is_plain(c->o, user))
+            !access_is_plain(&c->o->survey, user))
             return false;
         if (user->opcode == SpvOpLoad) {
             is_indexed |= use->def != variable &&

@@ -3,10 +3,11 @@
  * That is fewer instructions, and it shows the other steps a whole value: before SPIR-V 1.4, front
  * ends copy an array out of a buffer element by element. Buffers themselves are left alone, since a
  * wider store may behave differently at their end. */
+#include "analysis/memory.h"
 #include "ir/constant.h"
 #include "ir/traits.h"
 #include "ir/type.h"
-#include "passes/optimize/memory.h"
+#include "passes/optimize/optimizer.h"
 
 enum {
     MAX_PARTS = 4096
@@ -126,8 +127,9 @@ bool combine_stores(Optimizer *o, Function *function)
             if (!(inst_traits(inst) & (TRAIT_READS | TRAIT_WRITES)))
                 continue;
             bool is_access = inst->opcode == SpvOpLoad || inst->opcode == SpvOpStore;
-            Inst *root =
-                is_access && access_is_plain(o, inst) ? pointer_root(inst_arg(inst, 0)) : inst;
+            Inst *root = is_access && access_is_plain(&o->survey, inst)
+                             ? pointer_root(inst_arg(inst, 0))
+                             : inst;
             if (root->opcode == SpvOpVariable)
                 visit_access(&c, inst, root);
             else

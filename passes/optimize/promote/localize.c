@@ -2,13 +2,14 @@
  *
  * Only an entry point qualifies: any other function may run twice, and a Private variable keeps its
  * value between calls. Each entry point gets its own copy, since no invocation runs two of them. */
+#include "analysis/pointers.h"
 #include "ir/annotation.h"
 #include "ir/type.h"
-#include "passes/optimize/memory.h"
+#include "passes/optimize/optimizer.h"
 
 typedef struct Candidate {
     Inst *variable;
-    UseList uses; /* in the entry point */
+    AccessList uses; /* in the entry point */
 } Candidate;
 
 static bool is_private(const Inst *def)
@@ -31,7 +32,7 @@ static bool is_access(const Operand *use)
 
 static bool is_only_accessed(Module *module, const Candidate *candidate)
 {
-    UseList accesses = {0};
+    AccessList accesses = {0};
     EACH(Operand, use, candidate->uses) {
         if (derives_pointer(use->user))
             collect_accesses(module, use->user, &accesses);
@@ -100,7 +101,7 @@ static void note_use(Module *module, Operand *use, CandidateNotes notes, Candida
 bool localize_privates(Optimizer *o, Function *entry)
 {
     Module *module = o->module;
-    if (o->has_pointer_initializers)
+    if (o->survey.has_pointer_initializers)
         return false;
     CandidateNotes notes = {walk_begin(module)};
     bool has_calls = false;

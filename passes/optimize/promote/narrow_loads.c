@@ -1,8 +1,9 @@
 /* Loads only the parts of a composite that are used, when they are few. The new loads stand
  * where the old one stood, so they see the same memory. */
+#include "analysis/memory.h"
 #include "ir/constant.h"
 #include "ir/type.h"
-#include "passes/optimize/memory.h"
+#include "passes/optimize/optimizer.h"
 
 /* Each part takes a chain and a load in place of one extract: free for two parts, and for more
  * only worth it when most of the aggregate is left unread. */
@@ -52,7 +53,7 @@ bool narrow_loads(Optimizer *o, Function *function)
         EACH_INST(inst, block) {
             if (inst->opcode == SpvOpLoad && type_element_count(inst->type) &&
                 edit_is_allowed(inst, EDIT_REMAKE) && is_worth_narrowing(o, inst) &&
-                access_is_plain(o, inst))
+                access_is_plain(&o->survey, inst))
                 VEC_PUSH(o->module->scratch, loads, inst);
         }
     }

@@ -1,10 +1,10 @@
 #include "passes/optimize/promote/places.h"
 
+#include "analysis/memory.h"
 #include "ir/annotation.h"
 #include "ir/constant.h"
 #include "ir/limits.h"
 #include "ir/type.h"
-#include "passes/optimize/memory.h"
 
 static bool extend_place(Module *module, Place *place, const Inst *chain)
 {

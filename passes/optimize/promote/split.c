@@ -3,10 +3,13 @@
  * An aggregate whose parts are only read stays whole, since SSA construction can extract them from
  * its value. It is split when a part is written or indexed dynamically, which would otherwise cost
  * a copy of the whole, or keep the whole in memory. Parts are split in turn. */
+#include "analysis/memory.h"
+#include "analysis/pointers.h"
 #include "ir/annotation.h"
 #include "ir/constant.h"
+#include "ir/memory_access.h"
 #include "ir/type.h"
-#include "passes/optimize/memory.h"
+#include "passes/optimize/optimizer.h"
 #include "passes/optimize/promote/debug_values.h"
 
 enum {
@@ -57,8 +60,9 @@ static void expose_accesses(Splitter *s, Inst *variable)
     push_obstacles(s, variable, &obstacles);
     while (obstacles.count) {
         Inst *user = VEC_POP(obstacles);
-        if (user->opcode == SpvOpCopyMemory) {
-            s->changed |= expand_copy_memory(user);
+        if (user->opcode == SpvOpCopyMemory && copy_is_of_one_value(user)) {
+            split_copy_memory(user);
+            s->changed = true;
         } else if (user->type == variable->type && edit_is_allowed(user, EDIT_REPLACE)) {
             push_obstacles(s, user, &obstacles);
             inst_replace(s->module, user, variable);

@@ -16,7 +16,6 @@
 
 enum {
     FREE_PHI_OPERANDS = 32, /* for each variable */
-    OPERANDS_PER_INSTRUCTION = 4,
 };
 
 /* A stack of these gives a variable's value. The walk never comes back to a block that it has
@@ -164,7 +163,7 @@ static bool can_afford_phis(Promoter *p)
     size_t operands = 0;
     EACH(Block, block, p->phi_blocks)
         operands += block->preds.count;
-    return operands <= FREE_PHI_OPERANDS || may_grow(p->o, operands / OPERANDS_PER_INSTRUCTION);
+    return operands <= FREE_PHI_OPERANDS || may_grow(p->o, operands / PHI_OPERANDS_PER_INSTRUCTION);
 }
 
 static void place_phis(Promoter *p, Variable *v)

@@ -7,11 +7,12 @@
  */
 #include "passes/optimize/simplify/forward.h"
 
+#include "analysis/memory.h"
+#include "analysis/pointers.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
 #include "ir/traits.h"
 #include "ir/type.h"
-#include "passes/optimize/memory.h"
 
 enum {
     REGION_SHARED,   /* buffers and images, which may all alias */
@@ -36,7 +37,7 @@ static bool is_own_memory(const Forwarder *f, SpvStorageClass storage)
 {
     return storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate ||
            storage == SpvStorageClassOutput ||
-           (storage == SpvStorageClassWorkgroup && !f->o->has_aliased_workgroups);
+           (storage == SpvStorageClassWorkgroup && !f->o->survey.has_overlapping_workgroup_blocks);
 }
 
 static PointerFacts *new_facts(Forwarder *f, Inst *pointer, uint32_t region)
@@ -118,8 +119,8 @@ static void mark_read(Forwarder *f, uint32_t regions)
 static uint32_t written_regions(Forwarder *f, const Inst *inst)
 {
     if (inst->opcode == SpvOpLoad)
-        return access_is_plain(f->o, inst) ? 0 : ~LOCAL_REGIONS;
-    if (inst->opcode == SpvOpStore && access_is_plain(f->o, inst)) {
+        return access_is_plain(&f->o->survey, inst) ? 0 : ~LOCAL_REGIONS;
+    if (inst->opcode == SpvOpStore && access_is_plain(&f->o->survey, inst)) {
         uint32_t region = region_of(f, inst_arg(inst, 0));
         return BIT(region) | overlapping(region);
     }

@@ -1,8 +1,9 @@
 /* Moves an instruction out of the loops in which its operands do not change. */
+#include "analysis/speculation.h"
 #include "ir/cfg.h"
 #include "ir/traits.h"
 #include "ir/type.h"
-#include "passes/optimize/memory.h"
+#include "passes/optimize/optimizer.h"
 
 enum {
     MAX_LEVELS = 4 /* in one round, so that deep nests stay linear */
@@ -40,7 +41,7 @@ void hoist_invariant(const Optimizer *o, Inst *inst, const Block *latest_stop)
     for (uint32_t level = 0; level < MAX_LEVELS; level++) {
         Block *loop = innermost_loop(inst->block);
         if (!loop || !is_invariant(inst, loop) ||
-            !(can_speculate(o, inst) || runs_on_entry(inst, loop, latest_stop)))
+            !(can_speculate(&o->survey, inst) || runs_on_entry(inst, loop, latest_stop)))
             return;
         speculate(inst, loop->idom->last);
     }

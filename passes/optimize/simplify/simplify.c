@@ -4,14 +4,16 @@
  *
  * Pruning only removes edges, which leaves the old dominator tree true, if less exact. Blocks that
  * lose all their edges are skipped, and deleted at the end. */
+#include "analysis/memory.h"
+#include "analysis/pointers.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
-#include "ir/limits.h"
+#include "ir/memory_access.h"
 #include "ir/traits.h"
 #include "ir/type.h"
-#include "passes/optimize/memory.h"
 #include "passes/optimize/simplify/forward.h"
 #include "passes/optimize/simplify/value_table.h"
+#include "rewrite/pointers.h"
 
 enum {
     MAX_SUBGROUP_OPS = 32,
@@ -43,7 +45,7 @@ typedef struct Simplifier {
 static void doom_if_unused(Simplifier *s, Inst *def)
 {
     if (def && !def->uses && def->block && !inst_is_dead(def) && !inst_opens_block(def) &&
-        s->o->plan.may.sweep_values && !has_effect(s->o, def)) {
+        s->o->plan.may.sweep_values && !must_stay(s->o, def)) {
         inst_delete(s->module, def);
         VEC_PUSH(s->module->scratch, s->doomed, def);
     }
@@ -124,26 +126,6 @@ static Inst *only_value(const Simplifier *s, const Inst *phi)
                                                                                             : NULL;
 }
 
-static bool merge_chains(Simplifier *s, Inst *chain)
-{
-    Inst *base = inst_arg(chain, 0);
-    if (!inst_is_access_chain(base) || !edit_is_allowed(base, EDIT_REPLACE) ||
-        base->operand_count + chain->operand_count - 2 > MAX_CHAIN_INDICES ||
-        (s->o->plan.goal == GOAL_SIZE && !inst_has_one_use(base)))
-        return false;
-    uint32_t count = base->operand_count + chain->operand_count - 1;
-    Arg *args = NEW_ARRAY(s->module->scratch, Arg, count);
-    for (uint32_t i = 0; i < count; i++)
-        args[i] = ID(i < base->operand_count ? inst_arg(base, i)
-                                             : inst_arg(chain, i + 1 - base->operand_count));
-    inherit_decorations(s->module, chain, base);
-    inst_rewrite(s->module, chain, base->opcode == chain->opcode ? chain->opcode : SpvOpAccessChain,
-                 args, count);
-    if (!base->uses)
-        inst_delete(s->module, base);
-    return true;
-}
-
 /* The truth of a condition that a dominating branch has tested, as a constant; else itself. */
 static Inst *decided(Simplifier *s, Inst *condition, const Block *block)
 {
@@ -164,7 +146,9 @@ static Inst *rewrite(Simplifier *s, Inst *inst)
             return NULL;
         if (inst->operand_count == 1 && inst->type == inst_arg(inst, 0)->type)
             return inst_arg(inst, 0);
-        return merge_chains(s, inst) ? inst : NULL;
+        /* A shared base would have its indices repeated in each chain. */
+        bool grows = s->o->plan.goal == GOAL_SIZE && !inst_has_one_use(inst_arg(inst, 0));
+        return !grows && merge_with_base(s->module, inst) ? inst : NULL;
     }
     if (inst->opcode == SpvOpPhi)
         return s->o->plan.may.fold || s->o->plan.may.prune ? only_value(s, inst) : NULL;
@@ -287,7 +271,7 @@ static void visit_store(Simplifier *s, Inst *store)
 static bool visit(Simplifier *s, Inst *inst)
 {
     SpvOp opcode = inst->opcode;
-    if ((opcode == SpvOpLoad || opcode == SpvOpStore) && access_is_plain(s->o, inst)) {
+    if ((opcode == SpvOpLoad || opcode == SpvOpStore) && access_is_plain(&s->o->survey, inst)) {
         if (opcode == SpvOpLoad)
             return visit_load(s, inst);
         visit_store(s, inst);
@@ -296,8 +280,10 @@ static bool visit(Simplifier *s, Inst *inst)
     if (opcode == SpvOpCopyMemory && s->o->plan.may.forward &&
         (type_storage(pointer_root(inst_arg(inst, 0))->type) == SpvStorageClassFunction ||
          type_storage(pointer_root(inst_arg(inst, 1))->type) == SpvStorageClassFunction) &&
-        expand_copy_memory(inst))
+        copy_is_of_one_value(inst)) {
+        split_copy_memory(inst);
         return true;
+    }
     if (inst_is_variable(inst))
         return false;
 

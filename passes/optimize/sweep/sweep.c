@@ -9,11 +9,13 @@
  * needed from behind the walk, as by a loop's phi, takes a work list.
  *
  * A loop without effects is removed even if it might not end, unless it plainly cannot. */
+#include "analysis/memory.h"
+#include "analysis/pointers.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
 #include "ir/traits.h"
 #include "ir/type.h"
-#include "passes/optimize/memory.h"
+#include "passes/optimize/optimizer.h"
 
 #define ALL_PARTS UINT32_MAX
 #define UNDEFINED_LANE UINT32_MAX
@@ -93,7 +95,7 @@ static bool is_write(const Inst *inst)
 
 static void mark_stores(Sweeper *s, Inst *variable)
 {
-    UseList accesses = {0};
+    AccessList accesses = {0};
     collect_accesses(s->module, variable, &accesses);
     EACH(Operand, use, accesses) {
         if (is_write(use->user) && use == use->user->operands)
@@ -209,12 +211,12 @@ static bool is_local_store(const Optimizer *o, const Inst *inst)
     Inst *root = inst_arg(inst, 0);
     while (inst_is_access_chain(root) || root->opcode == SpvOpCopyObject)
         root = inst_arg(root, 0);
-    return root->opcode == SpvOpVariable && root->block && access_is_plain(o, inst);
+    return root->opcode == SpvOpVariable && root->block && access_is_plain(&o->survey, inst);
 }
 
 static bool is_root(const Optimizer *o, const Inst *inst)
 {
-    return has_effect(o, inst) && !is_local_store(o, inst);
+    return must_stay(o, inst) && !is_local_store(o, inst);
 }
 
 bool is_harmless(const Optimizer *o, const Function *function)

@@ -1,6 +1,7 @@
 /* Stores to the parts of Private and Workgroup variables that nothing in the module reads. */
+#include "analysis/pointers.h"
 #include "ir/type.h"
-#include "passes/optimize/memory.h"
+#include "passes/optimize/optimizer.h"
 
 enum {
     MAX_READS = 16 /* each store is compared with each read */
@@ -10,13 +11,13 @@ static bool is_unobserved(const Optimizer *o, const Inst *variable)
 {
     SpvStorageClass storage = variable_storage(variable);
     return (storage == SpvStorageClassPrivate ||
-            (storage == SpvStorageClassWorkgroup && !o->has_aliased_workgroups)) &&
+            (storage == SpvStorageClassWorkgroup && !o->survey.has_overlapping_workgroup_blocks)) &&
            edit_is_allowed(variable, EDIT_REPLACE) &&
            !(type_pointee(variable->type)->contents & CONTAINS_VOLATILE);
 }
 
 /* Gathers the pointers that are read. False if there are many, or one may lead anywhere. */
-static bool find_reads(Module *module, const UseList *accesses, InstList *reads)
+static bool find_reads(Module *module, const AccessList *accesses, InstList *reads)
 {
     EACH(Operand, use, *accesses) {
         uint32_t opcode = use->user->opcode;
@@ -52,7 +53,7 @@ FunctionList delete_unread_stores(Optimizer *o)
     EACH_GLOBAL(inst, module) {
         if (inst->opcode != SpvOpVariable || !inst->uses || !is_unobserved(o, inst))
             continue;
-        UseList accesses = {0};
+        AccessList accesses = {0};
         InstList reads = {0};
         collect_accesses(module, inst, &accesses);
         if (!find_reads(module, &accesses, &reads))

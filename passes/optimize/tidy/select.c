@@ -1,4 +1,5 @@
 /* Turns an if whose arms are short and harmless into straight code and selects. */
+#include "analysis/speculation.h"
 #include "ir/cfg.h"
 #include "ir/traits.h"
 #include "ir/type.h"
@@ -47,7 +48,7 @@ static bool add_arm_cost(const Optimizer *o, const Block *header, const Block *a
         return false;
     uint32_t count = 0;
     for (const Inst *inst = arm->first; inst != arm->last; inst = inst->next) {
-        if (++count > FLATTEN_BUDGET || !can_speculate(o, inst))
+        if (++count > FLATTEN_BUDGET || !can_speculate(&o->survey, inst))
             return false;
         *total += cost(inst);
     }

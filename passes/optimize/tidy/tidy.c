@@ -2,6 +2,7 @@
  *
  * Each block looks back at its predecessors, which are tidy by then: an inner if has become
  * selects before the outer one is judged, and a run of blocks is joined in linear time. */
+#include "analysis/speculation.h"
 #include "ir/cfg.h"
 #include "ir/traits.h"
 #include "passes/optimize/optimizer.h"
@@ -24,7 +25,7 @@ static bool may_leave_construct(const Optimizer *o, const Block *block, const Bl
     for (const Inst *inst = block->first; inst != block->last; inst = inst->next) {
         if (++count > MAX_MOVED_INSTRUCTIONS || (inst_traits(inst) & TRAIT_CONVERGENT) ||
             !edit_is_allowed(inst, EDIT_MOVE) ||
-            (block_is_loop(header) && (!can_speculate(o, inst) || has_promises(inst))))
+            (block_is_loop(header) && (!can_speculate(&o->survey, inst) || has_promises(inst))))
             return false;
     }
     return true;

@@ -10,6 +10,7 @@
 #include "ir/debug_info.h"
 #include "ir/type.h"
 #include "passes/optimize/tidy/trip_count.h"
+#include "rewrite/close_loop.h"
 
 enum {
     MAX_REPEATS = 65536,

@@ -1,20 +1,14 @@
-/* Loop-closed form, for the steps that give a loop's merge block new predecessors.
- *
- * Only a block that dominates the merge block can define a value that is used after the loop, so
- * the work follows the length of that path, not the size of the loop. What cannot go through a phi,
- * such as an access chain or a handle, is computed again after the loop, from operands that can. */
+#include "rewrite/close_loop.h"
+
+#include "analysis/merging.h"
+#include "analysis/pointers.h"
+#include "ir/builder.h"
 #include "ir/cfg.h"
 #include "ir/clone.h"
 #include "ir/constant.h"
+#include "ir/decorations.h"
 #include "ir/traits.h"
 #include "ir/type.h"
-#include "passes/optimize/memory.h"
-
-/* Many values and many exits would make the phis quadratic, so they count as growth. */
-enum {
-    FREE_OPERANDS = 256,
-    OPERANDS_PER_INSTRUCTION = 4,
-};
 
 static bool comes_from_construct(const Block *pred, const void *header)
 {
@@ -38,7 +32,7 @@ static bool is_used_outside(const Operand *use, const Block *header)
     return !construct_contains(header, place);
 }
 
-static bool can_recompute(Inst *inst)
+bool can_recompute(Inst *inst)
 {
     if (!edit_is_allowed(inst, EDIT_MOVE))
         return false;
@@ -67,7 +61,7 @@ static Inst *value_after_loop(Inst *inst, Block *merge)
     return phi;
 }
 
-static bool may_outlive(const Inst *inst, const Block *header)
+bool may_outlive(const Inst *inst, const Block *header)
 {
     EACH_USE(use, inst) {
         /* A user that is computed again takes it outside. */
@@ -76,31 +70,6 @@ static bool may_outlive(const Inst *inst, const Block *header)
             return true;
     }
     return false;
-}
-
-static bool can_outlive(const Optimizer *o, Inst *inst)
-{
-    if (value_can_merge(o->module, inst) || can_recompute(inst))
-        return true;
-    if (type_is_pointer(inst->type))
-        return is_variable_pointer(inst);
-    return edit_is_allowed(inst, EDIT_FORWARD) && !forbids_phi(o, inst->type);
-}
-
-bool can_close_loop(Optimizer *o, const Block *header, size_t ways_out)
-{
-    size_t operands = 0;
-    for (Block *block = header->merge->idom; block && construct_contains(header, block);
-         block = block->idom) {
-        EACH_INST(inst, block) {
-            if (!may_outlive(inst, header))
-                continue;
-            if (!can_outlive(o, inst))
-                return false;
-            operands += ways_out;
-        }
-    }
-    return operands <= FREE_OPERANDS || may_grow(o, operands / OPERANDS_PER_INSTRUCTION);
 }
 
 void close_loop(Block *header)

@@ -1,34 +1,28 @@
-/* What may run where the program would not have run it. Hoisting and if-conversion ask here, and
- * all that is not known to be harmless stays under its guard. */
+#include "analysis/speculation.h"
+
+#include "analysis/memory.h"
+#include "analysis/pointers.h"
 #include "base/bits.h"
 #include "ir/builtin.h"
 #include "ir/constant.h"
+#include "ir/decorations.h"
 #include "ir/traits.h"
 #include "ir/type.h"
-#include "passes/optimize/memory.h"
 
-static bool may_be_tessellation(const Optimizer *o)
-{
-    for (uint32_t i = 0; i < o->stages.count; i++) {
-        if (o->stages.items[i] == SpvExecutionModelTessellationControl ||
-            o->stages.items[i] == SpvExecutionModelTessellationEvaluation)
-            return true;
-    }
-    return false;
-}
-
-static bool input_is_always_readable(const Optimizer *o, const Inst *variable)
+static bool input_is_always_readable(const Survey *survey, const Inst *variable)
 {
     uint32_t builtin = 0;
     if (decoration_value(variable, SpvDecorationBuiltIn, &builtin))
         return builtin_is_always_readable(builtin);
     /* An array of a patch's vertices is declared for the largest patch, not for the real one. */
-    return !type_is_array(type_pointee(variable->type)) || !may_be_tessellation(o);
+    return !type_is_array(type_pointee(variable->type)) ||
+           !(may_run_as(survey, SpvExecutionModelTessellationControl) ||
+             may_run_as(survey, SpvExecutionModelTessellationEvaluation));
 }
 
 /* A whole variable, or a part of one that constants select, in memory that is always there. Any
  * buffer may be shorter than its type. */
-static bool is_always_readable(const Optimizer *o, const Inst *pointer)
+static bool is_always_readable(const Survey *survey, const Inst *pointer)
 {
     if (inst_is_access_chain(pointer) && chain_is_static(pointer))
         pointer = inst_arg(pointer, 0);
@@ -40,7 +34,7 @@ static bool is_always_readable(const Optimizer *o, const Inst *pointer)
     case SpvStorageClassPushConstant:
         return true;
     case SpvStorageClassInput:
-        return input_is_always_readable(o, pointer);
+        return input_is_always_readable(survey, pointer);
     default:
         return false;
     }
@@ -54,7 +48,7 @@ static bool is_safe_divisor(const Inst *divisor)
     return const_bits(divisor) != 0 && const_bits(divisor) != all_ones;
 }
 
-bool can_speculate(const Optimizer *o, const Inst *inst)
+bool can_speculate(const Survey *survey, const Inst *inst)
 {
     if (!edit_is_allowed(inst, EDIT_MOVE))
         return false;
@@ -66,7 +60,7 @@ bool can_speculate(const Optimizer *o, const Inst *inst)
     case SpvOpInBoundsAccessChain:
         return chain_is_static(inst);
     case SpvOpLoad:
-        return is_always_readable(o, inst_arg(inst, 0)) && access_is_plain(o, inst);
+        return is_always_readable(survey, inst_arg(inst, 0)) && access_is_plain(survey, inst);
     case SpvOpUDiv:
     case SpvOpSDiv:
     case SpvOpUMod:
@@ -77,10 +71,4 @@ bool can_speculate(const Optimizer *o, const Inst *inst)
         return !(inst_traits(inst) & TRAITS_UNKNOWN) && !inst_is_variable(inst) && inst->type &&
                !(inst->type->contents & CONTAINS_OTHER);
     }
-}
-
-void speculate(Inst *inst, Inst *before)
-{
-    drop_promises(inst->block->function->module, inst);
-    inst_insert(before->block, before, inst);
 }

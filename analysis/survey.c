@@ -1,0 +1,64 @@
+#include "analysis/survey.h"
+
+#include "analysis/variables.h"
+#include "ir/capability.h"
+#include "ir/type.h"
+
+#define MAX_STAGES 64 /* more than exist */
+
+bool may_run_as(const Survey *survey, SpvExecutionModel model)
+{
+    for (uint32_t i = 0; i < survey->stages.count; i++) {
+        if (survey->stages.items[i] == model)
+            return true;
+    }
+    return false;
+}
+
+static void add_stage(Survey *survey, SpvExecutionModel model)
+{
+    if (survey->stages.count < MAX_STAGES && !may_run_as(survey, model))
+        VEC_PUSH(survey->module->arena, survey->stages, model);
+}
+
+static void survey_stages(Survey *survey)
+{
+    /* Exported code may run anywhere, and between them these two have every input that changes. */
+    if (module_has_capability(survey->module, SpvCapabilityLinkage)) {
+        add_stage(survey, SpvExecutionModelFragment);
+        add_stage(survey, SpvExecutionModelIntersectionKHR);
+    }
+    EACH(EntryPoint, entry, survey->module->entry_points)
+        add_stage(survey, entry->model);
+}
+
+static void survey_globals(Survey *survey)
+{
+    EACH_GLOBAL(inst, survey->module) {
+        if (inst->opcode == SpvOpTypeImage) {
+            survey->has_images = true;
+        } else if (inst->opcode == SpvOpTypeStruct) {
+            survey->has_qualifiers |=
+                (inst->contents & (CONTAINS_VOLATILE | CONTAINS_COHERENT)) != 0;
+        } else if (inst_is_variable(inst)) {
+            survey->has_qualifiers |= memory_qualifiers(inst->annotations) != 0;
+            survey->has_private |= variable_storage(inst) == SpvStorageClassPrivate;
+            survey->has_pointer_initializers |=
+                inst->operand_count > 1 &&
+                inst_is_variable(inst_arg(inst, inst->operand_count - 1));
+        }
+    }
+    EACH_FUNCTION(function, survey->module) {
+        EACH(Inst, param, function->params)
+            survey->has_qualifiers |= memory_qualifiers(param->annotations) != 0;
+    }
+    survey->has_overlapping_workgroup_blocks = workgroup_blocks_overlap(survey->module);
+}
+
+Survey survey_module(Module *module)
+{
+    Survey survey = {.module = module};
+    survey_stages(&survey);
+    survey_globals(&survey);
+    return survey;
+}
