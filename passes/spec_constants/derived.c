@@ -1,10 +1,10 @@
 #include "passes/spec_constants/derived.h"
 
+#include "analysis/evaluate/evaluate.h"
 #include "ir/annotation.h"
 #include "ir/constant.h"
 #include "ir/intern.h"
 #include "ir/type.h"
-#include "passes/optimize/fold/fold.h"
 
 static Arg *operands_as_args(Module *module, const Inst *inst)
 {
@@ -38,24 +38,24 @@ static Inst as_operation(const Inst *global)
 }
 
 /* An extraction needs only its own part to be known, as with one size of a workgroup. */
-static Inst *evaluate_operation(Folder *folder, const Inst *global)
+static Inst *evaluate_operation(Module *module, const FloatMode *floats, const Inst *global)
 {
     Inst operation = as_operation(global);
     if (operation.opcode != SpvOpCompositeExtract && !operands_are_known(&operation))
         return NULL;
-    Inst **values = NEW_ARRAY(folder->module->scratch, Inst *, operation.operand_count);
+    Inst **values = NEW_ARRAY(module->scratch, Inst *, operation.operand_count);
     for (uint32_t i = 0; i < operation.operand_count; i++)
         values[i] = inst_arg(&operation, i);
-    Inst *value = fold_evaluate(folder, &operation, values);
+    Inst *value = evaluate_inst(module, floats, &operation, values);
     return value && inst_is_constant(value) && value->type == global->type ? value : NULL;
 }
 
-static bool fold_global(Folder *folder, Inst *global)
+static bool fold_global(Module *module, const FloatMode *floats, Inst *global)
 {
     if (global->opcode == SpvOpSpecConstantOp) {
-        const Inst *value = evaluate_operation(folder, global);
+        const Inst *value = evaluate_operation(module, floats, global);
         if (value)
-            become_constant(folder->module, global, value);
+            become_constant(module, global, value);
         return value;
     }
     bool replicates = global->opcode == SpvOpSpecConstantCompositeReplicateEXT;
@@ -124,14 +124,13 @@ static void check_arrays(Module *module)
 void fold_derived_constants(const PassRun *run)
 {
     Module *module = run->module;
-    Folder folder;
-    folder_init(&folder, module, run->options->strict_float);
+    FloatMode floats = float_mode_of(module, run->options->strict_float);
     /* Operands nearly always come first, so the second round is the last. */
     bool sizes_arrays = false;
     for (bool changed = true; changed;) {
         changed = false;
         EACH_GLOBAL(global, module) {
-            changed |= fold_global(&folder, global);
+            changed |= fold_global(module, &floats, global);
             sizes_arrays |=
                 global->opcode == SpvOpTypeArray && (global->contents & CONTAINS_SPEC_ARRAY);
         }

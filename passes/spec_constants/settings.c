@@ -5,8 +5,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/evaluate/number.h"
 #include "ir/type.h"
-#include "passes/optimize/fold/number.h"
 
 static const char separators[] = ", \t\r\n";
 

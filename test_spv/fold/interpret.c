@@ -1,9 +1,9 @@
 #include "test_spv/fold/interpret.h"
 
+#include "analysis/evaluate/evaluate.h"
 #include "ir/constant.h"
 #include "ir/type.h"
 #include "ir/walk.h"
-#include "passes/optimize/fold/fold.h"
 #include "spv_io/reader.h"
 
 enum {
@@ -15,7 +15,8 @@ typedef struct Machine {
     const uint32_t *words;
     size_t word_count;
     const Interpretation *run;
-    Folder folder;
+    Module *module;
+    FloatMode floats;
     InstNotes values;
     uint32_t invocation;
 } Machine;
@@ -35,7 +36,7 @@ static Inst *load(const Machine *m, const Inst *inst)
     const Inst *pointer = inst_arg(inst, 0);
     bool is_builtin = type_storage(pointer->type) == SpvStorageClassInput;
     uint64_t bits = is_builtin ? m->invocation : m->run->inputs[slot_of(m, pointer)];
-    return const_splat(m->folder.module, inst->type, bits); /* -O may load the builtin whole */
+    return const_splat(m->module, inst->type, bits); /* -O may load the builtin whole */
 }
 
 static void store(const Machine *m, const Inst *inst)
@@ -52,14 +53,15 @@ static Inst *compute(Machine *m, const Inst *inst)
     for (uint32_t i = 0; i < inst->operand_count; i++)
         if (inst_arg(inst, i) && !(values[i] = value_of(m, inst_arg(inst, i))))
             return NULL;
-    return fold_evaluate(&m->folder, inst, values);
+    return evaluate_inst(m->module, &m->floats, inst, values);
 }
 
 static void run_invocations(void *data)
 {
     Machine *m = data;
     Module *module = read_module(&m->context, m->words, m->word_count);
-    folder_init(&m->folder, module, false);
+    m->module = module;
+    m->floats = float_mode_of(module, false);
     for (m->invocation = 0; m->invocation < m->run->invocations; m->invocation++) {
         m->values.walk = walk_begin(module);
         EACH_INST(inst, module->first_function->first) {

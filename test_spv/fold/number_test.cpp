@@ -1,6 +1,6 @@
 // Our own float routines against the host's library, which the product may not use.
 extern "C" {
-#include "passes/optimize/fold/number.h"
+#include "analysis/evaluate/number.h"
 }
 
 #include <gtest/gtest.h>

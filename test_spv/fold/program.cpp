@@ -1,7 +1,7 @@
 #include "test_spv/fold/program.hpp"
 
 extern "C" {
-#include "passes/optimize/fold/number.h"
+#include "analysis/evaluate/number.h"
 #include "test_spv/fold/interpret.h"
 }
 

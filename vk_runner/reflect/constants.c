@@ -1,9 +1,9 @@
 /* Specialization constants, and the sizes that the host must work out from them. */
+#include "analysis/evaluate/evaluate.h"
 #include "ir/annotation.h"
 #include "ir/builtin.h"
 #include "ir/constant.h"
 #include "ir/walk.h"
-#include "passes/optimize/fold/fold.h"
 #include "passes/spec_constants/settings.h"
 #include "vk_runner/reflect/interface.h"
 
@@ -42,7 +42,7 @@ static uint64_t specialized_bits(const Interface *interface, const Inst *constan
     return find_given_bits(interface, constant, &bits) ? bits : const_bits(constant);
 }
 
-/* The plain constant that `constant` becomes. Operations are left to the optimizer's evaluator. */
+/* The plain constant that `constant` becomes. */
 static Inst *evaluate(const Interface *interface, Inst *constant, uint32_t depth)
 {
     Module *module = interface->module;
@@ -66,7 +66,7 @@ static Inst *evaluate(const Interface *interface, Inst *constant, uint32_t depth
                           .type = constant->type,
                           .operands = constant->operands + 1,
                           .operand_count = constant->operand_count - 1};
-        value = fold_evaluate(&(Folder){.module = module}, &operation, values + 1);
+        value = evaluate_inst(module, &(FloatMode){0}, &operation, values + 1);
     }
     if (!value || !inst_is_constant(value))
         cannot_bind(interface, constant, "is part of a size and has no defined value");

@@ -226,8 +226,8 @@ static Inst *copy_construct(Folder *f, Inst *copy, const Inst *source)
         return NULL;
     Arg *parts = NEW_ARRAY(f->module->scratch, Arg, count);
     for (uint32_t i = 0; i < count; i++) {
-        parts[i] =
-            ID(retyped_constant(f, inst_arg(source, i), type_element(copy->type, i), &budget));
+        parts[i] = ID(
+            retyped_constant(f->module, inst_arg(source, i), type_element(copy->type, i), &budget));
         copies += !parts[i].def;
     }
     if (copies > 1)

@@ -41,8 +41,8 @@ static Inst *merge_masks(Folder *f, Inst *inst)
     const Inst *inner = match_operand(inst, 0, inst->opcode);
     if (!inner || !inst_is_constant(inst_arg(inst, 1)) || !inst_is_constant(inst_arg(inner, 1)))
         return NULL;
-    Inst *mask =
-        evaluate_constants(f, inst->opcode, inst->type, inst_arg(inner, 1), inst_arg(inst, 1));
+    Inst *mask = evaluate_constants(f->module, inst->opcode, inst->type, inst_arg(inner, 1),
+                                    inst_arg(inst, 1));
     return mask ? rewrite2(f, inst, inst->opcode, inst_arg(inner, 0), mask) : NULL;
 }
 
@@ -143,8 +143,8 @@ static Inst *shift_product(Folder *f, Inst *shift)
     const Inst *product = match_operand(shift, 0, SpvOpIMul);
     if (!product || shift->opcode != SpvOpShiftLeftLogical || !is_used_only_by(product, shift))
         return NULL;
-    Inst *factor =
-        evaluate_constants(f, shift->opcode, shift->type, inst_arg(product, 1), inst_arg(shift, 1));
+    Inst *factor = evaluate_constants(f->module, shift->opcode, shift->type, inst_arg(product, 1),
+                                      inst_arg(shift, 1));
     return factor ? rewrite2(f, shift, SpvOpIMul, inst_arg(product, 0), factor) : NULL;
 }
 

@@ -1,6 +1,6 @@
 /* Comparisons. Every rule here is exact for NaNs too: x != x is how shaders look for one. */
+#include "analysis/evaluate/relation.h"
 #include "ir/annotation.h"
-#include "passes/optimize/fold/relation.h"
 #include "passes/optimize/fold/rules.h"
 
 static Inst *truth(Folder *f, const Inst *inst, bool value)
@@ -65,9 +65,10 @@ static Inst *solve_equation(Folder *f, Inst *compare)
         !inst_is_constant(right) || !is_used_only_by(left, compare) ||
         ((left->flags | compare->flags) & INST_RELAXED_PRECISION))
         return NULL;
-    Inst *solution = left->opcode != SpvOpIAdd && is_integer(right, 0)
-                         ? inst_arg(left, 1)
-                         : evaluate_constants(f, inverse, left->type, right, inst_arg(left, 1));
+    Inst *solution =
+        left->opcode != SpvOpIAdd && is_integer(right, 0)
+            ? inst_arg(left, 1)
+            : evaluate_constants(f->module, inverse, left->type, right, inst_arg(left, 1));
     return solution ? rewrite2(f, compare, compare->opcode, inst_arg(left, 0), solution) : NULL;
 }
 
@@ -80,7 +81,7 @@ static Inst *compare_negation(Folder *f, Inst *compare)
         return NULL;
     right = match_float_negation(f, compare, 1)
                 ? inst_arg(right, 0)
-                : evaluate_constants(f, SpvOpFNegate, right->type, right, NULL);
+                : evaluate_constants(f->module, SpvOpFNegate, right->type, right, NULL);
     SpvOp swapped = comparison_opcode(comparison_swapped(comparison_of(compare->opcode)));
     return right ? rewrite2(f, compare, swapped, inst_arg(left, 0), right) : NULL;
 }

@@ -1,7 +1,7 @@
 /* Bit casts and conversions. Most integer instructions take and give either signedness, so a cast
  * between int and uint can go into the instruction before it or after it. */
+#include "analysis/evaluate/relation.h"
 #include "ir/annotation.h"
-#include "passes/optimize/fold/relation.h"
 #include "passes/optimize/fold/rules.h"
 
 /* Signedness says how a relaxed value is extended, so there the cast means something. */

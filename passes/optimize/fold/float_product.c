@@ -74,7 +74,7 @@ static Inst *merge_factors(Folder *f, Inst *inst)
         return NULL;
     bool all_scalar = a.factor->type != inst->type && b.factor->type != inst->type;
     Inst *type = all_scalar && !is_quotient ? a.factor->type : inst->type;
-    Inst *factor = evaluate_constants(f, a_below == b_below ? SpvOpFMul : SpvOpFDiv, type,
+    Inst *factor = evaluate_constants(f->module, a_below == b_below ? SpvOpFMul : SpvOpFDiv, type,
                                       a_below ? b.factor : a.factor, a_below ? a.factor : b.factor);
     if (!suits_precision(inst, factor))
         return NULL;
@@ -100,8 +100,8 @@ static Inst *gather_factors(Folder *f, Inst *product)
         if (!is_constant_multiple(f, middle, inner) || unknown_operand(inner)->type != inner->type)
             continue;
         Inst *a = constant_operand(inner), *x = unknown_operand(inner), *y = inst_arg(middle, !i);
-        Inst *factor =
-            evaluate_constants(f, SpvOpFMul, a->type == b->type ? a->type : product->type, a, b);
+        Inst *factor = evaluate_constants(f->module, SpvOpFMul,
+                                          a->type == b->type ? a->type : product->type, a, b);
         if (!suits_precision(product, factor))
             return NULL;
         Inst *rest =
@@ -122,9 +122,10 @@ static Inst *distribute_factor(Folder *f, Inst *product)
         return NULL;
     const Inst *inner = unknown_operand(sum);
     Inst *a = constant_operand(inner), *x = unknown_operand(inner);
-    Inst *factor =
-        evaluate_constants(f, SpvOpFMul, a->type == c->type ? a->type : product->type, a, c);
-    Inst *offset = evaluate_constants(f, SpvOpFMul, product->type, constant_operand(sum), c);
+    Inst *factor = evaluate_constants(f->module, SpvOpFMul,
+                                      a->type == c->type ? a->type : product->type, a, c);
+    Inst *offset =
+        evaluate_constants(f->module, SpvOpFMul, product->type, constant_operand(sum), c);
     if (x->type != product->type || !suits_precision(product, factor) ||
         !suits_precision(product, offset))
         return NULL;

@@ -18,7 +18,7 @@ static inline bool is_sum(const Inst *inst)
 
 static inline Inst *negated_constant(Folder *f, Inst *value)
 {
-    return evaluate_constants(f, SpvOpFNegate, value->type, value, NULL);
+    return evaluate_constants(f->module, SpvOpFNegate, value->type, value, NULL);
 }
 
 /* c - x, among the sums with a constant. */

@@ -47,7 +47,7 @@ static Inst *merge_offsets(Folder *f, Inst *sum)
         return NULL;
     Inst *a = added_constant(f, inner), *b = added_constant(f, sum), *x = unknown_operand(inner);
     SpvOp opcode = negates_unknown(sum) ? SpvOpFSub : SpvOpFAdd;
-    Inst *offset = a && b ? evaluate_constants(f, opcode, sum->type, b, a) : NULL;
+    Inst *offset = a && b ? evaluate_constants(f->module, opcode, sum->type, b, a) : NULL;
     if (!suits_precision(sum, offset))
         return NULL;
     return negates_unknown(sum) != negates_unknown(inner) ? rewrite2(f, sum, SpvOpFSub, offset, x)
@@ -112,11 +112,11 @@ static Inst *distribute_offset(Folder *f, Inst *sum)
         !may_rearrange(f, product, inner))
         return NULL;
     Inst *a = added_constant(f, inner), *b = inst_arg(product, 1), *c = added_constant(f, sum);
-    Inst *scaled = a && c ? evaluate_constants(f, SpvOpFMul, sum->type, a, b) : NULL;
+    Inst *scaled = a && c ? evaluate_constants(f->module, SpvOpFMul, sum->type, a, b) : NULL;
     if (!scaled || magnitude(scaled) > 4)
         return NULL;
-    Inst *offset =
-        evaluate_constants(f, negates_unknown(sum) ? SpvOpFSub : SpvOpFAdd, sum->type, c, scaled);
+    Inst *offset = evaluate_constants(f->module, negates_unknown(sum) ? SpvOpFSub : SpvOpFAdd,
+                                      sum->type, c, scaled);
     if (!suits_precision(sum, offset))
         return NULL;
     Inst *x = emit(f, sum, product->opcode, sum->type, ARGS(ID(unknown_operand(inner)), ID(b)));
@@ -143,7 +143,8 @@ Inst *fold_float_negate(Folder *f, Inst *negate)
     bool scales = is_product(inner) || inner->opcode == SpvOpFDiv;
     /* The negation becomes the inner operation, so it must be under the same restrictions. */
     if ((!scales && !is_sum(inner)) || !may_absorb(negate, inner) ||
-        !is_used_only_by(inner, negate) || fp_permissions(f, negate) != fp_permissions(f, inner) ||
+        !is_used_only_by(inner, negate) ||
+        fp_permissions(&f->floats, negate) != fp_permissions(&f->floats, inner) ||
         ((negate->flags ^ inner->flags) & INST_NO_CONTRACTION) ||
         (!scales && !fp_allows(f, negate, FP_NO_SIGNED_ZERO)))
         return NULL;

@@ -1,7 +1,7 @@
 /* Sends an instruction to the evaluator if its operands are constants, and else to the rules for
  * its opcode. It runs on every instruction, so an opcode without rules costs one switch. */
+#include "analysis/evaluate/relation.h"
 #include "ir/image.h"
-#include "passes/optimize/fold/relation.h"
 #include "passes/optimize/fold/rules.h"
 
 /* For opcodes that are only evaluated. */
@@ -133,11 +133,6 @@ static Rule *arithmetic_rules(SpvOp opcode)
     }
 }
 
-bool opcode_moves_values(SpvOp opcode)
-{
-    return movement_rules(opcode);
-}
-
 bool opcode_has_rules(SpvOp opcode)
 {
     return movement_rules(opcode) || arithmetic_rules(opcode);
@@ -216,8 +211,7 @@ static Inst *fold_arithmetic(Folder *f, Inst *inst, Rule *rules)
 
 void folder_init(Folder *folder, Module *module, bool strict_float)
 {
-    *folder = (Folder){.module = module};
-    fp_init(folder, strict_float);
+    *folder = (Folder){.module = module, .floats = float_mode_of(module, strict_float)};
     const Inst *global = module->first_global;
     while (global && !(is_undef(global) && global->word))
         global = global->next;

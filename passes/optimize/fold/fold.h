@@ -2,14 +2,13 @@
  * access chains are the simplifier's own. Folding begins no walk and edits no edge. */
 #pragma once
 
+#include "analysis/evaluate/evaluate.h"
 #include "ir/builder.h"
 #include "ir/constant.h"
 
 typedef struct Folder {
     Module *module;
-    /* What the options and the execution modes permit of 16-, 32- and 64-bit floats, and the most
-     * that an FPFastMathMode decoration can: see float_mode.h. */
-    uint16_t fp_default[3], fp_limit[3];
+    FloatMode floats;
     bool input_has_undef;
 } Folder;
 
@@ -30,6 +29,7 @@ static inline bool may_replace_undef(const Folder *folder, const Inst *value)
  * Many rules ask whether an operand has other users, so dead code left standing hides them. */
 Inst *fold_inst(Folder *folder, Inst *inst);
 
-/* The constant that `inst` would give if operand i were values[i], or NULL if that is unknown or
- * undefined. values[i] is a constant for each id operand but an extended instruction's set. */
-Inst *fold_evaluate(Folder *folder, const Inst *inst, Inst *const *values);
+static inline Inst *fold_evaluate(Folder *folder, const Inst *inst, Inst *const *values)
+{
+    return evaluate_inst(folder->module, &folder->floats, inst, values);
+}

@@ -33,7 +33,7 @@ static bool in_order(Folder *f, const Extremes *kind, Inst *a, Inst *b)
     if (!inst_is_constant(a) || !inst_is_constant(b))
         return false;
     Inst *type = type_vector(f->module, type_bool(f->module), type_lanes(a->type));
-    const Inst *holds = evaluate_constants(f, kind->at_most, type, a, b);
+    const Inst *holds = evaluate_constants(f->module, kind->at_most, type, a, b);
     return holds && is_integer(holds, -1);
 }
 

@@ -25,8 +25,9 @@ static bool is_shifted(const Inst *value)
 
 static Inst *calculate(Folder *f, const Inst *model, SpvOp opcode, Inst *x, Inst *y)
 {
-    return x && (y || opcode == SpvOpSNegate) ? evaluate_constants(f, opcode, model->type, x, y)
-                                              : NULL;
+    return x && (y || opcode == SpvOpSNegate)
+               ? evaluate_constants(f->module, opcode, model->type, x, y)
+               : NULL;
 }
 
 static Shifted as_shifted(Folder *f, const Inst *value)

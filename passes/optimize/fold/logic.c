@@ -1,6 +1,6 @@
 /* Boolean operations. */
+#include "analysis/evaluate/relation.h"
 #include "ir/annotation.h"
-#include "passes/optimize/fold/relation.h"
 #include "passes/optimize/fold/rules.h"
 
 static const Lattice booleans = {SpvOpLogicalAnd, SpvOpLogicalOr, SpvOpLogicalNot};

@@ -11,42 +11,6 @@ bool is_used_only_by(const Inst *value, const Inst *user)
     return true;
 }
 
-const Inst *constant_part(const Inst *constant, uint32_t index)
-{
-    if (constant->opcode == SpvOpConstantComposite)
-        return inst_arg(constant, index);
-    if (constant->opcode == SpvOpConstantCompositeReplicateEXT)
-        return inst_arg(constant, 0);
-    return constant;
-}
-
-bool lane_bits(const Inst *constant, uint32_t lane, uint64_t *bits)
-{
-    if (lane >= type_lanes(constant->type) || !type_is_scalar(type_scalar(constant->type)))
-        return false;
-    const Inst *part = constant_part(constant, lane);
-    if (!inst_is_constant(part))
-        return false;
-    *bits = const_bits(part);
-    return true;
-}
-
-bool splat_bits(const Inst *constant, uint64_t *bits)
-{
-    if (constant->opcode == SpvOpConstant) {
-        *bits = const_bits(constant);
-        return true;
-    }
-    if (!type_is_numeric(constant->type) || !lane_bits(constant, 0, bits))
-        return false;
-    uint64_t other;
-    for (uint32_t lane = 1; lane < type_lanes(constant->type); lane++)
-        if (constant_part(constant, lane) != constant_part(constant, 0) &&
-            (!lane_bits(constant, lane, &other) || other != *bits))
-            return false;
-    return true;
-}
-
 bool has_glsl(const Folder *f)
 {
     EACH(Inst, import, f->module->imports)

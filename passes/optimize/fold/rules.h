@@ -4,19 +4,13 @@
  * constant on the right. Integer operands may differ in signedness from the result. */
 #pragma once
 
+#include "analysis/evaluate/lanes.h"
+#include "analysis/evaluate/number.h"
 #include "ir/constant.h"
 #include "ir/decorations.h"
 #include "ir/traits.h"
 #include "ir/type.h"
-#include "passes/optimize/fold/evaluate.h"
-
-#define MAX_PATH 8 /* indices of a composite instruction that rules follow */
-#define UNDEFINED_LANE UINT32_MAX
-
-/* What a type may hold if there are to be constants of it. */
-#define PLAIN_CONTENTS \
-    (CONTAINS_BOOL | CONTAINS_INT8 | CONTAINS_INT16 | CONTAINS_FLOAT16 | CONTAINS_MATRIX | \
-     CONTAINS_ARRAY)
+#include "passes/optimize/fold/fold.h"
 
 typedef Inst *Rule(Folder *f, Inst *inst);
 
@@ -36,22 +30,9 @@ static inline Inst *first_rule(Folder *f, Inst *inst, Rule *const *rules, size_t
 
 /* --- Types --- */
 
-static inline uint32_t lane_width(Inst *type)
-{
-    const Inst *scalar = type_scalar(type);
-    return scalar->opcode == SpvOpTypeBool ? 1 : type_width(scalar);
-}
-
 static inline bool type_has_lanes_of(Inst *type, SpvOp scalar_opcode)
 {
     return type_scalar(type)->opcode == scalar_opcode;
-}
-
-/* A scalar or short vector of booleans, integers or IEEE floats. */
-static inline bool type_is_numeric(Inst *type)
-{
-    return type_is_scalar(type_scalar(type)) && type_lanes(type) <= MAX_LANES &&
-           !(type->contents & CONTAINS_ENCODED_FLOAT) && lane_width(type) <= 64;
 }
 
 static inline bool is_storage_only(const Folder *f, const Inst *type)
@@ -60,12 +41,24 @@ static inline bool is_storage_only(const Folder *f, const Inst *type)
            type_is_storage_only(f->module, type);
 }
 
-/* --- Matching (match.c) --- */
+/* --- Float permissions --- */
 
-static inline uint32_t first_argument(const Inst *inst)
+static inline bool fp_allows(const Folder *f, const Inst *inst, uint32_t wanted)
 {
-    return inst->opcode == SpvOpExtInst ? 2 : 0;
+    return (fp_permissions(&f->floats, inst) & wanted) == wanted;
 }
+
+/* Whether `outer` may take over the work of `inner`. Both must allow what is wanted, and the
+ * operands of `inner` must not come under a new assumption: one that fails gives poison. */
+static inline bool fp_may_merge(const Folder *f, const Inst *outer, const Inst *inner,
+                                uint32_t wanted)
+{
+    uint32_t granted = fp_permissions(&f->floats, outer);
+    return (granted & wanted) == wanted &&
+           fp_allows(f, inner, wanted | (granted & (FP_FINITE | FP_NO_SIGNED_ZERO)));
+}
+
+/* --- Matching (match.c) --- */
 
 static inline Inst *glsl_arg(const Inst *inst, uint32_t i)
 {
@@ -131,19 +124,6 @@ static inline Inst *match_glsl_operand(const Inst *inst, uint32_t i, enum GLSLst
 
 /* Whether `value` dies if `user` stops using it. */
 bool is_used_only_by(const Inst *value, const Inst *user);
-/* A part of a composite constant; a null or undefined constant stands for its own parts. */
-const Inst *constant_part(const Inst *constant, uint32_t index);
-/* A lane of a constant scalar or vector. Fails for an undefined one: a rule that took it for zero
- * and kept the constant would leave the device free to take it for something else. */
-bool lane_bits(const Inst *constant, uint32_t lane, uint64_t *bits);
-bool splat_bits(const Inst *constant, uint64_t *bits);
-
-/* A constant scalar, or a constant vector of equal lanes. */
-static inline bool match_splat(const Inst *value, uint64_t *bits)
-{
-    return inst_is_constant(value) && splat_bits(value, bits);
-}
-
 /* Whether every lane is this integer, cut to the width: -1 is all ones, or true. */
 static inline bool is_integer(const Inst *value, int64_t number)
 {
@@ -218,7 +198,6 @@ Inst *factor_out(Folder *f, Inst *inst, SpvOp inner);
 /* --- Dispatch (fold.c) --- */
 
 bool opcode_has_rules(SpvOp opcode);
-bool opcode_moves_values(SpvOp opcode);
 
 /* --- Families --- */
 

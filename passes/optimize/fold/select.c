@@ -1,6 +1,6 @@
 /* OpSelect. Before SPIR-V 1.4 its condition has as many lanes as its result. */
+#include "analysis/evaluate/relation.h"
 #include "ir/annotation.h"
-#include "passes/optimize/fold/relation.h"
 #include "passes/optimize/fold/rules.h"
 
 static Inst *rewrite_select(Folder *f, Inst *inst, Inst *condition, Inst *if_true, Inst *if_false)

@@ -2,7 +2,7 @@
  * is the device's own, so all that add products need FP_APPROXIMATE. */
 #include <math.h>
 
-#include "passes/optimize/fold/evaluate.h"
+#include "analysis/evaluate/operation.h"
 
 typedef struct Reals {
     double at[MAX_LANES];

@@ -1,4 +1,4 @@
-#include "passes/optimize/fold/number.h"
+#include "analysis/evaluate/number.h"
 
 #include <math.h>
 #include <string.h>

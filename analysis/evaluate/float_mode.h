@@ -2,7 +2,7 @@
  * FPFastMathMode, the float-controls modes, Invariant outputs and --strict-float take it away. */
 #pragma once
 
-#include "passes/optimize/fold/fold.h"
+#include "ir/ir.h"
 
 typedef enum FloatPermission {
     FP_NO_NAN = 1 << 0,
@@ -21,22 +21,14 @@ typedef enum FloatPermission {
     FP_ALL = FP_FAST | FP_APPROXIMATE | FP_NEAREST | FP_UNFLUSHED | FP_OTHER_OPCODE,
 } FloatPermission;
 
-void fp_init(Folder *folder, bool strict_float);
+/* A module's permissions for 16-, 32- and 64-bit floats. All zeros permits nothing. */
+typedef struct FloatMode {
+    uint16_t by_default[3]; /* for an instruction without an FPFastMathMode decoration */
+    uint16_t limit[3];      /* the most that such a decoration can grant */
+} FloatMode;
+
+/* Reads the entry points' modes and outputs, so call it once for a module. */
+FloatMode float_mode_of(const Module *module, bool strict_float);
 
 /* The width that counts is the result's, or for a result that is no float the last operand's. */
-uint32_t fp_permissions(const Folder *f, const Inst *inst);
-
-static inline bool fp_allows(const Folder *f, const Inst *inst, uint32_t wanted)
-{
-    return (fp_permissions(f, inst) & wanted) == wanted;
-}
-
-/* Whether `outer` may take over the work of `inner`. Both must allow what is wanted, and the
- * operands of `inner` must not come under a new assumption: one that fails gives poison. */
-static inline bool fp_may_merge(const Folder *f, const Inst *outer, const Inst *inner,
-                                uint32_t wanted)
-{
-    uint32_t granted = fp_permissions(f, outer);
-    return (granted & wanted) == wanted &&
-           fp_allows(f, inner, wanted | (granted & (FP_FINITE | FP_NO_SIGNED_ZERO)));
-}
+uint32_t fp_permissions(const FloatMode *floats, const Inst *inst);

@@ -1,7 +1,5 @@
 /* Evaluates the instructions that only move values: composite operations and OpSelect. */
-#include "ir/constant.h"
-#include "ir/type.h"
-#include "passes/optimize/fold/rules.h"
+#include "analysis/evaluate/operation.h"
 
 static Inst *extract(Module *module, const Inst *inst, Inst *value)
 {
@@ -80,27 +78,29 @@ static Inst *select_value(Module *module, const Inst *inst, Inst *const *values)
     return value_constant(module, inst->type, lanes);
 }
 
-Inst *retyped_constant(Folder *f, Inst *constant, Inst *type, uint32_t *budget)
+Inst *retyped_constant(Module *module, Inst *constant, Inst *type, uint32_t *budget)
 {
     if (constant->type == type)
         return constant;
-    if (constant->opcode == SpvOpConstantNull || is_undef(constant))
-        return is_undef(constant) ? const_undef(f->module, type) : const_zero(f->module, type);
+    if (constant->opcode == SpvOpConstantNull)
+        return const_zero(module, type);
+    if (constant->opcode == SpvOpUndef)
+        return const_undef(module, type);
     uint32_t count = constant->operand_count;
     if (constant->opcode != SpvOpConstantComposite || count > *budget ||
         count != type_element_count(type))
         return NULL;
     *budget -= count;
-    Inst **parts = NEW_ARRAY(f->module->scratch, Inst *, count);
+    Inst **parts = NEW_ARRAY(module->scratch, Inst *, count);
     for (uint32_t i = 0; i < count; i++)
-        if (!(parts[i] = retyped_constant(f, inst_arg(constant, i), type_element(type, i), budget)))
+        if (!(parts[i] =
+                  retyped_constant(module, inst_arg(constant, i), type_element(type, i), budget)))
             return NULL;
-    return const_composite(f->module, type, parts, count);
+    return const_composite(module, type, parts, count);
 }
 
-Inst *evaluate_composite(Folder *f, const Inst *inst, Inst *const *values)
+Inst *evaluate_composite(Module *module, const Inst *inst, Inst *const *values)
 {
-    Module *module = f->module;
     uint32_t index, budget = MAX_LISTED;
     if (inst->type->opcode == SpvOpTypeVector && !type_is_numeric(inst->type))
         return NULL;
@@ -108,7 +108,7 @@ Inst *evaluate_composite(Folder *f, const Inst *inst, Inst *const *values)
     case SpvOpCopyObject:
         return values[0];
     case SpvOpCopyLogical:
-        return retyped_constant(f, values[0], inst->type, &budget);
+        return retyped_constant(module, values[0], inst->type, &budget);
     case SpvOpCompositeExtract:
         return extract(module, inst, values[0]);
     case SpvOpCompositeInsert:

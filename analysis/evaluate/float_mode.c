@@ -1,6 +1,6 @@
 /* Derives float permissions. A function may serve several entry points, so the module gets what
  * all of them grant. */
-#include "passes/optimize/fold/float_mode.h"
+#include "analysis/evaluate/float_mode.h"
 
 #include "ir/annotation.h"
 #include "ir/capability.h"
@@ -39,20 +39,20 @@ static uint32_t fast_math_permissions(uint32_t mode)
     return granted;
 }
 
-static void forbid(Folder *f, uint32_t width, uint32_t permissions)
+static void forbid(FloatMode *floats, uint32_t width, uint32_t permissions)
 {
-    f->fp_limit[width_slot(width)] &= ~permissions;
-    f->fp_default[width_slot(width)] &= ~permissions;
+    floats->limit[width_slot(width)] &= ~permissions;
+    floats->by_default[width_slot(width)] &= ~permissions;
 }
 
-static void forbid_all_widths(Folder *f, uint32_t permissions)
+static void forbid_all_widths(FloatMode *floats, uint32_t permissions)
 {
     for (uint32_t width = 16; width <= 64; width *= 2)
-        forbid(f, width, permissions);
+        forbid(floats, width, permissions);
 }
 
 /* Once an entry point sets a default for one type, the types without one get no fast math. */
-static void apply_fast_math_defaults(Folder *f, const Function *function)
+static void apply_fast_math_defaults(FloatMode *floats, const Function *function)
 {
     uint32_t granted[] = {FP_EXACT, FP_EXACT, FP_EXACT};
     bool sets_any = false;
@@ -67,23 +67,23 @@ static void apply_fast_math_defaults(Folder *f, const Function *function)
             granted[width_slot(type_width(type))] = fast_math_permissions(bits);
     }
     for (uint32_t slot = 0; sets_any && slot < COUNT_OF(granted); slot++)
-        f->fp_default[slot] &= granted[slot];
+        floats->by_default[slot] &= granted[slot];
 }
 
-static void apply_mode(Folder *f, const Inst *mode)
+static void apply_mode(FloatMode *floats, const Inst *mode)
 {
     switch (inst_literal(mode, 0)) {
     case SpvExecutionModeSignedZeroInfNanPreserve:
-        forbid(f, inst_literal(mode, 1), FP_FAST | FP_OTHER_OPCODE);
+        forbid(floats, inst_literal(mode, 1), FP_FAST | FP_OTHER_OPCODE);
         break;
     case SpvExecutionModeDenormPreserve:
-        forbid(f, inst_literal(mode, 1), FP_OTHER_OPCODE);
+        forbid(floats, inst_literal(mode, 1), FP_OTHER_OPCODE);
         break;
     case SpvExecutionModeDenormFlushToZero:
-        forbid(f, inst_literal(mode, 1), FP_UNFLUSHED | FP_REORDER);
+        forbid(floats, inst_literal(mode, 1), FP_UNFLUSHED | FP_REORDER);
         break;
     case SpvExecutionModeRoundingModeRTZ:
-        forbid(f, inst_literal(mode, 1), FP_NEAREST | FP_REORDER);
+        forbid(floats, inst_literal(mode, 1), FP_NEAREST | FP_REORDER);
         break;
     default:
         break;
@@ -101,30 +101,31 @@ static bool is_invariant_output(const Inst *variable)
     return has_decoration(variable, SpvDecorationInvariant);
 }
 
-static void apply_entry_point(Folder *f, const EntryPoint *entry)
+static void apply_entry_point(FloatMode *floats, const EntryPoint *entry)
 {
     EACH(Inst, mode, entry->function->modes)
-        apply_mode(f, mode);
-    apply_fast_math_defaults(f, entry->function);
+        apply_mode(floats, mode);
+    apply_fast_math_defaults(floats, entry->function);
     /* Two shaders must compute such an output alike, whatever else each does with its inputs. */
     EACH(Inst, listed, entry->interface) {
         const Inst *variable = inst_resolve(listed);
         if (variable && is_invariant_output(variable))
-            forbid_all_widths(f, FP_REORDER);
+            forbid_all_widths(floats, FP_REORDER);
     }
 }
 
-void fp_init(Folder *folder, bool strict_float)
+FloatMode float_mode_of(const Module *module, bool strict_float)
 {
-    const Module *module = folder->module;
-    for (uint32_t slot = 0; slot < COUNT_OF(folder->fp_limit); slot++)
-        folder->fp_default[slot] = folder->fp_limit[slot] = FP_ALL;
+    FloatMode floats;
+    for (uint32_t slot = 0; slot < COUNT_OF(floats.limit); slot++)
+        floats.by_default[slot] = floats.limit[slot] = FP_ALL;
     /* OpenCL has IEEE arithmetic, and a library's modes are those of an unknown entry point. */
     if (strict_float || module_has_capability(module, SpvCapabilityKernel) ||
         module_has_capability(module, SpvCapabilityLinkage))
-        forbid_all_widths(folder, FP_ALL & ~FP_EXACT);
+        forbid_all_widths(&floats, FP_ALL & ~FP_EXACT);
     EACH(EntryPoint, entry, module->entry_points)
-        apply_entry_point(folder, entry);
+        apply_entry_point(&floats, entry);
+    return floats;
 }
 
 static uint32_t float_width(const Inst *type)
@@ -133,7 +134,7 @@ static uint32_t float_width(const Inst *type)
     return scalar ? type_width(scalar) : 0;
 }
 
-uint32_t fp_permissions(const Folder *f, const Inst *inst)
+uint32_t fp_permissions(const FloatMode *floats, const Inst *inst)
 {
     uint32_t width = float_width(inst->type);
     const Inst *last = inst->operand_count ? inst_arg(inst, inst->operand_count - 1) : NULL;
@@ -141,11 +142,11 @@ uint32_t fp_permissions(const Folder *f, const Inst *inst)
         width = float_width(last->type);
     uint32_t slot = width_slot(width ? width : 32);
 
-    uint32_t granted = f->fp_default[slot];
+    uint32_t granted = floats->by_default[slot];
     if (inst->annotations) {
         uint32_t mode;
         if (decoration_value(inst, SpvDecorationFPFastMathMode, &mode))
-            granted = f->fp_limit[slot] & fast_math_permissions(mode);
+            granted = floats->limit[slot] & fast_math_permissions(mode);
         if (decoration_value(inst, SpvDecorationFPRoundingMode, &mode))
             granted &= FP_UNFLUSHED;
     }

@@ -1,4 +1,4 @@
-#include "passes/optimize/fold/relation.h"
+#include "analysis/evaluate/relation.h"
 
 #define ROW(opcode, ordering, holds) [(opcode)-SpvOpIEqual] = {ordering, holds}
 

@@ -1,7 +1,7 @@
 /* One lane of an operation on integers or booleans. Arithmetic is done on uint64_t, which wraps;
  * the caller drops the bits above the result's width. */
-#include "passes/optimize/fold/evaluate.h"
-#include "passes/optimize/fold/relation.h"
+#include "analysis/evaluate/operation.h"
+#include "analysis/evaluate/relation.h"
 
 static bool give(uint64_t *out, uint64_t bits)
 {

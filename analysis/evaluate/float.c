@@ -4,8 +4,8 @@
  */
 #include <math.h>
 
-#include "passes/optimize/fold/evaluate.h"
-#include "passes/optimize/fold/relation.h"
+#include "analysis/evaluate/operation.h"
+#include "analysis/evaluate/relation.h"
 
 /* For remainders: a device's own quotient may fall on either side of a nearby whole number. */
 static double remainder_of(double x, double y, double (*to_whole)(double))
