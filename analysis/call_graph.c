@@ -1,6 +1,5 @@
 #include "analysis/call_graph.h"
 
-#include "base/map.h"
 #include "ir/annotation.h"
 #include "ir/walk.h"
 
@@ -177,24 +176,25 @@ bool variable_needs_interface(const Module *module, const Inst *variable)
            storage == SpvStorageClassOutput;
 }
 
-void module_update_interfaces(Module *module)
+const Inst *callback_user(const Function *function)
 {
-    CallGraph *graph = call_graph_new(module);
-    EACH(EntryPoint, entry, module->entry_points) {
-        InstList used = call_tree_globals(graph, entry->function);
-        Walk listed = walk_begin(module);
-        InstList old = entry->interface;
-        entry->interface.count = 0;
-        EACH(Inst, reference, old) {
-            Inst *variable = inst_resolve(reference);
-            if (variable && !variable->block && inst_is_variable(variable) &&
-                variable_needs_interface(module, variable) && walk_visit(listed, variable)) {
-                entry->interface.items[entry->interface.count++] = variable;
-            }
-        }
-        EACH(Inst, variable, used) {
-            if (!walk_has(listed, variable) && variable_needs_interface(module, variable))
-                VEC_PUSH(module->arena, entry->interface, variable);
-        }
+    EACH_USE(use, &function->def) {
+        if (use->user->opcode != SpvOpFunctionCall && !inst_is_ext(use->user))
+            return use->user;
     }
+    return NULL;
+}
+
+Map globals_beyond_threading(Module *module)
+{
+    Map reached = {.arena = module->scratch};
+    CallGraph *calls = call_graph_new(module);
+    EACH_FUNCTION(function, module) {
+        if (!function_is_exported(function) && !callback_user(function))
+            continue;
+        InstList globals = call_tree_globals(calls, function);
+        EACH(Inst, global, globals)
+            map_put(&reached, global, global);
+    }
+    return reached;
 }

@@ -2,6 +2,7 @@
  * the scratch arena. */
 #pragma once
 
+#include "base/map.h"
 #include "ir/ir.h"
 
 /* Every function, each after those that it calls. Recursion fails as bad input. */
@@ -20,5 +21,9 @@ bool function_is_exported(const Function *function);
 
 /* Whether interfaces list such a variable: inputs and outputs, and from SPIR-V 1.4 all. */
 bool variable_needs_interface(const Module *module, const Inst *variable);
-/* Adds to each interface the variables that it uses and lacks; drops deleted and repeated ones. */
-void module_update_interfaces(Module *module);
+
+/* The instruction, other than a call, that applies the function and so dictates its parameters, as
+ * those on cooperative matrices do; or NULL. */
+const Inst *callback_user(const Function *function);
+/* The global variables that callbacks and exported functions reach. These can be given nothing. */
+Map globals_beyond_threading(Module *module);

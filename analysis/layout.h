@@ -1,5 +1,6 @@
-/* Where bytes lie: which storage takes explicit layout, the std140, std430 and scalar rules, and
- * the forks of a type that follow them. The walks stop at pointers. */
+/* Where bytes lie: which storage takes explicit layout, and the sizes that the std140, std430 and
+ * scalar rules give. The walks stop at pointers. rewrite/layout.h makes types that follow a rule.
+ */
 #pragma once
 
 #include "base/bits.h"
@@ -30,13 +31,15 @@ typedef struct Extent {
 
 Layouts layouts_new(Module *module);
 
-/* The fork of `type` that follows `rule`: itself if it does already, and one type for all rules
- * that agree on it. What layout it has stays; nested structs lose Block. */
-Inst *layout_apply(Layouts *layouts, Inst *type, LayoutRule rule);
-
 /* Measures a type that has its layout. `holder` is the member that gives a matrix, or an array of
  * them, its stride and majorness. A specialization-sized array counts at its default length. */
 Extent layout_extent(Layouts *layouts, const Inst *type, const Member *holder, LayoutRule rule);
+/* Also gives the matrix's stride: that of `holder`, or else the one that the rule asks for. */
+Extent matrix_extent(const Inst *matrix, const Member *holder, LayoutRule rule, uint32_t *stride);
+/* The alignment of an array or struct whose widest part has `alignment`. */
+uint32_t aggregate_alignment(uint32_t alignment, LayoutRule rule);
+/* Where the member after one at `offset` may start. */
+uint64_t member_end(uint64_t offset, const Inst *type, Extent extent, LayoutRule rule);
 
 /* Whether a variable of this type, or array of it, must have explicit layout. */
 bool storage_needs_layout(const Module *module, SpvStorageClass storage, Inst *type);
@@ -58,20 +61,8 @@ static inline bool type_is_block(const Inst *type)
     return type->flags & (STRUCT_BLOCK | STRUCT_BUFFER_BLOCK);
 }
 
-/* An array as long as `array`. */
-Inst *array_like(Module *module, Inst *array, Inst *element, uint32_t stride);
-/* An array or struct like `type` with these element or member types; `type` if they are its own. */
-Inst *type_with_parts(Module *module, Inst *type, Inst *const *parts);
-
 /* The operands of an aggregate type that are types. */
 static inline uint32_t type_part_count(const Inst *aggregate)
 {
     return aggregate->opcode == SpvOpTypeStruct ? aggregate->operand_count : 1;
 }
-
-/* Puts a new struct's first member at offset 0, with the matrix layout of `holder`. */
-void layout_as_first_member(Inst *wrapper, const Member *holder);
-/* Clears a new struct's matrix layout where the matrix has gone into a wrapper. */
-void drop_moved_matrix_layout(Inst *type);
-/* Tells apart, as part of a Map's subkey, the matrix layouts that `holder` can give `type`. */
-uint64_t matrix_layout_key(const Inst *type, const Member *holder);

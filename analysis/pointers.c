@@ -89,3 +89,13 @@ void collect_accesses(Module *module, Inst *pointer, AccessList *accesses)
     }
     accesses->count = kept;
 }
+
+UseList uses_in_code(Module *module, const Inst *def)
+{
+    UseList uses = {0};
+    EACH_USE(use, def) {
+        if (use->user->block)
+            VEC_PUSH(module->scratch, uses, ((Use){use->user, use_index(use)}));
+    }
+    return uses;
+}

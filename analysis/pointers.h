@@ -17,3 +17,14 @@ bool may_alias(const Inst *a, const Inst *b, bool shared);
  * that make such a chain or copy. The list is in the scratch arena. */
 typedef VEC(Operand *) AccessList;
 void collect_accesses(Module *module, Inst *pointer, AccessList *accesses);
+
+/* A place where an id is used. Unlike an Operand, it outlasts a call's gaining arguments. */
+typedef struct Use {
+    Inst *user;
+    uint32_t index;
+} Use;
+
+typedef VEC(Use) UseList;
+
+/* The uses inside functions as they are now, in the scratch arena. */
+UseList uses_in_code(Module *module, const Inst *def);

@@ -51,3 +51,15 @@ bool workgroup_blocks_overlap(const Module *module)
 {
     return module_has_capability(module, SpvCapabilityWorkgroupMemoryExplicitLayoutKHR);
 }
+
+Inst *variable_data_type(const Inst *variable)
+{
+    if (variable->opcode == SpvOpVariable)
+        return type_pointee(variable->type);
+    return variable->operand_count > 1 ? inst_arg(variable, 1) : NULL;
+}
+
+bool inst_is_variable_in(const Inst *inst, SpvStorageClass storage)
+{
+    return inst_is_variable(inst) && variable_storage(inst) == storage;
+}

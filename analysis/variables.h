@@ -3,6 +3,10 @@
 
 #include "ir/ir.h"
 
+/* What a variable holds, typed or untyped; NULL for an untyped one that does not say. */
+Inst *variable_data_type(const Inst *variable);
+bool inst_is_variable_in(const Inst *inst, SpvStorageClass storage);
+
 /* Whether a variable does something by being in an interface, or by being read at all, whatever
  * becomes of its value. */
 bool variable_acts_unused(const Module *module, const Inst *variable);

@@ -220,3 +220,14 @@ void build_for_end(Builder *b, Inst *counter)
     build_branch(b, header->continue_target);
     move_to(b, header->merge, block_body(header->merge));
 }
+
+Inst *build_to_u32(Builder *b, Inst *integer)
+{
+    Inst *u32 = type_u32(b->module);
+    uint32_t known;
+    if (const_as_index(integer, &known))
+        return const_u32(b->module, known);
+    if (integer->type == u32)
+        return integer;
+    return build1(b, type_width(integer->type) == 32 ? SpvOpBitcast : SpvOpUConvert, u32, integer);
+}

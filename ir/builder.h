@@ -29,6 +29,7 @@ Inst *build_member_chain(Builder *b, Inst *base, uint32_t index);
 Inst *build_extract(Builder *b, Inst *composite, uint32_t index);
 Inst *build_call(Builder *b, Function *callee, Inst *const *args, uint32_t count);
 Inst *build_glsl(Builder *b, enum GLSLstd450 op, Inst *type, Inst *const *args, uint32_t count);
+Inst *build_to_u32(Builder *b, Inst *integer); /* of any width and sign */
 
 /* A phi at the top of `block`, with `initial` from every predecessor. */
 Inst *build_phi(Block *block, Inst *type, Inst *initial);

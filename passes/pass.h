@@ -90,3 +90,8 @@ extern const uint32_t pass_group_count;
 
 /* Finds the pass of "--flag" or "--flag=argument"; NULL if there is none. */
 const Pass *pass_find(const char *flag, const char **argument);
+
+/* Each reads the start of a flag's argument, and returns what follows or, on a mismatch, NULL. */
+const char *parse_decimal(const char *text, uint32_t *value);
+const char *parse_binding(const char *text, Binding *binding); /* "SET:BINDING" */
+bool accepts_binding(const char *argument); /* for Pass.accepts: "SET:BINDING" and no more */

@@ -12,9 +12,9 @@
  * shader at the other end, which is rewritten apart, must end up with the same type. */
 #pragma once
 
-#include "analysis/layout.h"
 #include "ir/builder.h"
 #include "ir/walk.h"
+#include "rewrite/layout.h"
 
 typedef struct Retype Retype;
 

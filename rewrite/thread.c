@@ -1,45 +1,11 @@
 #include "rewrite/thread.h"
 
-#include "analysis/call_graph.h"
 #include "ir/annotation.h"
 #include "ir/cfg.h"
 #include "ir/decorations.h"
 #include "ir/grammar.h"
 
 #define MAX_PARAMETERS 255
-
-UseList uses_in_code(Module *module, const Inst *def)
-{
-    UseList uses = {0};
-    EACH_USE(use, def) {
-        if (use->user->block)
-            VEC_PUSH(module->scratch, uses, ((Use){use->user, use_index(use)}));
-    }
-    return uses;
-}
-
-const Inst *callback_user(const Function *function)
-{
-    EACH_USE(use, &function->def) {
-        if (use->user->opcode != SpvOpFunctionCall && !inst_is_ext(use->user))
-            return use->user;
-    }
-    return NULL;
-}
-
-Map globals_beyond_threading(Module *module)
-{
-    Map reached = {.arena = module->scratch};
-    CallGraph *calls = call_graph_new(module);
-    EACH_FUNCTION(function, module) {
-        if (!function_is_exported(function) && !callback_user(function))
-            continue;
-        InstList globals = call_tree_globals(calls, function);
-        EACH(Inst, global, globals)
-            map_put(&reached, global, global);
-    }
-    return reached;
-}
 
 Threader threader_new(Module *module, Provider provide, void *data)
 {

@@ -3,25 +3,9 @@
  * also bounds the work at 255 steps for each call. */
 #pragma once
 
-#include "base/map.h"
+#include "analysis/call_graph.h"
+#include "analysis/pointers.h"
 #include "ir/builder.h"
-
-/* A place where an id is used. Unlike an Operand, it outlasts a call's gaining arguments. */
-typedef struct Use {
-    Inst *user;
-    uint32_t index;
-} Use;
-
-typedef VEC(Use) UseList;
-
-/* The uses inside functions as they are now, in the scratch arena. */
-UseList uses_in_code(Module *module, const Inst *def);
-
-/* The instruction, other than a call, that applies the function and so dictates its parameters, as
- * those on cooperative matrices do; or NULL. */
-const Inst *callback_user(const Function *function);
-/* The global variables that callbacks and exported functions reach. These can be given nothing. */
-Map globals_beyond_threading(Module *module);
 
 /* What stands for `variable` in `function`, or NULL if its callers must pass that. It is asked
  * once for each pair. */

@@ -1,7 +1,6 @@
 /* --legalize-vulkan and --legalize-metal: the passes that each target needs, in an order in which
  * none undoes or outruns another. */
 #include "passes/pass.h"
-#include "rewrite/interface.h"
 
 static void add(const PassRun *run, TextList *flags, const char *flag, const char *argument)
 {

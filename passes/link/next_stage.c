@@ -7,10 +7,10 @@
 #include "ir/annotation.h"
 #include "ir/decorations.h"
 #include "ir/type.h"
-#include "passes/legalize/io/ports.h"
 #include "passes/link/link_passes.h"
 #include "passes/optimize/optimize.h"
 #include "rewrite/pointers.h"
+#include "rewrite/ports.h"
 
 #define ALL_COMPONENTS 0xFU
 

@@ -1,10 +1,10 @@
 /* The first half of retype: every variable, parameter and result gets its new type, and keeps the
  * old one as its note. Values follow the policy. Pointers follow their origin, since one old type
  * may now be several. No instruction is added. */
+#include "analysis/call_graph.h"
 #include "ir/constant.h"
 #include "rewrite/retype/internal.h"
 #include "rewrite/tailor.h"
-#include "rewrite/thread.h"
 
 static Inst *pointer_like(Module *module, Inst *model, SpvStorageClass storage, Inst *pointee)
 {

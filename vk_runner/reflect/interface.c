@@ -4,10 +4,10 @@
 #include <stdarg.h>
 
 #include "analysis/call_graph.h"
+#include "analysis/interface.h"
 #include "ir/annotation.h"
 #include "ir/grammar.h"
 #include "ir/walk.h"
-#include "rewrite/interface.h"
 #include "vk_runner/util.h"
 
 void cannot_bind(const Interface *interface, const Inst *what, const char *format, ...)

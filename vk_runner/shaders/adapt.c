@@ -1,8 +1,8 @@
 /* Edits a stage's interface where it could not be observed as it stands. Outputs that only
  * fixed-function hardware consumes become ordinary ones, each kind at its own location. Both
  * modules of a comparison get the same edits. */
+#include "analysis/interface.h"
 #include "ir/annotation.h"
-#include "rewrite/interface.h"
 #include "vk_runner/shaders/shaders.h"
 
 #define NOT_MOVED UINT32_MAX

@@ -1,9 +1,9 @@
 /* Pieces that the generated shaders and the probes share. */
-#include "analysis/call_graph.h"
 #include "ir/annotation.h"
 #include "ir/capability.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
+#include "rewrite/interface.h"
 #include "spv_io/writer.h"
 #include "vk_runner/shaders/shaders.h"
 

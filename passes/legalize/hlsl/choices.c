@@ -3,6 +3,7 @@
  * structs is often a choice of their other members alone. */
 #include "passes/legalize/hlsl/hlsl.h"
 
+#include "analysis/interface.h"
 #include "ir/annotation.h"
 #include "ir/builder.h"
 #include "ir/capability.h"
@@ -11,7 +12,6 @@
 #include "ir/decorations.h"
 #include "ir/image.h"
 #include "ir/type.h"
-#include "rewrite/interface.h"
 
 /* A web of phis and selects, and what flows into it. */
 typedef struct Web {

@@ -3,8 +3,6 @@
  * uncover. The pass ends with a check, so it never lets illegal code through. */
 #include "passes/legalize/hlsl/hlsl.h"
 
-#include "analysis/call_graph.h"
-#include "analysis/layout.h"
 #include "passes/legalize/hlsl/hlsl_passes.h"
 #include "passes/legalize/layout/layout_passes.h"
 #include "passes/legalize/pointers/pointers_passes.h"
@@ -12,6 +10,8 @@
 #include "passes/legalize/variables/variables_passes.h"
 #include "passes/module/module_passes.h"
 #include "passes/optimize/optimize.h"
+#include "rewrite/interface.h"
+#include "rewrite/layout.h"
 
 /* A repair can free code for the optimizer, which can uncover another. An image atomic takes three
  * rounds, and each level of a loop nest one. */

@@ -9,8 +9,8 @@
 #include "ir/clone.h"
 #include "ir/constant.h"
 #include "ir/type.h"
+#include "passes/legalize/io/flatten.h"
 #include "passes/legalize/io/io_passes.h"
-#include "passes/legalize/io/ports.h"
 #include "rewrite/retype.h"
 
 /* A member of the returned struct: a written output, or a written member of its record. */

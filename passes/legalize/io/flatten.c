@@ -7,14 +7,14 @@
  *
  * Left whole, because the pieces could not keep their places: arrays of structs, and structs with
  * specialization-sized members. */
-#include "passes/legalize/io/ports.h"
+#include "passes/legalize/io/flatten.h"
 
-#include "analysis/layout.h"
 #include "ir/annotation.h"
 #include "ir/constant.h"
 #include "ir/decorations.h"
 #include "ir/grammar.h"
 #include "ir/type.h"
+#include "rewrite/layout.h"
 #include "rewrite/pointers.h"
 
 typedef struct Split {
@@ -278,6 +278,15 @@ static void redirect_use(const Split *s, Use use, Inst *vertex, ViewList *views)
         access_parts(s, &b, user, vertex, inst_arg(user, 1));
         inst_delete(s->module, user);
     }
+}
+
+/* Lets a pointer's type, and the aggregate behind it, go unwritten if nothing else uses them. */
+static void unpin_type_of(const Inst *pointer)
+{
+    pointer->type->flags &= (uint16_t)~INST_PINNED;
+    Inst *type = type_pointee(pointer->type);
+    for (; type && type_is_aggregate(type); type = type_is_array(type) ? inst_arg(type, 0) : NULL)
+        type->flags &= (uint16_t)~INST_PINNED;
 }
 
 static void redirect_accesses(const Split *s)

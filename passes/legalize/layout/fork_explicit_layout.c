@@ -3,11 +3,11 @@
  * Buffers need offsets and strides; Function, Private and plain Workgroup memory may not have them
  * (VUID 10684); inputs and outputs have offsets only for transform feedback. Values are free, so
  * they take whichever fork spares a conversion. */
+#include "analysis/interface.h"
 #include "ir/annotation.h"
 #include "ir/capability.h"
 #include "ir/intern.h"
 #include "passes/legalize/layout/layout_passes.h"
-#include "rewrite/interface.h"
 #include "rewrite/retype.h"
 
 typedef struct Forker {

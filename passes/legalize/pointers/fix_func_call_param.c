@@ -1,10 +1,10 @@
 /* --fix-func-call-param: a pointer to part of a Function or Private variable is no legal argument,
  * and nor is one of another storage class than the parameter. The callee gets a variable instead,
  * which is filled before the call and copied back after it, as HLSL's `inout` has it. */
-#include "analysis/call_graph.h"
 #include "base/map.h"
 #include "ir/builder.h"
 #include "passes/legalize/pointers/pointers_passes.h"
+#include "rewrite/interface.h"
 #include "rewrite/pointers.h"
 #include "rewrite/retype.h"
 

@@ -6,7 +6,6 @@
 #include "passes/legalize/resources/resources_passes.h"
 #include <stdlib.h>
 
-#include "analysis/call_graph.h"
 #include "ir/annotation.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"

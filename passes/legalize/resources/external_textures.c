@@ -3,7 +3,6 @@
  * Functions that are passed the texture are first tailored to it, so that every read leads
  * straight back to the variable. Each read then becomes a call. An OpSampledImage result is no
  * valid argument, so the planes and the sampler are passed apart. */
-#include "analysis/call_graph.h"
 #include "ir/annotation.h"
 #include "ir/constant.h"
 #include "ir/image.h"

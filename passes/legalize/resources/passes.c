@@ -1,5 +1,4 @@
 #include "passes/legalize/resources/resources_passes.h"
-#include "rewrite/interface.h"
 
 /* Element i of an array of buffers now has binding + i, and keeps its slot. */
 static void split_reported_slots(Module *module, Report *report)

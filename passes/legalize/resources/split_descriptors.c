@@ -1,7 +1,6 @@
 /* --descriptor-scalar-replacement: an array or struct of descriptors becomes a variable for each
  * part that is used. The parts take consecutive bindings from the variable's own, each as many as
  * it has descriptors, so that the numbers do not depend on which are used. */
-#include "analysis/call_graph.h"
 #include "ir/annotation.h"
 #include "ir/constant.h"
 #include "ir/decorations.h"

@@ -5,6 +5,7 @@
  * refuses: a guarantee with silent gaps would be worse than none. So an instruction is clamped
  * here, or is known to be safe (safe_instructions.h), or is refused. */
 #include "base/bits.h"
+#include "ir/builder.h"
 #include "ir/capability.h"
 #include "ir/constant.h"
 #include "ir/grammar.h"
@@ -12,7 +13,6 @@
 #include "ir/type.h"
 #include "passes/legalize/safety/safe_instructions.h"
 #include "passes/legalize/safety/safety_passes.h"
-#include "rewrite/interface.h"
 #include "rewrite/pointers.h"
 
 static _Noreturn void refuse(Module *module, Inst *pointer, const char *reason)

@@ -7,7 +7,6 @@
 #include "ir/image.h"
 #include "ir/type.h"
 #include "passes/legalize/variables/variables_passes.h"
-#include "rewrite/interface.h"
 #include "rewrite/thread.h"
 
 typedef struct Mover {

@@ -1,5 +1,5 @@
 /* Finds the interface variables and follows every pointer into them. */
-#include "passes/legalize/io/ports.h"
+#include "rewrite/ports.h"
 
 #include "analysis/call_graph.h"
 #include "analysis/layout.h"

@@ -1,5 +1,8 @@
-/* The Input and Output variables as --canonicalize-entry-point-io sees them: which must stay
- * directly accessed, which parts each entry point touches, and how the others leave the code. */
+/* Takes Input and Output variables ("ports") out of a shader's code.
+ *
+ * ports_find tells which parts of each port an entry point touches, and which ports are "direct":
+ * the code must go on accessing those itself, as it must a volatile input or a mesh shader's
+ * outputs. Any other input can become a value, and any other output a Private variable. */
 #pragma once
 
 #include "analysis/call_graph.h"
@@ -34,9 +37,10 @@ typedef struct Ports {
     Map plain_types; /* see plain_type */
 } Ports;
 
-/* --- io_ports.c --- */
+/* --- ports.c --- */
 
-/* Refuses a user variable without a location. */
+/* Refuses a user variable without a location. It first updates the interfaces, and splits each
+ * OpCopyMemory of a port into a load and a store. */
 Ports ports_find(Module *module);
 
 /* The inputs that a call tree reads and the outputs that it writes, for part_is_touched. */
@@ -58,7 +62,7 @@ static inline bool member_is_captured(const Inst *record, uint32_t member)
            (record->flags & (STRUCT_EXPLICIT_LAYOUT | STRUCT_XFB_OFFSETS));
 }
 
-/* --- io_values.c --- */
+/* --- port_values.c --- */
 
 /* The type without the decorations that only interfaces may have. */
 Inst *plain_type(Ports *ports, Inst *type);
@@ -72,8 +76,3 @@ void store_mask_word(Builder *b, Builtin mask, Inst *word);
 void shadow_output(Ports *ports, Port *port);
 /* Makes the code use a threaded value in place of an input. */
 void thread_input(Ports *ports, Port *port, Threader *threader);
-
-/* --- io_flatten.c --- */
-
-/* Gives each member of a user's struct its own variable, at the location that it had. */
-void flatten_ports(Ports *ports);

@@ -1,7 +1,7 @@
 /* Takes interface variables out of the code. Input and Output pointers are no valid arguments, so
  * an input becomes a value and an output a Private variable. Both get plain types, since Block and
  * BuiltIn are invalid outside an interface. A port's type is small: see type_location_count. */
-#include "passes/legalize/io/ports.h"
+#include "rewrite/ports.h"
 
 #include "analysis/pointers.h"
 #include "ir/annotation.h"

@@ -1,0 +1,33 @@
+/* What a module shares with the pipeline around it: builtins, locations and bindings. */
+#pragma once
+
+#include "analysis/variables.h"
+#include "ir/annotation.h"
+
+/* Far above any device's limit, and small enough that sums and products cannot overflow. */
+#define MAX_LOCATIONS 4096
+
+#define WHOLE_VARIABLE UINT32_MAX
+
+/* A builtin is a variable, or a member of the block in one. */
+typedef struct Builtin {
+    Inst *variable; /* NULL: the entry point has none */
+    uint32_t member;
+} Builtin;
+
+Builtin find_builtin(const EntryPoint *entry, SpvStorageClass storage, SpvBuiltIn builtin);
+
+/* The decoration is on the variable, or on a member of the struct that it holds. */
+bool interface_has_decoration(const Inst *variable, SpvDecoration decoration);
+/* Whether, in that stage, the variable's outermost array runs over vertices or primitives. */
+bool interface_is_arrayed(const Inst *variable, SpvExecutionModel model);
+/* The locations that a value takes. False if specialization decides that, or there are too many. */
+bool type_location_count(Inst *type, uint32_t *count);
+
+/* False if it has no Binding. A missing DescriptorSet counts as 0. */
+bool variable_binding(const Inst *variable, Binding *binding);
+
+static inline bool same_binding(Binding a, Binding b)
+{
+    return a.set == b.set && a.binding == b.binding;
+}
