@@ -116,15 +116,14 @@ static bool load_has_effect(const Survey *survey, const Inst *load)
 
 bool has_effect(const Survey *survey, const Inst *inst)
 {
-    if (!edit_is_allowed(inst, EDIT_DELETE))
-        return true;
     switch (inst->opcode) {
     case SpvOpLoad:
-        return load_has_effect(survey, inst);
+        return !edit_is_allowed(inst, EDIT_DELETE) || load_has_effect(survey, inst);
     case SpvOpImageRead:
     case SpvOpImageSparseRead:
-        return survey->has_qualifiers; /* we do not follow an image back to its variable */
+        /* We do not follow an image back to its variable, so any qualifier counts. */
+        return !edit_is_allowed(inst, EDIT_DELETE) || survey->has_qualifiers;
     default:
-        return inst_traits(inst) & TRAIT_WRITES;
+        return (inst_traits(inst) & TRAIT_WRITES) || !decorations_allow(inst, EDIT_DELETE);
     }
 }

@@ -32,15 +32,31 @@ Fate texel_operand_fate(uint32_t bit, Edit edit);  /* the image operands that co
 bool annotations_allow(const Annotation *list, Edit edit);
 bool memory_operands_allow(const Inst *access, Edit edit);
 
-/* No decoration that is a flag forbids anything, so most instructions need no look at the table. */
+/* For an instruction that is no memory access. No decoration that is a flag forbids anything, so
+ * most instructions need no look at the table. */
+static inline bool decorations_allow(const Inst *inst, Edit edit)
+{
+    return !inst->annotations || annotations_allow(inst->annotations, edit);
+}
+
+static inline bool may_have_memory_operands(const Inst *inst)
+{
+    switch (inst->opcode) {
+    case SpvOpLoad:
+        return inst->operand_count > 1 && inst_literal(inst, 1);
+    case SpvOpStore:
+    case SpvOpImageRead:
+    case SpvOpImageSparseRead:
+        return inst->operand_count > 2 && inst_literal(inst, 2);
+    default:
+        return false;
+    }
+}
+
 static inline bool edit_is_allowed(const Inst *inst, Edit edit)
 {
-    bool has_memory_operands = (inst->opcode == SpvOpLoad && inst->operand_count > 1) ||
-                               (inst->opcode == SpvOpStore && inst->operand_count > 2) ||
-                               inst->opcode == SpvOpImageRead ||
-                               inst->opcode == SpvOpImageSparseRead;
-    return (!inst->annotations || annotations_allow(inst->annotations, edit)) &&
-           (!has_memory_operands || memory_operands_allow(inst, edit));
+    return decorations_allow(inst, edit) &&
+           (!may_have_memory_operands(inst) || memory_operands_allow(inst, edit));
 }
 
 static inline bool inst_is_decorated(const Inst *inst)

@@ -7,7 +7,7 @@
 void delete_unused_chains(Module *module, Inst *pointer)
 {
     while (inst_is_access_chain(pointer) && !pointer->uses &&
-           edit_is_allowed(pointer, EDIT_DELETE)) {
+           decorations_allow(pointer, EDIT_DELETE)) {
         Inst *base = inst_arg(pointer, 0);
         inst_delete(module, pointer);
         pointer = base;
@@ -19,7 +19,7 @@ bool merge_with_base(Module *module, Inst *chain)
     Inst *base = inst_arg(chain, 0);
     uint32_t count = base->operand_count + chain->operand_count - 1;
     if (!inst_is_access_chain(base) || count - 1 > MAX_CHAIN_INDICES ||
-        !edit_is_allowed(base, EDIT_REPLACE))
+        !decorations_allow(base, EDIT_REPLACE))
         return false;
     Arg *args = NEW_ARRAY(module->scratch, Arg, count);
     for (uint32_t i = 0; i < count; i++)
@@ -41,7 +41,7 @@ bool inst_is_pointer_alias(const Inst *inst)
 void forward_pointer_alias(Module *module, Inst *alias)
 {
     Inst *source = inst_arg(alias, 0);
-    if (source->type != alias->type || !edit_is_allowed(alias, EDIT_REPLACE))
+    if (source->type != alias->type || !decorations_allow(alias, EDIT_REPLACE))
         return;
     if (alias->flags & INST_NON_UNIFORM) {
         /* The source may be a variable, which takes none; what is reached from it does. */

@@ -1,5 +1,4 @@
 /* Questions and small edits that several steps need. */
-#include "analysis/memory.h"
 #include "ir/cfg.h"
 #include "ir/image.h"
 #include "ir/type.h"
@@ -80,13 +79,6 @@ void speculate(Inst *inst, Inst *before)
 {
     drop_promises(inst->block->function->module, inst);
     inst_insert(before->block, before, inst);
-}
-
-bool must_stay(const Optimizer *o, const Inst *inst)
-{
-    if (inst->opcode == SpvOpFunctionCall && map_get(&o->harmless, call_target(inst)))
-        return !edit_is_allowed(inst, EDIT_DELETE);
-    return has_effect(&o->survey, inst);
 }
 
 static bool can_outlive(const Optimizer *o, Inst *inst)

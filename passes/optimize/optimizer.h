@@ -2,8 +2,8 @@
  * it so, and returns whether it made work for the others. */
 #pragma once
 
+#include "analysis/memory.h"
 #include "analysis/merging.h"
-#include "analysis/survey.h"
 #include "base/map.h"
 #include "ir/decorations.h"
 #include "ir/walk.h"
@@ -52,7 +52,12 @@ bool can_close_loop(Optimizer *o, const Block *header, size_t ways_out);
 /* Moves an instruction that can_speculate allows. */
 void speculate(Inst *inst, Inst *before);
 /* has_effect, but for the calls of harmless functions. */
-bool must_stay(const Optimizer *o, const Inst *inst);
+static inline bool must_stay(const Optimizer *o, const Inst *inst)
+{
+    if (inst->opcode == SpvOpFunctionCall && map_get(&o->harmless, call_target(inst)))
+        return !decorations_allow(inst, EDIT_DELETE);
+    return has_effect(&o->survey, inst);
+}
 
 /* --- float_carriers.c --- */
 

@@ -92,7 +92,7 @@ static inline bool may_absorb(const Inst *inst, const Inst *inner)
 {
     return !(inst->flags & ~inner->flags & INST_RELAXED_PRECISION) &&
            !(inner->flags & ~inst->flags & INST_NON_UNIFORM) &&
-           edit_is_allowed(inner, EDIT_REPLACE);
+           decorations_allow(inner, EDIT_REPLACE);
 }
 
 /* The width that an integer instruction can count on. */

@@ -3,7 +3,6 @@
  * Front ends copy a table into a variable wherever they index it. If it is a constant, one
  * initialized variable serves all the copies. If it came from memory that cannot change, the loads
  * go to that memory instead, even where the copy changed the layout on its way. */
-#include "analysis/memory.h"
 #include "analysis/pointers.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"

@@ -3,7 +3,6 @@
  * That is fewer instructions, and it shows the other steps a whole value: before SPIR-V 1.4, front
  * ends copy an array out of a buffer element by element. Buffers themselves are left alone, since a
  * wider store may behave differently at their end. */
-#include "analysis/memory.h"
 #include "ir/constant.h"
 #include "ir/traits.h"
 #include "ir/type.h"

@@ -1,6 +1,5 @@
 /* Loads only the parts of a composite that are used, when they are few. The new loads stand
  * where the old one stood, so they see the same memory. */
-#include "analysis/memory.h"
 #include "ir/constant.h"
 #include "ir/type.h"
 #include "passes/optimize/optimizer.h"

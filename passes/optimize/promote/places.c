@@ -1,6 +1,5 @@
 #include "passes/optimize/promote/places.h"
 
-#include "analysis/memory.h"
 #include "ir/annotation.h"
 #include "ir/constant.h"
 #include "ir/limits.h"

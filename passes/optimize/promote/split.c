@@ -3,7 +3,6 @@
  * An aggregate whose parts are only read stays whole, since SSA construction can extract them from
  * its value. It is split when a part is written or indexed dynamically, which would otherwise cost
  * a copy of the whole, or keep the whole in memory. Parts are split in turn. */
-#include "analysis/memory.h"
 #include "analysis/pointers.h"
 #include "ir/annotation.h"
 #include "ir/constant.h"

@@ -7,7 +7,6 @@
  */
 #include "passes/optimize/simplify/forward.h"
 
-#include "analysis/memory.h"
 #include "analysis/pointers.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"

@@ -4,7 +4,6 @@
  *
  * Pruning only removes edges, which leaves the old dominator tree true, if less exact. Blocks that
  * lose all their edges are skipped, and deleted at the end. */
-#include "analysis/memory.h"
 #include "analysis/pointers.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
@@ -139,7 +138,7 @@ static Inst *decided(Simplifier *s, Inst *condition, const Block *block)
 /* As fold_inst. */
 static Inst *rewrite(Simplifier *s, Inst *inst)
 {
-    if (!edit_is_allowed(inst, EDIT_REPLACE))
+    if (!decorations_allow(inst, EDIT_REPLACE))
         return NULL;
     if (inst_is_access_chain(inst)) {
         if (!s->o->plan.may.merge_chains)

@@ -9,7 +9,6 @@
  * needed from behind the walk, as by a loop's phi, takes a work list.
  *
  * A loop without effects is removed even if it might not end, unless it plainly cannot. */
-#include "analysis/memory.h"
 #include "analysis/pointers.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
