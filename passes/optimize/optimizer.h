@@ -97,12 +97,11 @@ static inline bool simplifies(const Mechanisms *may)
 
 bool simplify(Optimizer *o, Function *function);
 bool propagate_constants(Optimizer *o, Function *function);
-/* Makes a block always take one of its edges, if the structure allows. */
+/* Makes a block always take one of its edges. Returns false if the structure does not allow it. */
 bool prune_branch(Block *block, uint32_t succ);
-/* Whether a branch without a merge has two targets that are neither exits nor arms. The validator
- * allows that only while another branch names one of them, which any dead code may end. */
+/* Whether a branch without a merge has two targets that are neither exits nor arms. */
 bool lacks_selection_merge(Function *function);
-uint32_t taken_successor(const Block *block, const Inst *constant);
+uint32_t taken_successor(const Block *block, const Inst *constant); /* for this condition */
 /* `latest_stop` is the block of the last instruction that the walk has met that may end the
  * invocation, or NULL. Calls and OpReportIntersectionKHR may, and so we take it of all that have no
  * traits listed. */

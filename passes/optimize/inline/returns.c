@@ -1,8 +1,16 @@
-/* Gives a function one return, outside all constructs.
+/* Gives a function one return, outside all constructs, so that inlining can make it a plain branch.
  *
- * The body goes into a loop that runs once, so that a return can become a break. A break leaves
- * only the innermost loop; a return inside another loop therefore breaks out of that one with a
- * flag set, and returns after it. unwrap.c later removes the outer loop where it can. */
+ * The body goes into a loop that runs once, and each return becomes a break. A break leaves only
+ * the innermost loop, so a return inside a real loop takes two: one with a flag set, and one after
+ * it.
+ *
+ *     while (a) { if (b) return 1; }          loop {
+ *     return 2;                         =>        while (a) { if (b) { r = 1; done = true; break; }
+ * } if (done) break; r = 2; break;
+ *                                             }
+ *                                             return r;
+ *
+ * `r` and `done` are phis. unwrap.c later removes the outer loop where it can. */
 #include "ir/cfg.h"
 #include "ir/constant.h"
 #include "ir/type.h"
@@ -50,6 +58,7 @@ bool can_unify_returns(Optimizer *o, Function *function)
     return !forbids_phi(o, function->def.type);
 }
 
+/* Every loop around `loop` gets a list too, since the return will have to leave each in turn. */
 static InstList *returns_in(Unifier *u, Block *loop)
 {
     if (!loop)
@@ -80,6 +89,8 @@ static Inst *branch_instead(Unifier *u, const InstList *returns, Block *target, 
     return value;
 }
 
+/* Turns a loop's returns into breaks, and puts one return behind it, in the loop around it. If the
+ * loop has no other way out, that needs no flag. */
 static void return_after_loop(Unifier *u, Block *loop)
 {
     const InstList *returns = returns_in(u, loop);
@@ -102,6 +113,7 @@ static void return_after_loop(Unifier *u, Block *loop)
     VEC_PUSH(u->module->scratch, *outer, ret);
 }
 
+/* Puts all but the variables into the loop that runs once. `stub` is its continue target. */
 static void wrap_body(Unifier *u)
 {
     Function *function = u->function;

@@ -102,6 +102,7 @@ static void find_variables(Promoter *p)
     }
 }
 
+/* Finds out whether the variable is a temporary, and lists the blocks that store to it. */
 static void survey_access(Promoter *p, const Inst *access, const Place *place)
 {
     Variable *v = place->owner;
@@ -120,6 +121,8 @@ static void survey_access(Promoter *p, const Inst *access, const Place *place)
         VEC_PUSH(p->module->scratch, v->stores, block);
 }
 
+/* A block's dominance frontier holds the joins where its stores may meet others: those with a
+ * predecessor that it dominates, and that it does not strictly dominate itself. */
 static void find_frontiers(Promoter *p)
 {
     p->blocks = NEW_ARRAY(p->module->scratch, BlockFacts, p->function->dom_order.count);

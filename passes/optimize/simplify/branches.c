@@ -1,4 +1,15 @@
-/* Branches whose outcome is known. */
+/* Removes the edges that a branch is known never to take.
+ *
+ *     if (true) { A } else { B }    =>    A
+ *
+ * In an ordinary graph that is all there is to it. But SPIR-V's control flow must stay structured,
+ * and a dead edge or its merge instruction may be what makes some other branch legal. The rule at
+ * stake: a conditional branch needs a merge instruction of its own, unless one of its targets is
+ * already accounted for. A target is accounted for if it is an exit (a merge block or a continue
+ * target), or if an earlier header has it as an arm or a case.
+ *
+ * So each test here looks for one branch that leans on what is about to go. If there is one, the
+ * constant branch stays, which costs little: a driver removes it. */
 #include "ir/cfg.h"
 #include "ir/constant.h"
 #include "passes/optimize/optimizer.h"
@@ -15,21 +26,27 @@ uint32_t taken_successor(const Block *block, const Inst *constant)
     return 0;
 }
 
-/* A conditional branch without a merge of its own may leave the selection around it. That
- * selection must then stay. */
+/* Whether a conditional branch inside the selection goes straight to its merge block. That branch
+ * needs no merge instruction only because the block is an exit, and so the selection must stay.
+ *
+ *     header: if (true) goto body, else merge        (selection)
+ *     body:   if (c) goto merge, else rest           (legal only inside that selection)
+ */
 static bool has_early_exit(const Block *header)
 {
     const Block *merge = header->merge;
     for (uint32_t i = 0; i < merge->preds.count; i++) {
         const Block *pred = block_pred(merge, i);
-        if (pred != header && pred->succs.count > 1 && pred->continue_of != merge &&
-            pred->loop != merge)
+        /* The merge block may also head a loop, whose back edge is no exit. */
+        bool is_back_edge = pred->continue_of == merge || pred->loop == merge;
+        if (pred != header && pred->succs.count > 1 && !is_back_edge)
             return true;
     }
     return false;
 }
 
-/* A loop must keep its back edge, even one that is never taken. */
+/* A loop must keep its back edge, even one that is never taken, as in `do { } while (false)`.
+ * unroll.c removes such a loop whole. */
 static bool drops_back_edge(const Block *block, const Block *kept)
 {
     for (uint32_t i = 0; i < block->succs.count; i++) {
@@ -40,8 +57,14 @@ static bool drops_back_edge(const Block *block, const Block *kept)
     return false;
 }
 
-/* Of the edges into one block, each from `from` looks as far as the next, so all take one lap. */
-static bool is_loosely_chosen(const Block *from, Edge edge)
+/* Whether a branch without a merge instruction chooses between the block at the end of `edge` and a
+ * block that is no exit.
+ *
+ * A switch may have thousands of edges into one block, and this is asked for each. To stay linear,
+ * a call searches the block's predecessors only from `edge` to the next edge that comes from
+ * `from`, wrapping round at the end of the list. Together, the calls then see each predecessor
+ * once. */
+static bool is_fallen_into(const Block *from, Edge edge)
 {
     const EdgeList *preds = &edge.block->preds;
     for (uint32_t i = edge.twin + 1; preds->items[i % preds->count].block != from; i++) {
@@ -55,18 +78,24 @@ static bool is_loosely_chosen(const Block *from, Edge edge)
     return false;
 }
 
-/* A branch without a merge may choose between going on and falling into another case or arm, but
- * only while that is one. */
-static bool drops_fall_through_target(const Block *block, const Block *kept)
+/* Whether an arm or a case is about to lose its edge from the header while another falls into it on
+ * a condition. That branch is legal only as long as its target is an arm.
+ *
+ *     header: switch (0) { case 0: goto first; case 1: goto second; }
+ *     first:  if (c) goto second, else rest          (illegal once `second` is no case)
+ */
+static bool drops_arm_that_is_fallen_into(const Block *block, const Block *kept)
 {
     for (uint32_t i = 0; i < block->succs.count; i++) {
         Edge edge = block->succs.items[i];
-        if (edge.block != kept && !block_is_exit(edge.block) && is_loosely_chosen(block, edge))
+        if (edge.block != kept && !block_is_exit(edge.block) && is_fallen_into(block, edge))
             return true;
     }
     return false;
 }
 
+/* Checks the rule above for a whole function. Khronos' validator is laxer: it also accepts a target
+ * that any earlier branch has named, which any removal of dead code could undo. */
 bool lacks_selection_merge(Function *function)
 {
     cfg_require(function);
@@ -89,10 +118,11 @@ bool prune_branch(Block *block, uint32_t succ)
 {
     Module *module = block->function->module;
     Block *target = block_succ(block, succ);
-    if (drops_fall_through_target(block, target))
+    if (drops_arm_that_is_fallen_into(block, target))
         return false;
     if (block->last->opcode == SpvOpSwitch && target != block->merge) {
-        /* Breaks may still need the construct; unwrap.c removes it if they do not. */
+        /* The case that is taken may break out of the switch, which therefore stays, with that case
+         * as its default. unwrap.c removes it if it can. */
         if (block->succs.count == 1)
             return false;
         cfg_keep_successor(block, succ);

@@ -82,7 +82,8 @@ static uint32_t overlapping(uint32_t region)
     return region == REGION_INDIRECT ? ALL_REGIONS << FIRST_GLOBAL_REGION : BIT(REGION_INDIRECT);
 }
 
-/* What an instruction other than a plain load or store may read or write. */
+/* What an instruction other than a plain load or store may read or write: anything but local
+ * variables, and those too if it is given a pointer that may lead to one. */
 static uint32_t touched_regions(const Inst *inst, uint32_t traits)
 {
     if (traits & TRAIT_BUFFERS_ONLY)
@@ -221,6 +222,8 @@ Inst *forward_load(Forwarder *f, Inst *load)
     return NULL;
 }
 
+/* A region remembers its latest writes, to compare each with a pointer that is asked about. When
+ * one drops out of the ring, all that was known before it is forgotten. */
 static void log_write(Forwarder *f, Region *region, const Inst *pointer)
 {
     if (!region->writes)

@@ -1,4 +1,5 @@
-/* Moves an instruction out of the loops in which its operands do not change. */
+/* Moves an instruction out of the loops in which its operands do not change. It goes to the end of
+ * the block that immediately dominates the loop, so no block is added. */
 #include "analysis/speculation.h"
 #include "ir/cfg.h"
 #include "ir/traits.h"
@@ -9,8 +10,9 @@ enum {
     MAX_LEVELS = 4 /* in one round, so that deep nests stay linear */
 };
 
-/* Being outside the loop is not enough: once a branch is pruned, a value from its arm may be used
- * in a loop whose recorded dominator still is the block before that arm. */
+/* The operands must be there at the new place, and it is not enough that they are outside the loop.
+ * Take `if (true) { x = ... }` before a loop that uses x. Once this walk has pruned that branch,
+ * the loop's recorded dominator still is the block before the if, where x does not exist yet. */
 static bool is_invariant(const Inst *inst, const Block *loop)
 {
     EACH_OPERAND(operand, inst) {
@@ -21,8 +23,9 @@ static bool is_invariant(const Inst *inst, const Block *loop)
     return true;
 }
 
-/* A loop's header and test run whenever it is entered, so moving out of them speculates nothing,
- * unless something in them has ended the invocation. */
+/* Whether `inst` runs whenever its new place does, so that moving it speculates nothing. That holds
+ * in the loop's header and in a test that follows it directly, if the new place always goes on to
+ * the loop, and nothing before `inst` may have ended the invocation. */
 static bool runs_on_entry(const Inst *inst, const Block *loop, const Block *latest_stop)
 {
     if (latest_stop && latest_stop->order >= loop->order)

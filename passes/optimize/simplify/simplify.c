@@ -41,6 +41,7 @@ typedef struct Simplifier {
     bool pruned;
 } Simplifier;
 
+/* Deletes `def` if nothing uses it, and lists it so that its operands are looked at in turn. */
 static void doom_if_unused(Simplifier *s, Inst *def)
 {
     if (def && !def->uses && def->block && !inst_is_dead(def) && !inst_opens_block(def) &&
@@ -69,6 +70,8 @@ static void replace(Simplifier *s, Inst *inst, Inst *replacement)
         delete_unused(s, inst);
 }
 
+/* A rule that rewrites in place may leave former operands unused, so the first few are remembered.
+ */
 static Inst *fold(Simplifier *s, Inst *inst)
 {
     Inst *former[WATCHED_OPERANDS];
@@ -84,6 +87,7 @@ static Inst *fold(Simplifier *s, Inst *inst)
     return result;
 }
 
+/* A back edge comes from a block that the walk has yet to see, and so is taken to be live. */
 static bool edge_is_live(const Simplifier *s, const Block *from, const Block *to)
 {
     return walk_has(s->live, &from->label) || (from->reachable && from->order >= to->order);
@@ -337,6 +341,9 @@ static void note_decision(Simplifier *s, const Block *block)
     NOTE_SET(s->decisions, inst_arg(branch, 0), decision);
 }
 
+/* After a rewrite, the walk goes back to just behind the previous instruction, and so sees whatever
+ * the rule made. A dead instruction keeps its links, which is how the walk finds its way from one.
+ */
 static void visit_block(Simplifier *s, Block *block)
 {
     walk_mark(s->live, &block->label);

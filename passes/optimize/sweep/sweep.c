@@ -75,6 +75,10 @@ static void mark_loose_branches(Sweeper *s, uint32_t from, uint32_t end)
     }
 }
 
+/* A live construct keeps the constructs around it, its own branch, and every branch that decides
+ * when it is left or repeated: its breaks and continues, and those with no merge instruction of
+ * their own.
+ */
 static void mark_construct(Sweeper *s, Block *header)
 {
     for (; header && walk_visit(s->live, &header->label); header = header->construct) {
@@ -102,7 +106,8 @@ static void mark_stores(Sweeper *s, Inst *variable)
     }
 }
 
-/* The parts of a construct's operand that are live, given the first part that it fills. */
+/* Whether, or in which lanes, one operand of an OpCompositeConstruct is live. `*at` is the first
+ * part of the result that it fills, and moves on to the next operand's. */
 static uint32_t constructed_parts(const Inst *construct, const Inst *operand, uint32_t parts,
                                   uint32_t *at)
 {

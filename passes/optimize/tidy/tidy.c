@@ -1,7 +1,19 @@
-/* Removes the blocks and branches that structure does not need, in one walk in structured order.
+/* Removes the blocks and branches that structure does not need. Inlining, pruning and front ends
+ * all leave many. There are five edits:
  *
- * Each block looks back at its predecessors, which are tidy by then: an inner if has become
- * selects before the outer one is judged, and a run of blocks is joined in linear time. */
+ *     select          a short if becomes OpSelect (select.c)
+ *     fall through    if (c) { return; }  return;     =>    if (c) { }  return;
+ *     bypass          A -> (empty) -> exit            =>    A -> exit
+ *     early test      loop { if (c) break;  B }       =>    while (!c) { B }
+ *     join            A -> B, and nothing else        =>    one block
+ *
+ * One walk in structured order does them all. Each block looks back at its predecessors, which are
+ * tidy by then: an inner if has become selects before the outer one is judged, and a run of blocks
+ * is joined in linear time.
+ *
+ * What makes this hard is that blocks have roles. A block may head a construct, be the merge block
+ * of one, or be a loop's continue target, and it can have each role only once. The merge block is
+ * also where invocations that took different paths meet again. */
 #include "analysis/speculation.h"
 #include "ir/cfg.h"
 #include "ir/traits.h"
@@ -16,9 +28,12 @@ static bool has_role(const Block *block)
     return block->merge || block->merge_of || block->continue_of;
 }
 
-/* Whether its instructions may run after the invocations have reconverged instead of before.
- * Invocations leave a loop on different trips: a descriptor's index that is uniform on each trip
- * is not so afterwards, and a store may be what lets the others out. */
+/* Whether the block's instructions may run after the merge block of `header` instead of before it,
+ * where more invocations run them together. Subgroup operations and derivatives may not.
+ *
+ * A loop asks more, since invocations leave it on different trips. A descriptor's index that is
+ * uniform on each trip is not uniform afterwards, and a store on the way out may be what the others
+ * are waiting for. So only harmless instructions leave a loop. */
 static bool may_leave_construct(const Optimizer *o, const Block *block, const Block *header)
 {
     uint32_t count = 0;
@@ -31,32 +46,56 @@ static bool may_leave_construct(const Optimizer *o, const Block *block, const Bl
     return true;
 }
 
+/* The header keeps its OpLoopMerge and takes over the block's terminator. */
 static bool can_join_loop_header(const Block *header, const Block *block)
 {
-    if (block->merge || block->merge_of || !block->succs.count ||
-        block->last->opcode == SpvOpSwitch)
+    /* It has room for one merge instruction, and cannot be where its own loop or another ends. */
+    if (block->merge || block->merge_of)
+        return false;
+    /* OpLoopMerge may only stand before OpBranch or OpBranchConditional. */
+    if (!block->succs.count || block->last->opcode == SpvOpSwitch)
         return false;
     if (!block->continue_of)
         return true;
-    /* Only a loop of one block may be its own continue target, and then no other loop's. */
+    /* It would be its own continue target. Only a loop of one block may be, so the back edge must
+     * start in `block`, and the header must not be the continue target of an outer loop too. */
     return !header->continue_of &&
            (block_succ(block, 0) == header || block_succ(block, block->succs.count - 1) == header);
 }
 
+/* `pred` becomes the merge block, so its instructions leave the construct:
+ *
+ *     if (c) { A } else { return; }  B        =>    if (c) { } else { return; }  A B
+ *     loop { if (c) { A; break; } ... }  B    =>    loop { if (c) break; ... }  A B
+ */
+static bool can_join_merge_block(const Optimizer *o, const Block *pred, const Block *merge)
+{
+    const Block *header = merge->merge_of;
+    /* The edge into `pred` becomes an exit from the construct. Where there are several, we do not
+     * check that each would be a legal one. */
+    if (has_role(pred) || pred->preds.count != 1)
+        return false;
+    /* The first block of a case stays, or the case would become a branch to the merge block. */
+    if (block_pred(pred, 0)->last->opcode == SpvOpSwitch)
+        return false;
+    /* Only the two shapes above. A selection can be left only from directly inside it; a loop is
+     * left from the arm of an if. */
+    bool is_directly_inside = pred->construct == header;
+    return (block_is_loop(header) ? !is_directly_inside : is_directly_inside) &&
+           may_leave_construct(o, pred, header);
+}
+
+/* `pred` is the only predecessor of `block`, and takes over its instructions and its roles. */
 static bool can_join(const Optimizer *o, const Block *pred, const Block *block)
 {
     if (pred->last->opcode != SpvOpBranch || !pred->reachable || !phis_can_go(block))
         return false;
     if (block_is_loop(pred))
         return can_join_loop_header(pred, block);
-    if (block->continue_of) /* its predecessor takes over the role */
+    /* A continue target lies directly inside its loop, not in an if or a switch there. */
+    if (block->continue_of)
         return !has_role(pred) && pred->construct == block->continue_of;
-    if (block->merge_of)
-        return !has_role(pred) && pred->preds.count == 1 &&
-               may_leave_construct(o, pred, block->merge_of) &&
-               block_pred(pred, 0)->last->opcode != SpvOpSwitch &&
-               !block_is_loop(block->merge_of) == (pred->construct == block->merge_of);
-    return true;
+    return !block->merge_of || can_join_merge_block(o, pred, block);
 }
 
 static bool same_phi_values(const Block *block, uint32_t a, uint32_t b)
@@ -68,21 +107,27 @@ static bool same_phi_values(const Block *block, uint32_t a, uint32_t b)
     return true;
 }
 
+/* Whether the edge into `empty` may go straight to `target`, a merge block or continue target. */
 static bool can_bypass(const Block *empty, const Block *target)
 {
+    bool is_back_edge =
+        empty->order >= target->order; /* which must start in the loop's last block */
     if (empty->first->opcode != SpvOpBranch || has_role(empty) || empty->preds.count != 1 ||
-        !empty->reachable || empty->order >= target->order)
+        !empty->reachable || is_back_edge)
         return false;
     Edge in = empty->preds.items[0];
     const Block *from = in.block;
-    /* A case must start a construct of its own, unless it goes straight to the merge block. */
+    /* A case may be the switch's own merge block, but no other exit. A phi there could not tell
+     * this case from the others, since it names only the block that an edge comes from. */
     if (from->last->opcode == SpvOpSwitch)
         return target == from->merge && target->first->opcode != SpvOpPhi;
-    if (from->succs.count != 2 || !(target->merge_of || target->continue_of))
+    if (from->succs.count != 2) /* joining does better */
         return false;
     Edge other = from->succs.items[1 - in.twin];
     if (other.block != target)
         return true;
+    /* Both edges would then lead to `target`, which SPIR-V 1.6 forbids, so the branch has to become
+     * a plain one. Its selection goes with it, and so must end at `target`. */
     bool can_drop_branch = !from->merge || from->merge == target || block_is_loop(from);
     return can_drop_branch && same_phi_values(target, other.twin, empty->succs.items[0].twin);
 }
@@ -96,7 +141,8 @@ static void bypass(Block *empty, Block *target)
     block_delete(empty);
 }
 
-/* Returns whether a condition lost a use. */
+/* Returns whether a condition lost a use. Backwards, since an edge that goes is replaced in the
+ * list by the last one; when two go at once, the list may have become shorter than `i`. */
 static bool bypass_empty_preds(Block *block)
 {
     bool pruned = false;
@@ -112,7 +158,13 @@ static bool bypass_empty_preds(Block *block)
     return pruned;
 }
 
-/* `if (c) break;` first in a loop needs no selection, and without one it fits the loop's header. */
+/* A branch to the loop's merge block needs no selection of its own. Without one, a test that comes
+ * first in the loop can move into the header, which is the form that unrolling looks for.
+ *
+ *     header: goto test                                header: if (c) goto exit, else rest
+ *     test:   if (c) goto exit, else rest       =>
+ *             (a selection that ends at rest)
+ */
 static bool drop_selection_around_exit(Block *loop)
 {
     Block *test = block_succ(loop, 0);
@@ -129,8 +181,9 @@ static bool drop_selection_around_exit(Block *loop)
     return true;
 }
 
-/* A return just before the function's last one becomes a branch to it, so that the construct
- * around it can die, or become selects. */
+/* A return becomes a branch to the merge block if all that the merge block does is return. The
+ * construct then has one way out, so it can be removed when it is empty, or become selects. The
+ * test of `header->merge` is for a selection that this walk has already turned into selects. */
 static bool fall_through_to_return(Block *block)
 {
     const Block *header = block->construct;

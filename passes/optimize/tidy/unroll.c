@@ -1,9 +1,14 @@
 /* Unrolls loops with a known number of trips: those that ask for it, and those that repeat at most
  * once without running their body again.
  *
- * The loop itself becomes the first trip and stays as a wrapper around all of them, so that its
+ *     for (i = 0; i < 2; i++) { if (c(i)) break;  A(i) }
+ *     =>    loop { if (c(0)) break;  A(0);  if (c(1)) break;  A(1);  break; }
+ *
+ * The loop itself becomes the first trip, and stays as a wrapper around all of them, so that its
  * other exits remain legal breaks; unwrap.c removes it. The last trip is only copied up to the test
- * that ends it. Outer loops go first, since that may be what makes an inner bound constant. */
+ * that ends it. Outer loops go first, since that may be what makes an inner bound constant.
+ *
+ * The latch is the block that has the back edge. */
 #include "ir/cfg.h"
 #include "ir/clone.h"
 #include "ir/constant.h"
@@ -24,6 +29,7 @@ typedef struct Loop {
     LoopExit exit;
 } Loop;
 
+/* A construct is one run of the structured order, so its blocks need no list of their own. */
 static BlockList blocks_through(const Block *header, uint32_t last_order)
 {
     uint32_t count = last_order + 1 - header->order;
@@ -50,6 +56,7 @@ static bool indexes_local_handles(BlockList blocks)
     return false;
 }
 
+/* How often the back edge may be taken in a loop that is still to be unrolled. */
 static uint32_t repeat_limit(const Optimizer *o, const Block *header)
 {
     uint32_t control = block_control(header);
@@ -229,6 +236,8 @@ static void copy_trips(Module *module, const Loop *loop)
     link_trip(loop, (Trip){header, loop->exit.test, loop->latch}, u.second);
 }
 
+/* SPIR-V wants a back edge in every loop, so the wrapper gets one from a stub that nothing reaches.
+ */
 static void unroll(Module *module, const Loop *loop)
 {
     Block *header = loop->header;

@@ -1,12 +1,16 @@
-/* Removes wrappers: loops that never repeat and switches with one target. They exist only so that
+/* Removes wrappers: loops that never repeat, and switches with one target. They exist only so that
  * code can break out of them, and come from early returns, unrolling and pruning.
  *
  *     loop { if (c) { A; break; }  B; break; }      =>      if (c) { A } else { B }
  *
- * Each selection around a break gets a new merge block at the end of the wrapper, and takes in the
- * code that followed it. That code must have one way in, and must not fall through to another
- * case, or two arms would share it. A wrapper that
- * has to stay becomes a switch if it can, which is the cheaper form. */
+ * The edges stay as they are. What changes is where each selection ends: one that holds a break
+ * gets a new merge block at the end of the wrapper, and so takes in the code that followed it. With
+ * nested selections, the new merge blocks lead one into the next, like a funnel with the wrapper's
+ * exit at its end. No break is then left, and the wrapper can go.
+ *
+ * That fails if two arms both go on to the code that follows, since it would have to be in both, or
+ * if that code falls through to another case. A loop that has to stay becomes a switch if it can,
+ * which is the cheaper form. */
 #include "ir/cfg.h"
 #include "ir/constant.h"
 #include "ir/traits.h"
@@ -27,6 +31,7 @@ typedef struct Funnel {
     const Block *current;
 } Funnel;
 
+/* Whether at most one arm reaches the merge block, by a plain branch from directly inside. */
 static bool has_one_way_on(const Block *header)
 {
     const Block *merge = header->merge;
@@ -63,6 +68,9 @@ static bool needs_reconvergence(const Block *header, const Block *exit)
     return false;
 }
 
+/* Lists a branch that is to get a new merge block. It cannot have one where paths meet at a plain
+ * block of the construct around it, as in a fall-through: its new construct would be entered twice.
+ */
 static bool add_header(Funnel *f, Block *header)
 {
     if (NOTE(Block, f->owners, &header->label))
@@ -75,7 +83,9 @@ static bool add_header(Funnel *f, Block *header)
     return true;
 }
 
-/* Lists the branches that decide whether the edge from `pred` is taken. */
+/* Lists the branches that decide whether the edge from `pred` to the exit is taken: its own, and
+ * those of the selections between it and the wrapper. False if one of them cannot be given a new
+ * merge block. */
 static bool add_deciders(Funnel *f, Block *pred)
 {
     if (pred->order == BLOCK_UNORDERED)
@@ -94,6 +104,8 @@ static bool add_deciders(Funnel *f, Block *pred)
     return true;
 }
 
+/* Whether an edge into the exit comes from inside the construct that `current` is about to have. A
+ * new merge block has no place in the order yet, so its header answers for it. */
 static bool is_below_current(const Block *pred, const void *funnel)
 {
     const Funnel *f = funnel;
@@ -123,6 +135,7 @@ static bool plan_funnel(Funnel *f)
     return true;
 }
 
+/* Inner selections go first, so that the merge block of each leads into that of the next. */
 static void build_funnel(Funnel *f)
 {
     Block *merges[MAX_NEW_MERGES];
@@ -147,6 +160,7 @@ bool funnel_exits(Block *header, Block *exit)
     return true;
 }
 
+/* A break out of a loop may cross a switch. A break out of a switch may not cross another. */
 static bool breaks_from_inner_switch(const Block *loop)
 {
     const Block *merge = loop->merge;
