@@ -5,7 +5,7 @@
 #include <errno.h>
 #include <sys/socket.h>
 
-#include "vk_runner/device/job.h"
+#include "vk_runner/job.h"
 
 typedef enum {
     REQUEST_LIST, /* the reply's text lists the devices */

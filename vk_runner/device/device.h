@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/context.h"
-#include "vk_runner/device/job.h"
+#include "vk_runner/job.h"
 
 enum {
     MAX_DEVICE_EXTENSIONS = 64

@@ -4,7 +4,7 @@
 
 #include <sys/types.h>
 
-#include "vk_runner/device/job.h"
+#include "vk_runner/job.h"
 
 typedef struct {
     RunnerConfig config;

@@ -4,7 +4,7 @@
 
 #include "base/map.h"
 #include "ir/type.h"
-#include "vk_runner/device/job.h"
+#include "vk_runner/job.h"
 #include "vk_runner/reflect/shape.h"
 
 typedef struct {
