@@ -76,16 +76,22 @@ static void push_uses(Module *module, const Inst *pointer, AccessList *list)
         VEC_PUSH(module->scratch, *list, use);
 }
 
+void collect_pointer_uses(Module *module, Inst *pointer, AccessList *uses)
+{
+    uint32_t i = uses->count;
+    for (push_uses(module, pointer, uses); i < uses->count; i++) {
+        if (inst_derives_pointer(uses->items[i]->user))
+            push_uses(module, uses->items[i]->user, uses);
+    }
+}
+
 void collect_accesses(Module *module, Inst *pointer, AccessList *accesses)
 {
     uint32_t kept = accesses->count;
-    push_uses(module, pointer, accesses);
+    collect_pointer_uses(module, pointer, accesses);
     for (uint32_t i = kept; i < accesses->count; i++) {
-        Operand *use = accesses->items[i];
-        if (inst_is_access_chain(use->user) || use->user->opcode == SpvOpCopyObject)
-            push_uses(module, use->user, accesses);
-        else
-            accesses->items[kept++] = use;
+        if (!inst_derives_pointer(accesses->items[i]->user))
+            accesses->items[kept++] = accesses->items[i];
     }
     accesses->count = kept;
 }

@@ -9,6 +9,7 @@
 #include "ir/memory_access.h"
 #include "ir/traits.h"
 #include "ir/type.h"
+#include "ir/walk.h"
 
 /* A read of an input or a write of an output. */
 typedef struct Touch {
@@ -95,18 +96,19 @@ static void list_port(Ports *ports, Inst *variable, EntryPoint *entry)
 
 /* --- Following pointers --- */
 
+/* How far into its port a pointer leads. */
 typedef struct Reach {
-    Inst *pointer;
     uint32_t depth; /* the indices applied so far */
     uint32_t member;
 } Reach;
 
-static Reach reach_through(const Port *port, Reach base, Inst *derived)
+static Reach *reach_through(Module *module, const Port *port, Reach base, const Inst *derived)
 {
-    Reach reach = {derived, base.depth + derived->operand_count - 1, base.member};
+    Reach *reach = NEW(module->scratch, Reach);
+    *reach = (Reach){base.depth + derived->operand_count - 1, base.member};
     uint32_t member_depth = port->is_arrayed ? 1 : 0;
-    if (port->record && base.depth <= member_depth && reach.depth > member_depth)
-        const_as_index(inst_arg(derived, 1 + member_depth - base.depth), &reach.member);
+    if (port->record && base.depth <= member_depth && reach->depth > member_depth)
+        const_as_index(inst_arg(derived, 1 + member_depth - base.depth), &reach->member);
     return reach;
 }
 
@@ -126,12 +128,12 @@ static bool writes_through_pointer(const Inst *inst)
     return inst_glsl_op(inst) == GLSLstd450Modf || inst_glsl_op(inst) == GLSLstd450Frexp;
 }
 
-static void note_access(Ports *ports, Port *port, Use use, uint32_t member)
+static void note_access(Ports *ports, Port *port, const Operand *use, uint32_t member)
 {
-    const Inst *user = use.user;
-    VEC_PUSH(ports->module->scratch, port->accesses, ((Access){use.user, member}));
+    const Inst *user = use->user;
+    VEC_PUSH(ports->module->scratch, port->accesses, ((Access){use->user, member}));
     bool is_load = user->opcode == SpvOpLoad;
-    bool is_store = user->opcode == SpvOpStore && use.index == 0;
+    bool is_store = user->opcode == SpvOpStore && use_index(use) == 0;
     if (port_is_input(port) || !is_load)
         note_touch(ports, user, (Touch){port, member});
     /* Anything else, such as InterpolateAtCentroid, needs the pointer itself. */
@@ -140,21 +142,19 @@ static void note_access(Ports *ports, Port *port, Use use, uint32_t member)
         port->is_direct = true;
 }
 
-static void follow_pointers(Ports *ports, Port *port)
+static void note_accesses(Ports *ports, Port *port)
 {
     Module *module = ports->module;
-    VEC(Reach) work = {0};
-    VEC_PUSH(module->scratch, work, ((Reach){port->variable, 0, WHOLE_VARIABLE}));
-    while (work.count) {
-        Reach reach = VEC_POP(work);
-        UseList uses = uses_in_code(module, reach.pointer);
-        for (uint32_t i = 0; i < uses.count; i++) {
-            Inst *user = uses.items[i].user;
-            if (inst_is_access_chain(user) || user->opcode == SpvOpCopyObject)
-                VEC_PUSH(module->scratch, work, reach_through(port, reach, user));
-            else
-                note_access(ports, port, uses.items[i], reach.member);
-        }
+    AccessList uses = {0};
+    collect_pointer_uses(module, port->variable, &uses);
+    NOTES(Reach) reaches = {walk_begin(module)};
+    EACH(Operand, use, uses) {
+        Reach reach = use->def == port->variable ? (Reach){0, WHOLE_VARIABLE}
+                                                 : *NOTE(Reach, reaches, use->def);
+        if (inst_derives_pointer(use->user))
+            NOTE_SET(reaches, use->user, reach_through(module, port, reach, use->user));
+        else if (use->user->block)
+            note_access(ports, port, use, reach.member);
     }
 }
 
@@ -193,7 +193,7 @@ Ports ports_find(Module *module)
     Map is_fixed = globals_beyond_threading(module);
     EACH(Port, port, ports.all) {
         port->is_direct |= map_get(&is_fixed, port->variable) != NULL;
-        follow_pointers(&ports, port);
+        note_accesses(&ports, port);
     }
     return ports;
 }

@@ -2,6 +2,7 @@
  * every read of them volatile (VUID-StandaloneSpirv-VulkanMemoryModel-04678 and -04679): by a
  * decoration on the variable or, under the Vulkan memory model, which forbids that, on each load.
  * A volatile read is right in any stage, so a variable that stages share is treated whole. */
+#include "analysis/pointers.h"
 #include "ir/annotation.h"
 #include "ir/builtin.h"
 #include "ir/memory_access.h"
@@ -24,14 +25,8 @@ static void mark_read(Module *module, Inst *read)
     load->operands[1].literal |= SpvMemoryAccessVolatileMask;
 }
 
-static bool is_read(const Operand *use)
-{
-    return use->user->opcode == SpvOpLoad ||
-           (use->user->opcode == SpvOpCopyMemory && use_index(use) == 1);
-}
-
-/* The pointer that a use of a pointer makes of it, if any. */
-static Inst *derived_pointer(const Operand *use)
+/* The parameter, phi, select or the like through which the pointer goes on, if any. */
+static Inst *passed_pointer(const Operand *use)
 {
     Inst *user = use->user;
     if (user->opcode == SpvOpFunctionCall)
@@ -47,12 +42,14 @@ static void mark_reads(Module *module, Inst *variable, Walk seen)
         Inst *pointer = VEC_POP(pointers);
         if (!walk_visit(seen, pointer))
             continue;
-        InstList reads = {0}; /* a new operand moves the uses */
-        EACH_USE(use, pointer) {
-            if (is_read(use))
+        AccessList accesses = {0};
+        collect_accesses(module, pointer, &accesses);
+        InstList reads = {0}; /* marked afterwards, since a new operand moves the uses */
+        EACH(Operand, use, accesses) {
+            if (use_reads_memory(use))
                 VEC_PUSH(module->scratch, reads, use->user);
-            else if (derived_pointer(use))
-                VEC_PUSH(module->scratch, pointers, derived_pointer(use));
+            else if (passed_pointer(use))
+                VEC_PUSH(module->scratch, pointers, passed_pointer(use));
         }
         EACH(Inst, read, reads)
             mark_read(module, read);

@@ -265,7 +265,7 @@ static void redirect_chain(const Split *s, Inst *chain, Inst *vertex, ViewList *
 static void redirect_use(const Split *s, Use use, Inst *vertex, ViewList *views)
 {
     Inst *user = use.user;
-    if (inst_is_access_chain(user) || user->opcode == SpvOpCopyObject) {
+    if (inst_derives_pointer(user)) {
         redirect_chain(s, user, vertex, views);
         return;
     }

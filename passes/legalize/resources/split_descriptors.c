@@ -1,6 +1,7 @@
 /* --descriptor-scalar-replacement: an array or struct of descriptors becomes a variable for each
  * part that is used. The parts take consecutive bindings from the variable's own, each as many as
  * it has descriptors, so that the numbers do not depend on which are used. */
+#include "analysis/pointers.h"
 #include "ir/annotation.h"
 #include "ir/constant.h"
 #include "ir/decorations.h"
@@ -174,7 +175,7 @@ static void split_variable(Splitter *s, Inst *variable)
         Inst *user = variable->uses->user;
         if (inst_is_access_chain(user) && user->operand_count > 1)
             split_chain(s, variable, user);
-        else if (inst_is_access_chain(user) || user->opcode == SpvOpCopyObject)
+        else if (inst_derives_pointer(user))
             inst_replace(s->module, user, variable);
         else if (user->opcode == SpvOpLoad)
             split_load(s, variable, user);

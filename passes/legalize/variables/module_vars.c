@@ -18,12 +18,9 @@ typedef struct Mover {
 /* QCOM image processing must see its textures come straight from their variables. */
 static bool must_stay_global(const Inst *variable)
 {
-    enum {
-        FIRST_QCOM_TEXTURE = 4487,
-        LAST_QCOM_TEXTURE = 4499
-    };
     for (const Annotation *a = variable->annotations; a; a = a->next) {
-        if (a->decoration >= FIRST_QCOM_TEXTURE && a->decoration <= LAST_QCOM_TEXTURE)
+        if (a->decoration >= SpvDecorationWeightTextureQCOM &&
+            a->decoration <= SpvDecorationBlockMatchSamplerQCOM)
             return true;
     }
     return false;
@@ -159,16 +156,11 @@ static bool hands_pointer_on(const Operand *use)
  * where its origin is lost. */
 static bool is_passed_around(Module *module, Inst *variable)
 {
-    InstList pointers = {0};
-    VEC_PUSH(module->scratch, pointers, variable);
-    while (pointers.count) {
-        EACH_USE(use, VEC_POP(pointers)) {
-            Inst *user = use->user;
-            if (inst_is_access_chain(user) || user->opcode == SpvOpCopyObject)
-                VEC_PUSH(module->scratch, pointers, user);
-            else if (hands_pointer_on(use))
-                return true;
-        }
+    AccessList accesses = {0};
+    collect_accesses(module, variable, &accesses);
+    EACH(Operand, use, accesses) {
+        if (hands_pointer_on(use))
+            return true;
     }
     return false;
 }

@@ -3,6 +3,7 @@
  * A construction from constants becomes a constant. A local whose only write is one whole constant
  * store takes that as its initializer: a read that the store did not reach was undefined. If it
  * has an initializer already, no read may see that. */
+#include "analysis/pointers.h"
 #include "ir/annotation.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
@@ -49,31 +50,23 @@ static void promote_construction(Module *module, Inst *construct)
 
 typedef struct Promoter {
     Module *module;
-    InstList pointers, reads; /* of the variable in hand */
-    Function *numbered;       /* the function whose instructions have their position as note */
-    Walk positions;           /* of the instructions in their function */
+    AccessList accesses; /* of the variable in hand */
+    Function *numbered;  /* the function whose instructions have their position as note */
+    Walk positions;      /* of the instructions in their function */
 } Promoter;
 
 /* The variable's one write, if that stores a constant over all of it and all else only reads. */
 static Inst *only_write(Promoter *p, Inst *variable)
 {
     Inst *store = NULL;
-    p->pointers.count = p->reads.count = 0;
-    VEC_PUSH(p->module->scratch, p->pointers, variable);
-    while (p->pointers.count) {
-        const Inst *pointer = VEC_POP(p->pointers);
-        EACH_USE(use, pointer) {
-            Inst *user = use->user;
-            if (inst_is_access_chain(user) || user->opcode == SpvOpCopyObject)
-                VEC_PUSH(p->module->scratch, p->pointers, user);
-            else if (user->opcode == SpvOpLoad ||
-                     (user->opcode == SpvOpCopyMemory && use_index(use) == 1))
-                VEC_PUSH(p->module->scratch, p->reads, user);
-            else if (user->opcode == SpvOpStore && pointer == variable && !store)
-                store = user;
-            else
-                return NULL;
-        }
+    p->accesses.count = 0;
+    collect_accesses(p->module, variable, &p->accesses);
+    EACH(Operand, use, p->accesses) {
+        if (use_reads_memory(use))
+            continue;
+        if (store || use->user->opcode != SpvOpStore || use->def != variable)
+            return NULL;
+        store = use->user;
     }
     return store && is_constant(inst_arg(store, 1)) && !access_is_volatile(store) ? store : NULL;
 }
@@ -95,10 +88,11 @@ static bool precedes_every_read(Promoter *p, const Inst *store)
 {
     if (p->numbered != store->block->function)
         number_instructions(p, store->block->function);
-    EACH(Inst, read, p->reads) {
-        if (walk_number(p->positions, read) < walk_number(p->positions, store) ||
-            !store->block->reachable || !read->block->reachable ||
-            !block_dominates(store->block, read->block))
+    EACH(Operand, use, p->accesses) {
+        const Inst *read = use->user;
+        if (read != store && (walk_number(p->positions, read) < walk_number(p->positions, store) ||
+                              !store->block->reachable || !read->block->reachable ||
+                              !block_dominates(store->block, read->block)))
             return false;
     }
     return true;
