@@ -11,7 +11,7 @@ typedef struct Options {
     uint32_t fixed_sample_mask;
     bool emit_vertex_point_size;
     bool disable_workgroup_init;
-    bool relax_block_layout, uniform_buffer_standard_layout, scalar_block_layout;
+    bool uniform_buffer_standard_layout, scalar_block_layout;
     const char *const *external_textures; /* the arguments of each --external-texture= */
     uint32_t external_texture_count;
     const uint32_t *next_stage; /* the module of --next-stage= */

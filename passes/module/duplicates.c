@@ -169,7 +169,7 @@ static bool is_first_of_kind(const Annotation *annotation, const Annotation *con
     return !first || !same_annotation(first, annotation);
 }
 
-void remove_duplicates_with(Module *module, bool ignore_names)
+void remove_duplicates(Module *module, bool ignore_names)
 {
     Map seen = {.arena = module->scratch};
     filter_annotations(module, is_first_of_kind, &seen);
@@ -178,15 +178,11 @@ void remove_duplicates_with(Module *module, bool ignore_names)
     merge_structs(module, ignore_names);
 }
 
-void remove_duplicates(Module *module)
-{
-    remove_duplicates_with(module, false);
-}
-
 /* A decoration, above all SpecId, makes a specialization constant its own value. The intern table
  * is only borrowed to find the equal ones: interning anew takes them out again. */
-void unify_spec_constants(Module *module)
+void unify_spec_constants(const PassRun *run)
 {
+    Module *module = run->module;
     EACH_GLOBAL(inst, module) {
         bool derived = inst->opcode == SpvOpSpecConstantOp ||
                        inst->opcode == SpvOpSpecConstantComposite ||

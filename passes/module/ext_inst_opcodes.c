@@ -50,8 +50,9 @@ static void fix_inst(Inst *inst, void *data)
     walk_mark(fixer->passed, inst);
 }
 
-void fix_ext_inst_opcodes(Module *module)
+void fix_ext_inst_opcodes(const PassRun *run)
 {
+    Module *module = run->module;
     Fixer fixer = {.passed = walk_begin(module)};
     visit_insts(module, fix_inst, &fixer);
     if (!fixer.any_forward)

@@ -4,22 +4,21 @@
 #include "passes/pass.h"
 
 /* strip.c */
-void strip_debug(Module *module);
-void strip_nonsemantic(Module *module);
+void strip_debug(const PassRun *run);
+void strip_nonsemantic(const PassRun *run);
 
-/* Merges structs that nothing tells apart, not even their names, and drops repeated imports and
- * decorations. With `ignore_names`, the first of two structs gives the name. */
-void remove_duplicates(Module *module);
-void remove_duplicates_with(Module *module, bool ignore_names);
-void unify_spec_constants(Module *module);
+/* Merges equal structs, and drops repeated imports and decorations. With `ignore_names`, structs
+ * that differ only in their names are equal too, and the first gives the name. */
+void remove_duplicates(Module *module, bool ignore_names);
+void unify_spec_constants(const PassRun *run);
 
 void eliminate_dead_members(const PassRun *run);
 
 /* Drops the capabilities, and with them the extensions, that are surely not needed. */
-void trim_capabilities(Module *module);
+void trim_capabilities(const PassRun *run);
 
 /* An order for write_module_numbered in which ids depend on what they name. */
 InstList canonical_id_order(Module *module);
 
-void fix_ext_inst_opcodes(Module *module);
-void spread_volatile_semantics(Module *module);
+void fix_ext_inst_opcodes(const PassRun *run);
+void spread_volatile_semantics(const PassRun *run);

@@ -6,16 +6,6 @@
 #include "passes/module/module_passes.h"
 #include "rewrite/interface.h"
 
-static void run_strip_debug(const PassRun *run)
-{
-    strip_debug(run->module);
-}
-
-static void run_strip_nonsemantic(const PassRun *run)
-{
-    strip_nonsemantic(run->module);
-}
-
 static void run_compact_ids(const PassRun *run)
 {
     run->report->canonical_ids = false;
@@ -30,12 +20,7 @@ static void run_canonicalize_ids(const PassRun *run)
 
 static void run_remove_duplicates(const PassRun *run)
 {
-    remove_duplicates_with(run->module, true);
-}
-
-static void run_unify_const(const PassRun *run)
-{
-    unify_spec_constants(run->module);
+    remove_duplicates(run->module, true);
 }
 
 /* Reading has spread the groups over their targets, so this stands for no pass at all. */
@@ -43,11 +28,6 @@ static TextList expand_flatten_decorations(const PassRun *run)
 {
     (void)run;
     return (TextList){0};
-}
-
-static void run_trim_capabilities(const PassRun *run)
-{
-    trim_capabilities(run->module);
 }
 
 static void run_remove_dont_inline(const PassRun *run)
@@ -119,26 +99,16 @@ static void run_switch_descriptor_set(const PassRun *run)
     switch_reported_sets(run->report, pair.set, pair.binding);
 }
 
-static void run_fix_ext_inst_opcodes(const PassRun *run)
-{
-    fix_ext_inst_opcodes(run->module);
-}
-
-static void run_spread_volatile_semantics(const PassRun *run)
-{
-    spread_volatile_semantics(run->module);
-}
-
 static const Pass passes[] = {
     {.flag = "--strip-debug",
      .help = "Remove names, source text, lines and debug information",
-     .run = run_strip_debug},
+     .run = strip_debug},
     {.flag = "--strip-nonsemantic",
      .help = "Remove non-semantic instructions and HLSL's reflection decorations",
-     .run = run_strip_nonsemantic},
+     .run = strip_nonsemantic},
     {.flag = "--strip-reflect",
      .help = "The older name of --strip-nonsemantic",
-     .run = run_strip_nonsemantic},
+     .run = strip_nonsemantic},
     {.flag = "--compact-ids",
      .help = "Number the ids densely, as is done unless --canonicalize-ids is given",
      .run = run_compact_ids,
@@ -153,7 +123,7 @@ static const Pass passes[] = {
      .properties = PASS_OPTIONAL | PASS_REPAIRS},
     {.flag = "--unify-const",
      .help = "Merge equal constants, and equal expressions of specialization constants",
-     .run = run_unify_const,
+     .run = unify_spec_constants,
      .properties = PASS_OPTIONAL},
     {.flag = "--eliminate-dead-members",
      .help = "Remove the struct members that nothing reads",
@@ -164,7 +134,7 @@ static const Pass passes[] = {
      .expand = expand_flatten_decorations},
     {.flag = "--trim-capabilities",
      .help = "Remove capabilities and extensions that the module does not need",
-     .run = run_trim_capabilities,
+     .run = trim_capabilities,
      .properties = PASS_OPTIONAL},
     {.flag = "--remove-dont-inline",
      .help = "Clear DontInline on every function",
@@ -181,11 +151,11 @@ static const Pass passes[] = {
      .properties = PASS_NEEDS_ARGUMENT | PASS_ADDS_BINDINGS},
     {.flag = "--fix-opextinst-opcodes",
      .help = "Use OpExtInstWithForwardRefsKHR exactly where an instruction refers ahead",
-     .run = run_fix_ext_inst_opcodes,
+     .run = fix_ext_inst_opcodes,
      .properties = PASS_REPAIRS},
     {.flag = "--spread-volatile-semantics",
      .help = "Make reads volatile for the builtins that change during an invocation",
-     .run = run_spread_volatile_semantics,
+     .run = spread_volatile_semantics,
      .properties = PASS_REPAIRS},
 };
 

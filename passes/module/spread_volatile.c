@@ -56,8 +56,9 @@ static void mark_reads(Module *module, Inst *variable, Walk seen)
     }
 }
 
-void spread_volatile_semantics(Module *module)
+void spread_volatile_semantics(const PassRun *run)
 {
+    Module *module = run->module;
     Walk seen = walk_begin(module);
     EACH(EntryPoint, entry, module->entry_points) {
         EACH(Inst, reference, entry->interface) {

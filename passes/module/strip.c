@@ -90,8 +90,9 @@ static bool is_decoration(const Annotation *annotation, const Annotation *const 
     return annotation->decoration != ANNOTATION_NAME;
 }
 
-void strip_debug(Module *module)
+void strip_debug(const PassRun *run)
 {
+    Module *module = run->module;
     strip_sets(module, DEBUG_SETS);
     module_strip_locations(module, true, false);
     filter_annotations(module, is_decoration, NULL);
@@ -119,8 +120,9 @@ static bool is_semantic(const Annotation *annotation, const Annotation *const *l
     return true;
 }
 
-void strip_nonsemantic(Module *module)
+void strip_nonsemantic(const PassRun *run)
 {
+    Module *module = run->module;
     /* The two sets of debug information share the locations, so they go or stay together. */
     bool has_debug_info = imported_sets(module) & SET_BIT(EXT_SHADER_DEBUG);
     strip_sets(module, SET_BIT(EXT_NON_SEMANTIC) | (has_debug_info ? DEBUG_SETS : 0));

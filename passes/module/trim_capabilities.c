@@ -400,8 +400,9 @@ static bool worth_trimming(const Module *module)
     return any;
 }
 
-void trim_capabilities(Module *module)
+void trim_capabilities(const PassRun *run)
 {
+    Module *module = run->module;
     if (!worth_trimming(module))
         return;
     Needs *n = NEW(module->scratch, Needs);

@@ -14,8 +14,8 @@ static void run_for_size(const PassRun *run)
 {
     optimize_module(run->module, run->options,
                     (OptimizePlan){.may = all_mechanisms, .goal = GOAL_SIZE});
-    remove_duplicates(run->module);
-    trim_capabilities(run->module);
+    remove_duplicates(run->module, false);
+    trim_capabilities(run);
 }
 
 static bool is_count(const char *argument)

@@ -57,7 +57,6 @@ static bool relax(spvkiln_pipeline *pipeline, const char *argument, size_t rule)
     (void)argument;
     Plan *plan = &pipeline->plan;
     plan->relaxed_rules |= (unsigned)rule;
-    plan->options.relax_block_layout |= rule == BRIDGE_RELAX_BLOCK_LAYOUT;
     plan->options.uniform_buffer_standard_layout |= rule == BRIDGE_UNIFORM_BUFFER_STANDARD_LAYOUT;
     plan->options.scalar_block_layout |= rule == BRIDGE_SCALAR_BLOCK_LAYOUT;
     return true;

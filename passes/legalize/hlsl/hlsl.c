@@ -76,7 +76,7 @@ void legalize_hlsl(const PassRun *run)
     cast_images_of_other_formats(module);
     bool is_repaired = true;
     for (uint32_t round = 0; is_repaired && round < MAX_ROUNDS; round++) {
-        fix_storage_class(module);
+        fix_storage_class(run);
         optimize_module(module, run->options,
                         (OptimizePlan){.may = all_mechanisms, .goal = GOAL_LEGALITY});
         is_repaired = repair_hlsl_forms(module) || spill_aggregate_choices(module) ||
@@ -87,13 +87,13 @@ void legalize_hlsl(const PassRun *run)
         }
     }
     split_descriptors(module, SPLIT_DESCRIPTOR_STRUCTS);
-    fix_storage_class(module);
+    fix_storage_class(run);
     place_interlocks(module);
     Fault fault = find_hlsl_fault(module);
     if (fault.inst)
         refuse_hlsl_fault(module, fault, &names);
     if (needs_layout_fork(module))
         fork_explicit_layout(run);
-    fix_ext_inst_opcodes(module);
+    fix_ext_inst_opcodes(run);
     module_update_interfaces(module);
 }

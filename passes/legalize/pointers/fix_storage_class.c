@@ -11,9 +11,9 @@ static Inst *same_type(Retype *r, const Inst *origin, SpvStorageClass storage, I
     return type;
 }
 
-void fix_storage_class(Module *module)
+void fix_storage_class(const PassRun *run)
 {
     static const RetypePolicy policy = {
         .memory = same_type, .not_only_memory = true, .tolerant = true};
-    retype_module(module, &policy, NULL);
+    retype_module(run->module, &policy, NULL);
 }

@@ -5,5 +5,5 @@
 
 void inline_pointer_lets(const PassRun *run);
 void simplify_pointers(const PassRun *run);
-void fix_storage_class(Module *module);
+void fix_storage_class(const PassRun *run);
 void fix_func_call_param(const PassRun *run);
