@@ -75,9 +75,8 @@ static void add_global_operands(Module *module, const Inst *inst, Walk seen, Ins
 {
     EACH_OPERAND(operand, inst) {
         Inst *def = operand->def;
-        if (def && inst_is_variable(def) && !def->block && walk_visit(seen, def)) {
+        if (def && inst_is_variable(def) && !def->block && walk_visit(seen, def))
             VEC_PUSH(module->scratch, *globals, def);
-        }
     }
 }
 
@@ -86,9 +85,8 @@ static void add_callees(Module *module, const Inst *inst, Walk seen, FunctionLis
 {
     EACH_OPERAND(operand, inst) {
         Inst *def = operand->def;
-        if (def && def->opcode == SpvOpFunction && !inst_is_ext(inst) && walk_visit(seen, def)) {
+        if (def && def->opcode == SpvOpFunction && !inst_is_ext(inst) && walk_visit(seen, def))
             VEC_PUSH(module->scratch, *callees, def->function);
-        }
     }
 }
 
@@ -102,11 +100,9 @@ static Mentions *mentions_of(CallGraph *graph, Function *function)
     mentions->function = function;
     map_put(&graph->mentions, function, mentions);
     Walk seen = walk_begin(module);
-    EACH_BLOCK(block, function) {
-        EACH_INST(inst, block) {
-            add_global_operands(module, inst, seen, &mentions->globals);
-            add_callees(module, inst, seen, &mentions->callees);
-        }
+    EACH_FUNCTION_INST(inst, function) {
+        add_global_operands(module, inst, seen, &mentions->globals);
+        add_callees(module, inst, seen, &mentions->callees);
     }
     return mentions;
 }
@@ -164,6 +160,14 @@ InstList call_tree_globals(CallGraph *graph, Function *root)
     return globals;
 }
 
+void collect_calls(const Function *callee, InstList *calls)
+{
+    EACH_USE(use, &callee->def) {
+        if (use->user->opcode == SpvOpFunctionCall)
+            VEC_PUSH(callee->module->scratch, *calls, use->user);
+    }
+}
+
 bool function_is_exported(const Function *function)
 {
     return function->first && has_decoration(&function->def, SpvDecorationLinkageAttributes);
@@ -194,7 +198,7 @@ Map globals_beyond_threading(Module *module)
             continue;
         InstList globals = call_tree_globals(calls, function);
         EACH(Inst, global, globals)
-            map_put(&reached, global, global);
+            map_add(&reached, global);
     }
     return reached;
 }

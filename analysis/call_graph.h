@@ -17,6 +17,7 @@ FunctionList call_tree(CallGraph *graph, Function *root);
 /* The global variables that the call tree names, in order of first use. */
 InstList call_tree_globals(CallGraph *graph, Function *root);
 
+void collect_calls(const Function *callee, InstList *calls); /* appends those that call it */
 bool function_is_exported(const Function *function);
 
 /* Whether interfaces list such a variable: inputs and outputs, and from SPIR-V 1.4 all. */

@@ -43,3 +43,13 @@ void map_put2(Map *map, const void *key, uint64_t subkey, void *value)
     map->count += !entry->key;
     *entry = (MapEntry){key, subkey, value};
 }
+
+void *map_record(Map *map, const void *key, uint64_t subkey, size_t size)
+{
+    void *record = map_get2(map, key, subkey);
+    if (!record) {
+        record = arena_alloc(map->arena, size);
+        map_put2(map, key, subkey, record);
+    }
+    return record;
+}

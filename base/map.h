@@ -26,6 +26,18 @@ static inline void map_put(Map *map, const void *key, void *value)
     map_put2(map, key, 0, value);
 }
 
+/* For a map that serves as a set: puts the key in, and returns whether it is new. */
+static inline bool map_add(Map *set, void *key)
+{
+    uint32_t count = set->count;
+    map_put(set, key, key);
+    return set->count != count;
+}
+
+/* The T under a key, which the first use makes in the map's arena, with all zeros. */
+#define MAP_RECORD(T, map, key, subkey) ((T *)map_record(map, key, subkey, sizeof(T)))
+void *map_record(Map *map, const void *key, uint64_t subkey, size_t size);
+
 /* Adds a word to a hash. Take table positions from hash_finish. */
 static inline uint64_t hash_mix(uint64_t hash, uint64_t word)
 {

@@ -228,6 +228,13 @@ static inline void prefetch_blocks(const Block *block, int direction)
     EACH_LINKED_WITH(Block, name, (function)->first, next, prefetch_blocks(name, 1))
 #define EACH_INST(name, block) \
     EACH_LINKED_WITH(Inst, name, (block)->first, next, prefetch_insts(name, 1))
+/* All the instructions in the blocks of a function or module. `break` leaves only the block. */
+#define EACH_FUNCTION_INST(name, function) \
+    EACH_BLOCK(name##_block, function) \
+        EACH_INST(name, name##_block)
+#define EACH_MODULE_INST(name, module) \
+    EACH_FUNCTION(name##_function, module) \
+        EACH_FUNCTION_INST(name, name##_function)
 #define EACH_USE(name, inst) EACH_LINKED(Operand, name, (inst)->uses, next_use)
 #define EACH_PHI(name, block) \
     for (Inst *name = (block)->first, *name##_next; \

@@ -1,5 +1,6 @@
 #include "rewrite/pointers.h"
 
+#include "ir/builder.h"
 #include "ir/decorations.h"
 #include "ir/limits.h"
 #include "ir/type.h"
@@ -32,6 +33,26 @@ bool merge_with_base(Module *module, Inst *chain)
     return true;
 }
 
+void rebase_chain(Module *module, Inst *chain, Inst *base, Inst *index, uint32_t first_kept)
+{
+    Arg *args = NEW_ARRAY(module->scratch, Arg, chain->operand_count + 1);
+    uint32_t count = 0;
+    args[count++] = ID(base);
+    if (index)
+        args[count++] = ID(index);
+    for (uint32_t i = first_kept; i < chain->operand_count; i++)
+        args[count++] = ID(inst_arg(chain, i));
+    inst_rewrite(module, chain, chain->opcode, args, count);
+}
+
+Inst *build_choice_like(Inst *choice, Inst *value)
+{
+    if (choice->opcode == SpvOpPhi)
+        return build_phi(choice->block, value->type, value);
+    Builder b = builder_after(choice);
+    return build3(&b, SpvOpSelect, value->type, inst_arg(choice, 0), value, value);
+}
+
 bool inst_is_pointer_alias(const Inst *inst)
 {
     return (inst->opcode == SpvOpCopyObject && type_is_pointer(inst->type)) ||
@@ -55,13 +76,9 @@ void forward_pointer_alias(Module *module, Inst *alias)
 
 void forward_pointer_copies(Module *module)
 {
-    EACH_FUNCTION(function, module) {
-        EACH_BLOCK(block, function) {
-            EACH_INST(inst, block) {
-                if (inst_is_pointer_alias(inst))
-                    forward_pointer_alias(module, inst);
-            }
-        }
+    EACH_MODULE_INST(inst, module) {
+        if (inst_is_pointer_alias(inst))
+            forward_pointer_alias(module, inst);
     }
 }
 

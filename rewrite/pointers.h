@@ -12,9 +12,16 @@ void forward_pointer_alias(Module *module, Inst *alias);
 void forward_pointer_copies(Module *module);
 /* Makes a chain whose base is a chain start where that one does. Returns whether it could. */
 bool merge_with_base(Module *module, Inst *chain);
+/* Makes a chain go from `base` through `index`, unless that is NULL, and then through its own
+ * operands from `first_kept` on. */
+void rebase_chain(Module *module, Inst *chain, Inst *base, Inst *index, uint32_t first_kept);
 /* Deletes a chain that nothing uses, and so on down its bases. */
 void delete_unused_chains(Module *module, Inst *pointer);
 
 /* Gives a new load or store the memory operands and decorations of `model`, whose work it does in
  * whole or in part, and returns it. The caller lowers Aligned for a part that needs it. */
 Inst *access_like(Module *module, Inst *access, const Inst *model);
+
+/* A phi or select that chooses as `choice` does, for something that travels with the pointer or
+ * handle that it chooses. All its options start as `value`. */
+Inst *build_choice_like(Inst *choice, Inst *value);

@@ -114,12 +114,7 @@ static Reach *reach_through(Module *module, const Port *port, Reach base, const 
 
 static void note_touch(Ports *ports, const Inst *user, Touch touch)
 {
-    Function *function = user->block->function;
-    TouchList *touches = map_get(&ports->touches, function);
-    if (!touches) {
-        touches = NEW(ports->module->scratch, TouchList);
-        map_put(&ports->touches, function, touches);
-    }
+    TouchList *touches = MAP_RECORD(TouchList, &ports->touches, user->block->function, 0);
     VEC_PUSH(ports->module->scratch, *touches, touch);
 }
 
@@ -166,14 +161,10 @@ static bool is_interface_pointer(const Inst *pointer)
 /* Leaves loads and stores as the only ways to move a whole value. */
 static void split_interface_copies(Module *module)
 {
-    EACH_FUNCTION(function, module) {
-        EACH_BLOCK(block, function) {
-            EACH_INST(inst, block) {
-                if (inst->opcode == SpvOpCopyMemory && (is_interface_pointer(inst_arg(inst, 0)) ||
-                                                        is_interface_pointer(inst_arg(inst, 1))))
-                    split_copy_memory(inst);
-            }
-        }
+    EACH_MODULE_INST(inst, module) {
+        if (inst->opcode == SpvOpCopyMemory &&
+            (is_interface_pointer(inst_arg(inst, 0)) || is_interface_pointer(inst_arg(inst, 1))))
+            split_copy_memory(inst);
     }
 }
 

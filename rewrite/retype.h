@@ -20,7 +20,8 @@ typedef struct Retype Retype;
 
 /* The mappings stop at pointers, and must give the same answer when asked again. */
 typedef struct RetypePolicy {
-    /* What memory that held `type` holds now. `origin` is its variable, or else a pointer type. */
+    /* What memory that held `type` holds now. `origin` is its variable, or else a pointer type.
+     * NULL: memory follows `value`. */
     Inst *(*memory)(Retype *r, const Inst *origin, SpvStorageClass storage, Inst *type);
     /* What an aggregate value becomes. NULL: values keep their types. It is asked after `memory`
      * has seen every variable. */

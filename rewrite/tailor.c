@@ -36,16 +36,6 @@ static Function *copy_within(Function *original, uint64_t inst_limit)
     return clone_function(&cloner, original);
 }
 
-static FunctionList *copies_of(Tailor *s, const Function *original)
-{
-    FunctionList *copies = map_get(&s->copies, original);
-    if (!copies) {
-        copies = NEW(s->module->scratch, FunctionList);
-        map_put(&s->copies, original, copies);
-    }
-    return copies;
-}
-
 static void tailor_call(Tailor *s, Inst *call)
 {
     Function *callee = call_target(call);
@@ -58,7 +48,7 @@ static void tailor_call(Tailor *s, Inst *call)
         copy = callee;
         if (!inst_has_one_use(&callee->def) || function_is_exported(callee)) {
             copy = copy_within(callee, s->inst_limit);
-            FunctionList *copies = copies_of(s, callee);
+            FunctionList *copies = MAP_RECORD(FunctionList, &s->copies, callee, 0);
             VEC_PUSH(s->module->scratch, *copies, copy);
         }
         map_put2(&s->copy_by_key, key, callee->def.index, copy);
@@ -69,11 +59,9 @@ static void tailor_call(Tailor *s, Inst *call)
 
 static void tailor_calls_in(Tailor *s, Function *function)
 {
-    EACH_BLOCK(block, function) {
-        EACH_INST(inst, block) {
-            if (inst->opcode == SpvOpFunctionCall)
-                tailor_call(s, inst);
-        }
+    EACH_FUNCTION_INST(inst, function) {
+        if (inst->opcode == SpvOpFunctionCall)
+            tailor_call(s, inst);
     }
 }
 
@@ -84,7 +72,7 @@ void tailor_calls(Module *module, const Tailoring *policy)
     FunctionList originals = functions_callees_first(module);
     while (originals.count) {
         Function *original = VEC_POP(originals);
-        FunctionList *copies = copies_of(&s, original);
+        FunctionList *copies = MAP_RECORD(FunctionList, &s.copies, original, 0);
         if (copies->count && !original->def.uses && !function_is_exported(original))
             function_delete(original);
         else
@@ -100,12 +88,11 @@ void tailor_entry_points(Module *module)
     uint64_t inst_limit = growth_limit(module);
     EACH(EntryPoint, entry, module->entry_points) {
         Function *shared = entry->function;
-        if (map_get(&is_taken, shared)) {
+        if (!map_add(&is_taken, shared)) {
             entry_point_set_function(entry, copy_within(shared, inst_limit));
             EACH(Inst, mode, shared->modes)
                 VEC_PUSH(module->arena, entry->function->modes, clone_inst(module, mode));
         }
-        map_put(&is_taken, shared, shared);
     }
 }
 
@@ -139,9 +126,7 @@ static const void *binding_key(Inst *call, void *data)
         if (!variable)
             continue;
         uint64_t step = (uint64_t)i << 32 | variable->index;
-        if (!map_get2(&binder->keys, key, step))
-            map_put2(&binder->keys, key, step, NEW(binder->module->scratch, char));
-        key = map_get2(&binder->keys, key, step);
+        key = MAP_RECORD(char, &binder->keys, key, step);
     }
     return key == binder ? NULL : key;
 }
@@ -168,7 +153,7 @@ static void bind_parameters(Function *copy, Inst *call, void *data)
                           "it has a decoration that cannot pass to the variable behind it");
             bind_parameter(binder->module, param, variable);
             inst_replace_uses(param, rebuild_argument(param, variable));
-            map_put(&binder->is_bound, param, param);
+            map_add(&binder->is_bound, param);
         }
     }
     VEC_PUSH(binder->module->scratch, binder->bound, copy);
@@ -177,10 +162,7 @@ static void bind_parameters(Function *copy, Inst *call, void *data)
 static void drop_bound_parameters(const Binder *binder, Function *function)
 {
     InstList calls = {0};
-    EACH_USE(use, &function->def) {
-        if (use->user->opcode == SpvOpFunctionCall)
-            VEC_PUSH(binder->module->scratch, calls, use->user);
-    }
+    collect_calls(function, &calls);
     uint32_t kept = 0;
     EACH(Inst, param, function->params) {
         if (!map_get(&binder->is_bound, param)) {

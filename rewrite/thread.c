@@ -10,13 +10,7 @@
 Threader threader_new(Module *module, Provider provide, void *data)
 {
     Map empty = {.arena = module->scratch};
-    return (Threader){module,
-                      provide,
-                      data,
-                      .values = empty,
-                      .variable_of = empty,
-                      .bodies = empty,
-                      .is_extended = empty};
+    return (Threader){module, provide, data, empty, empty, empty, .is_extended = empty};
 }
 
 static _Noreturn void refuse(Function *function, const Inst *subject, const char *reason)
@@ -32,20 +26,16 @@ Inst *thread_parameter(Threader *threader, Function *function, Inst *type, const
     Module *module = threader->module;
     if (function->params.count >= MAX_PARAMETERS)
         refuse(function, subject, "it would have more than 255 parameters");
-    if (!map_get(&threader->is_extended, function)) {
+    if (map_add(&threader->is_extended, function)) {
         if (function_is_exported(function) || !function->first)
             refuse(function, subject, "it is exported or imported, so its parameters are fixed");
         if (callback_user(function))
             refuse(function, subject,
                    context_format(module->context, "%s fixes its parameters",
                                   opcode_name(callback_user(function)->opcode)));
-        map_put(&threader->is_extended, function, function);
         VEC_PUSH(module->scratch, threader->extended, function);
     }
-    EACH_USE(use, &function->def) {
-        if (use->user->opcode == SpvOpFunctionCall)
-            VEC_PUSH(module->scratch, *calls, use->user);
-    }
+    collect_calls(function, calls);
     return function_add_param(function, type);
 }
 
@@ -96,19 +86,8 @@ void thread_finish(Threader *threader)
 
 typedef struct Demand {
     const Inst *last_variable;
-    uint32_t parameters;
+    uint32_t new_parameters;
 } Demand;
-
-static Demand *demand_of(Map *demands, Function *function)
-{
-    Demand *demand = map_get(demands, function);
-    if (!demand) {
-        demand = NEW(demands->arena, Demand);
-        demand->parameters = function->params.count;
-        map_put(demands, function, demand);
-    }
-    return demand;
-}
 
 bool thread_has_room(Module *module, const InstList *variables)
 {
@@ -121,11 +100,11 @@ bool thread_has_room(Module *module, const InstList *variables)
                 Function *function = use->user->block ? use->user->block->function : NULL;
                 if (!function || function_is_entry_point(function))
                     continue;
-                Demand *demand = demand_of(&demands, function);
+                Demand *demand = MAP_RECORD(Demand, &demands, function, 0);
                 if (demand->last_variable == variable)
                     continue;
                 demand->last_variable = variable;
-                if (++demand->parameters > MAX_PARAMETERS)
+                if (function->params.count + ++demand->new_parameters > MAX_PARAMETERS)
                     return false;
                 VEC_PUSH(module->scratch, needed, &function->def);
             }

@@ -149,7 +149,7 @@ static void survey_next_stage(void *data)
         bool follows = false;
         EACH(EntryPoint, producer, next->run->module->entry_points) {
             if (can_follow(consumer->model, producer->model)) {
-                map_put(&next->producers, producer, producer);
+                map_add(&next->producers, producer);
                 follows = true;
             }
         }

@@ -73,11 +73,7 @@ static void place(Numberer *n, const InstList *slots)
     Map attempts = {.arena = n->module->scratch};
     EACH(Inst, inst, n->results) {
         uint32_t hash = walk_number(n->hashes, inst);
-        uint32_t *attempt = map_get2(&attempts, n, hash);
-        if (!attempt) {
-            attempt = NEW(n->module->scratch, uint32_t);
-            map_put2(&attempts, n, hash, attempt);
-        }
+        uint32_t *attempt = MAP_RECORD(uint32_t, &attempts, n, hash);
         Inst **slot = NULL;
         do {
             slot = &slots->items[hash_finish(hash_mix(hash, ++*attempt)) & (slots->count - 1)];

@@ -20,9 +20,8 @@ static void keep_whole(Liveness *live, Inst *type)
 {
     if (type_is_pointer(type))
         type = type_pointee(type);
-    if (!type || !type_is_aggregate(type) || map_get(&live->whole, type))
+    if (!type || !type_is_aggregate(type) || !map_add(&live->whole, type))
         return;
-    map_put(&live->whole, type, type);
     for (uint32_t i = 0; i < type_part_count(type); i++) {
         if (!type_may_lead_back(inst_arg(type, i))) /* survey_module keeps what those lead to */
             keep_whole(live, inst_arg(type, i));
@@ -149,10 +148,8 @@ static void survey_module(Liveness *live)
     EACH_FUNCTION(function, live->module) {
         if (!function->first || function_is_exported(function))
             keep_all_named(live, inst_arg(&function->def, 1));
-        EACH_BLOCK(block, function) {
-            EACH_INST(inst, block)
-                survey_inst(live, inst);
-        }
+        EACH_FUNCTION_INST(inst, function)
+            survey_inst(live, inst);
     }
 }
 
@@ -200,17 +197,9 @@ static Inst *trim(Retype *r, Inst *type)
     return map_get(&live->trimmed, type);
 }
 
-static Inst *memory_type(Retype *r, const Inst *origin, SpvStorageClass storage, Inst *type)
-{
-    (void)origin;
-    (void)storage;
-    return trim(r, type);
-}
-
 void eliminate_dead_members(const PassRun *run)
 {
-    static const RetypePolicy policy = {
-        .memory = memory_type, .value = trim, .not_only_memory = true};
+    static const RetypePolicy policy = {.value = trim, .not_only_memory = true};
     Map empty = {.arena = run->module->scratch};
     Liveness live = {run->module, run->options->preserve_bindings, empty, empty, empty};
     survey_module(&live);

@@ -170,11 +170,8 @@ static void use_scopes(Needs *n, const Inst *inst, const OperandSpec *spec)
 static void keep_alive(Needs *n, Inst *def)
 {
     def = inst_resolve(def);
-    if (!def || def->block || walk_has(n->live, def) || def->opcode == SpvOpFunction ||
-        def->opcode == SpvOpFunctionParameter)
-        return;
-    walk_mark(n->live, def);
-    VEC_PUSH(n->module->scratch, n->unvisited, def);
+    if (def && !inst_is_local(def) && def->opcode != SpvOpFunction && walk_visit(n->live, def))
+        VEC_PUSH(n->module->scratch, n->unvisited, def);
 }
 
 static void need_all_storage(Needs *n, uint32_t contents)

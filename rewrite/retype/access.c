@@ -189,7 +189,7 @@ static void store_from(Access *a, Place place, Inst *value)
 {
     Inst *memory = type_pointee(place.pointer->type);
     Inst *unboxed = unboxed_type(a->r, value->type);
-    bool is_constant = inst_is_global(value) && !a->r->has_filler;
+    bool is_constant = !inst_is_local(value) && !a->r->has_filler;
     if (is_constant || is_accessed_whole(a->r, memory, value->type)) {
         Inst *whole = convert(a->r, &a->b, value, memory);
         like_original(a, build_store(&a->b, place.pointer, whole), place);

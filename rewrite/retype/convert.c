@@ -13,7 +13,7 @@ static Inst *spec_operation(Module *module, Inst *type, SpvOp opcode, Inst *x, A
 
 Inst *take_part(Builder *b, Inst *composite, uint32_t index)
 {
-    if (!inst_is_global(composite))
+    if (inst_is_local(composite))
         return build_extract(b, composite, index);
     Inst *part = const_element(b->module, composite, index);
     return part ? part
@@ -113,7 +113,7 @@ Inst *convert(Retype *r, Builder *b, Inst *value, Inst *type)
 {
     if (value->type == type)
         return value;
-    if (!inst_is_global(value))
+    if (inst_is_local(value))
         return convert_unequal(r, b, value, type);
     if (value->opcode == SpvOpUndef)
         return const_undef(r->module, type);

@@ -15,13 +15,22 @@ static Inst *pointer_like(Module *module, Inst *model, SpvStorageClass storage, 
     return type_pointer_with_stride(module, storage, pointee, model->array_stride);
 }
 
+/* What the policy puts behind a pointer type. */
+static Inst *new_pointee(Retype *r, const Inst *origin, const Inst *pointer)
+{
+    Inst *type = type_pointee(pointer);
+    r->layouts.subject = origin;
+    if (r->policy->memory)
+        return r->policy->memory(r, origin, type_storage(pointer), type);
+    return r->policy->value ? r->policy->value(r, type) : type;
+}
+
 static Inst *with_new_pointers(Retype *r, Inst *type);
 
 static Inst *new_pointer_type(Retype *r, const Inst *origin, Inst *pointer)
 {
     SpvStorageClass storage = type_storage(pointer);
-    r->layouts.subject = origin;
-    Inst *pointee = r->policy->memory(r, origin, storage, type_pointee(pointer));
+    Inst *pointee = new_pointee(r, origin, pointer);
     if (storage_is_payload(storage))
         return pointer; /* the policy was only shown it */
     return pointer_like(r->module, pointer, storage, with_new_pointers(r, pointee));
@@ -87,8 +96,7 @@ static void derive_physical_pointees(Retype *r)
             VEC_PUSH(r->module->scratch, pointers, type);
     }
     EACH(Inst, type, pointers) {
-        r->layouts.subject = type;
-        Inst *pointee = r->policy->memory(r, type, type_storage(type), type_pointee(type));
+        Inst *pointee = new_pointee(r, type, type);
         if (pointee == type_pointee(type))
             continue;
         map_put(&r->old_pointees, type, type_pointee(type));
@@ -213,9 +221,8 @@ static void derive_inst(Retype *r, Inst *inst)
 
 static void derive_function(Retype *r, Function *function)
 {
-    if (map_get(&r->derived, function))
+    if (!map_add(&r->derived, function))
         return;
-    map_put(&r->derived, function, function);
     set_type(r, &function->def, new_value_type(r, function->def.type));
     bool keeps_values = callback_user(function);
     EACH(Inst, param, function->params) {
@@ -224,11 +231,9 @@ static void derive_function(Retype *r, Function *function)
             set_type(r, param, stays ? param->type : new_value_type(r, param->type));
     }
     function_update_type(function);
-    EACH_BLOCK(block, function) {
-        EACH_INST(inst, block) {
-            if (inst->type && (type_is_pointer(inst->type) || type_is_aggregate(inst->type)))
-                derive_inst(r, inst);
-        }
+    EACH_FUNCTION_INST(inst, function) {
+        if (inst->type && (type_is_pointer(inst->type) || type_is_aggregate(inst->type)))
+            derive_inst(r, inst);
     }
 }
 

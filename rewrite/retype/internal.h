@@ -56,8 +56,3 @@ static inline bool type_is_physical(const Inst *type)
 {
     return type_is_pointer(type) && type_storage(type) == SpvStorageClassPhysicalStorageBuffer;
 }
-
-static inline bool inst_is_global(const Inst *inst)
-{
-    return !inst_is_local(inst);
-}

@@ -72,7 +72,7 @@ static void mend_extract(Retype *r, Inst *extract)
     Inst *composite = inst_arg(extract, 0);
     if (!type_is_aggregate(composite->type))
         return;
-    if (inst_is_global(composite))
+    if (!inst_is_local(composite))
         fit_operand(r, extract, 0, new_value_type(r, composite->type));
     Inst *part = reshape_path(r, extract, 1, inst_arg(extract, 0)->type);
     convert_result(r, extract, part);
@@ -280,10 +280,8 @@ static void mend_inst(Retype *r, Inst *inst)
  * loop moves the rest of its block to another, which then ends at the next loop. */
 static void mend_function(Retype *r, Function *function, InstList *code)
 {
-    EACH_BLOCK(block, function) {
-        EACH_INST(inst, block)
-            VEC_PUSH(r->module->scratch, *code, inst);
-    }
+    EACH_FUNCTION_INST(inst, function)
+        VEC_PUSH(r->module->scratch, *code, inst);
     uint32_t block_count = function->block_count;
     while (code->count)
         mend_inst(r, VEC_POP(*code));

@@ -12,6 +12,7 @@
 #include "ir/decorations.h"
 #include "ir/image.h"
 #include "ir/type.h"
+#include "rewrite/pointers.h"
 
 /* A web of phis and selects, and what flows into it. */
 typedef struct Web {
@@ -142,13 +143,8 @@ static Map choose_indices(const Web *web)
     Module *module = web->module;
     Inst *zero = const_u32(module, 0);
     Map indices = {.arena = module->scratch};
-    EACH(Inst, choice, web->choices) {
-        Builder b = builder_after(choice);
-        map_put(&indices, choice,
-                choice->opcode == SpvOpPhi
-                    ? build_phi(choice->block, zero->type, zero)
-                    : build3(&b, SpvOpSelect, zero->type, inst_arg(choice, 0), zero, zero));
-    }
+    EACH(Inst, choice, web->choices)
+        map_put(&indices, choice, build_choice_like(choice, zero));
     EACH(Inst, choice, web->choices) {
         Inst *twin = map_get(&indices, choice);
         for (uint32_t k = first_option(choice); k < choice->operand_count; k++)
@@ -215,14 +211,10 @@ static void spill_select(Inst *select, Inst *local)
 bool spill_aggregate_choices(Module *module)
 {
     InstList choices = {0};
-    EACH_FUNCTION(function, module) {
-        EACH_BLOCK(block, function) {
-            EACH_INST(inst, block) {
-                if (inst_is_choice(inst) && type_is_aggregate(inst->type) &&
-                    resource_choice_is_illegal(inst))
-                    VEC_PUSH(module->scratch, choices, inst);
-            }
-        }
+    EACH_MODULE_INST(inst, module) {
+        if (inst_is_choice(inst) && type_is_aggregate(inst->type) &&
+            resource_choice_is_illegal(inst))
+            VEC_PUSH(module->scratch, choices, inst);
     }
     EACH(Inst, choice, choices) {
         Inst *local = function_add_variable(choice->block->function, choice->type, NULL);

@@ -158,15 +158,11 @@ Fault find_hlsl_fault(Module *module)
         if (global->opcode == SpvOpVariable && variable_fault(&rules, global))
             return (Fault){global, variable_fault(&rules, global)};
     }
-    EACH_FUNCTION(function, module) {
-        EACH_BLOCK(block, function) {
-            EACH_INST(inst, block) {
-                const char *reason = opcode_fault(&rules, inst);
-                reason = reason ? reason : operand_fault(&rules, inst);
-                if (reason)
-                    return (Fault){inst, reason};
-            }
-        }
+    EACH_MODULE_INST(inst, module) {
+        const char *reason = opcode_fault(&rules, inst);
+        reason = reason ? reason : operand_fault(&rules, inst);
+        if (reason)
+            return (Fault){inst, reason};
     }
     return (Fault){NULL, NULL};
 }

@@ -46,12 +46,8 @@ static void cast_operands(Inst *inst)
 
 void cast_images_of_other_formats(Module *module)
 {
-    EACH_FUNCTION(function, module) {
-        EACH_BLOCK(block, function) {
-            EACH_INST(inst, block)
-                cast_operands(inst);
-        }
-    }
+    EACH_MODULE_INST(inst, module)
+        cast_operands(inst);
 }
 
 static bool passes_image_on(const Inst *user)

@@ -15,10 +15,8 @@ typedef struct Trail {
 
 static void follow(Trail *trail, Inst *inst)
 {
-    if (inst && inst->type && inst->opcode != SpvOpFunction && !map_get(&trail->is_seen, inst)) {
-        map_put(&trail->is_seen, inst, inst);
+    if (inst && inst->type && inst->opcode != SpvOpFunction && map_add(&trail->is_seen, inst))
         VEC_PUSH(trail->module->scratch, trail->steps, inst);
-    }
 }
 
 static bool carries_resource(const Inst *inst)
@@ -80,12 +78,8 @@ static void survey_inst(Module *module, SourceNames *names, Inst *inst)
 SourceNames find_source_names(Module *module)
 {
     SourceNames names = {0};
-    EACH_FUNCTION(function, module) {
-        EACH_BLOCK(block, function) {
-            EACH_INST(inst, block)
-                survey_inst(module, &names, inst);
-        }
-    }
+    EACH_MODULE_INST(inst, module)
+        survey_inst(module, &names, inst);
     return names;
 }
 

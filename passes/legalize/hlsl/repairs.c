@@ -166,13 +166,9 @@ bool repair_hlsl_forms(Module *module)
 {
     Map is_seen = {.arena = module->scratch};
     bool changed = false;
-    EACH_FUNCTION(function, module) {
-        EACH_BLOCK(block, function) {
-            EACH_INST(inst, block) {
-                changed |= repair(inst, &is_seen);
-                inherit_non_uniform(inst);
-            }
-        }
+    EACH_MODULE_INST(inst, module) {
+        changed |= repair(inst, &is_seen);
+        inherit_non_uniform(inst);
     }
     return changed;
 }

@@ -318,8 +318,8 @@ static bool belongs_in_wrapper(const Inst *inst)
     case SpvOpStore: {
         SpvStorageClass storage = type_storage(inst_arg(inst, 0)->type);
         bool stores_default = inst->opcode == SpvOpStore && inst_is_constant(inst_arg(inst, 1));
-        return storage == SpvStorageClassInput || storage == SpvStorageClassOutput ||
-               storage == SpvStorageClassUniformConstant || stores_default;
+        return storage_is_interface(storage) || storage == SpvStorageClassUniformConstant ||
+               stores_default;
     }
     case SpvOpVariable:
     case SpvOpAccessChain:
@@ -362,9 +362,8 @@ static WrapperList find_wrappers(Canonicalizer *c)
     Map is_taken = {.arena = module->scratch};
     EACH(EntryPoint, entry, module->entry_points) {
         Inst *call = wrapped_call(c, entry->function);
-        if (!call || map_get(&is_taken, call))
+        if (!call || !map_add(&is_taken, call))
             return (WrapperList){0};
-        map_put(&is_taken, call, call);
         Wrapper *wrapper = NEW(module->scratch, Wrapper);
         *wrapper = (Wrapper){entry, NEW(module->scratch, Inner), call};
         wrapper->inner->touched = touched_parts(&c->ports, entry->function);

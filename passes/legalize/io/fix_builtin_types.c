@@ -109,7 +109,7 @@ static void mark_fragment_inputs_flat(Module *module)
     Map is_vertex_input = {.arena = module->scratch};
     InstList inputs = inputs_without_flat(module, SpvExecutionModelVertex);
     EACH(Inst, input, inputs)
-        map_put(&is_vertex_input, input, input);
+        map_add(&is_vertex_input, input);
     inputs = inputs_without_flat(module, SpvExecutionModelFragment);
     EACH(Inst, input, inputs) {
         if (map_get(&is_vertex_input, input))

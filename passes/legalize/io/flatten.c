@@ -249,17 +249,10 @@ static void redirect_chain(const Split *s, Inst *chain, Inst *vertex, ViewList *
         return;
     }
     Inst *variable = s->members[const_bits(inst_arg(chain, next++))];
-    Arg *args = NEW_ARRAY(module->scratch, Arg, chain->operand_count + 1);
-    uint32_t count = 0;
-    args[count++] = ID(variable);
-    if (vertex)
-        args[count++] = ID(vertex);
-    while (next < chain->operand_count)
-        args[count++] = ID(inst_arg(chain, next++));
-    if (count == 1)
+    if (!vertex && next == chain->operand_count)
         inst_replace(module, chain, variable);
     else
-        inst_rewrite(module, chain, chain->opcode, args, count);
+        rebase_chain(module, chain, variable, vertex, next);
 }
 
 static void redirect_use(const Split *s, Use use, Inst *vertex, ViewList *views)

@@ -99,15 +99,13 @@ static Inst *value_type(Retype *r, Inst *type)
 /* ArrayStride on a pointer is layout as well. */
 static void strip_pointer_strides(Module *module)
 {
-    bool has_workgroup_layout =
-        module_has_capability(module, SpvCapabilityWorkgroupMemoryExplicitLayoutKHR);
     bool changed = false;
     EACH_GLOBAL(type, module) {
         if (type->opcode != SpvOpTypePointer || !type->array_stride)
             continue;
         SpvStorageClass storage = type_storage(type);
         if (storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate ||
-            (storage == SpvStorageClassWorkgroup && !has_workgroup_layout)) {
+            (storage == SpvStorageClassWorkgroup && !workgroup_blocks_overlap(module))) {
             type->array_stride = 0;
             changed = true;
         }
@@ -156,13 +154,9 @@ static void complete_pointer_strides(Module *module, const Forker *forker)
 {
     Layouts layouts = layouts_new(module);
     Map completed = {.arena = module->scratch};
-    EACH_FUNCTION(function, module) {
-        EACH_BLOCK(block, function) {
-            EACH_INST(inst, block) {
-                if (inst_is_pointer_step(inst))
-                    complete_pointer_stride(&layouts, &completed, inst, forker);
-            }
-        }
+    EACH_MODULE_INST(inst, module) {
+        if (inst_is_pointer_step(inst))
+            complete_pointer_stride(&layouts, &completed, inst, forker);
     }
     if (completed.count)
         module_reintern(module);

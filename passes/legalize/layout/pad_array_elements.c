@@ -237,7 +237,7 @@ static Inst *pad(Retype *r, Inst *type, const Member *holder, bool aligned)
                                      : pad_members(r, type, aligned);
         map_put2(&padder->padded, type, key, padded);
         if (padded != type)
-            map_put(&padder->has_filler, type, type);
+            map_add(&padder->has_filler, type);
     }
     return padded;
 }

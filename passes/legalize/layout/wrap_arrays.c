@@ -33,24 +33,22 @@ static bool overlaps_next_member(const Inst *type, uint32_t i)
 static void survey_member(ArrayWrapper *w, Inst *type, uint32_t i)
 {
     Inst *array = inst_arg(type, i);
-    map_put(type->operand_count == 1 || type->members[i].is_filler ? &w->held : &w->bare, array,
-            array);
+    map_add(type->operand_count == 1 || type->members[i].is_filler ? &w->held : &w->bare, array);
     if (overlaps_next_member(type, i))
-        map_put(&w->overlapped, array, array);
+        map_add(&w->overlapped, array);
 }
 
 static void survey_parts(ArrayWrapper *w, Inst *type)
 {
-    if (!(type->contents & CONTAINS_ARRAY) || map_get(&w->surveyed, type))
+    if (!(type->contents & CONTAINS_ARRAY) || !map_add(&w->surveyed, type))
         return;
-    map_put(&w->surveyed, type, type);
     bool is_struct = type->opcode == SpvOpTypeStruct;
     for (uint32_t i = 0; i < type_part_count(type); i++) {
         Inst *part = inst_arg(type, i);
         if (part->opcode == SpvOpTypeArray && is_struct)
             survey_member(w, type, i);
         else if (part->opcode == SpvOpTypeArray)
-            map_put(&w->bare, part, part);
+            map_add(&w->bare, part);
         if (is_struct && type->members[i].matrix_stride) {
             for (Inst *array = part; type_is_array(array); array = inst_arg(array, 0))
                 map_put(&w->holders, array, &type->members[i]);
@@ -68,7 +66,7 @@ static void survey_declaration(ArrayWrapper *w, Inst *type)
         type = is_buffer_array(type_storage(type), pointee) ? inst_arg(pointee, 0) : pointee;
     }
     if (type->opcode == SpvOpTypeArray)
-        map_put(&w->bare, type, type);
+        map_add(&w->bare, type);
     survey_parts(w, type);
 }
 
@@ -77,17 +75,15 @@ static void survey_function(ArrayWrapper *w, const Function *function)
     survey_declaration(w, function->def.type);
     EACH(Inst, param, function->params)
         survey_declaration(w, param->type);
-    EACH_BLOCK(block, function) {
-        EACH_INST(inst, block) {
-            if (inst->opcode == SpvOpLoad || inst->opcode == SpvOpStore ||
-                inst->opcode == SpvOpCopyMemory)
-                survey_declaration(w, inst_arg(inst, 0)->type);
-            else if (inst->opcode == SpvOpVariable || inst->opcode == SpvOpPhi ||
-                     inst->opcode == SpvOpSelect)
-                survey_declaration(w, inst->type);
-            if (inst->type && inst->type->opcode == SpvOpTypeStruct)
-                survey_parts(w, inst->type);
-        }
+    EACH_FUNCTION_INST(inst, function) {
+        if (inst->opcode == SpvOpLoad || inst->opcode == SpvOpStore ||
+            inst->opcode == SpvOpCopyMemory)
+            survey_declaration(w, inst_arg(inst, 0)->type);
+        else if (inst->opcode == SpvOpVariable || inst->opcode == SpvOpPhi ||
+                 inst->opcode == SpvOpSelect)
+            survey_declaration(w, inst->type);
+        if (inst->type && inst->type->opcode == SpvOpTypeStruct)
+            survey_parts(w, inst->type);
     }
 }
 

@@ -29,12 +29,10 @@ static void find_nested_blocks(Wrapper *wrapper, Inst *type)
 {
     for (uint32_t i = 0; i < type_part_count(type); i++) {
         Inst *part = inst_arg(type, i);
-        if (type_is_aggregate(part) && !map_get(&wrapper->nested, part)) {
-            map_put(&wrapper->nested, part, part);
+        if (type_is_aggregate(part) && map_add(&wrapper->nested, part))
             find_nested_blocks(wrapper, part);
-        }
         if (type_is_block(part) || map_get(&wrapper->holders, part))
-            map_put(&wrapper->holders, type, type);
+            map_add(&wrapper->holders, type);
     }
 }
 

@@ -76,13 +76,9 @@ void fix_func_call_param(const PassRun *run)
 {
     Map stand_ins = {.arena = run->module->scratch};
     forward_pointer_copies(run->module);
-    EACH_FUNCTION(function, run->module) {
-        EACH_BLOCK(block, function) {
-            EACH_INST(inst, block) {
-                if (inst->opcode == SpvOpFunctionCall)
-                    fix_call(inst, &stand_ins);
-            }
-        }
+    EACH_MODULE_INST(inst, run->module) {
+        if (inst->opcode == SpvOpFunctionCall)
+            fix_call(inst, &stand_ins);
     }
     module_update_interfaces(run->module);
 }

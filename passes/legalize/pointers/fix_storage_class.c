@@ -3,17 +3,8 @@
 #include "passes/legalize/pointers/pointers_passes.h"
 #include "rewrite/retype.h"
 
-static Inst *same_type(Retype *r, const Inst *origin, SpvStorageClass storage, Inst *type)
-{
-    (void)r;
-    (void)origin;
-    (void)storage;
-    return type;
-}
-
 void fix_storage_class(const PassRun *run)
 {
-    static const RetypePolicy policy = {
-        .memory = same_type, .not_only_memory = true, .tolerant = true};
+    static const RetypePolicy policy = {.not_only_memory = true, .tolerant = true};
     retype_module(run->module, &policy, NULL);
 }

@@ -34,25 +34,17 @@ static void bring_beside(Module *module, Inst *user, uint32_t operand)
     }
 }
 
-static void inline_lets_in(Function *function)
-{
-    EACH_BLOCK(block, function) {
-        EACH_INST(inst, block) {
-            if (inst_is_access_chain(inst) || inst->opcode == SpvOpPhi)
-                continue;
-            for (uint32_t i = 0; i < inst->operand_count; i++) {
-                if (inst_arg(inst, i))
-                    bring_beside(function->module, inst, i);
-            }
-        }
-    }
-}
-
 void inline_pointer_lets(const PassRun *run)
 {
     forward_pointer_copies(run->module);
-    EACH_FUNCTION(function, run->module)
-        inline_lets_in(function);
+    EACH_MODULE_INST(inst, run->module) {
+        if (inst_is_access_chain(inst) || inst->opcode == SpvOpPhi)
+            continue;
+        for (uint32_t i = 0; i < inst->operand_count; i++) {
+            if (inst_arg(inst, i))
+                bring_beside(run->module, inst, i);
+        }
+    }
 }
 
 /* --- --simplify-pointers --- */
@@ -69,16 +61,12 @@ static void drop_zero_step(Inst *step)
 
 void simplify_pointers(const PassRun *run)
 {
-    EACH_FUNCTION(function, run->module) {
-        EACH_BLOCK(block, function) {
-            EACH_INST(inst, block) {
-                if (inst_is_pointer_step(inst))
-                    drop_zero_step(inst);
-                if (inst_is_access_chain(inst))
-                    merge_with_base(run->module, inst);
-                if (inst_is_pointer_alias(inst))
-                    forward_pointer_alias(run->module, inst);
-            }
-        }
+    EACH_MODULE_INST(inst, run->module) {
+        if (inst_is_pointer_step(inst))
+            drop_zero_step(inst);
+        if (inst_is_access_chain(inst))
+            merge_with_base(run->module, inst);
+        if (inst_is_pointer_alias(inst))
+            forward_pointer_alias(run->module, inst);
     }
 }

@@ -12,6 +12,7 @@
 #include "ir/grammar.h"
 #include "ir/type.h"
 #include "rewrite/interface.h"
+#include "rewrite/pointers.h"
 #include "rewrite/thread.h"
 
 #define DEFAULT_SIZE_BUFFER ((Binding){0, 30})
@@ -122,9 +123,8 @@ static void trace_queries(Sizer *s, const InstList *queries)
         VEC_PUSH(module->scratch, work, inst_arg(query, base_index(query)));
     while (work.count) {
         Inst *pointer = VEC_POP(work);
-        if (map_get(&is_seen, pointer))
+        if (!map_add(&is_seen, pointer))
             continue;
-        map_put(&is_seen, pointer, pointer);
         uint32_t first = 0;
         uint32_t end = 0;
         if (is_buffer_variable(pointer)) {
@@ -241,15 +241,6 @@ static Inst *parameter_companion(Sizer *s, Inst *param, Requests *requests)
     return size;
 }
 
-/* A phi or select that chooses as `choice` does, among copies of `value`. */
-static Inst *build_choice_like(Inst *choice, Inst *value)
-{
-    if (choice->opcode == SpvOpPhi)
-        return build_phi(choice->block, value->type, value);
-    Builder b = builder_after(choice);
-    return build3(&b, SpvOpSelect, value->type, inst_arg(choice, 0), value, value);
-}
-
 /* Its operands that are companions themselves are left as requests, since phis form cycles. */
 static Inst *make_companion(Sizer *s, Inst *pointer, Function *function, Requests *requests)
 {
@@ -332,13 +323,9 @@ void array_length_from_uniform(const PassRun *run)
 {
     Module *module = run->module;
     InstList queries = {0};
-    EACH_FUNCTION(function, module) {
-        EACH_BLOCK(block, function) {
-            EACH_INST(inst, block) {
-                if (is_length_query(inst))
-                    VEC_PUSH(module->scratch, queries, inst);
-            }
-        }
+    EACH_MODULE_INST(inst, module) {
+        if (is_length_query(inst))
+            VEC_PUSH(module->scratch, queries, inst);
     }
     if (!queries.count)
         return;

@@ -224,10 +224,6 @@ static void clamp_inst(Module *module, Inst *inst)
 void graphics_robust_access(const PassRun *run)
 {
     forward_pointer_copies(run->module);
-    EACH_FUNCTION(function, run->module) {
-        EACH_BLOCK(block, function) {
-            EACH_INST(inst, block)
-                clamp_inst(run->module, inst);
-        }
-    }
+    EACH_MODULE_INST(inst, run->module)
+        clamp_inst(run->module, inst);
 }

@@ -202,10 +202,8 @@ static void localize_pointers(Function *function)
     EACH(Inst, param, function->params)
         param->type = localized(function->module, param->type);
     function_update_type(function);
-    EACH_BLOCK(block, function) {
-        EACH_INST(inst, block)
-            inst->type = localized(function->module, inst->type);
-    }
+    EACH_FUNCTION_INST(inst, function)
+        inst->type = localized(function->module, inst->type);
 }
 
 /* The types that only the old code needed are then not written. */
@@ -231,7 +229,7 @@ void module_vars_to_params(const PassRun *run)
     Map passed = {.arena = module->scratch};
     EACH(Inst, variable, variables) {
         if (is_passed_around(module, variable))
-            map_put(&passed, variable, variable);
+            map_add(&passed, variable);
     }
     Mover mover = {.module = module};
     mover.threader = threader_new(module, provide_in_entry_point, &mover);

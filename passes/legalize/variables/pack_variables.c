@@ -76,7 +76,7 @@ static InstList find_candidates(Packer *p)
             overlaid = global;
         } else if (!map_get(&is_fixed, global) && !is_an_initializer(global) &&
                    (may_lack_null || !(variable_data_type(global)->contents & WITHOUT_NULL))) {
-            map_put(&p->is_candidate, global, global);
+            map_add(&p->is_candidate, global);
             VEC_PUSH(p->module->scratch, candidates, global);
         }
     }
@@ -170,14 +170,8 @@ static Pack *pack_for(Packer *p, CallGraph *calls, const EntryPoint *entry)
     qsort(fields, count, sizeof *fields, compare_fields);
 
     Pack *pack = NULL;
-    for (uint32_t i = 0; i < count; i++) {
-        const Pack *prefix = pack;
-        pack = map_get2(&p->packs, fields[i].variable, (uintptr_t)prefix);
-        if (!pack) {
-            pack = NEW(module->scratch, Pack);
-            map_put2(&p->packs, fields[i].variable, (uintptr_t)prefix, pack);
-        }
-    }
+    for (uint32_t i = 0; i < count; i++) /* each pack leads to those with one more variable */
+        pack = MAP_RECORD(Pack, &p->packs, fields[i].variable, (uintptr_t)pack);
     if (!pack)
         return NULL;
     bool is_packed =
@@ -197,10 +191,8 @@ static void find_member_users(Packer *p, const InstList *candidates)
     while (work.count) {
         EACH_USE(use, VEC_POP(work)) {
             Function *user = use->user->block ? use->user->block->function : NULL;
-            if (user && !map_get(&p->uses_members, user)) {
-                map_put(&p->uses_members, user, user);
+            if (user && map_add(&p->uses_members, user))
                 VEC_PUSH(p->module->scratch, work, &user->def);
-            }
         }
     }
 }
@@ -231,12 +223,7 @@ static void redirect_use(Threader *threader, Use use, Inst *whole, Inst *index)
     Module *module = threader->module;
     Inst *user = use.user;
     if (inst_is_access_chain(user)) {
-        Arg *args = NEW_ARRAY(module->scratch, Arg, user->operand_count + 1);
-        args[0] = ID(whole);
-        args[1] = ID(index);
-        for (uint32_t i = 1; i < user->operand_count; i++)
-            args[i + 1] = ID(inst_arg(user, i));
-        inst_rewrite(module, user, user->opcode, args, user->operand_count + 1);
+        rebase_chain(module, user, whole, index, 1);
         return;
     }
     Builder b = user->opcode == SpvOpPhi ? thread_builder(threader, user->block->function)

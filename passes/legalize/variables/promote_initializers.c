@@ -76,11 +76,8 @@ static void number_instructions(Promoter *p, Function *function)
     p->positions = walk_begin(p->module);
     uint32_t position = 0;
     cfg_require(function);
-    EACH_BLOCK(block, function) {
-        EACH_INST(inst, block) {
-            walk_set_number(p->positions, inst, position++);
-        }
-    }
+    EACH_FUNCTION_INST(inst, function)
+        walk_set_number(p->positions, inst, position++);
     p->numbered = function;
 }
 
@@ -116,11 +113,9 @@ void promote_initializers(const PassRun *run)
 {
     Promoter promoter = {.module = run->module};
     EACH_FUNCTION(function, run->module) {
-        EACH_BLOCK(block, function) {
-            EACH_INST(inst, block) {
-                if (inst->opcode == SpvOpCompositeConstruct)
-                    promote_construction(run->module, inst);
-            }
+        EACH_FUNCTION_INST(inst, function) {
+            if (inst->opcode == SpvOpCompositeConstruct)
+                promote_construction(run->module, inst);
         }
         Inst *inst = function->first ? function->first->first : NULL;
         for (; inst && inst_opens_block(inst); inst = inst->next) {
