@@ -31,6 +31,10 @@
 #define SpvOpUntypedImageTexelPointerEXT 5126
 #define SpvOpRawAccessChainNV 5398
 
+/* Our own opcode, with a number that SPIR-V leaves free: its operand, as an image of another
+ * format. It exists only inside --legalize-hlsl, which refuses the module if one is left. */
+#define OP_IMAGE_CAST 9
+
 #define SpvStorageClassNodePayloadAMDX 5068
 #define SpvStorageClassHitObjectAttributeNV 5385
 #define SpvStorageClassHitObjectAttributeEXT 5411

@@ -25,6 +25,7 @@ const uint16_t opcode_trait_table[TRAIT_TABLE_SIZE] = {
     [SpvOpUndef] = PURE,
     [SpvOpCopyObject] = PURE,
     [SpvOpCopyLogical] = PURE,
+    [OP_IMAGE_CAST] = PURE,
     [SpvOpCompositeConstruct] = PURE,
     [SpvOpCompositeConstructReplicateEXT] = PURE,
     [SpvOpCompositeExtract] = PURE,

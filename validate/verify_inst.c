@@ -213,10 +213,8 @@ static void verify_operation(Verifier *v, const Inst *inst)
         REQUIRE(v, inst, types_agree(v, operand_type(inst, 0), inst->type),
                 "its type differs from the operand's");
         break;
-    case SpvOpCopyLogical: /* inlining copies a value that was returned as another type */
-        REQUIRE(v, inst,
-                types_agree(v, operand_type(inst, 0), inst->type) ||
-                    differ_in_image_format(v, operand_type(inst, 0), inst->type),
+    case SpvOpCopyLogical:
+        REQUIRE(v, inst, types_agree(v, operand_type(inst, 0), inst->type),
                 "its type does not match the operand's logically");
         break;
     case SpvOpTranspose:

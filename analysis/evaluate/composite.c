@@ -108,6 +108,7 @@ Inst *evaluate_composite(Module *module, const Inst *inst, Inst *const *values)
     case SpvOpCopyObject:
         return values[0];
     case SpvOpCopyLogical:
+    case OP_IMAGE_CAST:
         return retyped_constant(module, values[0], inst->type, &budget);
     case SpvOpCompositeExtract:
         return extract(module, inst, values[0]);

@@ -25,7 +25,7 @@ static inline uint32_t first_argument(const Inst *inst)
 static inline bool opcode_moves_values(SpvOp opcode)
 {
     return (opcode >= SpvOpVectorExtractDynamic && opcode <= SpvOpCopyObject) ||
-           opcode == SpvOpCopyLogical || opcode == SpvOpSelect;
+           opcode == SpvOpCopyLogical || opcode == OP_IMAGE_CAST || opcode == SpvOpSelect;
 }
 
 /* The constant that `inst` would give if operand i were values[i]. values[i] is a constant for each

@@ -112,9 +112,7 @@ static void mend_construct(Retype *r, Inst *construct)
 static void mend_copy_logical(Retype *r, Inst *copy)
 {
     Inst *source = inst_arg(copy, 0);
-    /* Between images it is --legalize-hlsl's own cast. */
-    if (copy->type->opcode == SpvOpTypeImage ||
-        (source->type != copy->type && can_copy_logically(r, source->type, copy->type)))
+    if (source->type != copy->type && can_copy_logically(r, source->type, copy->type))
         return;
     fit_operand(r, copy, 0, copy->type); /* and OpCopyLogical rejects equal types */
     copy->opcode = SpvOpCopyObject;

@@ -165,7 +165,7 @@ static void replace_choice(const Web *web, Inst *choice, Inst *index)
     if (!type_is_pointer(choice->type))
         resource = build_load(&b, resource);
     if (resource->type != choice->type && resource->type->opcode == SpvOpTypeImage)
-        resource = build_image_cast(&b, resource, choice->type);
+        resource = build1(&b, OP_IMAGE_CAST, choice->type, resource);
     inst_replace_uses(choice, resource);
 }
 

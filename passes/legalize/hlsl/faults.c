@@ -121,8 +121,8 @@ static const char *opcode_fault(const Rules *rules, const Inst *inst)
         return type_storage(inst->type) != type_storage(inst_arg(inst, 0)->type)
                    ? "it is used in two storage classes"
                    : NULL;
-    case SpvOpCopyLogical:
-        return inst_is_image_cast(inst) ? "it is used as an image of another format" : NULL;
+    case OP_IMAGE_CAST:
+        return "it is used as an image of another format";
     case SpvOpFunctionCall:
         return call_fault(rules, inst);
     default:

@@ -1,23 +1,17 @@
 /* DXC guesses the format of an image that is a local or a parameter, and assigns it descriptors of
- * any format. While the optimizer runs, an OpCopyLogical at each such place keeps the types in
- * agreement. The instructions that use the image then take the descriptor itself. */
+ * any format. The optimizer needs types to agree, so each such assignment gets a cast. Once
+ * promotion has brought the cast to the instructions that use the image, they bypass it:
+ *
+ *     store local, rgba8_image          c = cast rgba8_image
+ *     read (load local)           =>    read c                  =>    read rgba8_image
+ */
 #include "passes/legalize/hlsl/hlsl.h"
 
 #include "ir/type.h"
 
-bool inst_is_image_cast(const Inst *inst)
-{
-    return inst->opcode == SpvOpCopyLogical && inst->type->opcode == SpvOpTypeImage;
-}
-
-Inst *build_image_cast(Builder *b, Inst *image, Inst *type)
-{
-    return build1(b, SpvOpCopyLogical, type, image);
-}
-
 Inst *without_image_casts(Inst *value)
 {
-    while (inst_is_image_cast(value))
+    while (value->opcode == OP_IMAGE_CAST)
         value = inst_arg(value, 0);
     return value;
 }
@@ -28,7 +22,7 @@ static void cast_operand(Inst *user, uint32_t i, Inst *type)
     if (!type || type == value->type || type->opcode != SpvOpTypeImage)
         return;
     Builder b = builder_before(user);
-    inst_set_arg(user, i, build_image_cast(&b, value, type));
+    inst_set_arg(user, i, build1(&b, OP_IMAGE_CAST, type, value));
 }
 
 static void cast_operands(Inst *inst)

@@ -17,11 +17,8 @@ bool inst_is_choice(const Inst *inst);
 /* Leaves one begin and one end of the fragment interlock on every path. */
 void place_interlocks(Module *module);
 
-/* Images that are passed on as another format get a cast, which must be gone by the end.
- */
+/* Images that are passed on as another format get an OP_IMAGE_CAST. */
 void cast_images_of_other_formats(Module *module);
-Inst *build_image_cast(Builder *b, Inst *image, Inst *type);
-bool inst_is_image_cast(const Inst *inst);
 Inst *without_image_casts(Inst *value);
 bool bypass_image_cast(Inst *cast); /* for the users that take any format */
 

@@ -153,8 +153,8 @@ static bool repair(Inst *inst, Map *is_seen)
                (interpolate_the_copy(inst) || interpolate_the_input(inst));
     case SpvOpCompositeExtract:
         return load_the_descriptor(inst);
-    case SpvOpCopyLogical:
-        return inst_is_image_cast(inst) && bypass_image_cast(inst);
+    case OP_IMAGE_CAST:
+        return bypass_image_cast(inst);
     case SpvOpImageTexelPointer:
         return point_at_the_image(inst);
     default:

@@ -239,11 +239,11 @@ static Inst *copy_construct(Folder *f, Inst *copy, const Inst *source)
     return rewrite(f, copy, SpvOpCompositeConstruct, parts, count);
 }
 
-/* Logical copies of logical copies, of constructions and of constants. */
+/* Logical copies of logical copies, of constructions and of constants. Image casts fold alike. */
 Inst *fold_copy_logical(Folder *f, Inst *copy)
 {
     Inst *source = inst_arg(copy, 0);
-    if (source->opcode == SpvOpCopyLogical && source->type != copy->type) {
+    if (source->opcode == copy->opcode && source->type != copy->type) {
         source = inst_arg(source, 0);
         return source->type == copy->type ? source : rewrite_operand(f, copy, 0, source);
     }

@@ -13,7 +13,7 @@ static Inst *no_rule(Folder *f, Inst *inst)
 }
 
 /* Instructions that take values of any type apart, or put them together. */
-static Rule *movement_rules(SpvOp opcode)
+static Rule *movement_rules(uint32_t opcode)
 {
     switch ((uint32_t)opcode) {
     case SpvOpCompositeExtract:
@@ -31,6 +31,7 @@ static Rule *movement_rules(SpvOp opcode)
     case SpvOpCopyObject:
         return fold_copy_object;
     case SpvOpCopyLogical:
+    case OP_IMAGE_CAST:
         return fold_copy_logical;
     case SpvOpSelect:
         return fold_select;
