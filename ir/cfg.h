@@ -101,7 +101,7 @@ void block_delete(Block *block);
 void block_clear(Block *block); /* the same, but the empty block and the edges into it stay */
 
 /* Appends a successor. Returns its place among the predecessors of `to`, where the phis get
- * OpUndef for the caller to replace. */
+ * poison for the caller to replace. */
 uint32_t cfg_add_edge(Block *from, Block *to);
 uint32_t cfg_redirect(Block *from, uint32_t succ, Block *to); /* returns as cfg_add_edge does */
 void cfg_remove_terminator(Block *block);                     /* with its edges; not the merge */

@@ -80,7 +80,7 @@ uint32_t cfg_redirect(Block *from, uint32_t succ, Block *to)
     Module *module = from->function->module;
     detach(from, succ);
     EACH_PHI(phi, to)
-        inst_add_operand(module, phi, ID(const_undef(module, phi->type)));
+        inst_add_operand(module, phi, ID(const_poison(module, phi->type)));
     return attach(from, succ, to);
 }
 
@@ -263,7 +263,7 @@ static Inst *gather_values(Inst *phi, const WordList *preds, Block *via)
 {
     Module *module = via->function->module;
     if (!preds->count)
-        return const_undef(module, phi->type);
+        return const_poison(module, phi->type);
     uint32_t alike = 1;
     Inst *first = inst_arg(phi, preds->items[0]);
     while (alike < preds->count && inst_arg(phi, preds->items[alike]) == first)

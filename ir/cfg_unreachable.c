@@ -43,7 +43,7 @@ static bool make_stub(Block *block)
     if (is_stub(block, target)) {
         if (target) { /* the values on its edge may have been defined in deleted blocks */
             EACH_PHI(phi, target)
-                inst_set_arg(phi, block->succs.items[0].twin, const_undef(module, phi->type));
+                inst_set_arg(phi, block->succs.items[0].twin, const_poison(module, phi->type));
         }
         return false;
     }

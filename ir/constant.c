@@ -56,21 +56,22 @@ Inst *const_zero(Module *module, Inst *type)
     return intern(module, SpvOpConstantNull, type, NULL, 0, 0);
 }
 
-Inst *const_undef(Module *module, Inst *type)
+Inst *const_undefined(Module *module, Inst *type, bool is_poison)
 {
-    return intern(module, SpvOpUndef, type, NULL, 0, 0);
+    return intern(module, SpvOpUndef, type, NULL, 0, is_poison);
 }
 
 Inst *const_composite(Module *module, Inst *type, Inst *const *parts, uint32_t count)
 {
     Arg *args = NEW_ARRAY(module->scratch, Arg, count);
-    bool specialized = false;
+    bool specialized = false, has_poison = false;
     for (uint32_t i = 0; i < count; i++) {
         args[i] = ID(parts[i]);
         specialized |= inst_is_spec_constant(parts[i]);
+        has_poison |= parts[i]->is_poison;
     }
     if (!specialized)
-        return intern(module, SpvOpConstantComposite, type, args, count, 0);
+        return intern(module, SpvOpConstantComposite, type, args, count, has_poison);
     Inst *composite = inst_create_with(module, SpvOpSpecConstantComposite, type, args, count);
     module_add_global(module, composite);
     return composite;
@@ -111,7 +112,7 @@ Inst *const_element(Module *module, Inst *composite, uint32_t index)
         Inst *type = type_element(composite->type, index);
         if (!type)
             return NULL;
-        return composite->opcode == SpvOpUndef ? const_undef(module, type)
+        return composite->opcode == SpvOpUndef ? const_undefined(module, type, composite->is_poison)
                                                : const_zero(module, type);
     }
     default:

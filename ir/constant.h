@@ -10,9 +10,26 @@ Inst *const_u32(Module *module, uint32_t value);
 Inst *const_f32(Module *module, float value);
 Inst *const_splat(Module *module, Inst *type, uint64_t bits); /* a scalar, or in every lane */
 Inst *const_zero(Module *module, Inst *type);                 /* OpConstantNull unless scalar */
-Inst *const_undef(Module *module, Inst *type);
 /* OpSpecConstantComposite if a part is a specialization constant. */
 Inst *const_composite(Module *module, Inst *type, Inst *const *parts, uint32_t count);
+
+/* There are two undefined values of each type, and both are written as the same OpUndef.
+ *
+ * The input's OpUndef is some value of its type: `undef & 0` is 0. Poison is what a pass puts where
+ * nothing is read, or where a variable has not been set. It spoils all that is computed from it, as
+ * a shift by too much does, so any value at all may take its place. What is derived from an
+ * undefined value, such as a part or a cast of it, must be of the same kind. */
+Inst *const_undefined(Module *module, Inst *type, bool is_poison);
+
+static inline Inst *const_poison(Module *module, Inst *type)
+{
+    return const_undefined(module, type, true);
+}
+
+static inline bool inst_is_poison(const Inst *inst)
+{
+    return inst->opcode == SpvOpUndef && inst->is_poison;
+}
 
 /* A known value. The parts of a composite one may still be OpUndef. */
 static inline bool inst_is_constant(const Inst *inst)

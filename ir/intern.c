@@ -28,9 +28,9 @@ static bool opcode_is_interned(SpvOp opcode)
     }
 }
 
-static uint64_t hash_head(uint32_t opcode, const Inst *type, uint32_t stride)
+static uint64_t hash_head(uint32_t opcode, const Inst *type, uint32_t variant)
 {
-    return hash_mix(opcode, (uint64_t)(type ? type->index : 0) << 32 | stride);
+    return hash_mix(opcode, (uint64_t)(type ? type->index : 0) << 32 | variant);
 }
 
 static uint64_t hash_arg(uint64_t hash, Arg arg)
@@ -40,17 +40,17 @@ static uint64_t hash_arg(uint64_t hash, Arg arg)
 
 static uint32_t hash_inst(const Inst *inst)
 {
-    uint64_t hash = hash_head(inst->opcode, inst->type, inst->array_stride);
+    uint64_t hash = hash_head(inst->opcode, inst->type, inst->variant);
     EACH_OPERAND(operand, inst)
         hash = hash_arg(hash, operand_as_arg(operand));
     return hash_finish(hash);
 }
 
 static bool same_head(const Inst *inst, uint32_t opcode, const Inst *type, uint32_t count,
-                      uint32_t stride)
+                      uint32_t variant)
 {
     return inst->opcode == opcode && inst->type == type && inst->operand_count == count &&
-           !inst_is_dead(inst) && inst->array_stride == stride;
+           !inst_is_dead(inst) && inst->variant == variant;
 }
 
 static bool operand_is(const Operand *operand, Arg arg)
@@ -83,31 +83,47 @@ static Inst *enter(Module *module, Inst **slot, Inst *inst)
     return *slot = inst;
 }
 
-Inst *intern(Module *module, SpvOp opcode, Inst *type, const Arg *args, uint32_t count,
-             uint32_t stride)
+/* The slot that holds such a global, or else the empty one where it belongs. */
+static inline Inst **find_slot(const InternTable *table, SpvOp opcode, const Inst *type,
+                               const Arg *args, uint32_t count, uint32_t variant)
 {
-    make_room(module);
-    uint64_t hash = hash_head(opcode, type, stride);
+    uint64_t hash = hash_head(opcode, type, variant);
     for (uint32_t i = 0; i < count; i++)
         hash = hash_arg(hash, args[i]);
     for (uint32_t at = hash_finish(hash);; at++) {
-        Inst **slot = &module->interned.slots[at & (module->interned.capacity - 1)];
-        if (!*slot) {
-            Inst *inst = inst_create_with(module, opcode, type, args, count);
-            inst->array_stride = stride;
-            if (!type)
-                type_summarize(module, inst);
-            module_add_global(module, inst);
-            return enter(module, slot, inst);
-        }
-        if (!same_head(*slot, opcode, type, count, stride))
+        Inst **slot = &table->slots[at & (table->capacity - 1)];
+        if (!*slot)
+            return slot;
+        if (!same_head(*slot, opcode, type, count, variant))
             continue;
         uint32_t i = 0;
         while (i < count && operand_is(&(*slot)->operands[i], args[i]))
             i++;
         if (i == count)
-            return *slot;
+            return slot;
     }
+}
+
+Inst *intern_find(const Module *module, SpvOp opcode, const Inst *type, const Arg *args,
+                  uint32_t count, uint32_t variant)
+{
+    const InternTable *table = &module->interned;
+    return table->slots ? *find_slot(table, opcode, type, args, count, variant) : NULL;
+}
+
+Inst *intern(Module *module, SpvOp opcode, Inst *type, const Arg *args, uint32_t count,
+             uint32_t variant)
+{
+    make_room(module);
+    Inst **slot = find_slot(&module->interned, opcode, type, args, count, variant);
+    if (*slot)
+        return *slot;
+    Inst *inst = inst_create_with(module, opcode, type, args, count);
+    inst->variant = variant;
+    if (!type)
+        type_summarize(module, inst);
+    module_add_global(module, inst);
+    return enter(module, slot, inst);
 }
 
 Inst *intern_inst(Module *module, Inst *inst)
@@ -118,7 +134,7 @@ Inst *intern_inst(Module *module, Inst *inst)
         Inst **slot = &module->interned.slots[at & (module->interned.capacity - 1)];
         if (!*slot)
             return enter(module, slot, inst);
-        if (!same_head(*slot, inst->opcode, inst->type, count, inst->array_stride))
+        if (!same_head(*slot, inst->opcode, inst->type, count, inst->variant))
             continue;
         uint32_t i = 0;
         while (i < count && operand_is(&(*slot)->operands[i], operand_as_arg(&inst->operands[i])))

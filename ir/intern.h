@@ -3,9 +3,13 @@
 
 #include "ir/ir.h"
 
-/* Finds or adds the global with these parts. `stride` is a type's ArrayStride, or 0. */
+/* Finds or adds the global with these parts. `variant` is a type's ArrayStride, a value's
+ * is_poison, or 0. */
 Inst *intern(Module *module, SpvOp opcode, Inst *type, const Arg *args, uint32_t count,
-             uint32_t stride);
+             uint32_t variant);
+/* The same, but it makes nothing: NULL if the module has no such global. */
+Inst *intern_find(const Module *module, SpvOp opcode, const Inst *type, const Arg *args,
+                  uint32_t count, uint32_t variant);
 /* Enters an existing global, unless an equal one is there: that one is then returned. */
 Inst *intern_inst(Module *module, Inst *inst);
 

@@ -53,6 +53,8 @@ enum InstFlag {
     STRUCT_EXPLICIT_LAYOUT = 1 << 7,
     /* The writer emits the members' offsets alone, for transform feedback. */
     STRUCT_XFB_OFFSETS = 1 << 8,
+    /* The same bit on a pointer type: the input had an OpTypeForwardPointer for it. */
+    POINTER_DECLARED_FORWARD = 1 << 8,
 
     /* A global that is written even if nothing refers to it. All that the reader makes are;
      * types and constants that passes make are not. */
@@ -62,7 +64,8 @@ enum InstFlag {
     INST_AFTER_FUNCTIONS = 1 << 12, /* a non-semantic global that may refer to functions */
     INST_ROOM_TO_GROW = 1 << 13,    /* operands are allocated up to the next power of two */
     INST_DEAD = 1 << 14,
-    POINTER_DECLARED_FORWARD = 1 << 15, /* the input had an OpTypeForwardPointer for it */
+    /* A global that the input declared. The writer keeps its forward references as they were. */
+    INST_DECLARED_BY_INPUT = 1 << 15,
 };
 
 struct Inst {
@@ -89,11 +92,13 @@ struct Inst {
         Inst *debug_records;   /* in a block: see debug_info.h */
         Member *members;       /* OpTypeStruct */
         uint32_t array_stride; /* array and pointer types; 0 for none */
+        uint32_t is_poison;    /* OpUndef, and constants with a poison part: constant.h */
+        uint32_t variant;      /* either of the last two: part of an interned global's identity */
         const char *text;      /* strings, sources and imports */
         Function *function;    /* OpFunction and OpFunctionParameter */
         Inst *replacement;     /* dead instructions */
     };
-    uint32_t word; /* offset in the input; 0 if a pass made it */
+    uint32_t word; /* for messages alone: the offset in the input, or 0 */
     union {
         struct {
             uint16_t depth;

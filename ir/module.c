@@ -174,7 +174,7 @@ Inst *function_find_mode(const Function *function, SpvExecutionMode mode)
 Inst *pointer_root(Inst *pointer)
 {
     while (inst_is_access_chain(pointer) || pointer->opcode == SpvOpCopyObject ||
-           pointer->opcode == SpvOpPtrAccessChain || pointer->opcode == SpvOpInBoundsPtrAccessChain)
+           inst_is_pointer_step(pointer))
         pointer = inst_arg(pointer, 0);
     return pointer;
 }

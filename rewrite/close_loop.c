@@ -56,7 +56,7 @@ static Inst *value_after_loop(Inst *inst, Block *merge)
     Inst *phi = inherit_decorations(module, build_phi(merge, inst->type, inst), inst);
     for (uint32_t i = 0; i < merge->preds.count; i++) {
         if (!block_pred(merge, i)->reachable)
-            inst_set_arg(phi, i, const_undef(module, inst->type));
+            inst_set_arg(phi, i, const_poison(module, inst->type));
     }
     return phi;
 }

@@ -66,7 +66,7 @@ static void print_attributes(FILE *out, const Inst *inst)
         print_enumerant(out, grammar_kind("Decoration"), flag_decoration((uint16_t)flags));
     if (inst->flags & STRUCT_EXPLICIT_LAYOUT)
         fputs(" ExplicitLayout", out);
-    if (inst->flags & STRUCT_XFB_OFFSETS)
+    if (inst->opcode == SpvOpTypeStruct && (inst->flags & STRUCT_XFB_OFFSETS))
         fputs(" XfbOffsets", out);
     if (stride)
         fprintf(out, " ArrayStride %u", stride);
@@ -149,7 +149,7 @@ static void print_inst(FILE *out, int indent, const Inst *inst)
     fprintf(out, "%*s", indent, "");
     if (grammar_opcode(inst->opcode)->flags & OPCODE_HAS_RESULT)
         fprintf(out, "%%%u = ", inst->index);
-    fputs(opcode_name(inst->opcode), out);
+    fputs(inst_is_poison(inst) ? "Poison" : opcode_name(inst->opcode), out);
     if (inst->type)
         print_id(out, inst->type);
     print_operands(out, inst);

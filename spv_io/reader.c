@@ -177,7 +177,7 @@ static bool read_preamble(ModuleReader *m)
 void reader_add_global(Reader *r, IdSlot *slot, Inst *inst)
 {
     Module *module = r->module;
-    inst->flags |= INST_PINNED;
+    inst->flags |= INST_PINNED | INST_DECLARED_BY_INPUT;
     if (inst->opcode == SpvOpTypeStruct)
         inst->members = NEW_ARRAY(module->arena, Member, inst->operand_count);
     reader_define(r, slot, inst);
@@ -221,7 +221,7 @@ static void complete_forward_pointer(Reader *r, IdSlot *slot, Inst *definition)
                  (Arg[]){LIT(type_storage(pointer)), ID(pointee)}, definition->operand_count);
     inst_delete(r->module, definition);
     pointer->word = r->at;
-    pointer->flags |= INST_PINNED | POINTER_DECLARED_FORWARD;
+    pointer->flags |= INST_PINNED | INST_DECLARED_BY_INPUT | POINTER_DECLARED_FORWARD;
     slot->state = ID_PLAIN;
     r->awaited_count--;
     reader_define(r, slot, pointer);

@@ -116,6 +116,6 @@ void write_late_decorations(Writer *w)
         uint32_t *out =
             begin_annotation(w, late.target, late.member, late.annotation, ids->operand_count);
         EACH_OPERAND(operand, ids)
-            *out++ = walk_number(w->ids, inst_resolve(operand->def));
+            *out++ = require(w, inst_resolve(operand->def));
     }
 }

@@ -1,6 +1,7 @@
 /* Function bodies: edges become labels again, and locations and records become instructions. */
 #include "ir/cfg.h"
 #include "ir/constant.h"
+#include "ir/intern.h"
 #include "ir/traits.h"
 #include "ir/type.h"
 #include "spv_io/writer_state.h"
@@ -61,8 +62,9 @@ static bool is_available(const Writer *w, const Inst *value, const Block *block)
            (!block->reachable || (value->block->reachable && block_dominates(value->block, block)));
 }
 
-/* What a record can still say at this place, or NULL. Passes do not look after records, so this is
- * where they are made valid. */
+/* The value, variable or function that a debug record names in the output; NULL leaves the record
+ * out. Passes do not look after records, so its subject may have been replaced, deleted, or moved
+ * to where it no longer dominates the record. */
 static Inst *record_subject(Writer *w, const Inst *record, Block *block)
 {
     Inst *original = inst_arg(record, RECORD_SUBJECT);
@@ -87,7 +89,10 @@ static Inst *record_subject(Writer *w, const Inst *record, Block *block)
     bool can_be_undefined = type && type->opcode != SpvOpTypeVoid &&
                             !type_is_storage_only(w->module, type) &&
                             !(type->contents & (CONTAINS_LOGICAL_POINTER | CONTAINS_HANDLE));
-    return op == DEBUG_VALUE && can_be_undefined ? const_undef(w->module, type) : NULL;
+    if (op != DEBUG_VALUE || !can_be_undefined)
+        return NULL;
+    Inst *poison = intern_find(w->module, SpvOpUndef, type, NULL, 0, true);
+    return poison ? poison : output_global(w, SpvOpUndef, type, NULL, 0);
 }
 
 static void write_records(Writer *w, Inst *records, Block *block)
@@ -170,16 +175,28 @@ static void write_branch(Writer *w, const Block *block)
 
 /* Any pass may turn an index into a negative constant, in code that never runs. Khronos' validator
  * rejects that, but not the same bits as an unsigned constant, which index the same element. */
-static void hide_negative_indices(Module *module, Inst *chain, uint32_t first)
+static Inst *hide_negative_index(Writer *w, Inst *index)
 {
-    for (uint32_t i = first; i < chain->operand_count; i++) {
-        const Inst *index = inst_arg(chain, i);
-        if (index->opcode != SpvOpConstant || !type_is_signed(index->type))
-            continue;
-        uint32_t width = type_width(index->type);
-        if (const_bits(index) >> (width - 1))
-            inst_set_arg(chain, i,
-                         const_scalar(module, type_int(module, width, false), const_bits(index)));
+    if (index->opcode != SpvOpConstant || !type_is_signed(index->type))
+        return index;
+    uint32_t width = type_width(index->type);
+    uint64_t bits = const_bits(index);
+    if (!(bits >> (width - 1)))
+        return index;
+    Inst *type = output_global(w, SpvOpTypeInt, NULL, ARGS(LIT(width), LIT(0)));
+    Arg words[] = {LIT((uint32_t)bits), LIT((uint32_t)(bits >> 32))};
+    return output_global(w, SpvOpConstant, type, words, width > 32 ? 2 : 1);
+}
+
+static void write_chain(Writer *w, Inst *chain)
+{
+    uint32_t *out = begin_inst(w, SECTION_FUNCTIONS, chain->opcode, 2 + chain->operand_count);
+    *out++ = require(w, chain->type);
+    *out++ = define(w, chain);
+    uint32_t first_index = inst_is_pointer_step(chain) ? 2 : 1; /* a step may go backwards */
+    for (uint32_t i = 0; i < chain->operand_count; i++) {
+        Inst *def = inst_arg(chain, i);
+        *out++ = require(w, i < first_index ? def : hide_negative_index(w, def));
     }
 }
 
@@ -208,11 +225,9 @@ static void write_block(Writer *w, Block *block)
         if (looks_ahead(w, inst))
             continue;
         write_location(w, inst);
-        if (inst_is_access_chain(inst))
-            hide_negative_indices(w->module, inst, 1);
-        else if (inst->opcode == SpvOpPtrAccessChain || inst->opcode == SpvOpInBoundsPtrAccessChain)
-            hide_negative_indices(w->module, inst, 2);
-        if (inst->opcode == SpvOpPhi) {
+        if (inst_is_access_chain(inst) || inst_is_pointer_step(inst)) {
+            write_chain(w, inst);
+        } else if (inst->opcode == SpvOpPhi) {
             write_phi(w, inst);
         } else if (inst->next || !block->succs.count) {
             write_inst(w, SECTION_FUNCTIONS, inst);

@@ -1,9 +1,40 @@
-/* Types, constants, variables and debug information, each after what it refers to. The search has
- * its own stack, since the input decides how long a chain of constants is. */
+/* Types, constants, variables and debug information, each after what it refers to.
+ *
+ * This is a depth-first search: a global is opened, its operands are written, and then it is. The
+ * search has its own stack, since the input decides how long a chain of constants is. Types can
+ * form a cycle only through a pointer, which is declared forward and put off:
+ *
+ *     struct Node { Node *next; }     =>          OpTypeForwardPointer %ptr
+ *                                         %Node = OpTypeStruct %ptr
+ *                                          %ptr = OpTypePointer %Node
+ */
 #include "ir/annotation.h"
 #include "ir/capability.h"
+#include "ir/constant.h"
+#include "ir/intern.h"
 #include "ir/type.h"
 #include "spv_io/writer_state.h"
+
+static Module *extras(Writer *w)
+{
+    if (!w->extras)
+        w->extras = module_create(w->module->context, w->module->version);
+    return w->extras;
+}
+
+Inst *output_global(Writer *w, SpvOp opcode, Inst *type, const Arg *literals, uint32_t count)
+{
+    Inst *found = intern_find(w->module, opcode, type, literals, count, 0);
+    return found ? found : intern(extras(w), opcode, type, literals, count, 0);
+}
+
+/* SPIR-V has no poison, so it shares the plain OpUndef of its type if the module has one. */
+static Inst *written_as(const Writer *w, Inst *inst)
+{
+    Inst *undef =
+        inst_is_poison(inst) ? intern_find(w->module, SpvOpUndef, inst->type, NULL, 0, 0) : NULL;
+    return undef ? undef : inst;
+}
 
 Inst *weak_operand(Writer *w, const Inst *user, Inst *def)
 {
@@ -14,7 +45,7 @@ Inst *weak_operand(Writer *w, const Inst *user, Inst *def)
     Inst *import = inst_arg(user, 0);
     Inst *none = map_get(&w->debug_nones, import);
     if (!none) {
-        none = inst_create_weak(w->module, SpvOpExtInst, user->type, 2);
+        none = inst_create_weak(extras(w), SpvOpExtInst, user->type, 2);
         inst_set_arg(none, 0, import);
         none->operands[1].literal = DEBUG_INFO_NONE;
         map_put(&w->debug_nones, import, none);
@@ -39,19 +70,23 @@ static bool may_close_cycle(const Writer *w, const Inst *inst)
            module_has_capability(w->module, SpvCapabilityAddresses);
 }
 
-/* A forward declaration does more than break a cycle. Khronos' validator, asking whether a type
- * holds 8- or 16-bit values that may only be loaded and stored, looks behind every pointer but a
- * forward one; translators, too, declare a buffer reference where they meet it. So the input's
- * declarations stay, and a pointer that a pass made gets one where the validator would miss it. */
+/* Whether a pointer gets an OpTypeForwardPointer although it closes no cycle.
+ *
+ * The input's declarations stay, because translators to other languages declare a buffer reference
+ * where they meet one. A pointer that a pass made gets one if its struct holds 8- or 16-bit values.
+ * Khronos' validator looks behind every pointer that is not declared forward, and would then treat
+ * the pointer itself as such a value, which may only be loaded and stored. */
 static bool keeps_forward_declaration(const Inst *inst)
 {
     if (inst->opcode != SpvOpTypePointer)
-        return inst->flags & POINTER_DECLARED_FORWARD; /* an untyped pointer */
+        return inst->opcode == SpvOpTypeUntypedPointerKHR &&
+               (inst->flags & POINTER_DECLARED_FORWARD);
     const Inst *pointee = type_pointee(inst);
     if (pointee->opcode != SpvOpTypeStruct)
         return false;
     return (inst->flags & POINTER_DECLARED_FORWARD) ||
-           (!inst->word && type_storage(inst) == SpvStorageClassPhysicalStorageBuffer &&
+           (!(inst->flags & INST_DECLARED_BY_INPUT) &&
+            type_storage(inst) == SpvStorageClassPhysicalStorageBuffer &&
             (pointee->contents & (CONTAINS_INT8 | CONTAINS_INT16 | CONTAINS_FLOAT16)));
 }
 
@@ -84,8 +119,15 @@ static void open_global(Writer *w, Inst *inst)
         open_decoration_operands(w, inst->members[i].annotations);
 }
 
-/* The next global that must be written before this one. Debug instructions keep their order, and
- * with it the forward references that they came with. */
+/* Debug instructions may name each other in a cycle, as a struct and its member do. They keep the
+ * input's order, and with it the forward references that they came with. */
+static bool is_forward_reference(const Inst *user, const Inst *def)
+{
+    return inst_is_ext(def) && (def->flags & INST_DECLARED_BY_INPUT) &&
+           (def->flags & user->flags & INST_PINNED) && def->index > user->index;
+}
+
+/* The next global that must be written before this one, or NULL. */
 static Inst *next_prerequisite(Writer *w, OpenGlobal *open)
 {
     Inst *inst = open->inst;
@@ -97,8 +139,10 @@ static Inst *next_prerequisite(Writer *w, OpenGlobal *open)
             def = inst_is_ext(inst) ? weak_operand(w, inst, def) : inst_resolve(def);
         if (!def || walk_state(w->ids, def) >= OPEN || !is_global(def))
             continue;
-        if (!(inst_is_ext(def) && (def->flags & inst->flags & INST_PINNED) &&
-              def->index > inst->index && def->word))
+        def = written_as(w, def);
+        if (walk_state(w->ids, def) >= OPEN)
+            continue;
+        if (!is_forward_reference(inst, def))
             return def;
         number(w, def);
     }
@@ -145,7 +189,8 @@ static void write_open_globals(Writer *w)
 uint32_t require_unwritten(Writer *w, Inst *inst)
 {
     assert(!inst_is_dead(inst));
-    if (!is_global(inst) || walk_state(w->ids, inst) == OPEN || w->writing_globals)
+    inst = written_as(w, inst);
+    if (!is_global(inst) || walk_state(w->ids, inst) >= OPEN || w->writing_globals)
         return number(w, inst);
     w->writing_globals = true;
     open_global(w, inst);

@@ -2,7 +2,7 @@
 
 #include "ir/ir.h"
 
-/* Writes a module with dense ids, into the context's arena. It may be written again later. */
+/* Writes a module with dense ids, into the context's arena. The graph stays as it was. */
 WordList write_module(Module *module);
 
 /* The same, but `first` get the ids 1, 2, ... in order. A NULL there leaves its id unused. */

@@ -2,7 +2,10 @@
  *
  * Each section of the output has its own buffer, so a global can be written at the moment when
  * something first needs it. That puts operands before their users and leaves out what is unused,
- * in one walk. An instruction's note is its id. */
+ * in one walk. An instruction's note is its id.
+ *
+ * Writing leaves the graph as it was, so that passes may go on afterwards with the same result. The
+ * few globals that only the output needs are made in a module of the writer's own. */
 #pragma once
 
 #include "base/map.h"
@@ -40,6 +43,7 @@ typedef enum Progress {
 
 typedef struct Writer {
     Module *module;
+    Module *extras; /* for globals that `module` lacks; NULL until one is needed */
     WordList sections[SECTION_COUNT];
     uint32_t bound;
     Walk ids; /* each instruction's id, and its Progress */
@@ -101,6 +105,8 @@ static inline uint32_t define(Writer *w, Inst *inst)
     return id;
 }
 
+/* A type or constant with only literal operands: the module's if it has one, or else an extra. */
+Inst *output_global(Writer *w, SpvOp opcode, Inst *type, const Arg *literals, uint32_t count);
 /* What a debug instruction's operand means now: DebugInfoNone in place of what is gone. */
 Inst *weak_operand(Writer *w, const Inst *user, Inst *def);
 void write_line(Writer *w, Section s, Location *current, const Location *wanted);

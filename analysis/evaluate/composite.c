@@ -85,7 +85,7 @@ Inst *retyped_constant(Module *module, Inst *constant, Inst *type, uint32_t *bud
     if (constant->opcode == SpvOpConstantNull)
         return const_zero(module, type);
     if (constant->opcode == SpvOpUndef)
-        return const_undef(module, type);
+        return const_undefined(module, type, constant->is_poison);
     uint32_t count = constant->operand_count;
     if (constant->opcode != SpvOpConstantComposite || count > *budget ||
         count != type_element_count(type))

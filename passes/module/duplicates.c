@@ -50,7 +50,9 @@ static bool same_lists(const Merger *m, const Annotation *a, const Annotation *b
 
 static uint32_t layout_flags(const Inst *type)
 {
-    return type->flags & (INST_DECORATION_FLAGS | STRUCT_EXPLICIT_LAYOUT | STRUCT_XFB_OFFSETS);
+    uint32_t layout =
+        type->opcode == SpvOpTypeStruct ? STRUCT_EXPLICIT_LAYOUT | STRUCT_XFB_OFFSETS : 0;
+    return type->flags & (INST_DECORATION_FLAGS | layout);
 }
 
 /* Physical pointers stand for themselves: they can form cycles. */

@@ -16,7 +16,8 @@ typedef struct Fixer {
 /* The writer moves any other global in front of its first user. */
 static bool keeps_its_place(const Inst *def)
 {
-    return def->opcode == SpvOpFunction || (inst_is_ext(def) && def->word);
+    return def->opcode == SpvOpFunction ||
+           (inst_is_ext(def) && (def->block || (def->flags & INST_DECLARED_BY_INPUT)));
 }
 
 static bool refers_ahead(const Fixer *fixer, const Inst *inst)

@@ -116,7 +116,7 @@ Inst *convert(Retype *r, Builder *b, Inst *value, Inst *type)
     if (inst_is_local(value))
         return convert_unequal(r, b, value, type);
     if (value->opcode == SpvOpUndef)
-        return const_undef(r->module, type);
+        return const_undefined(r->module, type, value->is_poison);
     if (value->opcode == SpvOpConstantNull)
         return const_zero(r->module, type);
     Inst *converted = map_get2(&r->constants, value, type->index);

@@ -115,7 +115,7 @@ static Inst *packed_initializer(Module *module, Inst *type, const Field *fields)
         has_any |= given != NULL;
         is_null &= !given || given->opcode == SpvOpConstantNull ||
                    given == const_zero(module, given->type);
-        parts[i] = given ? given : const_undef(module, inst_arg(type, i));
+        parts[i] = given ? given : const_poison(module, inst_arg(type, i));
     }
     if (!has_any)
         return NULL;

@@ -13,16 +13,17 @@ static bool same_indices(const Inst *a, uint32_t a_first, const Inst *b, uint32_
 /* construct(constants) => a constant. Undefined parts become zero. */
 static Inst *construct_constant(Folder *f, Inst *construct)
 {
-    uint32_t count = construct->operand_count, undefined = 0;
+    uint32_t count = construct->operand_count, undefined = 0, poisoned = 0;
     EACH_OPERAND(operand, construct) {
         if (!inst_is_constant(operand->def) && !is_undef(operand->def))
             return NULL;
         undefined += is_undef(operand->def);
+        poisoned += inst_is_poison(operand->def);
     }
     if (count == 0 || (construct->type->contents & ~PLAIN_CONTENTS))
         return NULL;
     if (undefined == count)
-        return const_undef(f->module, construct->type);
+        return const_undefined(f->module, construct->type, poisoned == count);
     Inst **parts = NEW_ARRAY(f->module->scratch, Inst *, count);
     for (uint32_t i = 0; i < count; i++) {
         Inst *part = inst_arg(construct, i);
@@ -94,12 +95,13 @@ Inst *fold_construct(Folder *f, Inst *construct)
 /* insert(x[p], x, p) => x, and insert(undef, x, p) => x. */
 static Inst *insert_nothing_new(Folder *f, Inst *insert)
 {
+    (void)f;
     const Inst *part = inst_arg(insert, 0);
     Inst *whole = inst_arg(insert, 1);
     uint32_t length = insert->operand_count - 2;
     bool is_there = part->opcode == SpvOpCompositeExtract && inst_arg(part, 0) == whole &&
                     part->operand_count == length + 1 && same_indices(part, 1, insert, 2, length);
-    return is_there || (is_undef(part) && may_replace_undef(f, whole)) ? whole : NULL;
+    return is_there || may_replace_undef(part, whole) ? whole : NULL;
 }
 
 /* insert(b, insert(a, x, p...), p) => insert(b, x, p). */

@@ -79,7 +79,7 @@ static Inst *cast_twice(Folder *f, Inst *cast)
     if (source->type == cast->type)
         return source;
     if (is_undef(source))
-        return const_undef(f->module, cast->type);
+        return const_undefined(f->module, cast->type, source->is_poison);
     if (!match_operand(cast, 0, SpvOpBitcast) || !type_is_numeric(inst_arg(source, 0)->type))
         return NULL;
     return same_bits(f, cast, inst_arg(source, 0));

@@ -65,7 +65,7 @@ static bool through_shuffle(Folder *f, Place *place, const Inst *shuffle)
     uint32_t *index = outer_index(place), pick = inst_literal(shuffle, *index + 2);
     uint32_t split = type_element_count(inst_arg(shuffle, 0)->type);
     if (pick == UNDEFINED_LANE) {
-        *place = (Place){.whole = const_undef(f->module, type_scalar(shuffle->type))};
+        *place = (Place){.whole = const_poison(f->module, type_scalar(shuffle->type))};
         return true;
     }
     if (split == 0)

@@ -213,10 +213,6 @@ static Inst *fold_arithmetic(Folder *f, Inst *inst, Rule *rules)
 void folder_init(Folder *folder, Module *module, bool strict_float)
 {
     *folder = (Folder){.module = module, .floats = float_mode_of(module, strict_float)};
-    const Inst *global = module->first_global;
-    while (global && !(is_undef(global) && global->word))
-        global = global->next;
-    folder->input_has_undef = global;
 }
 
 Inst *fold_inst(Folder *folder, Inst *inst)

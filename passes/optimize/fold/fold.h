@@ -9,17 +9,17 @@
 typedef struct Folder {
     Module *module;
     FloatMode floats;
-    bool input_has_undef;
 } Folder;
 
-/* Reads the globals and the entry points' modes and outputs, so do it once for a module. */
+/* Reads the entry points' modes and outputs, so do it once for a module. */
 void folder_init(Folder *folder, Module *module, bool strict_float);
 
-/* Whether `value` may stand in for an OpUndef. The input's is some value of its type, which poison
- * is not. Those that passes make are never read, or are an unset variable's poison. */
-static inline bool may_replace_undef(const Folder *folder, const Inst *value)
+/* Whether `value` may stand in for `undef`. Anything may for poison. The input's OpUndef must not
+ * become poison, which any computed value could be (see ir/constant.h). */
+static inline bool may_replace_undef(const Inst *undef, const Inst *value)
 {
-    return !folder->input_has_undef || inst_is_constant(value);
+    return inst_is_poison(undef) ||
+           (undef->opcode == SpvOpUndef && inst_is_constant(value) && !value->is_poison);
 }
 
 /* Returns NULL if no rule applies; `inst` if a rule rewrote it in place, keeping its value; or else

@@ -32,12 +32,15 @@ static bool all_constant(const Lanes *lanes)
 static Inst *constant_lanes(Folder *f, const Lanes *lanes)
 {
     uint64_t bits[MAX_LANES] = {0};
-    bool defined = false;
-    for (uint32_t i = 0; i < lanes->count; i++)
-        if (lanes->at[i].scalar && lane_is_constant(&lanes->at[i]))
+    bool defined = false, is_poison = true;
+    for (uint32_t i = 0; i < lanes->count; i++) {
+        if (lanes->at[i].scalar && lane_is_constant(&lanes->at[i])) {
             defined |= lane_bits(lanes->at[i].scalar, 0, &bits[i]);
+            is_poison &= inst_is_poison(lanes->at[i].scalar);
+        }
+    }
     return defined ? value_constant(f->module, lanes_type(f, lanes), bits)
-                   : const_undef(f->module, lanes_type(f, lanes));
+                   : const_undefined(f->module, lanes_type(f, lanes), is_poison);
 }
 
 /* The vector of the wanted type that has the most lanes in place, and which lanes it lacks. */
@@ -122,7 +125,7 @@ static Inst *plan_scalar(Plan *plan, uint32_t i)
     if (lane->scalar)
         return lane->scalar;
     if (!lane->vector)
-        return plan->f ? const_undef(plan->f->module, type) : NULL;
+        return plan->f ? const_poison(plan->f->module, type) : NULL;
     plan->helpers++;
     return plan->f ? emit(plan->f, plan->inst, SpvOpCompositeExtract, type,
                           ARGS(ID(lane->vector), LIT(lane->index)))

@@ -332,7 +332,7 @@ Inst *fold_split_lanes(Folder *f, Inst *inst)
     Arg args[MAX_GROUP];
     for (uint32_t lane = 0, i = 0; lane < size; lane++)
         args[lane] = ID(wanted & (1U << lane) ? make(&s, node, i++)
-                                              : const_undef(f->module, type_scalar(inst->type)));
+                                              : const_poison(f->module, type_scalar(inst->type)));
     return rewrite(f, inst, SpvOpCompositeConstruct, args, size);
 }
 

@@ -11,10 +11,11 @@ static Inst *rewrite_select(Folder *f, Inst *inst, Inst *condition, Inst *if_tru
 /* c ? x : x => x, and c ? x : undef => x. */
 static Inst *select_one_value(Folder *f, Inst *select)
 {
+    (void)f;
     Inst *x = inst_arg(select, 1), *y = inst_arg(select, 2);
-    if (x == y || (is_undef(y) && may_replace_undef(f, x)))
+    if (x == y || may_replace_undef(y, x))
         return x;
-    return is_undef(x) && may_replace_undef(f, y) ? y : NULL;
+    return may_replace_undef(x, y) ? y : NULL;
 }
 
 /* true ? x : y => x; a constant vector of conditions makes it a shuffle. */

@@ -58,10 +58,10 @@ bool trace_lane(Folder *f, Inst *vector, uint32_t index, const Inst *user, Lane 
     }
     if (value && inst_is_constant(value) && value->type->opcode == SpvOpTypeVector)
         value = const_element(f->module, value, index);
-    if (value && is_undef(value) && f->input_has_undef) /* see may_replace_undef */
-        *lane = (Lane){.scalar = const_undef(f->module, type_scalar(value->type))};
-    else if (!value || is_undef(value))
+    if (!value || inst_is_poison(value))
         *lane = (Lane){0};
+    else if (is_undef(value)) /* not just anything may fill this lane: see may_replace_undef */
+        *lane = (Lane){.scalar = const_undefined(f->module, type_scalar(value->type), false)};
     else if (value->type->opcode == SpvOpTypeVector)
         *lane = (Lane){lane->scalar, value, index};
     else

@@ -173,7 +173,7 @@ static void finish_call(Module *module, Inst *call, Inst *result)
     if (call->type->opcode == SpvOpTypeVoid) /* only non-semantic users, which take any id */
         inst_replace_uses(call, call->type);
     if (!result && call->uses)
-        result = const_undef(module, call->type);
+        result = const_poison(module, call->type);
     if (result)
         replace_value(module, call, result);
     else

@@ -75,7 +75,7 @@ static Inst *branch_instead(Unifier *u, const InstList *returns, Block *target, 
     Inst *type = u->function->def.type;
     Inst *value = NULL;
     if (type->opcode != SpvOpTypeVoid) {
-        value = build_phi(target, type, const_undef(u->module, type));
+        value = build_phi(target, type, const_poison(u->module, type));
         inherit_decorations(u->module, value, &u->function->def);
     }
     EACH(Inst, ret, *returns) {

@@ -29,7 +29,7 @@ static void call_wrapper(Inst *kill, Function **wrapper)
     if (type->opcode == SpvOpTypeVoid)
         inst_rewrite(b.module, kill, SpvOpReturn, NULL, 0);
     else
-        inst_rewrite(b.module, kill, SpvOpReturnValue, ARGS(ID(const_undef(b.module, type))));
+        inst_rewrite(b.module, kill, SpvOpReturnValue, ARGS(ID(const_poison(b.module, type))));
 }
 
 static bool is_called_from_continue(Function *function, Walk from_continue)

@@ -52,7 +52,7 @@ static Inst *member_phi(Module *module, const Inst *phi, uint32_t member, Map *e
 {
     Block *block = phi->block;
     Inst *type = type_element(phi->type, member);
-    Inst *part = build_phi(block, type, const_undef(module, type));
+    Inst *part = build_phi(block, type, const_poison(module, type));
     if (!type_can_merge(module, type)) /* so that a refusal can name the variable */
         inst_set_name(module, part, inst_name(phi));
     inherit_decorations(module, part, phi);

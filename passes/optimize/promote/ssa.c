@@ -82,7 +82,7 @@ static Inst *defined_value(Variable *v, const Block *block)
 static Inst *current_value(Promoter *p, Variable *v, const Block *block)
 {
     Inst *value = defined_value(v, block);
-    return value ? value : const_undef(p->module, type_pointee(v->inst->type));
+    return value ? value : const_poison(p->module, type_pointee(v->inst->type));
 }
 
 static void find_variables(Promoter *p)
@@ -181,7 +181,7 @@ static void place_phis(Promoter *p, Variable *v)
     if (v->stays)
         return;
     EACH(Block, block, p->phi_blocks) {
-        Inst *phi = build_phi(block, type, const_undef(p->module, type));
+        Inst *phi = build_phi(block, type, const_poison(p->module, type));
         inherit_decorations(p->module, phi, v->inst);
         if (!type_can_merge(p->module, type)) /* so that a refusal can name the variable */
             inst_set_name(p->module, phi, inst_name(v->inst));

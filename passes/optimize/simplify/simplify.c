@@ -113,7 +113,8 @@ static Inst *only_value(const Simplifier *s, const Inst *phi)
         if (incoming == phi || incoming == value || !edge_is_live(s, block_pred(block, i), block))
             continue;
         if (incoming->opcode == SpvOpUndef)
-            undefined = incoming;
+            undefined =
+                !undefined || undefined->is_poison ? incoming : undefined; /* the stricter */
         else if (value)
             return NULL;
         else
@@ -125,8 +126,8 @@ static Inst *only_value(const Simplifier *s, const Inst *phi)
     if (value->block && (value->block == block || !block_dominates(value->block, block)))
         return NULL;
     /* Legalization must be rid of a handle's phi, and no use of an undefined handle is defined. */
-    return may_replace_undef(&s->o->folder, value) || !type_can_merge(s->module, phi->type) ? value
-                                                                                            : NULL;
+    return may_replace_undef(undefined, value) || !type_can_merge(s->module, phi->type) ? value
+                                                                                        : NULL;
 }
 
 /* The truth of a condition that a dominating branch has tested, as a constant; else itself. */
@@ -263,7 +264,7 @@ static bool visit_load(Simplifier *s, Inst *load)
 static void visit_store(Simplifier *s, Inst *store)
 {
     /* What the memory holds may be poison, which the input's OpUndef is not. */
-    bool stores_nothing = inst_arg(store, 1)->opcode == SpvOpUndef && !s->o->folder.input_has_undef;
+    bool stores_nothing = inst_is_poison(inst_arg(store, 1));
     if (s->o->plan.may.forward && (stores_nothing || forward_store(&s->forwarder, store))) {
         inst_delete(s->module, store);
         delete_unused(s, store);

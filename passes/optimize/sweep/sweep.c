@@ -292,7 +292,7 @@ static void delete_dead(Sweeper *s, Inst *inst)
     EACH_USE(use, inst) {
         if (!live_parts(s, use->user))
             continue;
-        undefined = undefined ? undefined : const_undef(s->module, inst->type);
+        undefined = undefined ? undefined : const_poison(s->module, inst->type);
         operand_set(use, ID(undefined));
         s->reshaped = true;
     }
