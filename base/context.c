@@ -11,6 +11,8 @@ void context_init(Context *context)
     context->unwind = NULL;
     context->failure = FAILURE_NONE;
     context->error[0] = '\0';
+    context->error_word = 0;
+    context->error_word_at = 0;
     context->error_input = NULL;
 }
 
@@ -22,10 +24,10 @@ void context_destroy(Context *context)
 
 static Failure call_with_unwind(Context *context, void (*body)(void *), void *data)
 {
-    jmp_buf unwind;
+    jmp_buf here;
     jmp_buf *outer = context->unwind;
-    context->unwind = &unwind;
-    if (setjmp(unwind) == 0) {
+    context->unwind = &here;
+    if (setjmp(here) == 0) {
         body(data);
         context->failure = FAILURE_NONE;
     }
@@ -47,16 +49,51 @@ Failure context_try(Context *context, void (*body)(void *), void *data)
     return failure;
 }
 
+static _Noreturn void unwind(Context *context, Failure failure, uint32_t word)
+{
+    context->failure = failure;
+    context->error_word = word;
+    longjmp(*context->unwind, 1);
+}
+
 void context_fail(Context *context, Failure failure, const char *format, ...)
 {
-    char message[sizeof context->error]; /* an argument may be the previous error */
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    vsnprintf(context->error, sizeof context->error, format, arguments);
     va_end(arguments);
-    memcpy(context->error, message, strlen(message) + 1);
-    context->failure = failure;
-    longjmp(*context->unwind, 1);
+    unwind(context, failure, 0);
+}
+
+void context_fail_at(Context *context, Failure failure, uint32_t word, const char *format, ...)
+{
+    size_t length = (size_t)snprintf(context->error, sizeof context->error, "word %u", word);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(context->error + length, sizeof context->error - length, format, arguments);
+    va_end(arguments);
+    context->error_word_at = 0;
+    unwind(context, failure, word);
+}
+
+void context_insert_in_error(Context *context, size_t at, const char *text)
+{
+    char message[sizeof context->error];
+    if (at <= strlen(context->error) && snprintf(message, sizeof message, "%.*s%s%s", (int)at,
+                                                 context->error, text, context->error + at) >= 0)
+        memcpy(context->error, message, strlen(message) + 1);
+}
+
+void context_fail_again(Context *context, const char *format, ...)
+{
+    char prefix[sizeof context->error];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(prefix, sizeof prefix, format, arguments);
+    va_end(arguments);
+    context_insert_in_error(context, 0, prefix);
+    context->error_word_at += strlen(prefix);
+    unwind(context, context->failure, context->error_word);
 }
 
 static char *format_text(Context *context, const char *format, va_list arguments)

@@ -17,6 +17,7 @@ typedef enum Failure {
     FAILURE_UNKNOWN_WORDS, /* the module may be fine, but we cannot tell its ids from its literals
                             */
     FAILURE_REFUSED,       /* a pass cannot do its job on this module */
+    FAILURE_UNKNOWN_FLAG,  /* and the library has no flag that is spelled much like it */
     FAILURE_LIMIT,
     FAILURE_MEMORY,
 } Failure;
@@ -29,7 +30,9 @@ struct Context {
     jmp_buf *unwind;
     Failure failure;
     char error[1024];
-    const uint32_t *error_input; /* the words that the error's offset counts in, if that is known */
+    uint32_t error_word;         /* the offset in the input that the error is about, or 0 */
+    size_t error_word_at;        /* where in `error` the text names that offset */
+    const uint32_t *error_input; /* the words that the offset counts in, if that is known */
 };
 
 void context_init(Context *context);
@@ -41,5 +44,14 @@ Failure context_try(Context *context, void (*body)(void *), void *data);
 
 PRINTF_LIKE(3)
 _Noreturn void context_fail(Context *context, Failure failure, const char *format, ...);
+/* Fails with "word 52" and then the text. */
+PRINTF_LIKE(4)
+_Noreturn void context_fail_at(Context *context, Failure failure, uint32_t word, const char *format,
+                               ...);
+/* Passes on the failure that context_try caught, with this text in front of its message. */
+PRINTF_LIKE(2) _Noreturn void context_fail_again(Context *context, const char *format, ...);
+/* Puts text into the message of a failure. What no longer fits is cut from its end. */
+void context_insert_in_error(Context *context, size_t at, const char *text);
+
 PRINTF_LIKE(2) void context_warn(Context *context, const char *format, ...);
 PRINTF_LIKE(2) char *context_format(Context *context, const char *format, ...);

@@ -40,9 +40,9 @@ void inst_fail(Module *module, Failure failure, const Inst *inst, const char *fo
     const char *opcode = opcode_name(inst->opcode);
     uint32_t id = input_id(module, inst);
     if (id)
-        context_fail(module->context, failure, "word %u (%%%u = %s): %s", inst->word, id, opcode,
-                     cause);
+        context_fail_at(module->context, failure, inst->word, " (%%%u = %s): %s", id, opcode,
+                        cause);
     if (inst->word)
-        context_fail(module->context, failure, "word %u (%s): %s", inst->word, opcode, cause);
+        context_fail_at(module->context, failure, inst->word, " (%s): %s", opcode, cause);
     context_fail(module->context, failure, "%s: %s", opcode, cause);
 }

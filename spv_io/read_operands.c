@@ -14,9 +14,8 @@ void reader_fail(Reader *r, Failure failure, const char *format, ...)
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
     if (!r->entry)
-        context_fail(r->module->context, failure, "word %u: %s", r->at, cause);
-    context_fail(r->module->context, failure, "word %u (%s): %s", r->at, grammar_name(r->entry),
-                 cause);
+        context_fail_at(r->module->context, failure, r->at, ": %s", cause);
+    context_fail_at(r->module->context, failure, r->at, " (%s): %s", grammar_name(r->entry), cause);
 }
 
 void reader_seek(Reader *r, uint32_t at)

@@ -298,8 +298,7 @@ void check_graph(Module *module, Function *function, const char *step)
     arena_destroy(&c.arena);
 
     if (failure == FAILURE_MEMORY)
-        context_fail(context, failure, "%s", context->error);
+        context_fail(context, failure, "out of memory");
     if (failure)
-        context_fail(context, failure, "%s broke the %s: %s", step,
-                     c.is_verifying ? "module" : "graph", context->error);
+        context_fail_again(context, "%s broke the %s: ", step, c.is_verifying ? "module" : "graph");
 }

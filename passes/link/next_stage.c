@@ -229,8 +229,8 @@ void remove_unread_outputs(const PassRun *run)
     next->run = run;
     next->producers = (Map){.arena = module->scratch};
     if (context_try(context, survey_next_stage, next) != FAILURE_NONE) {
-        const char *cause = context_format(context, "%s", context->error);
-        context_fail(context, FAILURE_REFUSED, "in the next stage: %s", cause);
+        context->failure = FAILURE_REFUSED;
+        context_fail_again(context, "in the next stage: ");
     }
     if (!next->producers.count)
         context_fail(context, FAILURE_REFUSED,

@@ -148,7 +148,8 @@ static bool add_own_flag(Command *command, OwnFlag flag, const char *argument, R
 static bool refuse_flag(const Command *command, const char *flag)
 {
     const char *why = spvkiln_pipeline_error(command->pipeline);
-    if (strncmp(why, "unknown flag", strlen("unknown flag")) != 0 || strstr(why, "did you mean"))
+    /* When an option such as -Oconfig fails so, the unknown flag is one in its file. */
+    if (command->pipeline->context.failure != FAILURE_UNKNOWN_FLAG || option_find(flag))
         return complain(NULL, "%s", why);
     for (OwnFlag own = 0; own < OWN_FLAG_COUNT; own++)
         if (flag_resembles(flag, own_flags[own].flag))

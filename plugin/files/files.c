@@ -1,9 +1,10 @@
 /* Finds and reads files, with few system calls: in a batch they cost as much as optimizing. */
 #include "plugin/files/files.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <fts.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -65,11 +66,18 @@ bool is_module_name(const char *name)
            (strcasecmp(extension, ".spv") == 0 || strcasecmp(extension, ".spvasm") == 0);
 }
 
-static bool is_same_folder(const char *path, const struct stat *folder)
+typedef struct Search {
+    size_t root_length;
+    const struct stat *skipped; /* or NULL */
+    ModuleVisitor *visit;
+    void *context;
+} Search;
+
+static bool is_skipped(const Search *search, const char *folder)
 {
-    struct stat other;
-    return stat(path, &other) == 0 && other.st_dev == folder->st_dev &&
-           other.st_ino == folder->st_ino;
+    struct stat status;
+    return search->skipped && stat(folder, &status) == 0 &&
+           status.st_dev == search->skipped->st_dev && status.st_ino == search->skipped->st_ino;
 }
 
 /* Reading a pipe or a device could wait for ever. A dangling link is left to fail by name. */
@@ -79,30 +87,52 @@ static bool is_special_file(const char *path)
     return stat(path, &file) == 0 && !S_ISREG(file.st_mode);
 }
 
+/* Most file systems tell the type with the name, which spares a system call for each file. */
+static unsigned type_of(const struct dirent *entry, const char *path)
+{
+    struct stat status;
+    bool must_ask = entry->d_type == DT_UNKNOWN;
+    return must_ask && lstat(path, &status) == 0 ? IFTODT(status.st_mode) : entry->d_type;
+}
+
+static bool visit_file(const Search *search, const char *path)
+{
+    const char *below = path + search->root_length;
+    return search->visit(search->context, path, below + strspn(below, "/"));
+}
+
+/* The limit on a path's length bounds the recursion. */
+static bool search_folder(const Search *search, const char *folder) /* NOLINT(misc-no-recursion) */
+{
+    struct dirent **entries;
+    int count = scandir(folder, &entries, NULL, NULL);
+    size_t length = strlen(folder);
+    if (count < 0)
+        return length > search->root_length && visit_file(search, folder);
+    bool ok = true;
+    for (int i = 0; i < count; i++) {
+        const char *name = entries[i]->d_name;
+        char *path;
+        ok = ok &&
+             asprintf(&path, "%s%s%s", folder, folder[length - 1] == '/' ? "" : "/", name) >= 0;
+        if (ok) {
+            unsigned type = type_of(entries[i], path);
+            if (type != DT_DIR && is_module_name(name) &&
+                (type == DT_REG || !is_special_file(path)))
+                ok = visit_file(search, path);
+            else if (type == DT_DIR && strcmp(name, ".") != 0 && strcmp(name, "..") != 0)
+                ok = is_skipped(search, path) || search_folder(search, path);
+            free(path);
+        }
+        free(entries[i]);
+    }
+    free(entries);
+    return ok;
+}
+
 bool list_modules(const char *folder, const char *skipped, ModuleVisitor *visit, void *context)
 {
-    struct stat avoided;
-    bool avoids = skipped && stat(skipped, &avoided) == 0;
-    char *roots[] = {(char *)folder, NULL};
-    FTS *walk = fts_open(roots, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR | FTS_NOSTAT, NULL);
-    if (!walk)
-        return false;
-    bool ok = true;
-    for (FTSENT *entry; ok && (entry = fts_read(walk));) {
-        bool is_unreadable =
-            entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR || entry->fts_info == FTS_NS;
-        if (entry->fts_level == FTS_ROOTLEVEL) {
-            ok = !is_unreadable || fail_with(entry->fts_errno);
-        } else if (entry->fts_info == FTS_D || entry->fts_info == FTS_DP) {
-            if (entry->fts_info == FTS_D && avoids && is_same_folder(entry->fts_path, &avoided))
-                fts_set(walk, entry, FTS_SKIP);
-        } else if (is_unreadable ||
-                   (is_module_name(entry->fts_name) && !is_special_file(entry->fts_path))) {
-            const char *below = entry->fts_path + strlen(folder);
-            ok = visit(context, entry->fts_path, below + strspn(below, "/"));
-        }
-    }
-    int cause = errno;
-    fts_close(walk);
-    return ok || fail_with(cause);
+    struct stat status;
+    bool skips = skipped && stat(skipped, &status) == 0;
+    return search_folder(&(Search){strlen(folder), skips ? &status : NULL, visit, context}, folder);
 }

@@ -30,9 +30,9 @@ static void read_flag_file(spvkiln_pipeline *pipeline, const char *path, void (*
     free(file.contents.data);
     free(file.module.items);
     if (failure && file.line)
-        context_fail(context, failure, "%s:%u: %s", path, file.line, context->error);
+        context_fail_again(context, "%s:%u: ", path, file.line);
     if (failure)
-        context_fail(context, failure, "%s: %s", path, context->error);
+        context_fail_again(context, "%s: ", path);
 }
 
 static char *next_word(Context *context, char **line)

@@ -210,20 +210,12 @@ void decode_input(Context *context, const void *bytes, size_t size, const char *
 
 void locate_error_in_text(Context *context, const void *bytes, size_t size, Words words)
 {
-    static const char prefix[] = "word ";
-    const char *place = strstr(context->error, prefix);
     Text text = {bytes, (const char *)bytes + size};
-    if (!place || tell_form(&text) != FORM_ASSEMBLY)
-        return;
-    size_t word = strtoul(place + strlen(prefix), NULL, 10);
-    if (word < HEADER_WORDS || word >= words.count)
+    size_t word = context->error_word;
+    if (word < HEADER_WORDS || word >= words.count || tell_form(&text) != FORM_ASSEMBLY)
         return;
     char line[32];
-    size_t length = (size_t)snprintf(line, sizeof line, "line %zu, ",
-                                     assembly_line(text, count_instructions(words, word + 1)));
-    char *at = context->error + (place - context->error);
-    if (strlen(context->error) + length < sizeof context->error) {
-        memmove(at + length, at, strlen(at) + 1);
-        memcpy(at, line, length);
-    }
+    snprintf(line, sizeof line, "line %zu, ",
+             assembly_line(text, count_instructions(words, word + 1)));
+    context_insert_in_error(context, context->error_word_at, line);
 }

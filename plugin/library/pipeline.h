@@ -10,6 +10,8 @@ typedef struct Step {
     const char *argument; /* or NULL */
 } Step;
 
+typedef VEC(Step) StepList;
+
 typedef struct TargetEnv {
     const char *name;
     uint32_t newest_version;
@@ -17,7 +19,7 @@ typedef struct TargetEnv {
 
 /* It only ever grows, so a copy taken before a flag is added undoes that flag. */
 typedef struct Plan {
-    VEC(Step) steps;
+    StepList steps;
     Options options;
     TextList external_textures;
     const char *next_stage_file; /* the contents, in which to find an error's line */
@@ -34,5 +36,5 @@ struct spvkiln_pipeline {
     Plan plan;
 };
 
-/* Adds a flag, or fails with FAILURE_REFUSED. `flag` lives as long as the pipeline. */
+/* Adds a flag, or fails. `flag` lives as long as the pipeline. */
 void pipeline_add(spvkiln_pipeline *pipeline, const char *flag);

@@ -81,6 +81,7 @@ static bool keep_messages(spvkiln_result *result, const Context *context)
         return false;
     for (uint32_t i = 0; i < context->warnings.count; i++)
         write_message(out, "warning: ", context->warnings.items[i]);
+    result->error_at = (size_t)ftell(out) + strlen("error: ");
     if (context->failure)
         write_message(out, "error: ", context->error);
     return finish_text(out, &result->messages);
@@ -111,6 +112,7 @@ static spvkiln_result *run_job(const spvkiln_pipeline *pipeline, const void *byt
     Job job = {{.plan = &pipeline->plan, .context = &context}, bytes, size, is_file, result};
     if (context_try(&context, do_job, &job))
         locate_error(&job);
+    result->blames_a_flag = job.run.blames_a_flag;
     bool is_whole = keep_messages(result, &context) && keep_log(result, job.run.log);
     context_destroy(&context);
     if (is_whole)

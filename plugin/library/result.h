@@ -11,6 +11,8 @@ struct spvkiln_result {
     Words output; /* empty after a failure */
     Report report;
     char *messages, *log, *report_json; /* NULL for none */
+    size_t error_at;                    /* after a failure: where in `messages` its cause starts */
+    bool blames_a_flag;                 /* see run.h */
 };
 
 static inline const Report *result_report(const spvkiln_result *result)

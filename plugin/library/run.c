@@ -92,6 +92,21 @@ static void validate_after_step(Run *run)
     run->is_valid = !objection;
 }
 
+StepList expand_preset(const PassRun *run)
+{
+    Context *context = run->module->context;
+    StepList steps = {0};
+    TextList flags = run->pass->expand(run);
+    EACH(const char, flag, flags) {
+        Step step;
+        step.pass = pass_find(flag, &step.argument);
+        if (!step.pass)
+            context_fail(context, FAILURE_REFUSED, "no pass %s", flag);
+        VEC_PUSH(&context->arena, steps, step);
+    }
+    return steps;
+}
+
 /* Recurses only as deep as the pass table nests its presets. */
 static void run_step(Run *run, Step step)
 {
@@ -100,16 +115,9 @@ static void run_step(Run *run, Step step)
                         pass,        step.argument,       run->next_stage};
     run->step = step;
     if (pass->expand) {
-        TextList expansion = pass->expand(&pass_run);
-        /* A pass may reuse the scratch arena that the list was built in. */
-        Step *steps = NEW_ARRAY(&run->context->arena, Step, expansion.count);
-        for (uint32_t i = 0; i < expansion.count; i++) {
-            steps[i].pass = pass_find(expansion.items[i], &steps[i].argument);
-            if (!steps[i].pass)
-                context_fail(run->context, FAILURE_REFUSED, "no pass %s", expansion.items[i]);
-        }
-        for (uint32_t i = 0; i < expansion.count; i++)
-            run_step(run, steps[i]);
+        StepList steps = expand_preset(&pass_run);
+        for (uint32_t i = 0; i < steps.count; i++)
+            run_step(run, steps.items[i]);
         return;
     }
     if (run->plan->print_all)
@@ -132,13 +140,12 @@ static void run_steps(void *data)
     }
 }
 
-static _Noreturn void blame_step(const Run *run)
+static _Noreturn void blame_step(Run *run)
 {
-    Context *context = run->context;
+    run->blames_a_flag = true;
     if (run->preset.pass == run->step.pass)
-        context_fail(context, context->failure, "%s: %s", run->step.pass->flag, context->error);
-    context_fail(context, context->failure, "%s, at %s: %s", run->preset.pass->flag,
-                 run->step.pass->flag, context->error);
+        context_fail_again(run->context, "%s: ", run->step.pass->flag);
+    context_fail_again(run->context, "%s, at %s: ", run->preset.pass->flag, run->step.pass->flag);
 }
 
 static void read_input(void *data)
@@ -166,8 +173,8 @@ static bool only_improves(const Plan *plan)
     return count_steps_with(plan, PASS_OPTIONAL) == plan->steps.count;
 }
 
-/* Returning the input would undo any other pass, which may have been asked for at the price of
- * size. */
+/* Whether the input may be returned in place of a larger output. That would undo every pass, so
+ * all of them must be ones that are asked for only to make the module smaller. */
 static bool never_grows(const Plan *plan)
 {
     return plan->steps.count && count_steps_with(plan, PASS_NEVER_GROWS) == plan->steps.count;
@@ -183,7 +190,7 @@ static void pass_through(Run *run)
 {
     Context *context = run->context;
     if (context->failure != FAILURE_UNKNOWN_WORDS || !only_improves(run->plan))
-        context_fail(context, context->failure, "%s", context->error);
+        context_fail_again(context, "%s", "");
     context_warn(context, "the module is left unchanged: %s", context->error);
     return_input(run);
 }
@@ -195,8 +202,8 @@ static void transform(Run *run)
         validate_input(run);
     if (plan->options.next_stage && context_try(run->context, read_next_stage, run)) {
         run->context->error_input = plan->options.next_stage;
-        context_fail(run->context, run->context->failure, "--next-stage: in the next stage: %s",
-                     run->context->error);
+        run->blames_a_flag = true;
+        context_fail_again(run->context, "--next-stage: in the next stage: ");
     }
     if (context_try(run->context, run_steps, run))
         blame_step(run);

@@ -15,14 +15,18 @@ typedef struct Run {
     TextList log;
 
     Module *module, *next_stage;
-    Step preset, step; /* what is running, for the message if it fails */
-    bool is_valid;     /* Khronos' validator accepted the module when last asked */
+    Step preset, step;  /* what is running, for the message if it fails */
+    bool blames_a_flag; /* the failure is that of a pass, and not of the input as such */
+    bool is_valid;      /* Khronos' validator accepted the module when last asked */
     double step_start;
     ArenaScope step_scratch;
 } Run;
 
 /* Fills in the output, the report and the log, or fails. */
 void run_plan(Run *run);
+
+/* The steps that a preset stands for in this module. Some may be presets in turn. */
+StepList expand_preset(const PassRun *run);
 
 /* What Khronos' validator says of `words` under the run's options; NULL if they are valid. */
 const char *objection_to(const Run *run, Words words);

@@ -109,5 +109,5 @@ void refuse_unknown_flag(Context *context, const char *flag)
     if (best.name)
         context_fail(context, FAILURE_REFUSED, "unknown flag '%s'; did you mean %s?", flag,
                      best.name);
-    context_fail(context, FAILURE_REFUSED, "unknown flag '%s'", flag);
+    context_fail(context, FAILURE_UNKNOWN_FLAG, "unknown flag '%s'", flag);
 }

@@ -4,6 +4,7 @@
  * it is tried as it is. If that leads nowhere, its repair by --legalize-vulkan stands in for it. */
 #include "plugin/library/pipeline.h"
 #include "plugin/library/result.h"
+#include "plugin/library/run.h"
 #include "spv_io/reader.h"
 #include "vk_runner/judge/session.h"
 #include "vk_runner/util.h"
@@ -124,11 +125,8 @@ static Verdict judge_with_next_stage(const Task *alone, const Options *options)
 
 static Verdict verdict_of_refusal(const Check *check, const spvkiln_result *result)
 {
-    const char *message = spvkiln_result_messages(result);
-    const char *error = strstr(message, "error: ");
-    message = error ? error + strlen("error: ") : message;
-    /* Passes are named by their flags; any other failure is about the input itself. */
-    bool is_refusal = message[0] == '-' && check->plan.steps.count;
+    const char *message = result ? result->messages + result->error_at : "out of memory";
+    bool is_refusal = result && result->blames_a_flag && check->plan.steps.count;
     return verdict_of(is_refusal ? OUTCOME_NOT_JUDGED : OUTCOME_ERROR,
                       is_refusal ? REASON_REFUSED : REASON_BAD_INPUT, "%.*s",
                       (int)strcspn(message, "\n"), message);
@@ -166,11 +164,9 @@ static void add_expanded(Check *check, Module *module, Step step)
         return;
     }
     PassRun run = {module, &check->plan.options, &(Report){0}, step.pass, step.argument, NULL};
-    TextList flags = step.pass->expand(&run);
-    EACH(const char, flag, flags) {
-        step.pass = pass_find(flag, &step.argument);
-        add_expanded(check, module, step);
-    }
+    StepList steps = expand_preset(&run);
+    for (uint32_t i = 0; i < steps.count; i++)
+        add_expanded(check, module, steps.items[i]);
 }
 
 static void blame_pass(Check *check)
