@@ -28,7 +28,9 @@ static inline void prefetch_listed_blocks(const BlockList *list, uint32_t at, in
     EACH_WITH(Block, name, list, \
               prefetch_listed_blocks(&(list), (uint32_t)(name##_at - (list).items), 1))
 
-static inline bool block_dominates(const Block *a, const Block *b) /* both reachable */
+/* Both must be reachable. In dominator preorder, the blocks that `a` dominates are the dom_size
+ * blocks from `a` on. For an earlier `b`, the difference wraps around to a large number. */
+static inline bool block_dominates(const Block *a, const Block *b)
 {
     return b->dom_index - a->dom_index < a->dom_size;
 }
@@ -58,7 +60,8 @@ static inline bool block_is_loop(const Block *block)
     return block->continue_target;
 }
 
-/* A switch that chooses. One with only a default is there to be broken out of. */
+/* Whether the block ends in a switch with cases. One with only a default chooses nothing: it wraps
+ * code so that a branch can break out of it. */
 static inline bool block_is_switch(const Block *block)
 {
     return block->last->opcode == SpvOpSwitch && block->succs.count > 1;
@@ -70,7 +73,9 @@ static inline Block *innermost_loop(const Block *block)
     return block_is_loop(block) ? (Block *)block : block->loop;
 }
 
-/* Whether a branch to it leaves a construct. A loop of one block is entered, not continued. */
+/* Whether it is a merge block or a continue target, so that a branch to it leaves a construct. A
+ * loop of one block is its own continue target, but a branch to it enters the loop, so it does not
+ * count. */
 static inline bool block_is_exit(const Block *block)
 {
     return block->merge_of || (block->continue_of && block->continue_of != block);
@@ -112,11 +117,21 @@ void cfg_swap_successors(Block *block); /* of a conditional branch, with their w
 void cfg_set_merge(Block *header, Block *merge, Block *continue_target);
 
 /* Moves `inst` and all after it to a new block, which is returned and takes over the edges and a
- * selection merge. The old block is left without a terminator. */
+ * selection merge. The caller gives the old block a terminator.
+ *
+ *     old: a; inst; b; branch x      =>      old: a
+ *                                            new: inst; b; branch x
+ */
 Block *cfg_split_before(Inst *inst);
-/* Moves the only successor, which has no other predecessor, into `block`. */
+/* The reverse: moves the only successor, which has no other predecessor, into `block`. If that was
+ * a merge block or a continue target, `block` takes over the role. */
 void cfg_join_successor(Block *block);
-/* Sends the edges into `block` for which chosen(from, data) holds through a new block. */
+/* Sends the edges into `block` for which chosen(from, data) holds through a new block, and returns
+ * that. With a and b chosen:
+ *
+ *     block: phi(a: 1, b: 2, c: 3)      =>      new:   x = phi(a: 1, b: 2)
+ *                                               block: phi(new: x, c: 3)
+ */
 Block *cfg_gather_preds(Block *block, bool (*chosen)(const Block *, const void *),
                         const void *data);
 

@@ -45,7 +45,11 @@ void block_move_after(Block *block, Block *after)
     link_block(after->function, block, after);
 }
 
-/* Takes an edge out of its target, whose last predecessor fills the gap. The slot in `from` stays.
+/* Takes an edge out of its target. The target's last predecessor moves into the gap, and so does
+ * the last operand of each phi. `from` keeps an empty slot, so its other edges keep their places.
+ *
+ *     preds  a b c d              preds  a d c
+ *     phi    1 2 3 4      =>      phi    1 4 3        (detaching b)
  */
 static void detach(Block *from, uint32_t succ)
 {
@@ -199,6 +203,7 @@ static void move_tail(Inst *start, Block *to)
         block_succ(to, i)->preds.items[to->succs.items[i].twin].block = to;
 }
 
+/* Moves a merge instruction, with its control words, to another block. */
 static void move_merge(Block *from, Block *to)
 {
     Block *merge = from->merge;
@@ -210,7 +215,18 @@ static void move_merge(Block *from, Block *to)
     to->control_count = control_count;
 }
 
-/* The branch of a loop header has moved to `tail`, away from the OpLoopMerge that justified it. */
+/* Splitting a loop's header leaves the OpLoopMerge in `header` and moves the branch to `tail`.
+ *
+ * If that branch is the back edge, the loop had one block, and `tail` becomes its continue target.
+ * If it chooses between two blocks of the body, it needs a merge instruction of its own, since only
+ * a header may do that. The paths need not meet again, so the merge block is a new, unreachable
+ * one:
+ *
+ *     header: loop                    header: loop
+ *             branch c, a, b    =>    tail:   selection, merge never
+ *                                             branch c, a, b
+ *                                     never:  unreachable
+ */
 static void mend_split_loop(Block *header, Block *tail)
 {
     bool leaves = tail->succs.count < 2 || block_succ(tail, 0) == block_succ(tail, 1);

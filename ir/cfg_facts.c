@@ -5,6 +5,7 @@
  * reducible, so one sweep in that order finds the dominators. Walking up the tree to intersect
  * them would be quadratic for a block with a thousand early exits into it; skew-binary jump
  * pointers make each intersection logarithmic. */
+#include "base/bits.h"
 #include "ir/cfg.h"
 #include "ir/type.h"
 
@@ -21,7 +22,9 @@ static void reserve(Function *function, BlockList *list)
     }
 }
 
-/* The next unvisited block that `block` leads to. dom_index counts the ones tried. */
+/* The next unvisited block that `block` leads to, or NULL. What is visited first ends up last in
+ * the order, so this tries the merge block, the continue target, and then the successors from the
+ * last. During the search, dom_index counts how many have been tried. */
 static Block *next_child(Block *block)
 {
     while (block->dom_index < block->succs.count + 2) {
@@ -47,7 +50,7 @@ static void find_order(Function *function)
     Block **order = function->order.items;
     uint32_t count = 0;
     function->first->order = BLOCK_VISITED;
-    for (Block *block = function->first; block;) { /* idom is the way back, for now */
+    for (Block *block = function->first; block;) { /* idom is the parent in the search */
         Block *child = next_child(block);
         if (child) {
             child->order = BLOCK_VISITED;
@@ -69,6 +72,8 @@ static void find_order(Function *function)
     function->order.count = count;
 }
 
+/* Climbs to equal depth, and then in step. dom_jump leads to an ancestor some way up; it is taken
+ * whenever it does not overshoot. */
 Block *common_dominator(Block *a, Block *b)
 {
     if (a->dom_depth < b->dom_depth) {
@@ -86,6 +91,14 @@ Block *common_dominator(Block *a, Block *b)
     return a;
 }
 
+/* The immediate dominator is the common dominator of the predecessors.
+ *
+ * A block's dom_jump is its parent, unless the parent's jump and the jump after that are equally
+ * long: then it spans both. Jumps are thus 1, 3, 7, 15... levels long, and a few reach any depth.
+ *
+ *     depth       1  2  3  4  5  6  7
+ *     jumps to    0  1  0  3  4  3  0
+ */
 static void find_dominator(Block *block)
 {
     Block *idom = NULL;
@@ -107,6 +120,8 @@ static void find_dominator(Block *block)
     block->dom_depth = idom->dom_depth + 1;
 }
 
+/* Whether paths meet at a block that no header names as its merge block or continue target, as
+ * where one case of a switch falls through into the next. */
 static bool is_loose_join(const Block *block)
 {
     if (block_is_exit(block))
@@ -119,6 +134,8 @@ static bool is_loose_join(const Block *block)
     return false;
 }
 
+/* A construct is the run of blocks from its header up to its merge block. So a block is inside all
+ * that the previous block is inside or heads, less the constructs that have just ended. */
 static void find_construct(Block *block, Block *previous)
 {
     Block *header = previous->merge ? previous : previous->construct;
@@ -133,7 +150,10 @@ static void find_construct(Block *block, Block *previous)
     block->in_continue = block->loop && block->order >= block->loop->continue_target->order;
 }
 
-/* Children keep the structured order, so a block comes after all its forward predecessors. */
+/* Numbers the dominator tree in preorder, with no stack. A backward sweep adds up the size of each
+ * subtree, and notes how far before the end of its parent's range it starts. A forward sweep turns
+ * those distances into positions. Siblings keep the structured order, so a block comes after all of
+ * its predecessors but those on back edges. */
 static void number_dominator_tree(Function *function)
 {
     Block **order = function->order.items;
@@ -194,8 +214,7 @@ Inst *block_body(const Block *block)
 uint64_t switch_case_value(const Inst *op_switch, uint32_t i)
 {
     uint32_t width = type_width(inst_arg(op_switch, 0)->type);
-    if (width > 32)
-        return inst_literal(op_switch, 1 + 2 * i) | (uint64_t)inst_literal(op_switch, 2 + 2 * i)
-                                                        << 32;
-    return inst_literal(op_switch, 1 + i) & (((uint64_t)1 << width) - 1);
+    if (width <= 32)
+        return inst_literal(op_switch, 1 + i) & low_bits(width);
+    return (uint64_t)inst_literal(op_switch, 2 + 2 * i) << 32 | inst_literal(op_switch, 1 + 2 * i);
 }

@@ -1,8 +1,15 @@
-/* Removes unreachable blocks, but for the merge and continue targets of reachable headers.
+/* Removes unreachable blocks. A reachable header must still name its merge block and its continue
+ * target, so those stay, emptied to stubs:
  *
- * Those become stubs: a continue target branches to its header and a merge block is OpUnreachable.
- * In a continue construct every block must lead to the back edge, even one that never runs, so a
- * merge block there branches to whatever follows its construct. */
+ *     header: loop                      header: loop
+ *     body:   return                    body:   return
+ *     next:   i++; branch header   =>   next:   branch header
+ *     merge:  ...; branch more          merge:  unreachable
+ *     more:   ...
+ *
+ * Inside a continue construct, every block must lead to the back edge, even one that never runs.
+ * A merge block there cannot be OpUnreachable, and branches to the end of the construct around it.
+ */
 #include "ir/builder.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
@@ -13,7 +20,7 @@ static bool is_needed(const Block *block)
            (block->continue_of && block->continue_of->reachable);
 }
 
-/* NULL for OpUnreachable. */
+/* Where the stub must branch to, or NULL if it is an OpUnreachable. */
 static Block *stub_target(const Block *stub)
 {
     if (stub->continue_of && stub->continue_of->reachable)

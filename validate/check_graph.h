@@ -10,6 +10,6 @@
  * - that control-flow facts which claim to be valid equal freshly computed ones;
  * - all that the verifier establishes, except that a single function's blocks may be in any order.
  *
- * It fails with "STAGE broke the graph: " or, for the verifier's part, "STAGE broke the module: ".
+ * It fails with "STEP broke the graph: " or, for the verifier's part, "STEP broke the module: ".
  * It leaves no trace: walks' notes, both arenas and even stale facts stay as they were. */
 void check_graph(Module *module, Function *function, const char *step);

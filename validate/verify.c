@@ -1,6 +1,8 @@
-/* The verifier's walk over functions and calls. One pass in block order marks each definition, so
- * one comparison tells that an operand is of this function and came earlier, and the dominator
- * tree's numbering answers dominance in constant time. */
+/* The verifier's walk over functions and calls.
+ *
+ * A value must be defined in the function that uses it, earlier in block order, and in a block that
+ * dominates the use. The walk marks each definition as it passes, so one look at an operand's mark
+ * settles the first two; block_dominates settles the third in constant time. */
 #include "analysis/call_graph.h"
 #include "ir/capability.h"
 #include "ir/cfg.h"

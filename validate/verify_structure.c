@@ -8,7 +8,8 @@
 #include "ir/walk.h"
 #include "validate/verifier.h"
 
-/* What a block's terminator is inside of. Unlike the block's own facts, this counts a header in. */
+/* The constructs around a block's terminator. A header's branch is inside its own construct, though
+ * the header's `construct` and `loop` name the ones further out. */
 typedef struct Scope {
     const Block *construct, *loop;
     const Block *breakable; /* the innermost loop or switch */
@@ -24,8 +25,9 @@ static bool is_breakable(const Block *block)
     return block_is_loop(block) || block->last->opcode == SpvOpSwitch;
 }
 
-/* Headers come first in the order, so each can note its breakable construct for those inside. The
- * note is that construct's place in the order, plus one. */
+/* Finds the block's scope. A block has no field for the loop or switch that a break would leave, so
+ * each header notes it on its label, as a position in the order plus one. Headers come before the
+ * blocks inside them, which read that note. */
 static Scope enter_block(Block *block, Walk labels)
 {
     uint32_t place = block->construct ? walk_number(labels, &block->construct->label) : 0;
@@ -110,16 +112,20 @@ static bool edge_is_structured(const Block *from, const Block *to, const Scope *
 {
     const Block *loop = scope->loop;
     bool continuing = in_continue_of(loop, from);
+    /* Only the back edge goes backwards: from the continue construct to the loop's header. */
     if (to->order <= from->order)
         return to == loop && scope->construct == loop && continuing;
+    /* A break. In the continue construct, only the block with the back edge may take one. */
     if (loop && to == loop->merge)
         return !continuing || branches_to(from, loop);
+    /* A continue, the end of the innermost construct, or a break out of a switch. */
     if (loop && to == loop->continue_target)
         return true;
     if (scope->construct && to == scope->construct->merge)
         return true;
     if (scope->breakable && to == scope->breakable->merge)
         return true;
+    /* Any other edge stays in its construct, and on its side of the continue target. */
     return to->construct == scope->construct && !is_ordered(to->merge_of) &&
            in_continue_of(loop, to) == continuing;
 }
@@ -137,8 +143,9 @@ static void verify_edges(Verifier *v, Block *block, Walk labels)
             "it leaves a continue construct");
 }
 
-/* Only a header may open two new ways. Any other branch has an exit among its targets, or one that
- * an earlier branch opened, as when a case falls through. Those are the marked labels. */
+/* A branch needs an OpSelectionMerge if two of its targets are new: neither an exit from a
+ * construct, nor a block that an earlier choice leads to, such as the next case of a switch. The
+ * labels of those blocks are marked. */
 static void verify_choice(Verifier *v, const Block *block, Walk labels)
 {
     uint32_t new_ways = 0;

@@ -141,8 +141,9 @@ static bool chain_goes_on(const Inst *insert)
            use_index(insert->uses) == 1;
 }
 
-/* A chain of inserts that sets every element, or starts from listed ones => construct. Only the
- * chain's last insert tries, and only for a size in proportion to it. */
+/* insert(b, insert(a, whole, 0), 1) => construct(a, b), if the inserts set every element or `whole`
+ * lists the others. So that the work stays linear, only the last insert of a chain tries this, and
+ * only if the aggregate is not much larger than the chain is long. */
 static Inst *insert_chain(Folder *f, Inst *insert)
 {
     uint32_t count = type_element_count(insert->type), length = 1;

@@ -46,8 +46,9 @@ static Inst *merge_masks(Folder *f, Inst *inst)
     return mask ? rewrite2(f, inst, inst->opcode, inst_arg(inner, 0), mask) : NULL;
 }
 
-/* x & c => x or 0, if x has no bits outside c or inside it. (x | y) & c => x & c, if y has none
- * inside; for a sum, if y has none up to the top of c. */
+/* Uses which bits of x can be set. x & c => x if all of them are in c, and => 0 if none is.
+ * (x | y) & c => x & c if y can set no bit of c. So does (x + y) & c, but a sum carries upwards, so
+ * there y must also set no bit below the highest of c. */
 static Inst *mask_known_bits(Folder *f, Inst *inst)
 {
     Inst *x = inst_arg(inst, 0);

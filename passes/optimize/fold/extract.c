@@ -132,7 +132,8 @@ static Inst *rewrite_to_place(Folder *f, Inst *extract, const Place *place)
 }
 
 /* extract(construct(a, b), 1) => b, and likewise through inserts, shuffles, copies and constants.
- * Two extractions become one only if the inner one dies: vector rules want to see its result. */
+ * extract(extract(x, i), j) => extract(x, i, j) only if the inner one has no other user. Otherwise
+ * it would hide from the rules for vectors that several lanes come from the same vector. */
 Inst *fold_extract(Folder *f, Inst *extract)
 {
     const Inst *whole = inst_arg(extract, 0);

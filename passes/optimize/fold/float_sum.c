@@ -100,8 +100,9 @@ static Inst *mix_by_hand(Folder *f, Inst *sum)
     return NULL;
 }
 
-/* (x + a) * b + c => x * b + (a * b + c). Needs FP_REASSOCIATE. It stays if a * b is large: the
- * first sum may be there to cancel before the product rounds. */
+/* (x + a) * b + c => x * b + (a * b + c). Needs FP_REASSOCIATE. It is not done if a * b is large.
+ * The author may count on x + a being small and exact, while x * b would be large and lose those
+ * digits. */
 static Inst *distribute_offset(Folder *f, Inst *sum)
 {
     const Inst *product = unknown_operand(sum);

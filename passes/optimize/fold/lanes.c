@@ -1,5 +1,9 @@
-/* Constructs, inserts and shuffles of vectors. Any tangle of them is a list of lanes; it is
- * replaced by the cheapest form of that list, if that is fewer instructions. */
+/* Constructs, inserts and shuffles of vectors. However they are nested, they only say where each
+ * lane of the result comes from. That list is built anew in its cheapest form, if this saves
+ * instructions:
+ *
+ *     construct(extract(v, 2), extract(v, 0), extract(w, 1))   =>   shuffle(v, w, 2, 0, 5)
+ */
 #include "passes/optimize/fold/lanes.h"
 
 /* --- Forms --- */

@@ -1,8 +1,11 @@
-/* Moving lanes across arithmetic. Lane-by-lane code that ends in a vector becomes vector code, and
- * vector code of which only some lanes are read is done on those alone, whichever takes fewer
- * instructions. Both are one search: from the wanted lanes, go back through the lanewise operations
- * that would die, and gather the operands' lanes where that stops. Each lane's value is the same.
- */
+/* Moves the packing and unpacking of vectors across arithmetic, when that saves instructions:
+ *
+ *     construct(a.x * b.x, a.y * b.y)   =>   a.xy * b.xy      scalar code becomes vector code
+ *     (construct(p, q, r) * s).x        =>   p * s.x          unread lanes are not computed
+ *
+ * Both are one search. It starts at the lanes that are wanted, and goes back through the
+ * lane-by-lane operations that nothing else uses. Where it stops, it gathers the operands' lanes.
+ * Each lane is computed as before, so no float permission is needed. */
 #include <limits.h>
 
 #include "ir/annotation.h"

@@ -48,8 +48,9 @@ static inline bool fp_allows(const Folder *f, const Inst *inst, uint32_t wanted)
     return (fp_permissions(&f->floats, inst) & wanted) == wanted;
 }
 
-/* Whether `outer` may take over the work of `inner`. Both must allow what is wanted, and the
- * operands of `inner` must not come under a new assumption: one that fails gives poison. */
+/* Whether one instruction may do the work of both `outer` and `inner`. Both must have the
+ * permissions that the rule wants. Also, `outer` must assume no more than `inner` does (no NaN,
+ * say): the operands of `inner` would come under that assumption, and breaking it gives poison. */
 static inline bool fp_may_merge(const Folder *f, const Inst *outer, const Inst *inner,
                                 uint32_t wanted)
 {

@@ -59,9 +59,12 @@ static Inst *select_twice(Folder *f, Inst *select)
     return NULL;
 }
 
-/* Whether `arm` can be poison only if the condition is. A select hides the poison of the arm that
- * it does not choose, such as a shift that its condition guards; && and || pass it on. A comparison
- * with fast-math flags of its own makes poison of a NaN that the other one takes. */
+/* Whether `arm` is poison only when the condition is too, so that && or || may replace the select.
+ *
+ * A select hides the poison of the arm that it does not choose, while && and || pass it on:
+ * `n < 32 ? x << n != 0 : false` is defined for every n. A comparison of the condition's own
+ * operands is safe, unless it has fast-math flags, which could turn a NaN into poison in the arm
+ * alone. */
 static bool adds_no_poison(const Inst *arm, const Inst *condition)
 {
     if (!comparison_of(arm->opcode).holds || !comparison_of(condition->opcode).holds)
