@@ -50,3 +50,11 @@ TEST(Docs, EachFlagOfOursIsDescribed)
     for (const std::string &flag : flags_in_help(spvkiln_command({"--help"}).out))
         EXPECT_TRUE(contains(manual, "`" + flag) || contains(manual, "# " + flag)) << flag;
 }
+
+// The case checks what the page's listings show.
+TEST(Docs, TheWalkthroughsShaderIsItsCase)
+{
+    std::string source = read_file(source_path("test_spv/cases/walkthrough/shade.comp"));
+    std::string shader = source.substr(source.find("#version"));
+    EXPECT_TRUE(contains(read_file(source_path("docs/walkthrough.md")), shader + "```"));
+}
