@@ -129,7 +129,7 @@ def print_stages(rows: list[Row], flags: list[str]) -> None:
     ours = sum(row.ours.seconds for row in timed(rows))
     print(f"  {ours / floor:.2f} times the floor ({1000 * floor:.2f} ms to read, verify and write)")
 
-    stages: Counter[str] = Counter()
+    steps: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as scratch:
         for index, module in enumerate(modules):
             Path(scratch, f"{index}.spv").symlink_to(module.binary)
@@ -138,9 +138,9 @@ def print_stages(rows: list[Row], flags: list[str]) -> None:
             command + ["--out-dir", f"{scratch}/out"], capture_output=True, check=True
         )
     for microseconds, stage in re.findall(r"([\d.]+) us  (.*)", log.stderr.decode()):
-        stages[stage] += round(10 * float(microseconds))
+        steps[stage] += round(10 * float(microseconds))
     print(
-        "  stages: " + ", ".join(f"{s} {time / stages.total():.0%}" for s, time in stages.items())
+        "  steps: " + ", ".join(f"{s} {time / steps.total():.0%}" for s, time in steps.items())
     )
 
 

@@ -2,13 +2,14 @@
  *
  * The body goes into a loop that runs once, and each return becomes a break. A break leaves only
  * the innermost loop, so a return inside a real loop takes two: one with a flag set, and one after
- * it.
+ * that loop.
  *
- *     while (a) { if (b) return 1; }          loop {
- *     return 2;                         =>        while (a) { if (b) { r = 1; done = true; break; }
- * } if (done) break; r = 2; break;
- *                                             }
- *                                             return r;
+ *     while (a) {                   loop {
+ *         if (b) return 1;              while (a) { if (b) { r = 1; done = true; break; } }
+ *     }                     =>          if (done) break;
+ *     return 2;                         r = 2; break;
+ *                                   }
+ *                                   return r;
  *
  * `r` and `done` are phis. unwrap.c later removes the outer loop where it can. */
 #include "ir/cfg.h"
