@@ -66,6 +66,11 @@ static inline void *arena_alloc(Arena *arena, size_t size)
     return memset(arena_alloc_uninitialized(arena, size), 0, size);
 }
 
+static inline void *arena_copy(Arena *arena, const void *data, size_t size)
+{
+    return memcpy(arena_alloc_uninitialized(arena, size), data, size);
+}
+
 /* Zeroed objects. */
 #define NEW(arena, T) ((T *)arena_alloc(arena, sizeof(T)))
 #define NEW_ARRAY(arena, T, count) ((T *)arena_alloc(arena, sizeof(T) * (size_t)(count)))

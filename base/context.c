@@ -3,6 +3,7 @@
 #include <fenv.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 void context_init(Context *context)
 {
@@ -124,4 +125,38 @@ char *context_format(Context *context, const char *format, ...)
     char *text = format_text(context, format, arguments);
     va_end(arguments);
     return text;
+}
+
+typedef struct Adoption {
+    Context *context;
+    const char *text;
+    char *copy;
+} Adoption;
+
+static void copy_text(void *data)
+{
+    Adoption *adoption = data;
+    adoption->copy =
+        arena_copy(&adoption->context->arena, adoption->text, strlen(adoption->text) + 1);
+}
+
+char *context_adopt(Context *context, char *heap_text)
+{
+    Adoption adoption = {context, heap_text, NULL};
+    if (heap_text)
+        context_try(context, copy_text, &adoption);
+    free(heap_text);
+    if (!adoption.copy)
+        context_fail(context, FAILURE_MEMORY, "out of memory");
+    return adoption.copy;
+}
+
+void *context_heap_copy(Context *context, const void *data, size_t size)
+{
+    if (size == 0)
+        return NULL;
+    void *copy = malloc(size);
+    if (!copy)
+        context_fail(context, FAILURE_MEMORY, "out of memory");
+    return memcpy(copy, data, size);
 }

@@ -55,3 +55,8 @@ void context_insert_in_error(Context *context, size_t at, const char *text);
 
 PRINTF_LIKE(2) void context_warn(Context *context, const char *format, ...);
 PRINTF_LIKE(2) char *context_format(Context *context, const char *format, ...);
+/* Moves a text from the heap to the arena, and frees it even if there is no room. NULL stands for
+ * an allocation that failed. */
+char *context_adopt(Context *context, char *heap_text);
+/* A copy that outlives the context, for the caller to free; NULL if `size` is 0. */
+void *context_heap_copy(Context *context, const void *data, size_t size);

@@ -18,8 +18,7 @@ bool annotation_value(const Annotation *list, SpvDecoration decoration, uint32_t
 
 void annotation_add(Module *module, const Annotation **list, const Annotation *model)
 {
-    Annotation *added = arena_alloc_uninitialized(module->arena, sizeof *added);
-    *added = *model;
+    Annotation *added = arena_copy(module->arena, model, sizeof *model);
     added->next = *list;
     *list = added;
 }
@@ -29,8 +28,7 @@ static void annotation_remove(Module *module, const Annotation **list, uint32_t 
     /* The list may be shared, so the part before each removed entry is copied. */
     for (const Annotation *found; (found = annotation_find(*list, decoration));) {
         while (*list != found) {
-            Annotation *copy = NEW(module->arena, Annotation);
-            *copy = **list;
+            Annotation *copy = arena_copy(module->arena, *list, sizeof *copy);
             *list = copy;
             list = &copy->next;
         }

@@ -5,11 +5,11 @@
 #include <inttypes.h>
 
 #include "ir/annotation.h"
-#include "ir/cfg.h"
 #include "ir/constant.h"
 #include "ir/debug_info.h"
 #include "ir/traits.h"
 #include "ir/type.h"
+#include "spv_io/escape.h"
 #include "spv_io/json.h"
 
 static void print_id(FILE *out, Inst *inst)
@@ -239,36 +239,11 @@ static void print_preamble(FILE *out, const Module *module)
     }
 }
 
-/* A stream into the arena. open_memstream would drop text without a word when memory runs out. */
-typedef struct Printout {
-    Context *context;
-    VEC(char) text;
-    const char *next;
-    size_t next_size;
-    bool failed;
-} Printout;
-
-static void append_next(void *data)
-{
-    Printout *p = data;
-    for (size_t i = 0; i < p->next_size; i++)
-        VEC_PUSH(&p->context->arena, p->text, p->next[i]);
-}
-
-/* A failure must not unwind through the stream, which would never be closed. */
-static ssize_t write_printout(void *data, const char *bytes, size_t size)
-{
-    Printout *p = data;
-    p->next = bytes;
-    p->next_size = size;
-    p->failed = p->failed || context_try(p->context, append_next, p) != FAILURE_NONE;
-    return (ssize_t)size;
-}
-
 char *print_module(Module *module)
 {
-    Printout printout = {.context = module->context};
-    FILE *out = fopencookie(&printout, "w", (cookie_io_functions_t){.write = write_printout});
+    char *text = NULL;
+    size_t size;
+    FILE *out = begin_text(&text, &size);
     if (!out)
         context_fail(module->context, FAILURE_MEMORY, "out of memory");
     print_preamble(out, module);
@@ -279,8 +254,6 @@ char *print_module(Module *module)
     }
     EACH_FUNCTION(function, module)
         print_function(out, function);
-    fputc('\0', out);
-    if (fclose(out) != 0 || printout.failed)
-        context_fail(module->context, FAILURE_MEMORY, "out of memory");
-    return printout.text.items;
+    finish_text(out, &text);
+    return context_adopt(module->context, text);
 }

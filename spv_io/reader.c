@@ -3,7 +3,6 @@
 
 #include "ir/capability.h"
 #include "ir/intern.h"
-#include "ir/traits.h"
 #include "ir/type.h"
 #include "spv_io/reader_state.h"
 
@@ -22,23 +21,18 @@ typedef struct ModuleReader {
     bool has_memory_model, in_declarations;
 } ModuleReader;
 
-static uint32_t swap_bytes(uint32_t word)
-{
-    return word << 24 | (word & 0xFF00) << 8 | (word >> 8 & 0xFF00) | word >> 24;
-}
-
 static const uint32_t *in_host_order(Context *context, const uint32_t *words, size_t count)
 {
     if (!count)
         context_fail(context, FAILURE_INPUT, "the module is empty");
     if (words[0] == SpvMagicNumber)
         return words;
-    if (swap_bytes(words[0]) != SpvMagicNumber)
+    if (__builtin_bswap32(words[0]) != SpvMagicNumber)
         context_fail(context, FAILURE_INPUT, "word 0: 0x%08x is not SPIR-V's magic number",
                      words[0]);
     uint32_t *swapped = arena_alloc_uninitialized(&context->arena, count * sizeof *words);
     for (size_t i = 0; i < count; i++)
-        swapped[i] = swap_bytes(words[i]);
+        swapped[i] = __builtin_bswap32(words[i]);
     return swapped;
 }
 

@@ -137,10 +137,8 @@ static Inst *next_prerequisite(Writer *w, OpenGlobal *open)
         Inst *def = inst->operands[open->next_operand++].def;
         if (def && (inst->flags & INST_WEAK))
             def = inst_is_ext(inst) ? weak_operand(w, inst, def) : inst_resolve(def);
+        def = def ? written_as(w, def) : NULL;
         if (!def || walk_state(w->ids, def) >= OPEN || !is_global(def))
-            continue;
-        def = written_as(w, def);
-        if (walk_state(w->ids, def) >= OPEN)
             continue;
         if (!is_forward_reference(inst, def))
             return def;

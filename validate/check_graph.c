@@ -30,7 +30,7 @@ typedef struct Checker {
 /* Returns a copy of the bytes, which go back to their place when the check ends. */
 static const void *save(Checker *c, void *place, size_t size)
 {
-    const void *copy = memcpy(arena_alloc_uninitialized(&c->arena, size), place, size);
+    const void *copy = arena_copy(&c->arena, place, size);
     VEC_PUSH(&c->arena, c->saved, ((Saved){place, copy, size}));
     return copy;
 }

@@ -1,6 +1,5 @@
 /* One instruction in a function: which operands must be values, and the types of those that move
  * values about. Arithmetic is a table in verify_signature.c. */
-#include "ir/cfg.h"
 #include "ir/image.h"
 #include "ir/traits.h"
 #include "validate/verifier.h"

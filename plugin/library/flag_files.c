@@ -80,13 +80,11 @@ static void read_next_stage(void *data)
         context_fail(context, FAILURE_REFUSED, "--next-stage was already given");
     load_contents(file);
     decode_input(context, file->contents.data, file->contents.size, NULL, &file->module);
-    uint32_t *words = NEW_ARRAY(&context->arena, uint32_t, file->module.count);
     plan->options.next_stage =
-        memcpy(words, file->module.items, file->module.count * sizeof *words);
+        arena_copy(&context->arena, file->module.items, file->module.count * sizeof(uint32_t));
     plan->options.next_stage_word_count = file->module.count;
-    size_t size = plan->next_stage_file_size = file->contents.size;
-    plan->next_stage_file =
-        memcpy(arena_alloc_uninitialized(&context->arena, size), file->contents.data, size);
+    plan->next_stage_file = arena_copy(&context->arena, file->contents.data, file->contents.size);
+    plan->next_stage_file_size = file->contents.size;
 }
 
 void load_next_stage(spvkiln_pipeline *pipeline, const char *path)

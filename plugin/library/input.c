@@ -8,14 +8,6 @@
 #include "spv_io/reader.h"
 #include "spv_io/text_forms.h"
 
-static uint32_t *allocate_words(Context *context, size_t count)
-{
-    uint32_t *words = malloc(count * sizeof *words);
-    if (!words)
-        context_fail(context, FAILURE_MEMORY, "out of memory");
-    return words;
-}
-
 static size_t next_instruction(Words words, size_t at)
 {
     return at + (words.items[at] >> SpvWordCountShift);
@@ -93,8 +85,7 @@ void decode_binary(Context *context, const void *bytes, size_t size, Words *out)
     uint32_t rest = 0;
     memcpy(&rest, (const char *)bytes + count * sizeof rest, size % sizeof rest);
 
-    *out = (Words){allocate_words(context, count), count};
-    memcpy(out->items, bytes, count * sizeof(uint32_t));
+    *out = (Words){context_heap_copy(context, bytes, count * sizeof(uint32_t)), count};
     if (out->items[0] == __builtin_bswap32(SpvMagicNumber)) {
         for (size_t i = 0; i < count; i++)
             out->items[i] = __builtin_bswap32(out->items[i]);

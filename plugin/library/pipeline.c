@@ -78,9 +78,8 @@ typedef struct Addition {
 static void add_copy(void *data)
 {
     const Addition *addition = data;
-    size_t size = strlen(addition->flag) + 1;
-    char *copy = arena_alloc(&addition->pipeline->context.arena, size);
-    pipeline_add(addition->pipeline, memcpy(copy, addition->flag, size));
+    spvkiln_pipeline *pipeline = addition->pipeline;
+    pipeline_add(pipeline, context_format(&pipeline->context, "%s", addition->flag));
 }
 
 int spvkiln_pipeline_add_flag(spvkiln_pipeline *pipeline, const char *flag)

@@ -15,18 +15,8 @@ typedef struct Job {
     spvkiln_result *result;
 } Job;
 
-static void *heap_copy(Context *context, const void *data, size_t size)
-{
-    if (size == 0)
-        return NULL;
-    void *copy = malloc(size);
-    if (!copy)
-        context_fail(context, FAILURE_MEMORY, "out of memory");
-    return memcpy(copy, data, size);
-}
-
 #define KEEP_VEC(context, to, from) \
-    ((to).items = heap_copy(context, (from).items, (from).count * sizeof *(from).items), \
+    ((to).items = context_heap_copy(context, (from).items, (from).count * sizeof *(from).items), \
      (to).count = (from).count)
 
 static void do_job(void *data)

@@ -190,7 +190,7 @@ static void pass_through(Run *run)
 {
     Context *context = run->context;
     if (context->failure != FAILURE_UNKNOWN_WORDS || !only_improves(run->plan))
-        context_fail_again(context, "%s", "");
+        context_fail_again(context, "%s", ""); /* with nothing to add */
     context_warn(context, "the module is left unchanged: %s", context->error);
     return_input(run);
 }

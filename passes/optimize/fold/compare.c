@@ -3,16 +3,11 @@
 #include "ir/annotation.h"
 #include "passes/optimize/fold/rules.h"
 
-static Inst *truth(Folder *f, const Inst *inst, bool value)
-{
-    return const_splat(f->module, inst->type, value);
-}
-
 /* The result, if the comparison holds for all of these outcomes or for none. */
 static Inst *decide(Folder *f, const Inst *compare, uint32_t outcomes)
 {
     uint32_t holds = comparison_of(compare->opcode).holds & outcomes;
-    return holds == outcomes || !holds ? truth(f, compare, holds) : NULL;
+    return holds == outcomes || !holds ? integer_like(f, compare, holds != 0) : NULL;
 }
 
 /* x < x => false; for floats, only what a NaN would not change. */
@@ -113,7 +108,7 @@ Inst *fold_joined_comparisons(Folder *f, Inst *join)
         return NULL;
     a.holds = join->opcode == SpvOpLogicalAnd ? a.holds & b.holds : a.holds | b.holds;
     if (a.holds == 0 || a.holds == comparison_outcomes(a))
-        return truth(f, join, a.holds);
+        return integer_like(f, join, a.holds != 0);
     SpvOp opcode = comparison_opcode(a);
     return opcode == SpvOpNop ? NULL : rewrite2(f, join, opcode, x, y);
 }

@@ -1,5 +1,4 @@
 /* Reading constant operands, and making a rule's result. */
-#include "ir/annotation.h"
 #include "passes/optimize/fold/rules.h"
 
 bool is_used_only_by(const Inst *value, const Inst *user)
