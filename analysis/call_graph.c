@@ -1,5 +1,6 @@
 #include "analysis/call_graph.h"
 
+#include "analysis/layout.h"
 #include "ir/annotation.h"
 #include "ir/walk.h"
 
@@ -175,9 +176,8 @@ bool function_is_exported(const Function *function)
 
 bool variable_needs_interface(const Module *module, const Inst *variable)
 {
-    SpvStorageClass storage = variable_storage(variable);
-    return module->version >= SPIRV_VERSION(1, 4) || storage == SpvStorageClassInput ||
-           storage == SpvStorageClassOutput;
+    return module->version >= SPIRV_VERSION(1, 4) ||
+           storage_is_interface(variable_storage(variable));
 }
 
 const Inst *callback_user(const Function *function)

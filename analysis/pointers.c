@@ -1,5 +1,6 @@
 #include "analysis/pointers.h"
 
+#include "analysis/layout.h"
 #include "ir/annotation.h"
 #include "ir/constant.h"
 #include "ir/type.h"
@@ -54,10 +55,9 @@ bool may_alias(const Inst *a, const Inst *b, bool shared)
     if (a == base || b == base)
         return true;
     /* Two elements of a descriptor array may be one buffer, at any offsets. */
-    const Inst *pointee = type_pointee(base->type);
+    Inst *pointee = type_pointee(base->type);
     bool of_descriptors =
-        shared && pointee && type_is_array(pointee) &&
-        (type_without_arrays(inst_arg(pointee, 0))->flags & (STRUCT_BLOCK | STRUCT_BUFFER_BLOCK));
+        shared && pointee && type_is_array(pointee) && type_is_block(type_without_arrays(pointee));
     for (uint32_t i = 1; i < a->operand_count && i < b->operand_count; i++) {
         uint32_t x = 0;
         uint32_t y = 0;

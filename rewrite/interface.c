@@ -2,7 +2,6 @@
 
 #include "analysis/call_graph.h"
 #include "ir/grammar.h"
-#include "ir/type.h"
 #include "ir/walk.h"
 
 Builtin require_builtin(EntryPoint *entry, SpvStorageClass storage, SpvBuiltIn builtin, Inst *type)
@@ -54,9 +53,8 @@ void module_update_interfaces(Module *module)
         EACH(Inst, reference, old) {
             Inst *variable = inst_resolve(reference);
             if (variable && !variable->block && inst_is_variable(variable) &&
-                variable_needs_interface(module, variable) && walk_visit(listed, variable)) {
+                variable_needs_interface(module, variable) && walk_visit(listed, variable))
                 entry->interface.items[entry->interface.count++] = variable;
-            }
         }
         EACH(Inst, variable, used) {
             if (!walk_has(listed, variable) && variable_needs_interface(module, variable))

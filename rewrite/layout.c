@@ -2,8 +2,6 @@
  * nearest member that holds it, so that member (`holder`) travels down through arrays. */
 #include "rewrite/layout.h"
 
-#include "ir/annotation.h"
-
 #define RULE_BITS 3
 
 Inst *array_like(Module *module, Inst *array, Inst *element, uint32_t stride)

@@ -2,7 +2,6 @@
 
 #include "analysis/call_graph.h"
 #include "base/map.h"
-#include "ir/annotation.h"
 #include "ir/builder.h"
 #include "ir/clone.h"
 #include "ir/decorations.h"

@@ -3,7 +3,6 @@
  *
  * Stages meet by location and component. Vulkan wants an output for every input that the next
  * stage declares, read or not, so such an output loses its stores and keeps its declaration. */
-#include "analysis/call_graph.h"
 #include "ir/annotation.h"
 #include "ir/decorations.h"
 #include "ir/type.h"

@@ -4,8 +4,6 @@
  * (VUID 10684); inputs and outputs have offsets only for transform feedback. Values are free, so
  * they take whichever fork spares a conversion. */
 #include "analysis/interface.h"
-#include "ir/annotation.h"
-#include "ir/capability.h"
 #include "ir/intern.h"
 #include "passes/legalize/layout/layout_passes.h"
 #include "rewrite/retype.h"

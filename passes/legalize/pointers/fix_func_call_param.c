@@ -1,6 +1,7 @@
 /* --fix-func-call-param: a pointer to part of a Function or Private variable is no legal argument,
  * and nor is one of another storage class than the parameter. The callee gets a variable instead,
  * which is filled before the call and copied back after it, as HLSL's `inout` has it. */
+#include "analysis/pointers.h"
 #include "base/map.h"
 #include "ir/builder.h"
 #include "passes/legalize/pointers/pointers_passes.h"
@@ -19,19 +20,11 @@ static bool needs_variable(const Inst *argument, const Inst *param_type)
 
 static bool is_writable(Inst *pointer)
 {
-    const Inst *root = pointer_root(pointer)->type;
-    switch (type_storage(root)) {
-    case SpvStorageClassUniform:
-        return type_pointee(root) &&
-               (type_without_arrays(type_pointee(root))->flags & STRUCT_BUFFER_BLOCK);
-    case SpvStorageClassUniformConstant:
-    case SpvStorageClassInput:
-    case SpvStorageClassPushConstant:
-    case SpvStorageClassShaderRecordBufferKHR:
-        return false;
-    default:
-        return true;
-    }
+    const Inst *root = pointer_root(pointer);
+    Inst *contents = type_pointee(root->type);
+    if (type_storage(root->type) == SpvStorageClassUniform)
+        return contents && (type_without_arrays(contents)->flags & STRUCT_BUFFER_BLOCK);
+    return !memory_is_constant(root, type_storage(root->type));
 }
 
 static void copy_contents(Builder b, Inst *target, Inst *source)

@@ -8,7 +8,6 @@
 #include "ir/clone.h"
 #include "ir/constant.h"
 #include "ir/decorations.h"
-#include "ir/type.h"
 #include "passes/legalize/pointers/pointers_passes.h"
 
 /* --- --inline-pointer-lets --- */

@@ -7,7 +7,6 @@
 #include <stdlib.h>
 
 #include "ir/annotation.h"
-#include "ir/cfg.h"
 #include "ir/constant.h"
 #include "ir/grammar.h"
 #include "ir/type.h"

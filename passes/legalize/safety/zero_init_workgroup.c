@@ -6,7 +6,6 @@
  * those with one instance are left to invocation 0. The code is linear in the number of leaves. */
 #include "analysis/call_graph.h"
 #include "base/map.h"
-#include "ir/annotation.h"
 #include "ir/builtin.h"
 #include "ir/capability.h"
 #include "ir/cfg.h"
@@ -106,13 +105,10 @@ static bool has_null_constant(const Module *module, const Inst *type)
 
 static void add_leaf(Clearer *c, Leaf leaf, Inst *instances)
 {
-    Sweep *sweep = map_get(&c->sweep_by_instances, instances);
-    if (!sweep) {
-        sweep = NEW(c->module->scratch, Sweep);
-        sweep->instances = instances;
-        map_put(&c->sweep_by_instances, instances, sweep);
+    Sweep *sweep = MAP_RECORD(Sweep, &c->sweep_by_instances, instances, 0);
+    if (!sweep->leaves.count)
         VEC_PUSH(c->module->scratch, c->sweeps, sweep);
-    }
+    sweep->instances = instances;
     VEC_PUSH(c->module->scratch, sweep->leaves, leaf);
 }
 

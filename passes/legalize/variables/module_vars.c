@@ -1,7 +1,6 @@
 /* --module-vars-to-params: only entry points name Private, Workgroup and handle variables; other
  * functions receive them. Without VariablePointers an argument must be a whole variable or
  * parameter, so each variable is its own parameter, and buffers, which cannot be passed, stay. */
-#include "analysis/call_graph.h"
 #include "ir/annotation.h"
 #include "ir/decorations.h"
 #include "ir/image.h"
