@@ -1,5 +1,6 @@
-/* Who calls whom, and which globals an entry point reaches. These begin walks. The lists live in
- * the scratch arena. */
+/* Who calls whom, and which globals an entry point reaches. These functions begin walks
+ * (ir/walk.h), so no walk of the caller may span a call of them. The lists live in the scratch
+ * arena. */
 #pragma once
 
 #include "base/map.h"

@@ -21,7 +21,8 @@ Builtin find_builtin(const EntryPoint *entry, SpvStorageClass storage, SpvBuiltI
 bool interface_has_decoration(const Inst *variable, SpvDecoration decoration);
 /* Whether, in that stage, the variable's outermost array runs over vertices or primitives. */
 bool interface_is_arrayed(const Inst *variable, SpvExecutionModel model);
-/* The locations that a value takes. False if specialization decides that, or there are too many. */
+/* The locations that a value takes. False if there are too many, or if the length of an array
+ * in it is not fixed. */
 bool type_location_count(Inst *type, uint32_t *count);
 
 /* False if it has no Binding. A missing DescriptorSet counts as 0. */

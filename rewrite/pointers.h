@@ -1,4 +1,5 @@
-/* Shortens the way from an access to the variable that it reaches. */
+/* Edits of pointers and of the accesses through them. Most shorten the way from an access to the
+ * variable that it reaches. */
 #pragma once
 
 #include "ir/ir.h"
@@ -10,7 +11,10 @@ void forward_pointer_alias(Module *module, Inst *alias);
 /* Forwards every alias. Runs of them may be of any length; without them, the way to a pointer's
  * root is no longer than its type is deep. */
 void forward_pointer_copies(Module *module);
-/* Makes a chain whose base is a chain start where that one does. Returns whether it could. */
+/* Returns whether it could join a chain with the one that is its base:
+ *
+ *     chain(chain(v, i), j)    =>    chain(v, i, j)
+ */
 bool merge_with_base(Module *module, Inst *chain);
 /* Makes a chain go from `base` through `index`, unless that is NULL, and then through its own
  * operands from `first_kept` on. */

@@ -1,6 +1,11 @@
-/* Takes interface variables out of the code. Input and Output pointers are no valid arguments, so
- * an input becomes a value and an output a Private variable. Both get plain types, since Block and
- * BuiltIn are invalid outside an interface. A port's type is small: see type_location_count. */
+/* Takes ports out of the code. Input and Output pointers are no valid arguments, so an input
+ * becomes a value, and an output a Private variable (its "shadow"):
+ *
+ *     load chain(input, 2)    =>    extract(value, 2)
+ *     store output, x         =>    store shadow, x
+ *
+ * Both get "plain" types, since Block and BuiltIn are invalid outside an interface. Recursion
+ * over a port's type is bounded, because type_location_count has accepted it. */
 #include "rewrite/ports.h"
 
 #include "analysis/pointers.h"

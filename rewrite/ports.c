@@ -35,7 +35,8 @@ static bool holds_changing_builtin(const Inst *variable, SpvExecutionModel model
            builtin_changes(builtin, model);
 }
 
-/* In the other stages, invocations share their outputs or an emit consumes them. */
+/* Whether outputs may be written at the end, not where the code writes them. In the other
+ * stages, invocations share their outputs or an emit consumes them. */
 static bool outputs_can_wait(SpvExecutionModel model)
 {
     return model == SpvExecutionModelVertex || model == SpvExecutionModelFragment ||

@@ -1,15 +1,22 @@
 /* Retype: gives memory and values other types, and mends every access to them.
  *
- * A pass states its policy as two type mappings. A new type must have the old one's shape, but for
- * layout, integer signedness, a scalar held in an array, and what the pass declares with
- * retype_box and retype_members. Index paths and conversions follow from those shapes.
+ *     float a[4];             struct { float elements[4]; } a;
+ *     x = a[i];         =>    x = a.elements[i];
  *
- * Variables keep their identity, so names, decorations and interfaces stay right. A function that
- * is given pointers of different new types is cloned. Untyped pointers, and instructions that we
- * do not know, go on seeing the old types. Linear in the module and in what is converted.
+ * A pass states its policy as two mappings from old types to new, one for memory and one for
+ * values. A new type must have the old one's shape, except that layout and integer signedness
+ * may differ, a scalar may be held in an array, and the pass may declare two changes: a "box" is
+ * a struct around the old type (retype_box), and members may move or go (retype_members).
+ * Members that stand for nothing old are "filler". Index paths and conversions follow from those
+ * shapes.
  *
- * Payloads keep their types whatever the policy says. It chooses by this module's code, and the
- * shader at the other end, which is rewritten apart, must end up with the same type. */
+ * Variables keep their identity, so names, decorations and interfaces stay right. A function
+ * that is given pointers of different new types is tailored. Untyped pointers, and instructions
+ * that we do not know, go on seeing the old types. Linear in the module and in what is
+ * converted.
+ *
+ * Ray and task payloads keep their types whatever the policy says: the shader at the other end
+ * is rewritten apart, and the two must still agree. */
 #pragma once
 
 #include "ir/builder.h"
@@ -18,7 +25,7 @@
 
 typedef struct Retype Retype;
 
-/* The mappings stop at pointers, and must give the same answer when asked again. */
+/* A mapping does not look behind pointers, and must give the same answer when asked again. */
 typedef struct RetypePolicy {
     /* What memory that held `type` holds now. `origin` is its variable, or else a pointer type.
      * NULL: memory follows `value`. */

@@ -43,7 +43,8 @@ static void tailor_call(Tailor *s, Inst *call)
         return;
     Function *copy = map_get2(&s->copy_by_key, key, callee->def.index);
     if (!copy) {
-        /* Callers come first, so every call that may still want the original is a use of it. */
+        /* The only caller takes the original. Callers are visited before callees, so no further
+         * call of it can appear. */
         copy = callee;
         if (!inst_has_one_use(&callee->def) || function_is_exported(callee)) {
             copy = copy_within(callee, s->inst_limit);

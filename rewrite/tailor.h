@@ -1,5 +1,9 @@
-/* The tailor move: gives the callers of a function their own copies of it, one for each way
- * in which it must change. The last caller takes the original, so nothing is left unused. */
+/* Tailoring gives the callers of a function their own copies of it, one for each way in which it
+ * must change:
+ *
+ *     f(a); f(b); f(a)    =>    f_a(); f_b(); f_a()
+ *
+ * The last caller takes the original, so nothing is left unused. */
 #pragma once
 
 #include "ir/ir.h"

@@ -1,6 +1,11 @@
-/* The thread move: hands a value or pointer from the functions that have it down to those that
- * need it, as a parameter on every call path between them. SPIR-V allows 255 parameters, which
- * also bounds the work at 255 steps for each call. */
+/* Threading hands a value or pointer from the functions that have it down to those that need it,
+ * as a parameter on every call path between them:
+ *
+ *     main() { f(); }              main() { f(x); }
+ *     f() { g(); }           =>    f(x) { g(x); }
+ *     g() { use(global); }         g(x) { use(x); }
+ *
+ * SPIR-V allows 255 parameters, which also bounds the work at 255 steps for each call. */
 #pragma once
 
 #include "analysis/call_graph.h"

@@ -28,7 +28,8 @@ static void keep_whole(Liveness *live, Inst *type)
     }
 }
 
-/* Returns the type that the path leads to. */
+/* Marks as used the members that the indices from operand `first` on pass through, and returns
+ * the type that they lead to. */
 static Inst *keep_path(Liveness *live, const Inst *inst, uint32_t first, Inst *type)
 {
     for (uint32_t i = first; i < inst->operand_count && type; i++) {
@@ -163,7 +164,8 @@ static Inst *trim_struct(Retype *r, Inst *type)
     uint32_t *places = NEW_ARRAY(r->module->scratch, uint32_t, count);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
-        /* Translators to languages without empty structs are spared one. */
+        /* If no member is used the last one stays, since some target languages have no empty
+         * structs. */
         bool stays = map_get2(&live->members, type, i) || (!kept && i + 1 == count);
         places[i] = stays ? kept : MEMBER_DROPPED;
         if (stays)

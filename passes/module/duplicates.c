@@ -55,7 +55,8 @@ static uint32_t layout_flags(const Inst *type)
     return type->flags & (INST_DECORATION_FLAGS | layout);
 }
 
-/* Physical pointers stand for themselves: they can form cycles. */
+/* Whether the type may be merged with others. Physical pointers are not, since they can form
+ * cycles. */
 static bool has_class(const Inst *type)
 {
     bool is_logical_pointer = type->opcode == SpvOpTypePointer && !type_may_lead_back(type);

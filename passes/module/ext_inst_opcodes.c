@@ -13,7 +13,8 @@ typedef struct Fixer {
     bool any_forward;
 } Fixer;
 
-/* The writer moves any other global in front of its first user. */
+/* Whether the writer leaves a definition where it stands. It moves any other global in front of
+ * its first user, so a reference to that is never a forward one. */
 static bool keeps_its_place(const Inst *def)
 {
     return def->opcode == SpvOpFunction ||

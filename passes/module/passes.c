@@ -73,7 +73,7 @@ static void switch_set(Binding *binding, uint32_t from, uint32_t to)
         binding->set = to;
 }
 
-/* The report tells the host where things are in the output. */
+/* The report's bindings must name the output's sets, so they move too. */
 static void switch_reported_sets(Report *report, uint32_t from, uint32_t to)
 {
     switch_set(&report->size_buffer, from, to);

@@ -314,7 +314,8 @@ static void use_inst(Needs *n, const Inst *inst)
         keep_alive(n, operand->def);
 }
 
-/* The writer leaves out the globals that nothing needs, though debug records may bring any back. */
+/* All code counts, but of the globals only those that will be written: the pinned ones and what
+ * the code needs. Debug records may bring back any global, so then all count. */
 static void use_if_root(Inst *inst, void *data)
 {
     Needs *n = data;

@@ -36,7 +36,8 @@ static Inst *new_pointer_type(Retype *r, const Inst *origin, Inst *pointer)
     return pointer_like(r->module, pointer, storage, with_new_pointers(r, pointee));
 }
 
-/* A logical pointer that is held in memory or in a value has no origin to follow. */
+/* Maps the logical pointer types inside a type. A pointer that is held in memory or in a value
+ * has no variable to follow, so the policy is asked about its type alone. */
 static Inst *with_new_pointers(Retype *r, Inst *type)
 {
     if (!(type->contents & CONTAINS_LOGICAL_POINTER) ||
@@ -86,8 +87,8 @@ static void derive_variable(Retype *r, Inst *variable)
     set_type(r, variable, new_pointer_type(r, variable, variable->type));
 }
 
-/* A physical pointer's type may lead back to itself, so it is edited in place: whatever holds such
- * a pointer then stays as it is. */
+/* A physical pointer's pointee may hold that pointer again, so making new types would never end.
+ * The pointer type is edited in place instead, and the types that hold it need no change. */
 static void derive_physical_pointees(Retype *r)
 {
     InstList pointers = {0};

@@ -196,7 +196,8 @@ static void mend_array_length(Retype *r, Inst *length)
     operand_set(&length->operands[1], LIT(part_place(r, block, inst_literal(length, 1))));
 }
 
-/* An instruction that we do not know gets the values, and points at the contents, that it did. */
+/* An instruction that we do not know must see what it saw before: values in their old types, and
+ * pointers to the contents of a box. */
 static void mend_other(Retype *r, Inst *inst)
 {
     for (uint32_t i = 0; i < inst->operand_count; i++) {
@@ -274,8 +275,9 @@ static void mend_inst(Retype *r, Inst *inst)
     }
 }
 
-/* Backwards, for two reasons. Users see the old type of a value before it is replaced. And a new
- * loop moves the rest of its block to another, which then ends at the next loop. */
+/* Goes backwards, for two reasons. A value's users must be mended while it still has its note of
+ * the old type. And a new loop moves the rest of its block to another; going backwards, that
+ * rest ends at the next loop, so each instruction moves once. */
 static void mend_function(Retype *r, Function *function, InstList *code)
 {
     EACH_FUNCTION_INST(inst, function)

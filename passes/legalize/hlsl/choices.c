@@ -1,6 +1,11 @@
-/* Vulkan has no phi or select of resources. One whose options are a single descriptor needs none,
- * and one among the elements of a descriptor array becomes a choice of the index. One between
- * structs is often a choice of their other members alone. */
+/* Removes the phis and selects ("choices") of resources, which Vulkan does not allow. If all the
+ * options are one descriptor, no choice is needed. If they are elements of one descriptor array,
+ * the index is chosen instead:
+ *
+ *     select(c, textures[i], textures[j])    =>    textures[select(c, i, j)]
+ *
+ * A choice between structs is moved into a local variable. The optimizer splits that, and often
+ * finds that the resources in them are the same and only other members differ. */
 #include "passes/legalize/hlsl/hlsl.h"
 
 #include "analysis/interface.h"
@@ -14,7 +19,8 @@
 #include "ir/type.h"
 #include "rewrite/pointers.h"
 
-/* A web of phis and selects, and what flows into it. */
+/* Phis and selects that feed each other, and what is known of the options that enter from
+ * outside. */
 typedef struct Web {
     Module *module;
     InstList choices;
@@ -67,7 +73,7 @@ static void add_option(Web *web, Inst *option)
         web->index = index;
     }
     web->has_many_indices |= index != web->index;
-    /* Invocations may each keep the index of another trip of a loop. */
+    /* An index made in a loop may differ after it, since invocations leave on different trips. */
     web->is_non_uniform |= ((option->flags | pointer->flags) & INST_NON_UNIFORM) ||
                            (index && index->block && innermost_loop(index->block));
 }
@@ -124,7 +130,8 @@ static void allow_non_uniform_indexing(Module *module, const Inst *variable)
         module_add_extension(module, "SPV_EXT_descriptor_indexing");
 }
 
-/* A path that assigns nothing gets index 0, so that no load leaves the array. */
+/* The index that stands for an option. An undefined option gets 0, so that no load leaves the
+ * array. */
 static Inst *index_of(Module *module, Map *indices, Inst *option)
 {
     if (option->opcode == SpvOpUndef)
@@ -153,7 +160,7 @@ static Map choose_indices(const Web *web)
     return indices;
 }
 
-/* The walk over the function goes on, so the choice is left for the optimizer to sweep. */
+/* The choice loses its uses but is not deleted, since the caller is still walking the function. */
 static void replace_choice(const Web *web, Inst *choice, Inst *index)
 {
     Builder b = builder_after(index && index->block ? index : choice);

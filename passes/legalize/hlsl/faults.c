@@ -1,5 +1,6 @@
-/* The last word of --legalize-hlsl: finds what Vulkan still would not allow. Handles and logical
- * pointers must each come straight from one variable, unless a capability lets them be data. */
+/* The check that ends --legalize-hlsl: finds what Vulkan still would not allow. Handles and
+ * logical pointers must each come straight from one variable, unless a capability
+ * (VariablePointers, BindlessTextureNV) lets them be stored and chosen like other data. */
 #include "passes/legalize/hlsl/hlsl.h"
 
 #include "ir/capability.h"

@@ -1,6 +1,12 @@
-/* --legalize-hlsl: HLSL front ends keep resources in locals and structs, and pass and return them.
- * The optimizer's own mechanisms take all that apart; repairs between its rounds mend what they
- * uncover. The pass ends with a check, so it never lets illegal code through. */
+/* --legalize-hlsl: HLSL lets a shader keep textures, samplers and buffers in locals and structs,
+ * and pass and return them. Its front ends emit that as it stands, but Vulkan wants each access
+ * to lead straight back to one global variable.
+ *
+ *     Texture2D t = albedo;  return shade(t);    =>    ... albedo.Sample(...) ...
+ *
+ * The optimizer does most of the work, by inlining, splitting and promoting. Between its rounds,
+ * repairs mend the illegal forms that it has uncovered. The input need not be valid for Vulkan.
+ * The pass ends with a check (faults.c), and refuses what it could not make legal. */
 #include "passes/legalize/hlsl/hlsl.h"
 
 #include "passes/legalize/hlsl/hlsl_passes.h"
@@ -13,11 +19,12 @@
 #include "rewrite/interface.h"
 #include "rewrite/layout.h"
 
-/* A repair can free code for the optimizer, which can uncover another. An image atomic takes three
- * rounds, and each level of a loop nest one. */
+/* A repair can give the optimizer new work, which can uncover the need for another repair. An
+ * image atomic takes three rounds, and each level of a loop nest one. */
 #define MAX_ROUNDS 8
 
-/* Front ends reuse a buffer's struct for variables, which is invalid in these. */
+/* Whether the variable's type may not have offsets and strides. Front ends give it some when
+ * they reuse a buffer's struct. */
 static bool forbids_layout(const Module *module, const Inst *variable)
 {
     SpvStorageClass storage = variable_storage(variable);
@@ -81,7 +88,8 @@ void legalize_hlsl(const PassRun *run)
                         (OptimizePlan){.may = all_mechanisms, .goal = GOAL_LEGALITY});
         is_repaired = repair_hlsl_forms(module) || spill_aggregate_choices(module) ||
                       hint_loops_around_faults(module);
-        if (has_private_resource(module)) { /* that several entry points use */
+        if (has_private_resource(
+                module)) { /* one that entry points share, so it was not localized */
             module_vars_to_params(run);
             is_repaired = true;
         }

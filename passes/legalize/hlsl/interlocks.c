@@ -1,6 +1,10 @@
-/* A fragment shader must begin and end its interlock exactly once, but DXC brackets each access to
- * a rasterizer-ordered view. One section around them all is right, and only delays other fragments
- * for longer. */
+/* A fragment shader must begin and end its interlock exactly once, but DXC brackets each access
+ * to a rasterizer-ordered view. One section around them all is right, and only delays other
+ * fragments for longer. It begins where every path passes once, and ends at each return:
+ *
+ *     if (c) { begin; a; end; }          begin;  if (c) { a; }
+ *     begin; b; end;  return       =>    b;  end;  return
+ */
 #include "passes/legalize/hlsl/hlsl.h"
 
 #include "ir/builder.h"

@@ -62,7 +62,8 @@ static Inst *swizzled_vector(const Inst *value)
     return first;
 }
 
-/* DXC points at a copy of the input. Once that is loaded, the optimizer finds what it holds. */
+/* DXC gives InterpolateAt* a pointer to a local copy of the input. Putting a load in its place
+ * lets the optimizer find what the copy holds; interpolate_the_input then finishes the repair. */
 static bool interpolate_the_copy(Inst *inst)
 {
     Inst *pointer = inst_arg(inst, INTERPOLANT);
@@ -73,7 +74,11 @@ static bool interpolate_the_copy(Inst *inst)
     return true;
 }
 
-/* glslang gives EvaluateAttributeAt* the input's value. A swizzle moves to the result. */
+/* glslang gives InterpolateAt* the input's value, where it needs the pointer. A swizzle moves to
+ * the result:
+ *
+ *     interpolate((load input).yx)    =>    interpolate(input).yx
+ */
 static bool interpolate_the_input(Inst *inst)
 {
     Inst *given = inst_arg(inst, INTERPOLANT);
@@ -93,7 +98,10 @@ static bool interpolate_the_input(Inst *inst)
     return true;
 }
 
-/* Descriptors are loaded one at a time, never out of a loaded array or struct. */
+/* Descriptors must be loaded one at a time:
+ *
+ *     extract(load textures, 2)    =>    load(chain(textures, 2))
+ */
 static bool load_the_descriptor(Inst *extract)
 {
     if (!source_load(extract, SpvStorageClassUniformConstant))
@@ -105,8 +113,12 @@ static bool load_the_descriptor(Inst *extract)
     return true;
 }
 
-/* An image atomic takes a pointer, which keeps a local from being promoted. It first gets a local
- * of its own; once the optimizer has found what that is set to, it can point at the descriptor. */
+/* An image atomic needs a pointer to the descriptor, but is given one to a local. That use keeps
+ * the local from being promoted, so the repair takes two rounds:
+ *
+ *     texel_pointer(local)       =>    store own, load local;  texel_pointer(own)
+ *     store own, load image;  texel_pointer(own)    =>    texel_pointer(image)
+ */
 static bool point_at_the_image(Inst *texel)
 {
     Inst *pointer = inst_arg(texel, 0);

@@ -1,5 +1,12 @@
-/* --canonicalize-entry-point-io: each entry point becomes a small wrapper that loads the inputs,
- * calls the old function with them, and stores the struct of outputs that it returns.
+/* --canonicalize-entry-point-io: for targets such as Metal, whose entry points take their inputs
+ * as parameters and return their outputs. Each entry point becomes a small wrapper, which alone
+ * touches Input and Output variables:
+ *
+ *     main() { color = f(uv); }    =>    main_inner(uv) { return {f(uv)}; }
+ *                                        main() { color = main_inner(uv).color; }
+ *
+ * Every variable that is no builtin must have a Location. Those that cannot be moved stay where
+ * they are (rewrite/ports.h). Last, interface structs are split (flatten.c).
  *
  * The fixed sample mask and the point size are stored by the wrapper alone, because the code
  * beneath it may be shared with a stage in which those builtins are invalid. */

@@ -1,5 +1,9 @@
 /* --fix-builtin-types: integer builtins become unsigned, and SampleMask an array (VUID 04359).
- * The code keeps its types: values pass through OpBitcast, since a logical pointer cannot. */
+ * The code keeps its types. A logical pointer cannot be cast, so the values are:
+ *
+ *     int i = load VertexIndex    =>    int i = bitcast(load VertexIndex)
+ *
+ * A builtin that is not made of 32-bit integers is refused. */
 #include "ir/annotation.h"
 #include "ir/constant.h"
 #include "ir/grammar.h"

@@ -1,12 +1,14 @@
-/* Splits a user's interface struct into a variable for each member. Unused and directly accessed
- * structs are split too, so that two stages that matched before still do.
+/* Splits an Input or Output struct into a variable for each member:
  *
- * For the same reason, only what both stages declare decides whether a struct is split. Capture by
- * transform feedback, an initializer and per-view members are the producer's alone: the pieces
- * inherit them, and where they cannot the pass refuses.
+ *     layout(location = 2) out struct { vec4 a, b; } s;    =>    s_a at location 2, s_b at 3
  *
- * Left whole, because the pieces could not keep their places: arrays of structs, and structs with
- * specialization-sized members. */
+ * Two stages that matched before must still match, and each is rewritten without seeing the
+ * other. So only what both declare decides whether a struct is split, and not whether or how it
+ * is used. Transform feedback, an initializer and per-view members are known to the producer
+ * alone: the pieces inherit them, and where they cannot the pass refuses.
+ *
+ * Left whole, because the pieces could not keep their locations: arrays of structs, and structs
+ * with a member whose length is a specialization constant. */
 #include "passes/legalize/io/flatten.h"
 
 #include "ir/annotation.h"
@@ -47,7 +49,8 @@ static _Noreturn void refuse_to_flatten(Module *module, const Port *port, const 
                  inst_describe(module, port->variable), reason);
 }
 
-/* Here it is in an array of views. The next stage sees one view, so a struct, and splits that. */
+/* A mesh shader holds a per-view struct in an array of views, which cannot be split. The next
+ * stage sees one view, so a plain struct, and would split it. */
 static void refuse_struct_for_each_view(Module *module, const Port *port)
 {
     const Inst *variable = port->variable;

@@ -1,8 +1,12 @@
-/* --fork-explicit-layout: every use of a type gets the layout that its storage class demands.
+/* --fork-explicit-layout: every use of a type gets the layout that its storage class demands. A
+ * type that is used in two ways becomes two types ("forks"), with conversions between them:
  *
- * Buffers need offsets and strides; Function, Private and plain Workgroup memory may not have them
- * (VUID 10684); inputs and outputs have offsets only for transform feedback. Values are free, so
- * they take whichever fork spares a conversion. */
+ *     buffer S b;  S local = b;    =>    buffer S_std430 b;  S local = copy_logical(b);
+ *
+ * Buffers need offsets and strides; Function, Private and plain Workgroup memory may not have
+ * them (VUID 10684); inputs and outputs have offsets only for transform feedback. Values may
+ * have any fork, so they take the one that spares a conversion. The input's layout may be
+ * partial or missing; what it gives a buffer stays. */
 #include "analysis/interface.h"
 #include "ir/intern.h"
 #include "passes/legalize/layout/layout_passes.h"

@@ -1,9 +1,13 @@
-/* --pad-array-elements: where a buffer's ArrayStride exceeds the std430 stride of its element, the
- * element gains filler members up to that stride, for targets that have no stride attribute.
+/* --pad-array-elements: for targets that have no stride attribute. Where a buffer's ArrayStride
+ * exceeds the std430 stride of its element, the element gains filler members up to that stride.
+ * Buffers must have their layout already, and no data moves.
  *
- * Filler must leave every layout rule satisfied. It is scalars, which raise no alignment, and one
- * uvec4 array where all that encloses it lies on 16 bytes already. Under std140 nothing may sit in
- * the rounded tail of a nested struct, so that part goes inside a copy of the struct. */
+ *     float a[4], stride 16    =>    struct { float value; uint padding_4, _8, _12; } a[4]
+ *
+ * Filler must leave every layout rule satisfied. So it is made of scalars, which raise no
+ * alignment; a uvec4 array is used only where all that encloses it is aligned to 16 bytes
+ * already. Under std140 no member may sit in the space by which a nested struct is rounded up,
+ * so that part of the filler goes inside a copy of the struct. */
 #include <stdlib.h>
 
 #include "ir/annotation.h"

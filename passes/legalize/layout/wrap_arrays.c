@@ -1,9 +1,12 @@
-/* --wrap-arrays-in-structs: each sized array becomes the one member of a struct, which every target
- * can copy, pass and return. No byte of a buffer moves.
+/* --wrap-arrays-in-structs: each sized array becomes the one member of a struct, which every
+ * target can copy, pass and return. No byte of a buffer moves.
+ *
+ *     float a[4];  a[i]    =>    struct { float elements[4]; } a;  a.elements[i]
  *
  * Vulkan wants runtime arrays (VUID 04680), descriptor arrays (04667) and builtins (04359) bare;
- * other inputs and outputs stay so too, as do payloads. An array type that lives only in one-member
- * structs, and is never copied by itself, is wrapped already: so a second run changes nothing. */
+ * other inputs and outputs stay so too, as do payloads. An array type that lives only in
+ * one-member structs, and is never copied by itself, counts as wrapped, so a second run changes
+ * nothing. */
 #include "ir/annotation.h"
 #include "passes/legalize/layout/layout_passes.h"
 #include "rewrite/retype.h"

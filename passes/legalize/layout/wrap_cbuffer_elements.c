@@ -1,6 +1,10 @@
-/* --wrap-cbuffer-elements: a Uniform variable must hold a Block, or an array of them (VUIDs 06807,
- * 06676), and no Block may be inside another. What is no such block becomes the one member of a
- * new one, with the target's rule filling in for missing layout. */
+/* --wrap-cbuffer-elements: a Uniform variable must hold a Block, or an array of them (VUIDs
+ * 06807, 06676), and no Block may be inside another. Other contents become the one member of a
+ * new Block, with the target's rule filling in for missing layout:
+ *
+ *     uniform vec4 tint;  tint    =>    uniform Block { vec4 inner; } tint;  tint.inner
+ *
+ * Booleans and opaque types have no size in a buffer, and are refused. */
 #include "ir/annotation.h"
 #include "passes/legalize/layout/layout_passes.h"
 #include "rewrite/retype.h"

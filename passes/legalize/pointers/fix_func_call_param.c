@@ -1,6 +1,10 @@
-/* --fix-func-call-param: a pointer to part of a Function or Private variable is no legal argument,
- * and nor is one of another storage class than the parameter. The callee gets a variable instead,
- * which is filled before the call and copied back after it, as HLSL's `inout` has it. */
+/* --fix-func-call-param: a pointer to part of a Function or Private variable is no legal
+ * argument, and nor is one of another storage class than the parameter. The callee gets a
+ * variable instead, which is filled before the call and copied back after it, as HLSL's `inout`
+ * has it:
+ *
+ *     f(&s.x)    =>    t = s.x;  f(&t);  s.x = t
+ */
 #include "analysis/pointers.h"
 #include "base/map.h"
 #include "ir/builder.h"

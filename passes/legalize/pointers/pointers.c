@@ -1,9 +1,13 @@
-/* --inline-pointer-lets and --simplify-pointers: together they make each access one chain, beside
- * its use, from a variable, parameter, phi, select or nonzero OpPtrAccessChain.
+/* --inline-pointer-lets and --simplify-pointers: for targets that cannot hold a pointer in a
+ * variable. Together they make each access one chain, beside its use, from a variable,
+ * parameter, phi, select or nonzero OpPtrAccessChain:
  *
- * Indices are SSA values, so a chain means the same wherever its operands reach. NonUniform must be
- * on the very pointer that is accessed, so it follows to whatever stands in for one. A pointer's
- * type may carry the ArrayStride that OpPtrAccessChain steps by, so types are kept too. */
+ *     p = chain(v, i);  q = copy p;  ...  load chain(q, j)    =>    ...  load chain(v, i, j)
+ *
+ * Indices are SSA values, so a chain means the same wherever its operands reach. NonUniform must
+ * be on the very pointer that is accessed, so it passes to whatever replaces one. A pointer's
+ * type may carry the ArrayStride that OpPtrAccessChain steps by, so a copy that changes the type
+ * stays. */
 #include "rewrite/pointers.h"
 #include "ir/clone.h"
 #include "ir/constant.h"

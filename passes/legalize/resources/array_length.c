@@ -1,8 +1,12 @@
-/* --array-length-from-uniform: OpArrayLength is worked out from the buffer's size in bytes, which
- * the host writes to a uniform block at the slot numbered like the buffer's binding.
+/* --array-length-from-uniform: for targets that cannot ask for a buffer's length. The host
+ * writes each buffer's size in bytes to a uniform block, at the slot numbered like its binding,
+ * and OpArrayLength is worked out from that. Buffers must have their layout already.
  *
- * Each pointer on the way to a query gets a companion value that travels as it does, through
- * parameters, selects and phis: a buffer's size or, for an array of buffers, its first slot. */
+ *     array_length(buffer)    =>    (max(sizes[binding], offset) - offset) / stride
+ *
+ * A query may get its pointer through parameters, selects and phis. Each pointer on the way gets
+ * a "companion", a value that travels the same way: the buffer's size or, for an array of
+ * buffers, its first slot. */
 #include "passes/legalize/resources/resources_passes.h"
 #include <stdlib.h>
 
@@ -240,7 +244,8 @@ static Inst *parameter_companion(Sizer *s, Inst *param, Requests *requests)
     return size;
 }
 
-/* Its operands that are companions themselves are left as requests, since phis form cycles. */
+/* Makes the companion of one pointer. Where that needs other companions, it gets a placeholder
+ * and a request, since phis form cycles that recursion would never leave. */
 static Inst *make_companion(Sizer *s, Inst *pointer, Function *function, Requests *requests)
 {
     Inst *u32 = type_u32(s->module);

@@ -1,4 +1,7 @@
 /* --lower-external-textures: a shader written for an RGB texture reads two-plane video instead.
+ * The texture must be a single 2D float one; a second plane and a block of parameters are added.
+ *
+ *     sample(texture, sampler, uv)    =>    external_sample(texture, plane1, sampler, uv)
  *
  * Functions that are passed the texture are first tailored to it, so that every read leads
  * straight back to the variable. Each read then becomes a call. An OpSampledImage result is no

@@ -1,6 +1,10 @@
 /* --descriptor-scalar-replacement: an array or struct of descriptors becomes a variable for each
- * part that is used. The parts take consecutive bindings from the variable's own, each as many as
- * it has descriptors, so that the numbers do not depend on which are used. */
+ * part that is used. Indices must be constants, and the whole may not be passed to a function.
+ *
+ *     textures[3] at binding 4;  textures[2]    =>    "textures[2]" at binding 6
+ *
+ * The parts take consecutive bindings from the variable's own, each as many as it has
+ * descriptors, so that the numbers do not depend on which are used. */
 #include "analysis/pointers.h"
 #include "ir/annotation.h"
 #include "ir/constant.h"

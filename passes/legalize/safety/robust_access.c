@@ -1,9 +1,12 @@
 /* --graphics-robust-access: clamps every index, so that no access leaves its object.
  *
+ *     a[i]    =>    a[clamp(i, 0, length - 1)]
+ *
  * Indices are signed, so a negative one selects the first element. A runtime array is measured
- * with OpArrayLength, which needs the pointer to its block. Where a bound cannot be known the pass
- * refuses: a guarantee with silent gaps would be worse than none. So an instruction is clamped
- * here, or is known to be safe (safe_instructions.h), or is refused. */
+ * with OpArrayLength, which needs the pointer to its block. Where a bound cannot be known, as
+ * behind a physical or untyped pointer, the pass refuses: a guarantee with silent gaps would be
+ * worse than none. So an instruction is clamped here, or is known to be safe
+ * (safe_instructions.h), or is refused. */
 #include "base/bits.h"
 #include "ir/builder.h"
 #include "ir/capability.h"

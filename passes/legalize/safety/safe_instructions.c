@@ -116,8 +116,8 @@ bool inst_stays_in_bounds(const Inst *inst)
 {
     switch (inst_ext_set(inst)) {
     case EXT_NONE:
-        /* Of the opcodes that the traits list, those with an index are the ones that are clamped.
-         */
+        /* An opcode of the traits' table is safe on plain values: the few that take an index
+         * have been clamped, and are not asked about. */
         return ((opcode_traits(inst->opcode) & TRAIT_LISTED) && has_only_plain_values(inst)) ||
                is_listed(opcode_name(inst->opcode));
     case EXT_OTHER:

@@ -1,9 +1,15 @@
-/* --zero-init-workgroup-memory: each entry point clears the shared memory that it uses, then waits
- * at a barrier, so that no device feature is needed to read zeros.
+/* --zero-init-workgroup-memory: each entry point clears the shared memory that it uses, then
+ * waits at a barrier, so that no device feature is needed to read zeros.
  *
- * A variable is cut into leaves: parts without arrays, each behind some number of array indices.
- * The leaves with the same number of instances share a loop that all invocations take part in;
- * those with one instance are left to invocation 0. The code is linear in the number of leaves. */
+ *     shared float a[64], b[8][8], c;    =>    for (i = invocation; i < 64; i += invocations)
+ *                                                  a[i] = b[i / 8][i % 8] = 0;
+ *                                              if (invocation == 0) c = 0;
+ *                                              barrier
+ *
+ * A variable is cut into "leaves": parts without arrays in them. The arrays around a leaf give
+ * it a number of instances, and the leaves with the same number share a loop (a "sweep"). The
+ * code is linear in the number of leaves. The sizes of the workgroup and of each variable must
+ * be known. */
 #include "analysis/call_graph.h"
 #include "base/map.h"
 #include "ir/builtin.h"

@@ -1,6 +1,11 @@
-/* --module-vars-to-params: only entry points name Private, Workgroup and handle variables; other
- * functions receive them. Without VariablePointers an argument must be a whole variable or
- * parameter, so each variable is its own parameter, and buffers, which cannot be passed, stay. */
+/* --module-vars-to-params: for targets without global variables. Only entry points name Private,
+ * Workgroup and handle variables, and Private ones become their locals; other functions receive
+ * them:
+ *
+ *     int n;  f() { n++; }  main() { f(); }    =>    f(int *n) { ++*n; }  main() { int n; f(&n); }
+ *
+ * Without VariablePointers an argument must be a whole variable or parameter. So each variable
+ * is its own parameter, and buffers, which cannot be passed, stay global. */
 #include "ir/annotation.h"
 #include "ir/decorations.h"
 #include "ir/image.h"
@@ -39,7 +44,8 @@ static InstList movable_variables(Module *module)
     return variables;
 }
 
-/* Storage images need their pointer, for atomics and for decorations such as NonWritable. */
+/* Whether functions receive the handle, not a pointer to it. Storage images need the pointer,
+ * for atomics and for decorations such as NonWritable. */
 static bool goes_by_value(const Inst *variable)
 {
     const Inst *type = type_pointee(variable->type);
@@ -80,7 +86,8 @@ static Inst *provide_in_entry_point(Function *function, Inst *variable, void *da
     return build_load(&b, variable);
 }
 
-/* A local that holds a pointer may start as a global's, but not as a parameter. */
+/* A local's initializer may be the pointer to a global, but not a parameter, so it becomes a
+ * store. */
 static void initialize_by_store(Mover *mover, Inst *local, Inst *pointer)
 {
     inst_truncate(local, 1);
@@ -195,7 +202,7 @@ static void decorate_parameters(Mover *mover, const Map *passed)
     }
 }
 
-/* No Private variable is left, so no pointer to one is. */
+/* Every Private variable has become a local, so each Private pointer becomes a Function one. */
 static void localize_pointers(Function *function)
 {
     EACH(Inst, param, function->params)

@@ -1,8 +1,11 @@
-/* --pack-workgroup-vars: each entry point's Workgroup variables become the members of one struct.
+/* --pack-workgroup-vars: each entry point's Workgroup variables become the members of one
+ * struct, widest alignment first:
+ *
+ *     shared float a; shared vec4 b;  a    =>    shared struct { vec4 b; float a; } vars;  vars.a
  *
  * Entry points with different variables get different structs, so the functions that they share
- * are copied. Without VariablePointers a member's pointer is no valid argument, so a function that
- * was passed a variable is tailored to it and takes the whole struct instead. */
+ * are copied. Without VariablePointers a member's pointer is no valid argument, so a function
+ * that was passed a variable is tailored to it and takes the whole struct instead. */
 #include "passes/legalize/variables/variables_passes.h"
 #include "rewrite/pointers.h"
 #include <stdlib.h>
@@ -52,7 +55,8 @@ static bool any_has_initializer(const Packer *p)
     return false;
 }
 
-/* Only a whole variable's pointer can be another variable's initializer. */
+/* Whether another variable starts as a pointer to this one. A member's pointer could not serve
+ * for that, so it is not packed. */
 static bool is_an_initializer(const Inst *variable)
 {
     EACH_USE(use, variable) {
@@ -104,7 +108,8 @@ static int compare_fields(const void *left, const void *right)
     return a->variable->index < b->variable->index ? -1 : 1;
 }
 
-/* Null if that is all that any member asks for; members without one may start as anything. */
+/* The struct's initializer: none if no member has one, and OpConstantNull if all that have one
+ * start as zero. Members without one may start as anything. */
 static Inst *packed_initializer(Module *module, Inst *type, const Field *fields)
 {
     Inst **parts = NEW_ARRAY(module->scratch, Inst *, type->operand_count);
@@ -150,7 +155,8 @@ static void build_pack(Packer *p, Pack *pack, const Field *fields, uint32_t coun
     }
 }
 
-/* Entry points with the same variables share one. */
+/* The pack for an entry point's variables, or NULL. Entry points with the same variables share
+ * one. */
 static Pack *pack_for(Packer *p, CallGraph *calls, const EntryPoint *entry)
 {
     Module *module = p->module;

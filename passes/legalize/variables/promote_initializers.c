@@ -1,8 +1,11 @@
-/* --promote-initializers: aggregates that never change are not rebuilt at run time.
+/* --promote-initializers: aggregates that never change are not rebuilt at run time. A
+ * construction from constants becomes a constant, and a local whose only write stores a whole
+ * constant takes that as its initializer:
  *
- * A construction from constants becomes a constant. A local whose only write is one whole constant
- * store takes that as its initializer: a read that the store did not reach was undefined. If it
- * has an initializer already, no read may see that. */
+ *     variable t;  store t, construct(1, 2, 3)    =>    variable t = {1, 2, 3}
+ *
+ * A read that the store did not reach was undefined, so it may see the constant. If the local
+ * has an initializer already, the store must come before every read. */
 #include "analysis/pointers.h"
 #include "ir/annotation.h"
 #include "ir/cfg.h"
