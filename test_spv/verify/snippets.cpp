@@ -26,7 +26,7 @@ OpExecutionMode %main OriginUpperLeft
 %to_uint = OpTypePointer Function %uint %to_float = OpTypePointer Function %float
 %to_pair = OpTypePointer Function %Pair
 %Image = OpTypeImage %float 2D 0 0 0 1 Unknown %Sampled = OpTypeSampledImage %Image
-%image = OpUndef %Image
+%image = OpUndef %Image %FormattedImage = OpTypeImage %float 2D 0 0 0 1 Rgba8
 %of_uint = OpTypeFunction %uint %uint
 )";
 

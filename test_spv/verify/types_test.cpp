@@ -139,6 +139,7 @@ TEST(Verifier, Composites)
         {"%x = OpCopyObject %int %u", "differs"},
         {"%x = OpCopyLogical %Twin %pair", ""},
         {"%x = OpCopyLogical %Mixed %pair", "logically"},
+        {"%x = OpCopyLogical %FormattedImage %image", "logically"},
         {"%x = OpSelect %vec2 %b2 %f2 %f2", ""},
         {"%x = OpSelect %vec3 %b2 %f3 %f3", "condition"},
         {"%x = OpSelect %uint %b %u %i", "alternative"},
