@@ -9,12 +9,12 @@ static Inst *extract(Module *module, const Inst *inst, Inst *value)
 }
 
 /* Copies one level of `whole` for each index, so it takes small levels only. */
-static Inst *insert(Module *module, Inst *whole, Inst *part, const Arg *path, uint32_t length)
+static Inst *insert(Module *module, Inst *whole, Inst *part, const Operand *path, uint32_t length)
 {
     if (length == 0)
         return part;
     uint32_t count = type_element_count(whole->type), index = path->literal;
-    if (count > MAX_LANES || index >= count)
+    if (length > MAX_PATH || count > MAX_LANES || index >= count)
         return NULL;
     Inst *parts[MAX_LANES];
     for (uint32_t i = 0; i < count; i++)
@@ -22,17 +22,6 @@ static Inst *insert(Module *module, Inst *whole, Inst *part, const Arg *path, ui
             return NULL;
     parts[index] = insert(module, parts[index], part, path + 1, length - 1);
     return parts[index] ? const_composite(module, whole->type, parts, count) : NULL;
-}
-
-static Inst *insert_at_literals(Module *module, const Inst *inst, Inst *const *values)
-{
-    Arg path[MAX_PATH];
-    uint32_t length = inst->operand_count - 2;
-    if (length > MAX_PATH)
-        return NULL;
-    for (uint32_t i = 0; i < length; i++)
-        path[i] = LIT(inst_literal(inst, i + 2));
-    return insert(module, values[1], values[0], path, length);
 }
 
 static Inst *construct(Module *module, const Inst *inst, Inst *const *values)
@@ -113,7 +102,7 @@ Inst *evaluate_composite(Module *module, const Inst *inst, Inst *const *values)
     case SpvOpCompositeExtract:
         return extract(module, inst, values[0]);
     case SpvOpCompositeInsert:
-        return insert_at_literals(module, inst, values);
+        return insert(module, values[1], values[0], inst->operands + 2, inst->operand_count - 2);
     case SpvOpCompositeConstruct:
         return construct(module, inst, values);
     case SpvOpVectorShuffle:
@@ -125,7 +114,7 @@ Inst *evaluate_composite(Module *module, const Inst *inst, Inst *const *values)
     case SpvOpVectorInsertDynamic:
         if (!const_as_index(values[2], &index))
             return NULL;
-        return insert(module, values[0], values[1], &LIT(index), 1);
+        return insert(module, values[0], values[1], &(Operand){.literal = index}, 1);
     case SpvOpSelect:
         return select_value(module, inst, values);
     default:

@@ -97,3 +97,11 @@ Inst *evaluate_inst(Module *module, const FloatMode *floats, const Inst *inst, I
     op.argument_count = inst->operand_count - first;
     return evaluate(module, &op, inst->type, values + first);
 }
+
+Inst *evaluate_spec_op(Module *module, const FloatMode *floats, const Inst *spec_op,
+                       Inst *const *values)
+{
+    Inst operation = spec_op_as_inst(spec_op);
+    Inst *value = evaluate_inst(module, floats, &operation, values + 1);
+    return value && inst_is_constant(value) && value->type == spec_op->type ? value : NULL;
+}

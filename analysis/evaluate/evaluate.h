@@ -32,6 +32,20 @@ static inline bool opcode_moves_values(SpvOp opcode)
  * id operand but an extended instruction's set. */
 Inst *evaluate_inst(Module *module, const FloatMode *floats, const Inst *inst, Inst *const *values);
 
+/* An OpSpecConstantOp as the instruction that it names. The result shares its operands, and is only
+ * for reading. */
+static inline Inst spec_op_as_inst(const Inst *spec_op)
+{
+    return (Inst){.opcode = (uint16_t)inst_literal(spec_op, 0),
+                  .type = spec_op->type,
+                  .operands = spec_op->operands + 1,
+                  .operand_count = spec_op->operand_count - 1};
+}
+
+/* The plain constant that an OpSpecConstantOp would give if its operand i were values[i]. */
+Inst *evaluate_spec_op(Module *module, const FloatMode *floats, const Inst *spec_op,
+                       Inst *const *values);
+
 /* `opcode` of one or two constants (y may be NULL), with every float permission. */
 Inst *evaluate_constants(Module *module, SpvOp opcode, Inst *type, Inst *x, Inst *y);
 

@@ -6,18 +6,11 @@
 #include "ir/intern.h"
 #include "ir/type.h"
 
-static Arg *operands_as_args(Module *module, const Inst *inst)
-{
-    Arg *args = NEW_ARRAY(module->scratch, Arg, inst->operand_count);
-    for (uint32_t i = 0; i < inst->operand_count; i++)
-        args[i] = operand_as_arg(&inst->operands[i]);
-    return args;
-}
-
 void become_constant(Module *module, Inst *global, const Inst *constant)
 {
-    inst_rewrite(module, global, constant->opcode, operands_as_args(module, constant),
-                 constant->operand_count);
+    inst_rewrite(module, global, constant->opcode, NULL, 0);
+    EACH_OPERAND(operand, constant)
+        inst_add_operand(module, global, operand_as_arg(operand));
 }
 
 static bool operands_are_known(const Inst *inst)
@@ -28,32 +21,22 @@ static bool operands_are_known(const Inst *inst)
     return true;
 }
 
-/* An OpSpecConstantOp as the instruction that it names. */
-static Inst as_operation(const Inst *global)
+/* An extraction needs only the part that it picks to be known. So one axis of a workgroup's size
+ * folds while the others are still specialization constants. */
+static Inst *known_value(Module *module, const FloatMode *floats, const Inst *spec_op)
 {
-    return (Inst){.opcode = (uint16_t)inst_literal(global, 0),
-                  .type = global->type,
-                  .operands = global->operands + 1,
-                  .operand_count = global->operand_count - 1};
-}
-
-/* An extraction needs only its own part to be known, as with one size of a workgroup. */
-static Inst *evaluate_operation(Module *module, const FloatMode *floats, const Inst *global)
-{
-    Inst operation = as_operation(global);
-    if (operation.opcode != SpvOpCompositeExtract && !operands_are_known(&operation))
+    if (inst_literal(spec_op, 0) != SpvOpCompositeExtract && !operands_are_known(spec_op))
         return NULL;
-    Inst **values = NEW_ARRAY(module->scratch, Inst *, operation.operand_count);
-    for (uint32_t i = 0; i < operation.operand_count; i++)
-        values[i] = inst_arg(&operation, i);
-    Inst *value = evaluate_inst(module, floats, &operation, values);
-    return value && inst_is_constant(value) && value->type == global->type ? value : NULL;
+    Inst **values = NEW_ARRAY(module->scratch, Inst *, spec_op->operand_count);
+    for (uint32_t i = 0; i < spec_op->operand_count; i++)
+        values[i] = inst_arg(spec_op, i);
+    return evaluate_spec_op(module, floats, spec_op, values);
 }
 
 static bool fold_global(Module *module, const FloatMode *floats, Inst *global)
 {
     if (global->opcode == SpvOpSpecConstantOp) {
-        const Inst *value = evaluate_operation(module, floats, global);
+        const Inst *value = known_value(module, floats, global);
         if (value)
             become_constant(module, global, value);
         return value;
@@ -95,7 +78,7 @@ static bool fits_array_lengths(const Inst *inst)
     case SpvOpCompositeInsert:
         return indices_fit(inst, 1);
     case SpvOpSpecConstantOp: {
-        Inst operation = as_operation(inst);
+        Inst operation = spec_op_as_inst(inst);
         return (operation.opcode != SpvOpCompositeExtract || indices_fit(&operation, 0)) &&
                (operation.opcode != SpvOpCompositeInsert || indices_fit(&operation, 1));
     }

@@ -59,15 +59,10 @@ static Inst *evaluate(const Interface *interface, Inst *constant, uint32_t depth
     for (uint32_t i = 0; i < constant->operand_count; i++)
         if (inst_arg(constant, i))
             values[i] = evaluate(interface, inst_arg(constant, i), depth + 1);
-    if (constant->opcode == SpvOpSpecConstantComposite) {
+    if (constant->opcode == SpvOpSpecConstantComposite)
         value = const_composite(module, constant->type, values, constant->operand_count);
-    } else if (constant->opcode == SpvOpSpecConstantOp) {
-        Inst operation = {.opcode = (uint16_t)inst_literal(constant, 0),
-                          .type = constant->type,
-                          .operands = constant->operands + 1,
-                          .operand_count = constant->operand_count - 1};
-        value = evaluate_inst(module, &(FloatMode){0}, &operation, values + 1);
-    }
+    else if (constant->opcode == SpvOpSpecConstantOp)
+        value = evaluate_spec_op(module, &(FloatMode){0}, constant, values);
     if (!value || !inst_is_constant(value))
         cannot_bind(interface, constant, "is part of a size and has no defined value");
     map_put(interface->values, constant, value);
