@@ -15,6 +15,7 @@ static Device device;
 typedef struct {
     Job job;
     Program program;
+    ArenaScope scope; /* holds the job's parts, and all that is allocated for it */
 } Loaded;
 
 static void send_reply(Reply *reply)
@@ -55,15 +56,15 @@ static void unload(Loaded *loaded)
         descriptors_destroy(&device, &loaded->program);
         resources_destroy(&device, &loaded->program);
     }
-    arena_close_scope((ArenaScope){device.arena, 0});
-    *loaded = (Loaded){0};
+    if (loaded->scope.arena)
+        arena_close_scope(loaded->scope);
 }
 
 static void load(Loaded *loaded, const Job *header, Reply *reply)
 {
     unload(loaded);
+    *loaded = (Loaded){.job = *header, .scope = arena_open_scope(device.arena)};
     Job *job = &loaded->job;
-    *job = *header;
     for (int part = 0; part < PART_COUNT; part++) {
         void *data = arena_alloc_uninitialized(device.arena, job->parts[part].size);
         receive(data, job->parts[part].size);
