@@ -53,8 +53,7 @@ static const Shape *shape_of_array(Interface *interface, const Inst *type, const
     const Shape *element = shape_of(interface, inst_arg(type, 0), member);
     if (!type->array_stride || type->array_stride < element->scalars)
         cannot_bind(interface, type, "has no usable ArrayStride");
-    uint32_t count =
-        type->opcode == SpvOpTypeArray ? evaluate_size(interface, inst_arg(type, 1)) : 0;
+    uint32_t count = element_count(interface, type);
     return shape_array(interface->module->arena, element, count, type->array_stride, NULL);
 }
 

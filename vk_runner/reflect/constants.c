@@ -36,7 +36,7 @@ static const Shape *constant_shape(Arena *arena, const Inst *type)
                                          : shape_of_number(arena, type);
 }
 
-static uint64_t specialized_bits(const Interface *interface, const Inst *constant)
+static uint64_t given_or_default_bits(const Interface *interface, const Inst *constant)
 {
     uint64_t bits;
     return find_given_bits(interface, constant, &bits) ? bits : const_bits(constant);
@@ -49,7 +49,7 @@ static Inst *evaluate(const Interface *interface, Inst *constant, uint32_t depth
     if (!inst_is_spec_constant(constant))
         return constant;
     if (constant->opcode <= SpvOpSpecConstant)
-        return const_scalar(module, constant->type, specialized_bits(interface, constant));
+        return const_scalar(module, constant->type, given_or_default_bits(interface, constant));
     Inst *value = map_get(interface->values, constant);
     if (value)
         return value;
@@ -77,12 +77,18 @@ static uint32_t evaluate_number(const Interface *interface, Inst *constant)
     return number;
 }
 
-uint32_t evaluate_size(const Interface *interface, Inst *constant)
+static uint32_t evaluate_size(const Interface *interface, Inst *constant)
 {
     uint32_t size = evaluate_number(interface, constant);
     if (size == 0)
         cannot_bind(interface, constant, "gives a size of 0");
     return size;
+}
+
+uint32_t element_count(const Interface *interface, const Inst *type)
+{
+    return type->opcode == SpvOpTypeArray ? evaluate_size(interface, inst_arg(type, 1))
+                                          : type_element_count(type);
 }
 
 static void reflect_local_size(Interface *interface)

@@ -5,6 +5,7 @@
 
 #include "analysis/call_graph.h"
 #include "analysis/interface.h"
+#include "analysis/layout.h"
 #include "ir/annotation.h"
 #include "ir/grammar.h"
 #include "ir/walk.h"
@@ -40,7 +41,7 @@ static const Inst *variable_contents(const Interface *interface, const Inst *var
 static void reflect_buffer(Interface *interface, const Inst *variable, const Inst *type,
                            Descriptor *descriptor)
 {
-    if (!(type->flags & (STRUCT_BLOCK | STRUCT_BUFFER_BLOCK)))
+    if (!type_is_block(type))
         cannot_bind(interface, variable, "is not a Block");
     bool uniform =
         variable_storage(variable) == SpvStorageClassUniform && (type->flags & STRUCT_BLOCK);
@@ -60,8 +61,7 @@ static void reflect_descriptor(Interface *interface, Inst *variable)
         cannot_bind(interface, variable, "has no set and binding");
     const Inst *type = variable_contents(interface, variable);
     if (type_is_array(type)) {
-        bool sized = type->opcode == SpvOpTypeArray;
-        descriptor.count = sized ? evaluate_size(interface, inst_arg(type, 1)) : 0;
+        descriptor.count = element_count(interface, type);
         type = inst_arg(type, 0);
     }
     if (variable_storage(variable) == SpvStorageClassUniformConstant)
@@ -76,9 +76,7 @@ static uint64_t packed_bytes(Interface *interface, const Inst *type)
     if (type_is_scalar(type))
         return type->opcode == SpvOpTypeBool ? sizeof(VkBool32) : type_width(type) / 8;
     if (type->opcode != SpvOpTypeStruct) {
-        uint64_t count = type->opcode == SpvOpTypeArray
-                             ? evaluate_size(interface, inst_arg(type, 1))
-                             : type_element_count(type);
+        uint64_t count = element_count(interface, type);
         return count ? MIN(count * packed_bytes(interface, inst_arg(type, 0)), INT32_MAX) : 0;
     }
     uint64_t *size = map_get(&interface->sizes, type);
@@ -135,12 +133,8 @@ static void add_unused_varyings(Interface *interface)
     EACH(Inst, variable, interface->globals)
         walk_mark(used, variable);
     EACH(Inst, variable, interface->entry->interface) {
-        SpvStorageClass storage = variable_storage(variable);
-        if (walk_has(used, variable) ||
-            (storage != SpvStorageClassInput && storage != SpvStorageClassOutput))
-            continue;
-        walk_mark(used, variable);
-        VEC_PUSH(interface->module->arena, interface->globals, variable);
+        if (storage_is_interface(variable_storage(variable)) && walk_visit(used, variable))
+            VEC_PUSH(interface->module->arena, interface->globals, variable);
     }
 }
 

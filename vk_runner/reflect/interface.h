@@ -105,7 +105,8 @@ Usage variable_usage(const Interface *interface, const Inst *variable);
 
 /* constants.c */
 void reflect_constants(Interface *interface);
-uint32_t evaluate_size(const Interface *interface, Inst *constant);
+/* As type_element_count, but it also works out a length that specialization constants give. */
+uint32_t element_count(const Interface *interface, const Inst *type);
 
 /* buffers.c */
 Shape *shape_of_number(Arena *arena, const Inst *type);

@@ -126,19 +126,13 @@ double float_from_bits(uint64_t bits, uint64_t bytes)
 
 uint64_t float_to_bits(double value, uint64_t bytes)
 {
-    union {
-        uint64_t bits;
-        double wide;
-        float single;
-    } result = {0};
-    if (bytes == 8)
-        result.wide = value;
-    else
-        result.single = (float)value;
+    uint64_t bits = 0;
+    float_round(value, bytes == 8 ? 64 : 32, &bits);
     if (bytes != 2)
-        return result.bits;
-    int64_t magnitude = (int64_t)((result.bits & INT32_MAX) >> 13) - ((127 - 15) << 10);
-    return (result.bits >> 16 & 0x8000) | (magnitude < 0x400 ? 0 : MIN(magnitude, 0x7C00));
+        return bits;
+    /* A half is a float with 13 bits less of fraction, and 15 for 127 as the exponent's bias. */
+    int64_t magnitude = (int64_t)((bits & INT32_MAX) >> 13) - ((127 - 15) << 10);
+    return (bits >> 16 & 0x8000) | (magnitude < 0x400 ? 0 : MIN(magnitude, 0x7C00));
 }
 
 void scalar_append(const Shape *scalar, uint64_t bits, char *text, size_t size)

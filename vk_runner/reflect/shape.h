@@ -68,7 +68,8 @@ uint64_t scalar_load(const Shape *scalar, const uint8_t *at);
 void scalar_store(const Shape *scalar, uint8_t *at, uint64_t bits);
 int64_t scalar_signed(const Shape *scalar, uint64_t bits);
 double float_from_bits(uint64_t bits, uint64_t bytes);
-uint64_t float_to_bits(double value, uint64_t bytes); /* a half is truncated, and never subnormal */
+/* For zero or a normal number. A half is truncated, and is zero where it would be denormal. */
+uint64_t float_to_bits(double value, uint64_t bytes);
 
 /* Appends the value, with enough digits to tell it from its neighbours, to text[size]. */
 void scalar_append(const Shape *scalar, uint64_t bits, char *text, size_t size);

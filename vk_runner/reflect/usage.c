@@ -179,7 +179,7 @@ void reflect_usage(Interface *interface)
     interface->nesting = deepest_nesting(interface->module, &interface->functions);
     EACH(Function, function, interface->functions) {
         EACH_BLOCK(block, function) {
-            interface->has_loops |= block->continue_target != NULL;
+            interface->has_loops |= block_is_loop(block);
             EACH_INST(inst, block)
                 note_instruction(interface, inst);
         }

@@ -55,7 +55,7 @@ static void place_number(Cursor *cursor, Inst *type)
 static void place_distances(Cursor *cursor, Inst *type, uint32_t offset, const char *name)
 {
     Module *module = cursor->interface->module;
-    uint32_t count = evaluate_size(cursor->interface, inst_arg(type, 1));
+    uint32_t count = element_count(cursor->interface, type);
     for (uint32_t i = 0; i < MIN(count, MAX_DISTANCES); i++) {
         VEC_PUSH(module->arena, cursor->path, i);
         add_varying(cursor, inst_arg(type, 0), offset + 4 * i,
@@ -102,9 +102,7 @@ static void place(Cursor *cursor, Inst *type, const Annotation *annotations)
         place_number(cursor, type);
         return;
     }
-    uint32_t count = type->opcode == SpvOpTypeArray
-                         ? evaluate_size(cursor->interface, inst_arg(type, 1))
-                         : type_element_count(type);
+    uint32_t count = element_count(cursor->interface, type);
     if (count == 0)
         cannot_bind(cursor->interface, cursor->variable, "holds an empty struct");
     for (uint32_t i = 0; i < count; i++) {

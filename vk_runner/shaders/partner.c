@@ -52,7 +52,7 @@ static Inst *twin_type(const Partner *p, const Inst *type)
         return type_matrix(module, twin_type(p, inst_arg(type, 0)), type_element_count(type));
     case SpvOpTypeArray:
         return type_array(module, twin_type(p, inst_arg(type, 0)),
-                          const_u32(module, evaluate_size(p->interface, inst_arg(type, 1))), 0);
+                          const_u32(module, element_count(p->interface, type)), 0);
     case SpvOpTypeStruct: {
         Inst **members = NEW_ARRAY(module->arena, Inst *, type->operand_count);
         for (uint32_t i = 0; i < type->operand_count; i++)

@@ -3,7 +3,7 @@
  * A device tends to schedule the same dispatch the same way twice, so running it again seldom shows
  * a race. With every identifier mirrored the same work is done in the opposite order, and only a
  * module that depends on the order computes anything else. */
-#include "analysis/call_graph.h"
+#include "analysis/pointers.h"
 #include "ir/annotation.h"
 #include "ir/capability.h"
 #include "ir/constant.h"
@@ -14,7 +14,7 @@ static bool has_groups_within_workgroup(const Module *module)
 {
     const uint32_t cooperative_matrix_khr = 6022;
     const SpvCapability capabilities[] = {
-        SpvCapabilityGroupNonUniform,
+        SpvCapabilityGroupNonUniform, /* which Vote, Ballot, Shuffle and their like imply */
         SpvCapabilitySubgroupBallotKHR,
         SpvCapabilitySubgroupVoteKHR,
         SpvCapabilityGroups,
@@ -25,10 +25,6 @@ static bool has_groups_within_workgroup(const Module *module)
     };
     for (size_t i = 0; i < COUNT_OF(capabilities); i++)
         if (module_has_capability(module, capabilities[i]))
-            return true;
-    for (uint32_t i = 0; i < module->capabilities.count; i++)
-        if (module->capabilities.items[i] > SpvCapabilityGroupNonUniform &&
-            module->capabilities.items[i] <= SpvCapabilityGroupNonUniformQuad)
             return true;
     return false;
 }
@@ -71,22 +67,16 @@ static void mirror_load(Inst *load, Inst *last)
     inst_rewrite(b.module, load, SpvOpISub, ARGS(ID(last), ID(value)));
 }
 
-/* Adds the loads through `variable` to the list; false if it is read in some other way. */
-static bool collect_loads(Arena *arena, Inst *variable, InstList *loads)
+/* Adds the loads through `variable` to the list; false if code reads it in some other way. */
+static bool collect_loads(Module *module, Inst *variable, InstList *loads)
 {
-    InstList pointers = {0};
-    VEC_PUSH(arena, pointers, variable);
-    while (pointers.count) {
-        Inst *pointer = VEC_POP(pointers);
-        EACH_USE(use, pointer) {
-            Inst *user = use->user;
-            if (user->opcode == SpvOpLoad)
-                VEC_PUSH(arena, *loads, user);
-            else if (inst_is_access_chain(user) || user->opcode == SpvOpCopyObject)
-                VEC_PUSH(arena, pointers, user);
-            else if (user->block)
-                return false;
-        }
+    AccessList accesses = {0};
+    collect_accesses(module, variable, &accesses);
+    EACH(Operand, access, accesses) {
+        if (access->user->opcode == SpvOpLoad)
+            VEC_PUSH(module->arena, *loads, access->user);
+        else if (access->user->block)
+            return false;
     }
     return true;
 }
@@ -102,7 +92,7 @@ bool probe_reverse(const Interface *interface, const uint32_t groups[3])
         bool is_block = variable_storage(variable) == SpvStorageClassInput &&
                         !has_decoration(variable, SpvDecorationBuiltIn);
         if (is_block || (last_identifier(interface, variable, groups) &&
-                         !collect_loads(interface->module->arena, variable, &loads)))
+                         !collect_loads(interface->module, variable, &loads)))
             return false;
     }
     EACH(Inst, load, loads)

@@ -4,6 +4,7 @@
  * divides what cannot be divided or shifts too far, any rewrite of it is right, so those inputs
  * prove nothing. */
 #include "base/bits.h"
+#include "ir/cfg.h"
 #include "ir/constant.h"
 #include "vk_runner/shaders/shaders.h"
 
@@ -154,7 +155,7 @@ bool probe_loops(const Interface *interface, uint32_t binding)
     bool changed = false;
     EACH(Function, function, interface->functions) {
         EACH_BLOCK(block, function) {
-            if (!block->continue_target)
+            if (!block_is_loop(block))
                 continue;
             Builder b = builder_at_start(block);
             Inst *zero = const_u32(module, 0);
