@@ -5,13 +5,10 @@
  * side knows nothing of SPIR-V types; the parent never calls Vulkan. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-
 #include <vulkan/vulkan_core.h>
 
 #include "vk_runner/runner.h"
+#include "vk_runner/util.h"
 
 enum {
     LOCATION_COUNT = 32,
@@ -93,6 +90,11 @@ typedef struct {
     size_t size;
 } Span;
 
+static inline Span span_of_code(Spirv code)
+{
+    return (Span){code.words, code.count * sizeof *code.words};
+}
+
 /* The parts of a job that vary in size. */
 typedef enum {
     PART_MODULE,
@@ -145,21 +147,20 @@ typedef struct {
     char layer_message[TEXT_SIZE]; /* the validation layer's first since the last reply */
 } Reply;
 
+static inline bool resource_is_descriptor(const Resource *resource, VkDescriptorType type)
+{
+    return resource->role == ROLE_DESCRIPTOR && resource->type == type;
+}
+
 static inline bool resource_is_texel_buffer(const Resource *resource)
 {
-    return resource->role == ROLE_DESCRIPTOR &&
-           (resource->type == VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER ||
-            resource->type == VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER);
+    return resource_is_descriptor(resource, VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER) ||
+           resource_is_descriptor(resource, VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER);
 }
 
 static inline bool resource_is_image(const Resource *resource)
 {
     return resource->image.format != VK_FORMAT_UNDEFINED && !resource_is_texel_buffer(resource);
-}
-
-static inline bool resource_is_descriptor(const Resource *resource, VkDescriptorType type)
-{
-    return resource->role == ROLE_DESCRIPTOR && resource->type == type;
 }
 
 static inline size_t bound_size(const Resource *resource, Launch launch)
@@ -170,9 +171,8 @@ static inline size_t bound_size(const Resource *resource, Launch launch)
 static inline VkExtent3D level_extent(const ImageDesc *image, uint32_t level)
 {
     VkExtent3D e = image->extent;
-    return (VkExtent3D){e.width >> level ? e.width >> level : 1,
-                        e.height >> level ? e.height >> level : 1,
-                        e.depth >> level ? e.depth >> level : 1};
+    return (VkExtent3D){MAX(e.width >> level, 1), MAX(e.height >> level, 1),
+                        MAX(e.depth >> level, 1)};
 }
 
 static inline size_t level_bytes(const ImageDesc *image, uint32_t level)

@@ -183,7 +183,7 @@ void device_prepare(Device *device, const ExtensionSet *needed, size_t memory_si
     if (device->capacity && device->capacity < memory_size)
         destroy_memory(device);
     if (!device->capacity)
-        create_memory(device, memory_size > MIN_CAPACITY ? memory_size : MIN_CAPACITY);
+        create_memory(device, MAX(memory_size, MIN_CAPACITY));
 }
 
 VkShaderModule device_shader(const Device *device, Span code)

@@ -86,8 +86,7 @@ typedef struct {
 
 /* serve.c */
 _Noreturn void device_serve(int socket, RunnerConfig config);
-_Noreturn void device_fail(ReplyStatus status, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+PRINTF_LIKE(2) _Noreturn void device_fail(ReplyStatus status, const char *format, ...);
 void device_check(VkResult result, const char *call);
 #define VK(function, ...) device_check(function(__VA_ARGS__), #function)
 

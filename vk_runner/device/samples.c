@@ -28,12 +28,12 @@ static void create_layouts(const Device *device, SampleCopier *copier, bool to_i
 
 static void create_pipeline(Device *device, SampleCopier *copier, Numeric numeric, bool to_image)
 {
+    Spirv code = sample_copy_shader(&device->context, numeric, to_image);
     VkComputePipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
         .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                   .stage = VK_SHADER_STAGE_COMPUTE_BIT,
-                  .module = device_shader(device,
-                                          sample_copy_shader(&device->context, numeric, to_image)),
+                  .module = device_shader(device, span_of_code(code)),
                   .pName = "main"},
         .layout = copier->layout,
     };

@@ -1,5 +1,4 @@
 /* The main loop of the device process: answers requests until the parent closes the socket. */
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -35,10 +34,7 @@ static void receive(void *data, size_t size)
 void device_fail(ReplyStatus status, const char *format, ...)
 {
     Reply reply = {.status = status, .last = true};
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(reply.text, TEXT_SIZE, format, arguments);
-    va_end(arguments);
+    FORMAT_ARGUMENTS(reply.text, TEXT_SIZE, format);
     send_reply(&reply);
     _exit(0);
 }

@@ -13,9 +13,11 @@ enum {
     LAVAPIPE_NESTING = 80
 };
 
-static bool lacks(char *text, const char *what)
+/* Says in `text` what the device lacks, and returns false. */
+PRINTF_LIKE(2) static bool lacks(char *text, const char *format, ...)
 {
-    snprintf(text, TEXT_SIZE, "the device lacks %s", what);
+    int length = snprintf(text, TEXT_SIZE, "the device lacks ");
+    FORMAT_ARGUMENTS(text + length, TEXT_SIZE - length, format);
     return false;
 }
 
@@ -76,17 +78,14 @@ static bool provide(const Device *device, uint32_t capability, const char *name,
             add_with_dependencies(device, needed, row->extension);
         return true;
     }
-    if (known_as)
-        return lacks(text, known_as);
-    snprintf(text, TEXT_SIZE, "the device lacks capability %u", capability);
-    return false;
+    return known_as ? lacks(text, "%s", known_as) : lacks(text, "capability %u", capability);
 }
 
 static bool supports_module(const Device *device, const Job *job, ExtensionSet *needed, char *text)
 {
     /* Vulkan has no such limit to ask for: lavapipe silently ignores the deeper conditions. */
     if (device->properties.vendorID == VK_VENDOR_ID_MESA && job->nesting > LAVAPIPE_NESTING)
-        return lacks(text, "room for constructs nested over 80 deep");
+        return lacks(text, "room for constructs nested over %d deep", LAVAPIPE_NESTING);
     const uint32_t *capabilities = job->parts[PART_CAPABILITIES].data;
     for (uint32_t i = 0; i < JOB_COUNT(job, PART_CAPABILITIES, uint32_t); i++)
         if (!provide(device, capabilities[i], NULL, needed, text))
@@ -183,10 +182,8 @@ static bool supports_image(const Device *device, const Resource *resource, char 
     VkResult result =
         vkGetPhysicalDeviceImageFormatProperties(device->physical, info.format, info.imageType,
                                                  info.tiling, info.usage, info.flags, &limits);
-    if (result == VK_SUCCESS && (limits.sampleCounts & info.samples))
-        return true;
-    snprintf(text, TEXT_SIZE, "the device lacks this kind of image in VkFormat %d", info.format);
-    return false;
+    return (result == VK_SUCCESS && (limits.sampleCounts & info.samples)) ||
+           lacks(text, "this kind of image in VkFormat %d", info.format);
 }
 
 static bool within_limits(const VkPhysicalDeviceLimits *limits, const Resource *resource)

@@ -19,11 +19,6 @@ static Spirv output_of(const spvkiln_result *result)
     return (Spirv){spvkiln_result_words(result), spvkiln_result_word_count(result)};
 }
 
-static bool are_identical(Spirv a, Spirv b)
-{
-    return a.count == b.count && memcmp(a.words, b.words, a.count * sizeof *a.words) == 0;
-}
-
 static bool may_stem_from_invalidity(Reason reason)
 {
     return reason == REASON_UNBINDABLE || reason == REASON_CRASH || reason == REASON_HANG ||

@@ -203,11 +203,6 @@ static bool writes_something(const Interface *interface)
     return interface->writes_memory || interface->writes_outputs;
 }
 
-static bool are_identical(Span a, Span b)
-{
-    return a.size == b.size && memcmp(a.data, b.data, a.size) == 0;
-}
-
 static const Trial *find_dropped(const Judge *j, Reason reason)
 {
     for (uint32_t t = 0; t < TRIAL_COUNT; t++)

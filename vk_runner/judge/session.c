@@ -2,8 +2,6 @@
  * unless it is probed or has bindings or outputs that must move. */
 #include "vk_runner/judge/session.h"
 
-#include <stdarg.h>
-
 #include "base/clock.h"
 #include "ir/grammar.h"
 #include "spv_io/reader.h"
@@ -20,10 +18,7 @@ void conclude(Session *session, VerdictKind outcome, Reason reason, const char *
     session->concluded = true;
     session->verdict.outcome = outcome;
     session->verdict.reason = reason;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(session->verdict.detail, sizeof session->verdict.detail, format, arguments);
-    va_end(arguments);
+    FORMAT_ARGUMENTS(session->verdict.detail, sizeof session->verdict.detail, format);
     context_fail(&session->context, FAILURE_REFUSED, "concluded");
 }
 
@@ -62,12 +57,6 @@ static bool adapt(const Rig *rig, int side, const Interface *interface)
     return rig_rebind(rig, interface) || is_zeroed;
 }
 
-static Span code_of(const Interface *interface, Spirv words, bool is_edited)
-{
-    return is_edited ? finish_shader(interface->module)
-                     : (Span){words.words, words.count * sizeof *words.words};
-}
-
 void session_prepare(Session *session)
 {
     const Task *task = session->task;
@@ -90,12 +79,11 @@ void session_prepare(Session *session)
     for (int side = ORIGINAL; side <= REWRITTEN && rig->interfaces[side]; side++) {
         const Interface *subject = rig->interfaces[side];
         const Interface *feeder = rig->feeders[side];
-        session->builds[side] =
-            (Build){.side = side,
-                    .code = code_of(subject, task->modules[side],
-                                    adapt(rig, side, subject) || is_edited[side])};
-        if (feeder)
-            session->partners[side] = code_of(feeder, task->feeders[side], rig_rebind(rig, feeder));
+        session->builds[side] = (Build){.side = side, .code = task->modules[side]};
+        if (adapt(rig, side, subject) || is_edited[side])
+            session->builds[side].code = finish_shader(subject->module);
+        session->partners[side] =
+            feeder && rig_rebind(rig, feeder) ? finish_shader(feeder->module) : task->feeders[side];
     }
 }
 
@@ -164,12 +152,12 @@ static Result load(Session *session, Build *build, uint32_t trial)
     bool specialized = trial_is_specialized(trial);
     if (session->loaded == build && session->loaded_specialized == specialized)
         return (Result){0};
-    Span *partner = &session->partners[build->side];
-    if (rig->job.stage != STAGE_COMPUTE && !partner->data)
+    Spirv *partner = &session->partners[build->side];
+    if (rig->job.stage != STAGE_COMPUTE && !partner->words)
         *partner = partner_shader(rig->interfaces[build->side], rig->partner_binding);
     Job job = rig->job;
-    job.parts[PART_MODULE] = build->code;
-    job.parts[PART_PARTNER] = *partner;
+    job.parts[PART_MODULE] = span_of_code(build->code);
+    job.parts[PART_PARTNER] = span_of_code(*partner);
     job.parts[PART_SPEC_VALUES] = trial_spec_values(rig, trial);
 
     Reply reply = worker_load(&session->task->runner->worker, &job, rig->options->timeout);

@@ -35,7 +35,7 @@ typedef enum {
 /* A module as it goes to the device. */
 typedef struct {
     int side;
-    Span code;
+    Spirv code;
     uint32_t probes; /* those that changed it */
     double pipeline_seconds;
     bool cannot_load;
@@ -56,7 +56,7 @@ typedef struct Session {
     SpvExecutionModel model;
     Rig rig;
     Build builds[2];
-    Span partners[2];
+    Spirv partners[2];
     uint8_t *inputs[TRIAL_COUNT];
     uint32_t probe_word; /* what word 0 of the probe's buffer starts as */
 
@@ -69,6 +69,11 @@ typedef struct Session {
     const uint8_t *result; /* of runner_exec, which keeps its sessions in a list */
     struct Session *next;
 } Session;
+
+static inline bool are_identical(Spirv a, Spirv b)
+{
+    return a.count == b.count && memcmp(a.words, b.words, a.count * sizeof *a.words) == 0;
+}
 
 /* verdict.c */
 PRINTF_LIKE(3) Verdict verdict_of(VerdictKind outcome, Reason reason, const char *format, ...);

@@ -1,7 +1,7 @@
 /* Makes and names verdicts. The names are those of the JSON report, so they never change. */
-#include <stdarg.h>
 
 #include "vk_runner/judge/session.h"
+#include "vk_runner/util.h"
 
 const char *outcome_name(VerdictKind outcome)
 {
@@ -38,10 +38,7 @@ const char *reason_name(Reason reason)
 Verdict verdict_of(VerdictKind outcome, Reason reason, const char *format, ...)
 {
     Verdict verdict = {.outcome = outcome, .reason = reason};
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(verdict.detail, sizeof verdict.detail, format, arguments);
-    va_end(arguments);
+    FORMAT_ARGUMENTS(verdict.detail, sizeof verdict.detail, format);
     return verdict;
 }
 

@@ -1,8 +1,6 @@
 /* Sorts the variables of an entry point into descriptors, push constants, inputs and outputs. */
 #include "vk_runner/reflect/interface.h"
 
-#include <stdarg.h>
-
 #include "analysis/call_graph.h"
 #include "analysis/interface.h"
 #include "analysis/layout.h"
@@ -14,10 +12,7 @@
 void cannot_bind(const Interface *interface, const Inst *what, const char *format, ...)
 {
     char why[TEXT_SIZE];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(why, sizeof why, format, arguments);
-    va_end(arguments);
+    FORMAT_ARGUMENTS(why, sizeof why, format);
     context_fail(interface->module->context, FAILURE_REFUSED, "%s %s",
                  inst_describe(interface->module, what), why);
 }

@@ -164,12 +164,6 @@ static Inst *load_from_record(Partner *p, Inst *type, uint32_t offset)
     return build_resize(&p->b, build_vector(&p->b, lanes, type_lanes(type)), type_scalar(type));
 }
 
-static Inst *build_load_index(Partner *p, SpvBuiltIn builtin)
-{
-    Module *module = p->b.module;
-    return build_load(&p->b, add_builtin(module, SpvStorageClassInput, builtin, type_u32(module)));
-}
-
 static Inst *build_times(Builder *b, Inst *value, uint32_t factor)
 {
     return build2(b, SpvOpIMul, value->type, value, const_u32(b->module, factor));
@@ -185,8 +179,8 @@ static void capture_outputs(Partner *p)
     add_mode(b, SpvExecutionModeOutputTriangleStrip, NULL, 0);
     add_mode(b, SpvExecutionModeOutputVertices, &(uint32_t){TRIANGLE}, 1);
 
-    Inst *vertex = build_load_index(p, SpvBuiltInInvocationId);
-    Inst *first = build_times(b, build_load_index(p, SpvBuiltInPrimitiveId), TRIANGLE);
+    Inst *vertex = build_load_builtin(b, SpvBuiltInInvocationId, 1);
+    Inst *first = build_times(b, build_load_builtin(b, SpvBuiltInPrimitiveId, 1), TRIANGLE);
     p->record_start =
         build_times(b, build2(b, SpvOpIAdd, vertex->type, first, vertex), RECORD_BYTES / 4);
     const Record *record = &p->interface->outputs;
@@ -200,7 +194,8 @@ static void supply_inputs(Partner *p)
 {
     Builder *b = &p->b;
     decorate(b->module, p->buffer, SpvDecorationNonWritable);
-    p->record_start = build_times(b, build_load_index(p, SpvBuiltInVertexIndex), RECORD_BYTES / 4);
+    p->record_start =
+        build_times(b, build_load_builtin(b, SpvBuiltInVertexIndex, 1), RECORD_BYTES / 4);
     Inst *vec4 = type_vector(b->module, type_float(b->module, 32), 4);
     build_store(b, add_builtin(b->module, SpvStorageClassOutput, SpvBuiltInPosition, vec4),
                 load_from_record(p, vec4, RECORD_POSITION));
@@ -212,7 +207,7 @@ static void supply_inputs(Partner *p)
     }
 }
 
-Span partner_shader(const Interface *interface, uint32_t binding)
+Spirv partner_shader(const Interface *interface, uint32_t binding)
 {
     Context *context = interface->module->context;
     bool captures = interface->stage == STAGE_VERTEX;

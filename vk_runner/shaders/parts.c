@@ -27,11 +27,11 @@ void add_mode(const Builder *b, SpvExecutionMode mode, const uint32_t *literals,
     VEC_PUSH(b->module->arena, b->block->function->modes, inst);
 }
 
-Span finish_shader(Module *module)
+Spirv finish_shader(Module *module)
 {
     module_update_interfaces(module);
     WordList words = write_module(module);
-    return (Span){words.items, words.count * sizeof *words.items};
+    return (Spirv){words.items, words.count};
 }
 
 Inst *add_word_buffer(Module *module, uint32_t binding)
@@ -60,6 +60,17 @@ Inst *add_builtin(Module *module, SpvStorageClass storage, SpvBuiltIn builtin, I
     Inst *variable = module_add_variable(module, storage, type, NULL);
     decorate_with(module, variable, SpvDecorationBuiltIn, builtin);
     return variable;
+}
+
+Inst *build_load_builtin(Builder *b, SpvBuiltIn builtin, uint32_t lanes)
+{
+    Inst *type = type_vector(b->module, type_u32(b->module), lanes);
+    return build_load(b, add_builtin(b->module, SpvStorageClassInput, builtin, type));
+}
+
+Inst *build_multiply_add(Builder *b, Inst *x, Inst *factor, Inst *addend)
+{
+    return build2(b, SpvOpIAdd, x->type, build2(b, SpvOpIMul, x->type, x, factor), addend);
 }
 
 InstList collect_branchable(const Interface *interface, bool (*wanted)(const Inst *inst))

@@ -29,18 +29,7 @@ static Inst *add_image(Module *module, Inst *scalar, bool to_image)
     return image;
 }
 
-static Inst *build_multiply_add(Builder *b, Inst *x, Inst *factor, Inst *addend)
-{
-    return build2(b, SpvOpIAdd, x->type, build2(b, SpvOpIMul, x->type, x, factor), addend);
-}
-
-static Inst *build_load_builtin(Builder *b, SpvBuiltIn builtin, uint32_t lanes)
-{
-    Inst *type = type_vector(b->module, type_u32(b->module), lanes);
-    return build_load(b, add_builtin(b->module, SpvStorageClassInput, builtin, type));
-}
-
-Span sample_copy_shader(Context *context, Numeric numeric, bool to_image)
+Spirv sample_copy_shader(Context *context, Numeric numeric, bool to_image)
 {
     Builder b = begin_shader(context, SpvExecutionModelGLCompute);
     Module *module = b.module;

@@ -9,12 +9,15 @@
 /* A new module with an empty entry point "main"; the builder stands before its return. */
 Builder begin_shader(Context *context, SpvExecutionModel model);
 void add_mode(const Builder *b, SpvExecutionMode mode, const uint32_t *literals, uint32_t count);
-Span finish_shader(Module *module);
+Spirv finish_shader(Module *module);
 
 /* A storage buffer of 32-bit words in set 0. */
 Inst *add_word_buffer(Module *module, uint32_t binding);
 Inst *build_word_pointer(Builder *b, Inst *buffer, Inst *index);
 Inst *add_builtin(Module *module, SpvStorageClass storage, SpvBuiltIn builtin, Inst *type);
+/* Declares an input builtin of so many 32-bit unsigned lanes, and loads it. */
+Inst *build_load_builtin(Builder *b, SpvBuiltIn builtin, uint32_t lanes);
+Inst *build_multiply_add(Builder *b, Inst *x, Inst *factor, Inst *addend);
 
 /* The wanted instructions of the call tree, less those that no selection can be built around. */
 InstList collect_branchable(const Interface *interface, bool (*wanted)(const Inst *inst));
@@ -23,12 +26,12 @@ InstList collect_branchable(const Interface *interface, bool (*wanted)(const Ins
 
 /* The stage beside a vertex or fragment shader. It moves VERTEX_COUNT records between the stage's
  * outputs or inputs and the buffer at `binding`. */
-Span partner_shader(const Interface *interface, uint32_t binding);
+Spirv partner_shader(const Interface *interface, uint32_t binding);
 
 /* --- sample_copy.c --- */
 
 /* Copies between the multisampled array image at binding 0 and the buffer at binding 1. */
-Span sample_copy_shader(Context *context, Numeric numeric, bool to_image);
+Spirv sample_copy_shader(Context *context, Numeric numeric, bool to_image);
 
 /* --- Probes. Each edits the interface's module and returns whether it found anything to do. --- */
 

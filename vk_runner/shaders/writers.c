@@ -15,13 +15,11 @@ static bool stores_to_resource(const Inst *inst)
 
 static Inst *build_invocation_number(Builder *b, Builtin builtin, const uint32_t extent[3])
 {
-    Inst *u32 = type_u32(b->module);
     Inst *id = build_load(b, build_builtin_pointer(b, builtin));
     Inst *number = const_u32(b->module, 0);
-    for (uint32_t axis = 3; axis-- > 0;) {
-        number = build2(b, SpvOpIMul, u32, number, const_u32(b->module, extent[axis]));
-        number = build2(b, SpvOpIAdd, u32, number, build_extract(b, id, axis));
-    }
+    for (uint32_t axis = 3; axis-- > 0;)
+        number = build_multiply_add(b, number, const_u32(b->module, extent[axis]),
+                                    build_extract(b, id, axis));
     return number;
 }
 
