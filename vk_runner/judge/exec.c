@@ -13,7 +13,6 @@ enum {
 
 struct Outputs {
     Task task;
-    Session *first, **end;
 };
 
 static void run_once(Session *session)
@@ -30,17 +29,6 @@ static void run_once(Session *session)
     session->result = result.memory;
 }
 
-static void keep_session(Session *session, void *data)
-{
-    Outputs *outputs = data;
-    if (!session->result) {
-        session_destroy(session);
-        return;
-    }
-    *outputs->end = session;
-    outputs->end = &session->next;
-}
-
 Verdict runner_exec(Runner *runner, Spirv module, const RunOptions *options, Outputs **outputs)
 {
     *outputs = NULL;
@@ -51,8 +39,7 @@ Verdict runner_exec(Runner *runner, Spirv module, const RunOptions *options, Out
     if (!made)
         die("out of memory");
     made->task = task_create(runner, module, (Spirv){0}, options);
-    made->end = &made->first;
-    Verdict verdict = task_run(&made->task, run_once, keep_session, made);
+    Verdict verdict = task_run(&made->task, run_once);
     if (verdict.outcome == OUTCOME_SAME)
         *outputs = made;
     else
@@ -62,12 +49,12 @@ Verdict runner_exec(Runner *runner, Spirv module, const RunOptions *options, Out
 
 const void *outputs_buffer(const Outputs *outputs, uint32_t set, uint32_t binding, size_t *size)
 {
-    const Rig *rig = &outputs->first->rig;
+    const Rig *rig = &outputs->task.kept->rig;
     uint32_t index = rig_find(rig, set, binding);
     if (index == NO_RESOURCE)
         return NULL;
     *size = rig->resources.items[index].size;
-    return outputs->first->result + rig->resources.items[index].offset;
+    return outputs->task.kept->result + rig->resources.items[index].offset;
 }
 
 typedef struct {
@@ -128,7 +115,7 @@ static void print_session(const Session *session, FILE *out)
 
 void outputs_print(const Outputs *outputs, FILE *out)
 {
-    for (const Session *session = outputs->first; session; session = session->next) {
+    for (const Session *session = outputs->task.kept; session; session = session->next) {
         if (outputs->task.entry_count > 1) {
             fprintf(out, "%s entry point '", enumerant_name("ExecutionModel", session->model));
             write_on_one_line(out, session->entry_name);
@@ -140,7 +127,7 @@ void outputs_print(const Outputs *outputs, FILE *out)
 
 void outputs_destroy(Outputs *outputs)
 {
-    for (Session *session = outputs ? outputs->first : NULL, *next; session; session = next) {
+    for (Session *session = outputs ? outputs->task.kept : NULL, *next; session; session = next) {
         next = session->next;
         session_destroy(session);
     }

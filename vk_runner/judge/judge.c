@@ -278,5 +278,5 @@ static void judge_entry_point(Session *session)
 
 Verdict judge(Task *task)
 {
-    return task_run(task, judge_entry_point, NULL, NULL);
+    return task_run(task, judge_entry_point);
 }

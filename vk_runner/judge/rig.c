@@ -18,6 +18,12 @@ enum {
     FIRST_SPARE_BINDING = 200, /* so far out that no unused variable is likely to sit there */
 };
 
+void rig_mismatch(Rig *rig, const char *why)
+{
+    rig->is_mismatched = true;
+    context_fail(rig->context, FAILURE_REFUSED, "%s", why);
+}
+
 uint32_t rig_add(Rig *rig, Resource resource, Region region)
 {
     if (rig->resources.count == MAX_DESCRIPTORS)
@@ -213,14 +219,17 @@ static void combine(Resource *resource, const Descriptor *descriptor)
     resource->sampler.compare |= descriptor->sampler.compare;
 }
 
-static bool add_descriptor(Rig *rig, const Descriptor *descriptor, int slot)
+static void add_descriptor(Rig *rig, const Descriptor *descriptor, int slot)
 {
     int side = slot % 2;
     uint32_t first = find_server(rig, descriptor);
     if (first == NO_RESOURCE) {
         bool is_taken = rig_find(rig, descriptor->set, descriptor->binding) != NO_RESOURCE;
         if (is_taken && side == REWRITTEN)
-            return false;
+            rig_mismatch(rig,
+                         context_format(rig->context,
+                                        "%u:%u is another kind of resource in the rewritten module",
+                                        descriptor->set, descriptor->binding));
         /* Engines leave bindings for a later tool to assign, or use more sets than a device has. */
         bool moves = is_taken || descriptor->set >= USUAL_SETS;
         first = add_binding(rig, descriptor, longest_view(module_at(rig, slot), descriptor),
@@ -239,23 +248,15 @@ static bool add_descriptor(Rig *rig, const Descriptor *descriptor, int slot)
             region->shapes[side] = descriptor->shape;
         region->holds_float_bits |= side == ORIGINAL && descriptor->holds_float_bits;
     }
-    return true;
 }
 
-static bool add_descriptors(Rig *rig, char *why, size_t size)
+static void add_descriptors(Rig *rig)
 {
     for (int slot = 0; slot < MODULE_SLOTS; slot++) {
         const Interface *interface = module_at(rig, slot);
-        for (uint32_t i = 0; interface && i < interface->descriptors.count; i++) {
-            const Descriptor *descriptor = &interface->descriptors.items[i];
-            if (add_descriptor(rig, descriptor, slot))
-                continue;
-            snprintf(why, size, "%u:%u is another kind of resource in the rewritten module",
-                     descriptor->set, descriptor->binding);
-            return false;
-        }
+        for (uint32_t i = 0; interface && i < interface->descriptors.count; i++)
+            add_descriptor(rig, &interface->descriptors.items[i], slot);
     }
-    return true;
 }
 
 static void add_push_constants(Rig *rig)
@@ -386,22 +387,23 @@ static void list_requirements(Rig *rig)
     parts[PART_ENTRY] = (Span){original->entry->name, strlen(original->entry->name) + 1};
 }
 
-bool rig_build(Rig *rig, char *why, size_t size)
+void rig_build(Rig *rig)
 {
+    rig->job.target_size = rig->options->target_size;
     rig->job.stage = rig->interfaces[ORIGINAL]->stage;
     rig->job.workgroup_bytes = rig->interfaces[ORIGINAL]->workgroup_bytes;
     choose_groups(rig);
-    if (!add_descriptors(rig, why, size))
-        return false;
+    add_descriptors(rig);
     contract_adjust_resources(rig);
     take_given_buffers(rig);
     choose_short_sizes(rig);
     add_push_constants(rig);
     add_heap(rig);
     add_probe(rig);
-    if (!rig_add_stage(rig, why, size))
-        return false;
+    if (rig->job.stage == STAGE_VERTEX)
+        rig_add_vertex_stage(rig);
+    if (rig->job.stage == STAGE_FRAGMENT)
+        rig_add_fragment_stage(rig);
     place_resources(rig);
     list_requirements(rig);
-    return true;
 }

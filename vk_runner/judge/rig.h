@@ -58,6 +58,7 @@ typedef struct {
     uint32_t probe;         /* the index of its resource */
     uint32_t first_area;    /* likewise, of the heap's area 0; valid if has_heap */
     bool has_heap;
+    bool is_mismatched; /* see rig_mismatch */
 } Rig;
 
 /* One set of inputs each. The first four differ in how large their numbers are. */
@@ -84,8 +85,10 @@ static inline bool trial_is_specialized(uint32_t trial)
 /* Addresses in the host's copy of the memory count from here, whatever the device chose. */
 #define HOST_ADDRESS ((uint64_t)0x5AD0 << 32)
 
-/* rig.c: the fields up to `feeders` must be set. False, with the cause, if the modules disagree. */
-bool rig_build(Rig *rig, char *why, size_t size);
+/* rig.c: the fields up to `feeders` must be set. */
+void rig_build(Rig *rig);
+/* Fails because the two modules cannot share a rig, which makes them different. */
+_Noreturn void rig_mismatch(Rig *rig, const char *why);
 uint32_t rig_add(Rig *rig, Resource resource, Region region);
 /* The index of element 0 of a binding, or NO_RESOURCE. */
 #define NO_RESOURCE UINT32_MAX
@@ -99,7 +102,8 @@ static inline const Shape *region_shape(const Region *region)
 }
 
 /* rig_stages.c */
-bool rig_add_stage(Rig *rig, char *why, size_t size);
+void rig_add_vertex_stage(Rig *rig);
+void rig_add_fragment_stage(Rig *rig);
 
 /* inputs.c */
 const char *trial_name(uint32_t trial);

@@ -83,7 +83,7 @@ static void add_attributes(Rig *rig, const Interface *const interfaces[2])
         input_region(rig, interfaces, CONTENTS_SEEDED, ATTRIBUTE_RECORDS, ATTRIBUTE_STRIDE));
 }
 
-static void add_vertex_stage(Rig *rig)
+void rig_add_vertex_stage(Rig *rig)
 {
     add_attributes(rig, rig->interfaces);
 
@@ -140,7 +140,7 @@ static void add_color_attachment(Rig *rig, uint32_t location, const Varying *fir
                    shape->element ? shape->element : shape, MIN(components, 4));
 }
 
-static bool add_fragment_stage(Rig *rig, char *why, size_t size)
+void rig_add_fragment_stage(Rig *rig)
 {
     const Interface *original = rig->interfaces[ORIGINAL];
     const Interface *rewritten = rig->interfaces[REWRITTEN];
@@ -157,22 +157,12 @@ static bool add_fragment_stage(Rig *rig, char *why, size_t size)
         if (!output || !is_compared(rig, output))
             continue;
         const Varying *other = rewritten ? find_varying(&rewritten->outputs, location) : NULL;
-        if (other &&
-            numeric_of(type_scalar(other->type)) != numeric_of(type_scalar(output->type))) {
-            snprintf(why, size, "the output at location %u has another type", location);
-            return false;
-        }
+        if (other && numeric_of(type_scalar(other->type)) != numeric_of(type_scalar(output->type)))
+            rig_mismatch(rig,
+                         context_format(rig->context, "the output at location %u has another type",
+                                        location));
         add_color_attachment(rig, location, output);
     }
     add_attachment(rig, (Resource){.role = ROLE_DEPTH, .image.format = VK_FORMAT_D32_SFLOAT},
                    "depth", shape_scalar(&rig->context->arena, SHAPE_FLOAT, 4), 1);
-    return true;
-}
-
-bool rig_add_stage(Rig *rig, char *why, size_t size)
-{
-    rig->job.target_size = rig->options->target_size;
-    if (rig->job.stage == STAGE_VERTEX)
-        add_vertex_stage(rig);
-    return rig->job.stage != STAGE_FRAGMENT || add_fragment_stage(rig, why, size);
 }

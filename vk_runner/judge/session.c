@@ -73,9 +73,7 @@ void session_prepare(Session *session)
     for (int side = ORIGINAL; side <= REWRITTEN && task->feeders[side].words; side++)
         rig->feeders[side] = read_feeder(session, side);
     session->entry_name = rig->interfaces[ORIGINAL]->entry->name;
-    char why[TEXT_SIZE];
-    if (!rig_build(rig, why, sizeof why))
-        conclude(session, OUTCOME_DIFFERENT, REASON_INTERFACE, "%s", why);
+    rig_build(rig);
     for (int side = ORIGINAL; side <= REWRITTEN && rig->interfaces[side]; side++) {
         const Interface *subject = rig->interfaces[side];
         const Interface *feeder = rig->feeders[side];

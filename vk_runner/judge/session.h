@@ -21,6 +21,7 @@ typedef struct {
     const char *feeder_entry; /* NULL: the first */
     bool is_invalid[2];       /* the layer is bound to object, and is not heeded */
     uint32_t entry_count;     /* of the original */
+    struct Session *kept;     /* see task_run */
 } Task;
 
 typedef enum {
@@ -66,7 +67,7 @@ typedef struct Session {
 
     bool concluded;
     Verdict verdict;
-    const uint8_t *result; /* of runner_exec, which keeps its sessions in a list */
+    const uint8_t *result; /* the memory after the run of runner_exec */
     struct Session *next;
 } Session;
 
@@ -83,9 +84,9 @@ Verdict verdict_of_failure(const Context *context);
 Task task_create(Runner *runner, Spirv original, Spirv rewritten, const RunOptions *options);
 /* What Khronos' validator has against running the module on any device; false if nothing. */
 bool find_objection(Spirv module, char *text, size_t size);
-/* Calls `body` in a new session for each entry point, and sums up their verdicts. Each session is
- * handed to `keep`, or destroyed if that is NULL. */
-Verdict task_run(Task *task, void (*body)(Session *), void (*keep)(Session *, void *), void *data);
+/* Calls `body` in a new session for each entry point, and sums up their verdicts. A session whose
+ * `result` it sets joins task->kept, for the caller to destroy. */
+Verdict task_run(Task *task, void (*body)(Session *));
 void session_destroy(Session *session);
 
 /* session.c */

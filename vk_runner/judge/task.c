@@ -58,8 +58,7 @@ static int weight(const Verdict *verdict)
 typedef struct {
     Task *task;
     void (*body)(Session *);
-    void (*keep)(Session *, void *);
-    void *data;
+    Session **kept; /* the end of the task's list */
     Context context;
     Session *session;
     Verdict verdict;
@@ -84,7 +83,10 @@ static Verdict run_entry_point(Loop *loop, const EntryPoint *entry, uint32_t ind
     session->model = entry->model;
     loop->session = session;
     if (context_try(&session->context, call_body, loop) && !session->concluded)
-        session->verdict = verdict_of_failure(&session->context);
+        session->verdict =
+            session->rig.is_mismatched
+                ? verdict_of(OUTCOME_DIFFERENT, REASON_INTERFACE, "%s", session->context.error)
+                : verdict_of_failure(&session->context);
 
     Verdict verdict = session->verdict;
     if (loop->task->entry_count > 1 && verdict.outcome != OUTCOME_SAME) {
@@ -93,10 +95,12 @@ static Verdict run_entry_point(Loop *loop, const EntryPoint *entry, uint32_t ind
                     enumerant_name("ExecutionModel", entry->model), entry->name,
                     session->verdict.detail);
     }
-    if (loop->keep)
-        loop->keep(session, loop->data);
-    else
+    if (session->result) {
+        *loop->kept = session;
+        loop->kept = &session->next;
+    } else {
         session_destroy(session);
+    }
     return verdict;
 }
 
@@ -155,9 +159,9 @@ static void run_entry_points(void *data)
     memcpy(loop->verdict.timings, sums, sizeof sums);
 }
 
-Verdict task_run(Task *task, void (*body)(Session *), void (*keep)(Session *, void *), void *data)
+Verdict task_run(Task *task, void (*body)(Session *))
 {
-    Loop loop = {.task = task, .body = body, .keep = keep, .data = data};
+    Loop loop = {.task = task, .body = body, .kept = &task->kept};
     context_init(&loop.context);
     if (context_try(&loop.context, run_entry_points, &loop))
         loop.verdict = verdict_of_failure(&loop.context);
