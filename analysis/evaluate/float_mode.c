@@ -2,6 +2,7 @@
  * all of them grant. */
 #include "analysis/evaluate/float_mode.h"
 
+#include "analysis/interface.h"
 #include "ir/annotation.h"
 #include "ir/capability.h"
 #include "ir/constant.h"
@@ -92,13 +93,9 @@ static void apply_mode(FloatMode *floats, const Inst *mode)
 
 static bool is_invariant_output(const Inst *variable)
 {
-    if (variable->opcode != SpvOpVariable || variable_storage(variable) != SpvStorageClassOutput)
-        return false;
-    const Inst *type = type_without_arrays(type_pointee(variable->type));
-    for (uint32_t i = 0; type->opcode == SpvOpTypeStruct && i < type->operand_count; i++)
-        if (annotation_find(type->members[i].annotations, SpvDecorationInvariant))
-            return true;
-    return has_decoration(variable, SpvDecorationInvariant);
+    return variable->opcode == SpvOpVariable &&
+           variable_storage(variable) == SpvStorageClassOutput &&
+           interface_has_decoration(variable, SpvDecorationInvariant);
 }
 
 static void apply_entry_point(FloatMode *floats, const EntryPoint *entry)
@@ -128,19 +125,13 @@ FloatMode float_mode_of(const Module *module, bool strict_float)
     return floats;
 }
 
-static uint32_t float_width(const Inst *type)
-{
-    const Inst *scalar = type_float_of(type);
-    return scalar ? type_width(scalar) : 0;
-}
-
 uint32_t fp_permissions(const FloatMode *floats, const Inst *inst)
 {
-    uint32_t width = float_width(inst->type);
+    const Inst *scalar = type_float_of(inst->type);
     const Inst *last = inst->operand_count ? inst_arg(inst, inst->operand_count - 1) : NULL;
-    if (!width && last)
-        width = float_width(last->type);
-    uint32_t slot = width_slot(width ? width : 32);
+    if (!scalar && last)
+        scalar = type_float_of(last->type);
+    uint32_t slot = width_slot(scalar ? type_width(scalar) : 32);
 
     uint32_t granted = floats->by_default[slot];
     if (inst->annotations) {

@@ -6,6 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "passes/pass.h"
 #include "plugin/files/files.h"
 #include "plugin/library/options.h"
 #include "vk_runner/util.h"
@@ -26,71 +27,60 @@ static const char usage[] =
     "\n"
     "Options:\n";
 
-/* Reads a decimal number of at most `limit` and steps over it. */
-static bool take_number(const char **text, uint64_t limit, uint64_t *number)
-{
-    char *end;
-    errno = 0;
-    *number = strtoull(*text, &end, 10);
-    bool is_number = **text >= '0' && **text <= '9' && !errno && *number <= limit;
-    *text = end;
-    return is_number;
-}
-
-static bool take_character(const char **text, char wanted)
-{
-    return **text == wanted && ++*text;
-}
-
 static bool set_buffer(Arguments *a, const char *value)
 {
-    uint64_t set;
-    uint64_t binding;
-    if (!take_number(&value, UINT32_MAX, &set) || !take_character(&value, ':') ||
-        !take_number(&value, UINT32_MAX, &binding) || !take_character(&value, '='))
+    Binding place;
+    const char *rest = parse_binding(value, &place);
+    if (!rest || *rest != '=')
         return false;
+    const char *path = rest + 1;
     Bytes file = {0};
-    if (!load_file(value, &file))
-        die("%s: %s", value, strerror(errno));
+    if (!load_file(path, &file))
+        die("%s: %s", path, strerror(errno));
     void *data = memcpy(arena_alloc(&a->context->arena, file.size), file.data, file.size);
     free(file.data);
     VEC_PUSH(&a->context->arena, a->buffers,
-             ((BufferData){(uint32_t)set, (uint32_t)binding, data, file.size}));
+             ((BufferData){place.set, place.binding, data, file.size}));
     return true;
 }
 
 static bool set_spec(Arguments *a, const char *value)
 {
-    uint64_t id;
-    if (!take_number(&value, UINT32_MAX, &id) || !take_character(&value, '='))
+    uint32_t id;
+    const char *rest = parse_decimal(value, &id);
+    if (!rest || *rest != '=')
         return false;
-    VEC_PUSH(&a->context->arena, a->specs, ((SpecOverride){(uint32_t)id, value}));
+    VEC_PUSH(&a->context->arena, a->specs, ((SpecOverride){id, rest + 1}));
     return true;
 }
 
 static bool set_groups(Arguments *a, const char *value)
 {
     for (int axis = 0; axis < 3; axis++) {
-        uint64_t count = 1;
-        if ((axis == 0 || take_character(&value, ',')) &&
-            (!take_number(&value, UINT32_MAX, &count) || count == 0))
+        uint32_t count = 1;
+        if (axis == 0)
+            value = parse_decimal(value, &count);
+        else if (*value == ',')
+            value = parse_decimal(value + 1, &count);
+        if (!value || count == 0)
             return false;
-        a->options.groups[axis] = (uint32_t)count;
+        a->options.groups[axis] = count;
     }
     return !*value;
 }
 
 static bool set_seed(Arguments *a, const char *value)
 {
-    return take_number(&value, UINT64_MAX, &a->options.seed) && !*value;
+    errno = 0;
+    a->options.seed = strtoull(value, NULL, 10);
+    return !errno && !value[strspn(value, "0123456789")];
 }
 
 static bool set_size(Arguments *a, const char *value)
 {
-    uint64_t size;
-    bool is_number = take_number(&value, MAX_TARGET_SIZE, &size);
-    a->options.target_size = (uint32_t)size;
-    return is_number && !*value && size >= 2;
+    uint32_t *size = &a->options.target_size;
+    const char *rest = parse_decimal(value, size);
+    return rest && !*rest && *size >= 2 && *size <= MAX_TARGET_SIZE;
 }
 
 static bool set_timeout(Arguments *a, const char *value)

@@ -121,7 +121,6 @@ bool find_difference(const Rig *rig, const uint8_t *expected, const uint8_t *act
         if (shape_walk(region_shape(c.region), resource->size, compare_scalar, &c) &&
             (c.region->contents == CONTENTS_CAPTURED || compare_padding(&c, resource->size)))
             continue;
-        difference->region = i;
         difference->offset += at;
         return true;
     }

@@ -4,7 +4,6 @@
 #include "vk_runner/judge/rig.h"
 
 typedef struct {
-    uint32_t region;
     size_t offset, size; /* in the memory */
     char place[TEXT_SIZE / 2];
     char values[2][40];

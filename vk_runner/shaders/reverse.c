@@ -12,7 +12,7 @@
 /* With these, which invocations are neighbours is part of the result. */
 static bool has_groups_within_workgroup(const Module *module)
 {
-    const uint32_t cooperative_matrix_khr = 6022;
+    const uint32_t cooperative_matrix_khr = 6022; /* which older headers lack */
     const SpvCapability capabilities[] = {
         SpvCapabilityGroupNonUniform, /* which Vote, Ballot, Shuffle and their like imply */
         SpvCapabilitySubgroupBallotKHR,
