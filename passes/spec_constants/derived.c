@@ -1,7 +1,6 @@
 #include "passes/spec_constants/derived.h"
 
 #include "analysis/evaluate/evaluate.h"
-#include "ir/annotation.h"
 #include "ir/constant.h"
 #include "ir/intern.h"
 #include "ir/type.h"

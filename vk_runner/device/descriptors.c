@@ -1,8 +1,6 @@
 /* Descriptor sets and the pipeline layout. */
-#include <stdlib.h>
 
 #include "vk_runner/device/device.h"
-#include "vk_runner/util.h"
 
 enum {
     DESCRIPTOR_TYPE_COUNT = VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT + 1

@@ -3,7 +3,6 @@
  * Every Vulkan 1.3 feature that a shader may need is on, and robust access. Extensions can
  * exclude one another, so a device enables only those that one job's capabilities call for, and
  * serves later jobs until one needs more. */
-#include <stdlib.h>
 
 #include "vk_runner/device/device.h"
 #include "vk_runner/device/requirements.h"

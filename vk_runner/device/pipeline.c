@@ -4,11 +4,9 @@
  * shader is fed by a vertex shader and writes unblended to multisampled attachments, with a depth
  * test that always passes, so that every sample it covers leaves a trace. */
 #include <stddef.h>
-#include <stdlib.h>
 
 #include "base/clock.h"
 #include "vk_runner/device/device.h"
-#include "vk_runner/util.h"
 
 static uint32_t attachment_slots(const Program *program, bool inputs)
 {

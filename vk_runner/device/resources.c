@@ -1,8 +1,6 @@
 /* Images, views and samplers. Buffers need no objects: they are ranges of the job's memory. */
-#include <stdlib.h>
 
 #include "vk_runner/device/device.h"
-#include "vk_runner/util.h"
 
 static VkImageUsageFlags usage_by_shader(const Resource *resource)
 {

@@ -2,7 +2,6 @@
  * what it does not support is undefined behaviour, so everything is asked before anything is made.
  */
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "vk_runner/device/device.h"

@@ -7,7 +7,6 @@
 #include "plugin/files/files.h"
 #include "vk_runner/judge/compare.h"
 #include "vk_runner/judge/session.h"
-#include "vk_runner/util.h"
 
 typedef uint8_t Pixel[4];
 

@@ -4,7 +4,6 @@
 #include "ir/grammar.h"
 #include "ir/image.h"
 #include "vk_runner/reflect/interface.h"
-#include "vk_runner/util.h"
 
 enum {
     WIDTH = 16,

@@ -2,8 +2,8 @@
 #include "vk_runner/reflect/interface.h"
 
 #include "analysis/call_graph.h"
-#include "analysis/interface.h"
 #include "analysis/layout.h"
+#include "analysis/variables.h"
 #include "ir/annotation.h"
 #include "ir/grammar.h"
 #include "ir/walk.h"

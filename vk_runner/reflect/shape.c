@@ -5,7 +5,6 @@
 #include <inttypes.h>
 
 #include "analysis/evaluate/number.h"
-#include "ir/walk.h"
 #include "vk_runner/util.h"
 
 /* Far past any limit of the runner, and small enough that a product with a count cannot wrap. */
