@@ -2,23 +2,17 @@
 
 #include "ir/type.h"
 
-static bool declares(const Annotation *list, SpvBuiltIn builtin)
-{
-    uint32_t value;
-    return annotation_value(list, SpvDecorationBuiltIn, &value) && value == (uint32_t)builtin;
-}
-
 Builtin find_builtin(const EntryPoint *entry, SpvStorageClass storage, SpvBuiltIn builtin)
 {
     EACH(Inst, listed, entry->interface) {
         Inst *variable = inst_resolve(listed);
         if (!variable || variable->opcode != SpvOpVariable || variable_storage(variable) != storage)
             continue;
-        if (declares(variable->annotations, builtin))
+        if (annotation_is_builtin(variable->annotations, builtin))
             return (Builtin){variable, WHOLE_VARIABLE};
         const Inst *type = type_pointee(variable->type);
         for (uint32_t i = 0; type->opcode == SpvOpTypeStruct && i < type->operand_count; i++) {
-            if (declares(type->members[i].annotations, builtin))
+            if (annotation_is_builtin(type->members[i].annotations, builtin))
                 return (Builtin){variable, i};
         }
     }

@@ -53,6 +53,12 @@ static inline bool decoration_value(const Inst *inst, SpvDecoration decoration, 
     return annotation_value(inst->annotations, decoration, value);
 }
 
+static inline bool annotation_is_builtin(const Annotation *list, SpvBuiltIn builtin)
+{
+    uint32_t value;
+    return annotation_value(list, SpvDecorationBuiltIn, &value) && value == (uint32_t)builtin;
+}
+
 static inline const char *inst_name(const Inst *inst)
 {
     return annotation_name(inst->annotations);

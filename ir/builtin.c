@@ -56,10 +56,8 @@ bool builtin_is_always_readable(uint32_t builtin)
 
 bool is_workgroup_size_constant(const Inst *global)
 {
-    uint32_t builtin = 0;
     return global->type && !inst_is_variable(global) &&
-           decoration_value(global, SpvDecorationBuiltIn, &builtin) &&
-           builtin == SpvBuiltInWorkgroupSize;
+           annotation_is_builtin(global->annotations, SpvBuiltInWorkgroupSize);
 }
 
 Inst *find_workgroup_size_constant(const Module *module)

@@ -58,20 +58,14 @@ static Inst *poison_constant(Module *module, Inst *type, Fill *fill)
     return const_composite(module, type, parts, count);
 }
 
-static bool is_builtin(const Annotation *annotations, SpvBuiltIn wanted)
-{
-    uint32_t builtin;
-    return annotation_value(annotations, SpvDecorationBuiltIn, &builtin) && builtin == wanted;
-}
-
 /* Poison in the first two would change which samples exist; the others need their capability. */
 static bool must_stay_unwritten(const Module *module, const Annotation *annotations)
 {
-    return is_builtin(annotations, SpvBuiltInSampleMask) ||
-           is_builtin(annotations, SpvBuiltInFragDepth) ||
-           (is_builtin(annotations, SpvBuiltInClipDistance) &&
+    return annotation_is_builtin(annotations, SpvBuiltInSampleMask) ||
+           annotation_is_builtin(annotations, SpvBuiltInFragDepth) ||
+           (annotation_is_builtin(annotations, SpvBuiltInClipDistance) &&
             !module_has_capability(module, SpvCapabilityClipDistance)) ||
-           (is_builtin(annotations, SpvBuiltInCullDistance) &&
+           (annotation_is_builtin(annotations, SpvBuiltInCullDistance) &&
             !module_has_capability(module, SpvCapabilityCullDistance));
 }
 
