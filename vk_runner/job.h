@@ -46,8 +46,9 @@ typedef enum {
     ROLE_DEPTH,
 } Role;
 
-/* In memory, texels are tightly packed, level after level. A multisampled image holds four 32-bit
- * components per sample whatever its format, because a shader has to carry them. */
+/* In the job's memory, texels are tightly packed, level after level. A multisampled image has four
+ * 32-bit components for each sample there, whatever its format, because a shader copies its samples
+ * (device/samples.c). */
 typedef struct {
     VkFormat format; /* VK_FORMAT_UNDEFINED: the resource has no texels */
     Numeric numeric;

@@ -1,7 +1,17 @@
 /* Runs SPIR-V modules on a Vulkan device and compares what they compute.
  *
  * This is the interface of spvkiln-run and of the tests; it is not installed. Shaders run in a
- * child process that is kept between calls and replaced when it hangs or crashes. */
+ * child process that is kept between calls and replaced when it hangs or crashes.
+ *
+ * Each subfolder may use those above it, and the headers beside this one:
+ *
+ *     reflect/  what an entry point needs from its host
+ *     shaders/  shaders that the runner makes, and probes: edits that expose a fault
+ *     device/   the child process, which makes all Vulkan calls
+ *     judge/    inputs, runs, comparison and the verdict
+ *     cli/      spvkiln-run
+ *
+ * job.h is what the two processes exchange. */
 #pragma once
 
 #include <stdbool.h>
@@ -116,9 +126,9 @@ Verdict runner_list_devices(Runner *runner, FILE *out);
 /* Runs both modules on the same inputs, over several seeds, and compares their outputs. */
 Verdict runner_diff(Runner *runner, Spirv original, Spirv rewritten, const RunOptions *options);
 
-/* Applies a pipeline to a module and compares the result with it. The host's side of a pass,
- * such as a buffer of sizes, is supplied. A difference names the first pass after which it shows.
- */
+/* Applies a pipeline to a module and compares the result with it. Where a pass expects something of
+ * the host, such as a buffer of sizes, the runner supplies it. A difference names the first pass
+ * after which it shows. */
 Verdict runner_check(Runner *runner, Spirv module, const spvkiln_pipeline *pipeline,
                      const RunOptions *options);
 

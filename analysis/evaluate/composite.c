@@ -8,7 +8,8 @@ static Inst *extract(Module *module, const Inst *inst, Inst *value)
     return value;
 }
 
-/* Copies one level of `whole` for each index, so it takes small levels only. */
+/* `whole` with `part` at the literal indices in `path`. Each composite along the path is made anew,
+ * so it gives up on one with more than MAX_LANES elements. */
 static Inst *insert(Module *module, Inst *whole, Inst *part, const Operand *path, uint32_t length)
 {
     if (length == 0)

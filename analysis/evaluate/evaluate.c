@@ -53,7 +53,8 @@ static bool is_word(const Inst *constant)
            constant->type->opcode == SpvOpTypeInt && type_width(constant->type) == 32;
 }
 
-/* Counters and indices are most of what is evaluated, and need no unpacking. */
+/* Most of what is evaluated is arithmetic on two 32-bit scalars, such as loop counters and indices.
+ * It takes a short cut that fills no Value. */
 static bool is_word_operation(const Inst *inst, Inst *const *values)
 {
     SpvOp opcode = inst->opcode;

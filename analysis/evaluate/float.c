@@ -7,7 +7,8 @@
 #include "analysis/evaluate/operation.h"
 #include "analysis/evaluate/relation.h"
 
-/* For remainders: a device's own quotient may fall on either side of a nearby whole number. */
+/* x - y * to_whole(x / y), or NaN if devices may disagree. Their division is inexact, so a quotient
+ * that is nearly a whole number may fall on either side of it, which changes the result by y. */
 static double remainder_of(double x, double y, double (*to_whole)(double))
 {
     double quotient = x / y, distance = fabs(quotient - real_round_even(quotient));
@@ -42,7 +43,8 @@ static double natural_log(double x)
     return real_log2(x) * REAL_LN2;
 }
 
-/* Near zero the hyperbolic formulas cancel, and each of the odd functions is x itself. */
+/* Near zero, the formulas for sinh, tanh and their inverses subtract nearly equal numbers and lose
+ * their precision. There each of these functions equals x as nearly as a device computes it. */
 static double unless_tiny(double x, double value)
 {
     return fabs(x) < 0x1p-16 ? x : value;

@@ -103,7 +103,8 @@ static void apply_entry_point(FloatMode *floats, const EntryPoint *entry)
     EACH(Inst, mode, entry->function->modes)
         apply_mode(floats, mode);
     apply_fast_math_defaults(floats, entry->function);
-    /* Two shaders must compute such an output alike, whatever else each does with its inputs. */
+    /* Two shaders with the same expression for an Invariant output must give the same bits. How
+     * arithmetic is regrouped depends on the code around it, so none is. */
     EACH(Inst, listed, entry->interface) {
         const Inst *variable = inst_resolve(listed);
         if (variable && is_invariant_output(variable))

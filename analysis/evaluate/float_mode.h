@@ -30,5 +30,6 @@ typedef struct FloatMode {
 /* Reads the entry points' modes and outputs, so call it once for a module. */
 FloatMode float_mode_of(const Module *module, bool strict_float);
 
-/* The width that counts is the result's, or for a result that is no float the last operand's. */
+/* The FloatPermission bits of an instruction. They depend on the width of its result or, if that is
+ * no float, of its last operand. */
 uint32_t fp_permissions(const FloatMode *floats, const Inst *inst);

@@ -30,8 +30,8 @@ static inline bool type_is_numeric(Inst *type)
 
 /* A part of a composite constant; a null or undefined constant stands for its own parts. */
 const Inst *constant_part(const Inst *constant, uint32_t index);
-/* A lane of a constant scalar or vector. Fails for an undefined one: a rule that took it for zero
- * and kept the constant would leave the device free to take it for something else. */
+/* A lane of a constant scalar or vector. Fails if the lane is OpUndef: were it read as zero here,
+ * the device could still read it as something else wherever the constant stays in use. */
 bool lane_bits(const Inst *constant, uint32_t lane, uint64_t *bits);
 bool splat_bits(const Inst *constant, uint64_t *bits);
 

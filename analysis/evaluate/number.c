@@ -148,7 +148,7 @@ double real_log2(double x)
     return (double)exponent + 2 * ratio * odd_series(ratio * ratio) / REAL_LN2;
 }
 
-/* sin(x + quarters * pi/2). Far from zero, devices agree on nothing. */
+/* sin(x + quarters * pi/2). NaN for a large x, where devices give widely different results. */
 static double turned_sine(double x, uint64_t quarters)
 {
     const double half_pi_high = 0x1.921fb544p0, half_pi_low = 0x1.0b4611a626331p-34;

@@ -1,5 +1,6 @@
-/* Operations that mix lanes: bit casts, packing, geometry and matrix products. The order of a sum
- * is the device's own, so all that add products need FP_APPROXIMATE. */
+/* Operations that mix lanes: bit casts, packing, geometry and matrix products. A device may add
+ * products in any order, which changes the rounding, so such sums are evaluated only with
+ * FP_APPROXIMATE. */
 #include <math.h>
 
 #include "analysis/evaluate/operation.h"
@@ -158,7 +159,8 @@ static bool multiply(const Operation *op, const Reals *in, uint32_t rows, Value 
     return write_sums(op, &product, result);
 }
 
-/* Expands along a column, over the rows that `taken` leaves. */
+/* Laplace expansion, from `column` on. `taken` has a bit for each row that an earlier column
+ * used. */
 static double determinant(const Reals *matrix, uint32_t size, uint32_t column, uint32_t taken)
 {
     if (column == size)

@@ -1,3 +1,11 @@
+/* Once a specialization constant is frozen, the globals that are computed from it are known too.
+ * Each is rewritten in place:
+ *
+ *     %n = OpConstant %int 4                       %n = OpConstant %int 4
+ *     %m = OpSpecConstantOp %int IMul %n %n   =>   %m = OpConstant %int 16
+ *
+ * An array of %m elements then has a known length. The module's constants and indices may not fit
+ * that length, which would make it invalid, so they are checked afterwards. */
 #include "passes/spec_constants/derived.h"
 
 #include "analysis/evaluate/evaluate.h"
@@ -48,6 +56,7 @@ static bool fold_global(Module *module, const FloatMode *floats, Inst *global)
     return true;
 }
 
+/* Whether the literal indices that follow operand `composite` lie within its type. */
 static bool indices_fit(const Inst *inst, uint32_t composite)
 {
     const Inst *type = inst_arg(inst, composite)->type;
@@ -107,7 +116,8 @@ void fold_derived_constants(const PassRun *run)
 {
     Module *module = run->module;
     FloatMode floats = float_mode_of(module, run->options->strict_float);
-    /* Operands nearly always come first, so the second round is the last. */
+    /* A global nearly always follows its operands, so one round folds all and a second confirms
+     * it. */
     bool sizes_arrays = false;
     for (bool changed = true; changed;) {
         changed = false;

@@ -61,7 +61,8 @@ static Inst *requested_value(const PassRun *run, const Map *requests, Inst *glob
     return const_scalar(module, global->type, bits);
 }
 
-/* The three scalar opcodes have the same order among constants and specialization constants. */
+/* OpSpecConstantTrue, -False and OpSpecConstant are numbered in the same order as the three plain
+ * opcodes, so one offset turns either kind into the other. */
 static void freeze(const PassRun *run, Inst *global)
 {
     uint32_t id = 0;

@@ -79,6 +79,7 @@ static bool integer_bits(const Setting *setting, const Inst *type, uint64_t *bit
     return size <= most;
 }
 
+/* float_round refuses denormals, but a user may ask for one: a multiple of 2^-24 below 2^-14. */
 static bool half_bits(double value, uint64_t *bits)
 {
     if (!(fabs(value) < 0x1p-14))

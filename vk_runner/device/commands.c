@@ -1,5 +1,6 @@
-/* One run of a program: fill the images, dispatch or draw, and read the images back. Images stay in
- * the general layout and full barriers separate the steps, since only the middle one is timed. */
+/* One run of a program: fill the images, dispatch or draw, and read the images back. Only the
+ * dispatch or draw is timed, so the rest is simple rather than fast: images stay in the general
+ * layout, and full barriers separate the steps. */
 #include "base/bits.h"
 #include "vk_runner/device/device.h"
 

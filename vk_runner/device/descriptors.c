@@ -6,7 +6,7 @@ enum {
     DESCRIPTOR_TYPE_COUNT = VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT + 1
 };
 
-/* Generous: it also holds the two sets through which samples.c reaches each resource. */
+/* Larger than the job needs: samples.c also takes up to two sets for each resource from it. */
 static void create_pool(const Device *device, Program *program)
 {
     VkDescriptorPoolSize sizes[DESCRIPTOR_TYPE_COUNT];

@@ -7,7 +7,7 @@
 #include "vk_runner/device/device.h"
 #include "vk_runner/util.h"
 
-/* The process exists to hold these, and device_fail must reach them from anywhere. */
+/* Globals, because device_fail must reach them from anywhere. The process has one of each. */
 static int parent;
 static Device device;
 

@@ -148,7 +148,7 @@ static bool supports_matrices(const Device *device, const Job *job, char *text)
 #define supports_matrices(device, job, text) true
 #endif
 
-/* A depth comparison may be filtered whatever the format. */
+/* Whether the format must support linear filtering. A depth comparison does not need that. */
 static bool is_filtered(const Resource *resource)
 {
     return resource->sampler.linear && !resource->sampler.compare && resource->image.samples == 1 &&

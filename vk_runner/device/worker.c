@@ -23,7 +23,8 @@ static const double IDLE_SHARE = 0.02;
 
 static _Noreturn void become_device_process(int socket, const RunnerConfig *config)
 {
-    /* A shader that never ends must not outlive the runner, and its crashes are routine. */
+    /* Die with the runner, even in a shader that never ends. Driver crashes are routine here, so
+     * leave no core files. */
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     signal(SIGSEGV, SIG_DFL);
@@ -102,7 +103,7 @@ static bool answers_in_time(const Worker *worker, double timeout)
     return false;
 }
 
-/* A failed send shows here too, as the end of the stream. */
+/* Callers ignore a failed send: it means that the process is gone, which is found here. */
 static Reply await_reply(Worker *worker, double timeout)
 {
     Reply reply = {.status = REPLY_HUNG};

@@ -1,7 +1,8 @@
 /* `diff` and `check`: what is validated before two modules are compared, and which pass is blamed.
  *
- * An original that a pass is to repair is invalid, yet drivers run most such modules as meant, so
- * it is tried as it is. If that leads nowhere, its repair by --legalize-vulkan stands in for it. */
+ * Some passes repair modules that the validator rejects. Drivers run most such modules as they were
+ * meant, so an invalid original is first tried as it is. If it cannot be judged that way, the
+ * output of --legalize-vulkan is compared in its place. */
 #include "plugin/library/pipeline.h"
 #include "plugin/library/result.h"
 #include "plugin/library/run.h"
@@ -9,7 +10,8 @@
 #include "vk_runner/judge/session.h"
 #include "vk_runner/util.h"
 
-/* Seeded vertices make small triangles. */
+/* The least side of the target when the user's vertex shader draws. Its triangles come from seeded
+ * vertices and tend to be small, so they could miss every pixel of the default target. */
 enum {
     PAIR_TARGET_SIZE = 32
 };
@@ -127,8 +129,8 @@ static Verdict verdict_of_refusal(const Check *check, const spvkiln_result *resu
                       (int)strcspn(message, "\n"), message);
 }
 
-/* With all the steps, the user's own pipeline runs; a part of it is a copy that shares its memory.
- */
+/* Judges the first `count` steps. If that is all of them, it runs the user's own pipeline, so that
+ * presets behave exactly as in spvkiln. Otherwise it runs a shortened, shallow copy. */
 static Verdict check_first_steps(const Check *check, uint32_t count)
 {
     spvkiln_pipeline part = {.plan = check->plan};

@@ -156,10 +156,12 @@ bool wrote_anything(const Rig *rig, const uint8_t *before, const uint8_t *after,
         }
         Census census = {{region, after + at, poisoned ? poisoned + at : NULL, NULL, NULL}, 0};
         shape_walk(region_shape(region), resource->size, count_written, &census);
-        /* The rasterizer writes a depth for every sample that the shader lets through. */
+        /* Unless the shader writes depth, the rasterizer does so for every sample that is not
+         * discarded. That depth is then a trace of the shader only if some sample is missing. */
         bool is_coverage = resource->role == ROLE_DEPTH && !rig->interfaces[ORIGINAL]->writes_depth;
         size_t shaded = rig->job.single_pixel ? SAMPLE_COUNT : region_shape(region)->scalars;
-        /* With the user's vertex shader, an empty picture means that its triangles lie outside. */
+        /* With the user's vertex shader, the triangles may miss the target, so there it takes a
+         * covered sample to show that the fragment shader ran. */
         if (census.written != (is_coverage && !rig->feeders[ORIGINAL] ? shaded : 0))
             return true;
     }

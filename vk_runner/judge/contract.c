@@ -1,5 +1,5 @@
-/* The host's side of the passes that have one, arranged so that a correct rewrite computes what the
- * original does.
+/* Some passes expect the host to supply data, or change the results by design. This plays that
+ * host, in such a way that a correct rewrite computes what the original does.
  *
  * The size buffer holds the true sizes. An external texture gets parameters that change no color:
  * in even trials one plane, and in odd ones two, with green and blue in the second. A fixed sample
@@ -134,7 +134,8 @@ static void apply_sample_mask(const Rig *rig, uint8_t *memory)
     }
 }
 
-/* The pass takes an initializer of zero for no point size at all, and so must the comparison. */
+/* --emit-vertex-point-size treats a PointSize that is initialized to 0 as unwritten, and writes 1.
+ * So here 0 counts as 1 in both modules' results. */
 static void raise_zero_point_sizes(const Rig *rig, uint8_t *memory)
 {
     for (uint32_t i = 0; i < rig->resources.count; i++) {

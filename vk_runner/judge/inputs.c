@@ -260,7 +260,8 @@ Span trial_spec_values(const Rig *rig, uint32_t trial)
     return (Span){values.items, values.count * sizeof(SpecValue)};
 }
 
-/* The generated partner of a fragment shader finds its records by VertexIndex. */
+/* Draws start at varying vertices and instances. A fragment shader's generated partner is the
+ * exception: it finds its records by VertexIndex, so it must start at 0. */
 Launch trial_launch(const Rig *rig, uint32_t trial)
 {
     static const uint32_t first_vertices[] = {3, 12, 0, 1};

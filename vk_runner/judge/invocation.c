@@ -31,7 +31,8 @@ void append_writer(Session *session, int side, uint32_t trial, size_t offset, si
     uint32_t high = width * height * job->groups[2] * job->local_size[2];
     if (high > 1) {
         Search s = {session, session_probe(session, side, PROBE_WRITERS), trial, offset, size};
-        /* Atomics are never silenced, so a word that they change has no one writer. */
+        /* The probe does not hold back atomics. A word that changes when no invocation may store is
+         * their work, and has no single writer. */
         if (!s.build || is_written_by_first(&s, low) || !is_written_by_first(&s, high))
             return;
         while (high - low > 1) {

@@ -51,7 +51,8 @@ static const char *describe(const Judge *j, Result result, const Difference *d, 
                           d->values[REWRITTEN], when);
 }
 
-/* Only asked about a trial that went wrong, since it costs a pipeline. */
+/* Drops trial t if the original does something undefined on it. Finding out takes another pipeline,
+ * so this is asked only once a difference has shown. */
 static bool drop_if_undefined(Judge *j, uint32_t t)
 {
     static const char *const deeds[] = {
@@ -99,7 +100,8 @@ static void run_original(Judge *j)
     }
 }
 
-/* Two probes ran together to save a pipeline; poison alone tells which of them mattered. */
+/* The original changed under poison and reversal, which ran together to save a pipeline. A run with
+ * poison alone tells which of the two was the cause. */
 static _Noreturn void blame_probe(Judge *j, uint32_t t, Result result, const Difference *difference)
 {
     Build *poisoned = session_probe(j->session, ORIGINAL, PROBE_POISON);
@@ -127,7 +129,9 @@ static void run_probed_original(Judge *j)
     }
 }
 
-/* A driver may compile an undefined value into anything, which can agree with poison by chance. */
+/* The last check before the rewritten module is blamed. The driver may have given an uninitialized
+ * value of the original the same effect as poison, by chance, so try zeros too. After a hang, also
+ * keep the driver from deleting the original's endless loops. */
 static void require_same_on_zeros(Judge *j, uint32_t t, Reason failure)
 {
     Build *zeroed = session_probe(j->session, ORIGINAL,

@@ -8,7 +8,7 @@ enum {
     MAX_MEMORY = 256 << 20,
     MAX_DESCRIPTORS = 4096,
     RUNTIME_DESCRIPTORS = 64,
-    RUNTIME_ELEMENTS = 256,      /* past every small integer */
+    RUNTIME_ELEMENTS = 256,      /* more than any small seeded integer, as those serve as indices */
     SHORT_ELEMENTS = 37,         /* no multiple of a workgroup or a vector */
     MAX_RUNTIME_BYTES = 1 << 18, /* unless there are more invocations than that holds */
     UNIFORM_RANGE = 16384,       /* the least that a device offers */
@@ -49,7 +49,8 @@ uint32_t rig_find(const Rig *rig, uint32_t set, uint32_t binding)
     return find_from(rig, 0, set, binding);
 }
 
-/* Both sides of the subject, then both sides of what feeds it; NULL where there is none. */
+/* A rig serves up to four modules. Slots 0 and 1 are the original and the rewritten one, and slots
+ * 2 and 3 the vertex shaders that feed them. An unused slot is NULL. */
 enum {
     MODULE_SLOTS = 4
 };
@@ -78,7 +79,8 @@ static uint32_t take_spare_binding(Rig *rig)
     return rig->spare_binding;
 }
 
-/* A shader that cannot tell its workgroups apart would only race with itself. */
+/* Two workgroups along each axis that the shader uses. But if it never reads which workgroup it is
+ * in, all would write the same places and race, so it gets one. */
 static void choose_groups(Rig *rig)
 {
     const Interface *original = rig->interfaces[ORIGINAL];
@@ -92,7 +94,8 @@ static void choose_groups(Rig *rig)
     }
 }
 
-/* Lengths vary with the binding, so that one buffer's cannot pass for another's. */
+/* A runtime array gets an element for each invocation, or more. `variation` adds a few, so that a
+ * rewrite which takes the wrong buffer's length gives another result. */
 static uint64_t buffer_bytes(const Rig *rig, const Shape *shape, uint32_t variation)
 {
     if (!shape->runtime_stride)

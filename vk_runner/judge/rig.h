@@ -1,4 +1,5 @@
-/* The resources that the modules of one comparison run against, and what goes into them.
+/* A rig is the set of resources that the modules of one comparison run against. A trial is one set
+ * of values in them.
  *
  * The rig is the union of what the modules use. A value depends only on the seed, the trial and its
  * place (set, binding, element and byte offset), and takes its type from the original's layout, so
@@ -54,7 +55,7 @@ typedef struct {
     VEC(Region) regions;
     Job job; /* less the parts that depend on the module and the trial */
     uint32_t partner_binding, probe_binding;
-    uint32_t spare_binding; /* the latest that was taken */
+    uint32_t spare_binding; /* the last binding that the rig chose for itself */
     uint32_t probe;         /* the index of its resource */
     uint32_t first_area;    /* likewise, of the heap's area 0; valid if has_heap */
     bool has_heap;
@@ -70,8 +71,7 @@ typedef enum {
     TRIAL_SHORT_ARRAYS, /* runtime arrays end early, so that bounds checks fail */
     TRIAL_SPECIALIZED_TAME,
     TRIAL_SPECIALIZED_SIGNED,
-    TRIAL_FLOAT_BITS, /* integers that the module casts to floats hold floats; late, as it may hang
-                       */
+    TRIAL_FLOAT_BITS, /* for integers that the module casts to floats; late, as it may hang */
     TRIAL_ZEROS,      /* from here on, only for a module that has shown nothing so far */
     TRIAL_LARGE,
     TRIAL_COUNT,

@@ -2,7 +2,7 @@
 #include "vk_runner/judge/rig.h"
 #include "vk_runner/util.h"
 
-/* Past every first vertex that a trial uses. */
+/* Enough for VERTEX_COUNT vertices from the largest first vertex that a trial uses. */
 enum {
     ATTRIBUTE_RECORDS = 32
 };
@@ -144,7 +144,8 @@ void rig_add_fragment_stage(Rig *rig)
 {
     const Interface *original = rig->interfaces[ORIGINAL];
     const Interface *rewritten = rig->interfaces[REWRITTEN];
-    /* Fragments that cannot tell themselves apart would race on what they store. */
+    /* If the shader writes memory and never reads its position, all fragments would write the same
+     * places and race, so only one is shaded. */
     rig->job.single_pixel =
         original->writes_memory && !original->knows_position && !rig->feeders[ORIGINAL];
     if (rig->feeders[ORIGINAL])

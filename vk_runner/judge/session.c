@@ -125,7 +125,8 @@ const uint8_t *session_inputs(Session *session, uint32_t trial)
     return session->inputs[trial];
 }
 
-/* Concludes on a reply that no other trial or module could change. */
+/* Turns the device's reply into a result. A crash or a hang fails this run only. Any other failure
+ * would recur on every run, so it ends the session. */
 static Result interpret(Session *session, const Build *build, const Reply *reply)
 {
     const Worker *worker = &session->task->runner->worker;
@@ -192,8 +193,9 @@ Result session_run(Session *session, Build *build, uint32_t trial)
     return result;
 }
 
-/* Drivers put off part of the compilation until the first run, so the pipeline is charged with what
- * that run takes beyond the quickest. A new process has nothing of either module cached. */
+/* Times one module, in a new process so that the driver has nothing cached. Drivers put off part of
+ * the compilation until the first run, so the time by which that run exceeds the quickest counts
+ * towards creating the pipeline. */
 void session_time(Session *session, int side, uint32_t trial)
 {
     Build *build = &session->builds[side];

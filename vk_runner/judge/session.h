@@ -19,7 +19,7 @@ typedef struct {
     Spirv modules[2]; /* the second is empty when one module runs alone */
     Spirv feeders[2]; /* if set, vertex shaders that draw with the fragment shaders in `modules` */
     const char *feeder_entry; /* NULL: the first */
-    bool is_invalid[2];       /* the layer is bound to object, and is not heeded */
+    bool is_invalid[2];       /* the validation layer's messages about it are ignored */
     uint32_t entry_count;     /* of the original */
     struct Session *kept;     /* see task_run */
 } Task;
@@ -29,7 +29,7 @@ typedef enum {
     PROBE_REVERSE = 1 << 1,
     PROBE_UNDEFINED = 1 << 2,
     PROBE_WRITERS = 1 << 3,
-    PROBE_ZEROS = 1 << 4, /* in place of poison */
+    PROBE_ZEROS = 1 << 4, /* as PROBE_POISON, but with zeros */
     PROBE_LOOPS = 1 << 5,
 } Probe;
 

@@ -49,7 +49,8 @@ void session_destroy(Session *session)
     free(session);
 }
 
-/* An entry point that has nothing to say does not keep the others from being judged. */
+/* The task gets the heaviest of its entry points' verdicts. One that writes no output is lightest,
+ * so that it cannot turn the others' "same" into "not judged". */
 static int weight(const Verdict *verdict)
 {
     return verdict->reason == REASON_NO_OUTPUT ? -1 : (int)verdict->outcome;

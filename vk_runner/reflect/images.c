@@ -180,7 +180,7 @@ static void describe_texels(const Interface *interface, const Inst *type, Usage 
 
     Shape *scalar = shape_scalar(arena, format.kind, format.bytes);
     scalar->unit_range = usage & USED_FOR_COMPARISON;
-    scalar->unset_bits = 1U << 10 | 1U << 21 | 1U << 31; /* the exponents of R11fG11fB10f */
+    scalar->unset_bits = 1U << 10 | 1U << 21 | 1U << 31; /* the top exponent bits of R11fG11fB10f */
     uint32_t stride = format.bytes;
     descriptor->shape =
         shape_of_image(arena, image, repeat(arena, scalar, &stride, format.components, NULL));

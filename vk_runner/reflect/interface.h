@@ -57,7 +57,7 @@ typedef struct {
     EntryPoint *entry;
     const RunOptions *options;
     Stage stage;
-    FunctionList functions; /* the call tree, callees first; no probe adds or removes a call */
+    FunctionList functions; /* the call tree, callees first; probes leave calls alone */
     InstList globals;       /* the variables that it names */
 
     VEC(Descriptor) descriptors;

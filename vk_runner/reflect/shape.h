@@ -48,7 +48,8 @@ Shape *shape_array(Arena *arena, const Shape *element, uint32_t count, uint32_t 
                    const char *axis);
 Shape *shape_struct(Arena *arena, const Field *fields, uint32_t count);
 
-/* The last step of the way from a shape's root to a scalar; it lives on the walk's stack. */
+/* One index on the way from a shape's root to a scalar, linked to the one before it. It lives on
+ * the walk's stack. */
 typedef struct Path {
     const struct Path *outer;
     const Shape *container;

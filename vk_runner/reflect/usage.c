@@ -154,7 +154,8 @@ static void note_instruction(Interface *interface, Inst *inst)
     }
 }
 
-/* `functions` has callees first. */
+/* How deep constructs would nest if every call were inlined. `functions` has callees first, so the
+ * last is the entry point. */
 static uint32_t deepest_nesting(Module *module, const FunctionList *functions)
 {
     Walk depths = walk_begin(module);

@@ -42,7 +42,8 @@ static bool remove_transform_feedback(Function *function)
     return false;
 }
 
-/* Mesa heeds the interpolation of a struct's members only in a Block, which means the same. */
+/* Mesa ignores the interpolation decorations of a struct's members unless the struct is a Block.
+ * Making it one does not change what the module means. */
 static bool make_block_if_qualified(Inst *input)
 {
     const SpvDecoration qualifiers[] = {SpvDecorationNoPerspective, SpvDecorationCentroid,

@@ -58,7 +58,8 @@ static Inst *poison_constant(Module *module, Inst *type, Fill *fill)
     return const_composite(module, type, parts, count);
 }
 
-/* Poison in the first two would change which samples exist; the others need their capability. */
+/* Poison in SampleMask or FragDepth would change which samples are drawn. The distances may be
+ * written only by a module that has their capability. */
 static bool must_stay_unwritten(const Module *module, const Annotation *annotations)
 {
     return annotation_is_builtin(annotations, SpvBuiltInSampleMask) ||

@@ -9,7 +9,8 @@
 #include "ir/constant.h"
 #include "vk_runner/shaders/shaders.h"
 
-/* With these, which invocations are neighbours is part of the result. */
+/* Subgroup operations, cooperative matrices and compute derivatives give results that depend on
+ * which invocations are neighbours. Reversing would change those, with no race at all. */
 static bool has_groups_within_workgroup(const Module *module)
 {
     const uint32_t cooperative_matrix_khr = 6022; /* which older headers lack */

@@ -19,13 +19,14 @@ Inst *add_builtin(Module *module, SpvStorageClass storage, SpvBuiltIn builtin, I
 Inst *build_load_builtin(Builder *b, SpvBuiltIn builtin, uint32_t lanes);
 Inst *build_multiply_add(Builder *b, Inst *x, Inst *factor, Inst *addend);
 
-/* The wanted instructions of the call tree, less those that no selection can be built around. */
+/* The instructions of the call tree that `wanted` accepts, but for those where the block cannot be
+ * split to put a selection. */
 InstList collect_branchable(const Interface *interface, bool (*wanted)(const Inst *inst));
 
 /* --- partner.c --- */
 
-/* The stage beside a vertex or fragment shader. It moves VERTEX_COUNT records between the stage's
- * outputs or inputs and the buffer at `binding`. */
+/* The shader that shares a pipeline with a vertex or fragment shader. It moves VERTEX_COUNT records
+ * between that shader's outputs or inputs and the buffer at `binding`. */
 Spirv partner_shader(const Interface *interface, uint32_t binding);
 
 /* --- sample_copy.c --- */
@@ -53,7 +54,7 @@ typedef enum {
     UNDEFINED_SHIFT
 } Undefined;
 bool probe_undefined(const Interface *interface, uint32_t binding);
-/* Every loop stores to that word, since a driver may delete an endless loop that has no effect. */
+/* Makes every loop store to that word, since a driver may delete an endless loop with no effect. */
 bool probe_loops(const Interface *interface, uint32_t binding);
 
 /* writers.c: only invocations whose number is below word 0 of that buffer store to resources. They
