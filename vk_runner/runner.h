@@ -3,7 +3,7 @@
  * This is the interface of spvkiln-run and of the tests; it is not installed. Shaders run in a
  * child process that is kept between calls and replaced when it hangs or crashes.
  *
- * Each subfolder may use those above it, and the headers beside this one:
+ * Its subfolders, from the lowest layer up:
  *
  *     reflect/  what an entry point needs from its host
  *     shaders/  shaders that the runner makes, and probes: edits that expose a fault
