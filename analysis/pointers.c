@@ -70,6 +70,15 @@ bool may_alias(const Inst *a, const Inst *b, bool shared)
     return true;
 }
 
+bool is_only_loaded(const Inst *pointer)
+{
+    EACH_USE(use, pointer) {
+        if (use->user->opcode != SpvOpLoad)
+            return false;
+    }
+    return true;
+}
+
 static void push_uses(Module *module, const Inst *pointer, AccessList *list)
 {
     EACH_USE(use, pointer)

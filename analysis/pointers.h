@@ -25,6 +25,8 @@ static inline bool use_reads_memory(const Operand *use)
            (use->user->opcode == SpvOpCopyMemory && use_index(use) == 1);
 }
 
+bool is_only_loaded(const Inst *pointer); /* whole: a chain from it is another use */
+
 /* In the scratch arena. An entry is good until its user gains or loses an operand. */
 typedef VEC(Operand *) AccessList;
 

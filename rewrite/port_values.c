@@ -152,17 +152,6 @@ void shadow_output(Ports *ports, Port *port)
         move_use(ports, VEC_POP(uses), port->shadow);
 }
 
-static bool is_loaded_at_fixed_place(const Inst *chain)
-{
-    if (!inst_is_access_chain(chain) || chain->operand_count < 2 || !chain_is_static(chain))
-        return false;
-    EACH_USE(use, chain) {
-        if (use->user->opcode != SpvOpLoad)
-            return false;
-    }
-    return true;
-}
-
 static void replace_load(Inst *load, Inst *value)
 {
     Builder b = builder_before(load);
@@ -234,7 +223,8 @@ void thread_input(Ports *ports, Port *port, Threader *threader)
         Arrival *arrival = map_get(&arrivals, function);
         if (use.user->opcode == SpvOpLoad)
             replace_load(use.user, arrival->value);
-        else if (is_loaded_at_fixed_place(use.user))
+        else if (inst_is_access_chain(use.user) && use.user->operand_count > 1 &&
+                 chain_is_static(use.user) && is_only_loaded(use.user))
             replace_chain(ports, use.user, arrival->value);
         else
             move_use(ports, use, local_copy(arrival, function));

@@ -18,15 +18,13 @@ static Interlocks find_interlocks(Function *function)
 {
     Arena *scratch = function->module->scratch;
     Interlocks found = {0};
-    EACH_BLOCK(block, function) {
-        EACH_INST(inst, block) {
-            if (inst->opcode == SpvOpBeginInvocationInterlockEXT)
-                VEC_PUSH(scratch, found.begins, inst);
-            else if (inst->opcode == SpvOpEndInvocationInterlockEXT)
-                VEC_PUSH(scratch, found.ends, inst);
-            else if (inst->opcode == SpvOpReturn && block->reachable)
-                VEC_PUSH(scratch, found.returns, inst);
-        }
+    EACH_FUNCTION_INST(inst, function) {
+        if (inst->opcode == SpvOpBeginInvocationInterlockEXT)
+            VEC_PUSH(scratch, found.begins, inst);
+        else if (inst->opcode == SpvOpEndInvocationInterlockEXT)
+            VEC_PUSH(scratch, found.ends, inst);
+        else if (inst->opcode == SpvOpReturn && inst->block->reachable)
+            VEC_PUSH(scratch, found.returns, inst);
     }
     return found;
 }

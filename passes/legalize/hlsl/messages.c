@@ -2,6 +2,7 @@
  * variables, so what they were is noted first. */
 #include "passes/legalize/hlsl/hlsl.h"
 
+#include "analysis/pointers.h"
 #include "ir/annotation.h"
 #include "ir/type.h"
 
@@ -44,15 +45,6 @@ static void follow_sources(Trail *trail, const Inst *inst)
     }
 }
 
-static bool is_only_loaded(const Inst *variable)
-{
-    EACH_USE(use, variable) {
-        if (use->user->opcode != SpvOpLoad)
-            return false;
-    }
-    return variable->uses && !variable_initializer(variable);
-}
-
 /* glslang and DXC name the variables that they make up for arguments and results. */
 static const char *source_name(const Inst *inst)
 {
@@ -64,7 +56,8 @@ static const char *source_name(const Inst *inst)
 static void survey_inst(Module *module, SourceNames *names, Inst *inst)
 {
     if (inst->opcode == SpvOpVariable && !names->unassigned &&
-        (type_pointee(inst->type)->contents & CONTAINS_LOGICAL_POINTER) && is_only_loaded(inst))
+        (type_pointee(inst->type)->contents & CONTAINS_LOGICAL_POINTER) && inst->uses &&
+        !variable_initializer(inst) && is_only_loaded(inst))
         names->unassigned = inst;
     if (inst->opcode != SpvOpLoad || !carries_resource(inst) ||
         type_storage(inst_arg(inst, 0)->type) == SpvStorageClassUniformConstant)
