@@ -195,9 +195,7 @@ void module_reintern(Module *module)
         function->def.type = inst_resolve(function->def.type);
         EACH(Inst, param, function->params)
             param->type = inst_resolve(param->type);
-        EACH_BLOCK(block, function) {
-            EACH_INST(inst, block)
-                inst->type = inst_resolve(inst->type);
-        }
+        EACH_FUNCTION_INST(inst, function)
+            inst->type = inst_resolve(inst->type);
     }
 }

@@ -14,13 +14,9 @@ bool states_float_modes(Module *module)
 {
     if (!module_has_capability(module, (SpvCapability)SpvCapabilityFloatControls2))
         return false;
-    EACH_FUNCTION(function, module) {
-        EACH_BLOCK(block, function) {
-            EACH_INST(inst, block) {
-                if (has_decoration(inst, SpvDecorationFPFastMathMode))
-                    return true;
-            }
-        }
+    EACH_MODULE_INST(inst, module) {
+        if (has_decoration(inst, SpvDecorationFPFastMathMode))
+            return true;
     }
     return false;
 }
@@ -33,14 +29,9 @@ static bool only_carries(const Inst *inst)
 
 void keep_new_carriers_exact(Module *module, uint32_t last_input_index)
 {
-    EACH_FUNCTION(function, module) {
-        EACH_BLOCK(block, function) {
-            EACH_INST(inst, block) {
-                if (inst->index > last_input_index && only_carries(inst) &&
-                    type_float_of(inst->type) && !has_decoration(inst, SpvDecorationFPFastMathMode))
-                    decorate_with(module, inst, SpvDecorationFPFastMathMode,
-                                  SpvFPFastMathModeMaskNone);
-            }
-        }
+    EACH_MODULE_INST(inst, module) {
+        if (inst->index > last_input_index && only_carries(inst) && type_float_of(inst->type) &&
+            !has_decoration(inst, SpvDecorationFPFastMathMode))
+            decorate_with(module, inst, SpvDecorationFPFastMathMode, SpvFPFastMathModeMaskNone);
     }
 }

@@ -131,20 +131,17 @@ static bool is_assigned_first(const Inst *variable, InstNotes first)
 static bool scan_function(Function *function, InstNotes first, uint32_t word)
 {
     bool changed = false;
-    EACH_BLOCK(block, function) {
-        EACH_INST(inst, block) {
-            EACH_OPERAND(operand, inst) {
-                Inst *def = operand->def;
-                if (def && def->opcode == SpvOpVariable && def->block && !NOTE(Inst, first, def))
-                    NOTE_SET(first, def, inst);
-                if (!def || def->opcode != SpvOpUndef)
-                    continue;
-                Inst *poison =
-                    poison_constant(function->module, def->type, &(Fill){word, MAX_PARTS});
-                if (poison)
-                    operand_set(operand, ID(poison));
-                changed |= poison != NULL;
-            }
+    EACH_FUNCTION_INST(inst, function) {
+        EACH_OPERAND(operand, inst) {
+            Inst *def = operand->def;
+            if (def && def->opcode == SpvOpVariable && def->block && !NOTE(Inst, first, def))
+                NOTE_SET(first, def, inst);
+            if (!def || def->opcode != SpvOpUndef)
+                continue;
+            Inst *poison = poison_constant(function->module, def->type, &(Fill){word, MAX_PARTS});
+            if (poison)
+                operand_set(operand, ID(poison));
+            changed |= poison != NULL;
         }
     }
     return changed;

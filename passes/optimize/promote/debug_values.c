@@ -9,15 +9,12 @@ Map find_declares(Function *function)
     Map declares = {.arena = function->module->scratch};
     if (!function->module->has_debug_records)
         return declares;
-    EACH_BLOCK(block, function) {
-        EACH_INST(inst, block) {
-            Inst *list = inst->debug_records;
-            for (Inst *record = record_first(list); record; record = record_next(list, record)) {
-                Inst *variable = inst_resolve(inst_arg(record, RECORD_SUBJECT));
-                if (variable && inst_debug_op(record) == DEBUG_DECLARE &&
-                    !map_get(&declares, variable))
-                    map_put(&declares, variable, record);
-            }
+    EACH_FUNCTION_INST(inst, function) {
+        Inst *list = inst->debug_records;
+        for (Inst *record = record_first(list); record; record = record_next(list, record)) {
+            Inst *variable = inst_resolve(inst_arg(record, RECORD_SUBJECT));
+            if (variable && inst_debug_op(record) == DEBUG_DECLARE && !map_get(&declares, variable))
+                map_put(&declares, variable, record);
         }
     }
     return declares;

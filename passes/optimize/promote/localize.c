@@ -106,14 +106,12 @@ bool localize_privates(Optimizer *o, Function *entry)
     CandidateNotes notes = {walk_begin(module)};
     bool has_calls = false;
     CandidateList candidates = {0};
-    EACH_BLOCK(block, entry) {
-        EACH_INST(inst, block) {
-            EACH_OPERAND(operand, inst) {
-                /* Cooperative matrix instructions call functions too. */
-                has_calls |= operand->def && operand->def->opcode == SpvOpFunction;
-                if (is_private(operand->def))
-                    note_use(module, operand, notes, &candidates);
-            }
+    EACH_FUNCTION_INST(inst, entry) {
+        EACH_OPERAND(operand, inst) {
+            /* Cooperative matrix instructions call functions too. */
+            has_calls |= operand->def && operand->def->opcode == SpvOpFunction;
+            if (is_private(operand->def))
+                note_use(module, operand, notes, &candidates);
         }
     }
     EACH(Candidate, candidate, candidates) {

@@ -48,13 +48,11 @@ static void narrow(Module *module, Inst *load)
 bool narrow_loads(Optimizer *o, Function *function)
 {
     InstList loads = {0};
-    EACH_BLOCK(block, function) {
-        EACH_INST(inst, block) {
-            if (inst->opcode == SpvOpLoad && type_element_count(inst->type) &&
-                edit_is_allowed(inst, EDIT_REMAKE) && is_worth_narrowing(o, inst) &&
-                access_is_plain(&o->survey, inst))
-                VEC_PUSH(o->module->scratch, loads, inst);
-        }
+    EACH_FUNCTION_INST(inst, function) {
+        if (inst->opcode == SpvOpLoad && type_element_count(inst->type) &&
+            edit_is_allowed(inst, EDIT_REMAKE) && is_worth_narrowing(o, inst) &&
+            access_is_plain(&o->survey, inst))
+            VEC_PUSH(o->module->scratch, loads, inst);
     }
     EACH(Inst, load, loads)
         narrow(o->module, load);

@@ -159,13 +159,11 @@ bool propagate_constants(Optimizer *o, Function *function)
             visit(&p, inst);
     }
     bool changed = false;
-    EACH_BLOCK(block, function) {
-        EACH_INST(inst, block) {
-            Inst *value = state(&p, inst);
-            if (value && inst_is_constant(value) && edit_is_allowed(inst, EDIT_REPLACE)) {
-                inst_replace(o->module, inst, value);
-                changed = true;
-            }
+    EACH_FUNCTION_INST(inst, function) {
+        Inst *value = state(&p, inst);
+        if (value && inst_is_constant(value) && edit_is_allowed(inst, EDIT_REPLACE)) {
+            inst_replace(o->module, inst, value);
+            changed = true;
         }
     }
     return changed;
