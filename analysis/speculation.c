@@ -61,13 +61,9 @@ bool can_speculate(const Survey *survey, const Inst *inst)
         return chain_is_static(inst);
     case SpvOpLoad:
         return is_always_readable(survey, inst_arg(inst, 0)) && access_is_plain(survey, inst);
-    case SpvOpUDiv:
-    case SpvOpSDiv:
-    case SpvOpUMod:
-    case SpvOpSRem:
-    case SpvOpSMod:
-        return is_safe_divisor(inst_arg(inst, 1));
     default:
+        if (opcode_divides_integers(inst->opcode))
+            return is_safe_divisor(inst_arg(inst, 1));
         return !(inst_traits(inst) & TRAITS_UNKNOWN) && !inst_is_variable(inst) && inst->type &&
                !(inst->type->contents & CONTAINS_OTHER);
     }

@@ -63,3 +63,14 @@ bool inst_is_variable_in(const Inst *inst, SpvStorageClass storage)
 {
     return inst_is_variable(inst) && variable_storage(inst) == storage;
 }
+
+InstList local_variables(const Function *function)
+{
+    InstList variables = {0};
+    Inst *inst = function->first ? function->first->first : NULL;
+    for (; inst && inst_is_variable(inst); inst = inst->next) {
+        if (inst->opcode == SpvOpVariable)
+            VEC_PUSH(function->module->scratch, variables, inst);
+    }
+    return variables;
+}

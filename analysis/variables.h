@@ -1,4 +1,4 @@
-/* Questions about global variables. */
+/* Questions about variables. */
 #pragma once
 
 #include "ir/ir.h"
@@ -13,3 +13,6 @@ bool variable_acts_unused(const Module *module, const Inst *variable);
 
 /* Whether all of an entry point's Workgroup blocks are views of one storage. */
 bool workgroup_blocks_overlap(const Module *module);
+
+/* A function's typed variables, in the scratch arena. */
+InstList local_variables(const Function *function);

@@ -1,4 +1,5 @@
 #include "ir/annotation.h"
+#include "base/bits.h"
 
 const Annotation *annotation_find(const Annotation *list, uint32_t decoration)
 {
@@ -70,40 +71,27 @@ void annotation_set_name(Module *module, const Annotation **list, const char *na
                    &(Annotation){NULL, ANNOTATION_NAME, SpvOpName, word_count, {words}});
 }
 
+/* In the order of their bits in InstFlag. */
+static const SpvDecoration flag_decorations[] = {
+    SpvDecorationRelaxedPrecision, SpvDecorationNoContraction,  SpvDecorationNonUniform,
+    SpvDecorationNoSignedWrap,     SpvDecorationNoUnsignedWrap, SpvDecorationBlock,
+    SpvDecorationBufferBlock,
+};
+
 uint16_t decoration_flag(uint32_t decoration)
 {
-    switch (decoration) {
-    case SpvDecorationRelaxedPrecision:
-        return INST_RELAXED_PRECISION;
-    case SpvDecorationNoContraction:
-        return INST_NO_CONTRACTION;
-    case SpvDecorationNonUniform:
-        return INST_NON_UNIFORM;
-    case SpvDecorationNoSignedWrap:
-        return INST_NO_SIGNED_WRAP;
-    case SpvDecorationNoUnsignedWrap:
-        return INST_NO_UNSIGNED_WRAP;
-    case SpvDecorationBlock:
-        return STRUCT_BLOCK;
-    case SpvDecorationBufferBlock:
-        return STRUCT_BUFFER_BLOCK;
-    default:
-        return 0;
+#pragma GCC unroll 8
+    for (uint32_t bit = 0; bit < COUNT_OF(flag_decorations); bit++) {
+        if (flag_decorations[bit] == decoration)
+            return (uint16_t)(1U << bit);
     }
+    return 0;
 }
 
-SpvDecoration flag_decoration(uint16_t flag)
+SpvDecoration flag_decoration(uint16_t flags)
 {
-    static const SpvDecoration in_flag_order[] = {
-        SpvDecorationRelaxedPrecision, SpvDecorationNoContraction,  SpvDecorationNonUniform,
-        SpvDecorationNoSignedWrap,     SpvDecorationNoUnsignedWrap, SpvDecorationBlock,
-        SpvDecorationBufferBlock,
-    };
-    assert(flag & INST_DECORATION_FLAGS);
-    uint32_t bit = 0;
-    while (bit + 1 < COUNT_OF(in_flag_order) && !(flag >> bit & 1))
-        bit++;
-    return in_flag_order[bit];
+    assert(flags & INST_DECORATION_FLAGS);
+    return flag_decorations[bit_length(flags & -flags) - 1];
 }
 
 bool has_decoration(const Inst *inst, SpvDecoration decoration)

@@ -35,7 +35,7 @@ const char *annotation_name(const Annotation *list); /* NULL without one */
 void annotation_set_name(Module *module, const Annotation **list, const char *name);
 
 uint16_t decoration_flag(uint32_t decoration); /* its InstFlag, or 0 */
-SpvDecoration flag_decoration(uint16_t flag);
+SpvDecoration flag_decoration(uint16_t flags); /* that of the lowest one */
 
 bool has_decoration(const Inst *inst, SpvDecoration decoration);
 void decorate(Module *module, Inst *inst, SpvDecoration decoration);

@@ -130,9 +130,9 @@ struct Block {
     Block *merge;           /* set on headers */
     Block *continue_target; /* set on loop headers */
     Block *merge_of, *continue_of; /* the header that names this block so */
-    const uint32_t *control;       /* selection or loop control, then its parameters */
-    uint32_t control_count;        /* 0 stands for None */
-    Inst *trailing_records;        /* debug records that wait for the next instruction */
+    const uint32_t *control; /* hints: a mask, then its parameters. Shared, so replace it whole */
+    uint32_t control_count;  /* 0 stands for None */
+    Inst *trailing_records;  /* debug records that wait for the next instruction */
 
     /* Valid after cfg_require (cfg.h). */
     uint32_t order; /* position in function->order, or BLOCK_UNORDERED */

@@ -39,6 +39,16 @@ static inline uint32_t inst_traits(const Inst *inst)
     return traits & TRAIT_BY_OPERANDS ? traits_by_operands(inst) : traits;
 }
 
+static inline bool opcode_divides_integers(SpvOp opcode)
+{
+    return opcode >= SpvOpUDiv && opcode <= SpvOpSMod && opcode != SpvOpFDiv;
+}
+
+static inline bool opcode_shifts(SpvOp opcode)
+{
+    return opcode >= SpvOpShiftRightLogical && opcode <= SpvOpShiftLeftLogical;
+}
+
 static inline ExtSet inst_ext_set(const Inst *inst)
 {
     return inst_is_ext(inst) ? (ExtSet)inst_arg(inst, 0)->ext_set : EXT_NONE;

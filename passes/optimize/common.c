@@ -43,16 +43,6 @@ bool phis_can_go(const Block *block)
     return true;
 }
 
-InstList local_variables(const Function *function)
-{
-    InstList variables = {0};
-    for (Inst *inst = function->first->first; inst_is_variable(inst); inst = inst->next) {
-        if (inst->opcode == SpvOpVariable)
-            VEC_PUSH(function->module->scratch, variables, inst);
-    }
-    return variables;
-}
-
 /* Few modules use up the fixed allowance, so only they are measured. */
 bool may_grow(Optimizer *o, size_t count)
 {

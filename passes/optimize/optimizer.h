@@ -4,6 +4,7 @@
 
 #include "analysis/memory.h"
 #include "analysis/merging.h"
+#include "analysis/variables.h"
 #include "base/map.h"
 #include "ir/decorations.h"
 #include "ir/walk.h"
@@ -43,7 +44,6 @@ size_t block_size(const Block *block);
 size_t function_size(const Function *function);
 bool localize_handles(Optimizer *o, Function *function); /* keep_handles_local, as a step */
 bool phis_can_go(const Block *block);
-InstList local_variables(const Function *function); /* the typed ones, in the scratch arena */
 /* Whether a phi is out of the question even for a value that was loaded or returned. A logical
  * pointer of that kind has its capability, and legalization hopes to be rid of a handle's phi. */
 bool forbids_phi(const Optimizer *o, const Inst *type);

@@ -3,7 +3,6 @@
  *
  * A step returns whether it made work for the others, which then get another round. */
 #include "ir/cfg.h"
-#include "ir/image.h"
 #include "passes/optimize/optimizer.h"
 
 /* Most functions settle in one round. Each level of a loop nest takes one more. */

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "vk_runner/device/device.h"
-#include "vk_runner/util.h"
 
 enum {
     MAX_DEVICES = 64,

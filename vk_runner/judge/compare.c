@@ -5,7 +5,6 @@
 #include <math.h>
 
 #include "vk_runner/shaders/shaders.h"
-#include "vk_runner/util.h"
 
 /* Two floats agree when they differ by at most absolute + relative * the larger magnitude. */
 typedef struct {

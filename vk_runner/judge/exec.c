@@ -5,7 +5,6 @@
 #include "spv_io/escape.h"
 #include "vk_runner/judge/compare.h"
 #include "vk_runner/judge/session.h"
-#include "vk_runner/util.h"
 
 enum {
     ROW_LENGTH = 8

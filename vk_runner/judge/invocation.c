@@ -1,7 +1,6 @@
 /* Finds which invocation of a dispatch stored to a word, by bisecting on how many may store. The
  * outputs of a draw need no search: their place names the vertex or the sample. */
 #include "vk_runner/judge/session.h"
-#include "vk_runner/util.h"
 
 typedef struct {
     Session *session;

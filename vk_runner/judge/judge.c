@@ -7,7 +7,6 @@
 #include "vk_runner/judge/compare.h"
 #include "vk_runner/judge/session.h"
 #include "vk_runner/shaders/shaders.h"
-#include "vk_runner/util.h"
 
 /* How often the original must repeat a result before the rewritten module is blamed. */
 enum {

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "vk_runner/judge/session.h"
-#include "vk_runner/util.h"
 
 Runner *runner_create(const RunnerConfig *config)
 {

@@ -6,6 +6,7 @@
 #include "base/bits.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
+#include "ir/traits.h"
 #include "vk_runner/shaders/shaders.h"
 
 typedef struct {
@@ -118,23 +119,9 @@ static void watch(Watcher *w, const Inst *inst)
 
 static bool can_be_undefined(const Inst *inst)
 {
-    switch (inst->opcode) {
-    case SpvOpAccessChain:
-    case SpvOpInBoundsAccessChain:
-    case SpvOpVectorExtractDynamic:
-    case SpvOpVectorInsertDynamic:
-    case SpvOpUDiv:
-    case SpvOpSDiv:
-    case SpvOpUMod:
-    case SpvOpSRem:
-    case SpvOpSMod:
-    case SpvOpShiftRightLogical:
-    case SpvOpShiftRightArithmetic:
-    case SpvOpShiftLeftLogical:
-        return true;
-    default:
-        return false;
-    }
+    return inst_is_access_chain(inst) || inst->opcode == SpvOpVectorExtractDynamic ||
+           inst->opcode == SpvOpVectorInsertDynamic || opcode_divides_integers(inst->opcode) ||
+           opcode_shifts(inst->opcode);
 }
 
 bool probe_undefined(const Interface *interface, uint32_t binding)

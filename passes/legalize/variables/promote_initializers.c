@@ -7,6 +7,7 @@
  * A read that the store did not reach was undefined, so it may see the constant. If the local
  * has an initializer already, the store must come before every read. */
 #include "analysis/pointers.h"
+#include "analysis/variables.h"
 #include "ir/annotation.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
@@ -120,10 +121,8 @@ void promote_initializers(const PassRun *run)
             if (inst->opcode == SpvOpCompositeConstruct)
                 promote_construction(run->module, inst);
         }
-        Inst *inst = function->first ? function->first->first : NULL;
-        for (; inst && inst_opens_block(inst); inst = inst->next) {
-            if (inst->opcode == SpvOpVariable)
-                promote_variable(&promoter, inst);
-        }
+        InstList variables = local_variables(function);
+        EACH(Inst, variable, variables)
+            promote_variable(&promoter, variable);
     }
 }

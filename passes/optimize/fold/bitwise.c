@@ -74,7 +74,7 @@ static Inst *mask_known_bits(Folder *f, Inst *inst)
 static Inst *factor_shifts(Folder *f, Inst *inst)
 {
     SpvOp inner = inst_arg(inst, 0)->opcode;
-    bool shifts = inner >= SpvOpShiftRightLogical && inner <= SpvOpShiftLeftLogical;
+    bool shifts = opcode_shifts(inner);
     return shifts ? factor_out(f, inst, inner) : NULL;
 }
 

@@ -177,14 +177,6 @@ static Bounds bounds_at(const Inst *value, uint32_t depth)
     case SpvOpIAdd:
     case SpvOpISub:
     case SpvOpIMul:
-    case SpvOpUDiv:
-    case SpvOpSDiv:
-    case SpvOpUMod:
-    case SpvOpSMod:
-    case SpvOpSRem:
-    case SpvOpShiftLeftLogical:
-    case SpvOpShiftRightLogical:
-    case SpvOpShiftRightArithmetic:
         return of_binary(value, depth, any);
     case SpvOpSelect:
         return either(bounds_at(inst_arg(value, 1), depth), bounds_at(inst_arg(value, 2), depth));
@@ -202,7 +194,9 @@ static Bounds bounds_at(const Inst *value, uint32_t depth)
     case SpvOpExtInst:
         return of_glsl(value, depth, any);
     default:
-        return any;
+        return opcode_divides_integers(value->opcode) || opcode_shifts(value->opcode)
+                   ? of_binary(value, depth, any)
+                   : any;
     }
 }
 

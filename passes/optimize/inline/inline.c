@@ -6,7 +6,6 @@
  * SPIR-V's rules: a return becomes a branch, which must not leave a construct (unify_returns);
  * OpKill and its like cannot enter a continue construct; an initializer runs at every call. */
 #include "analysis/call_graph.h"
-#include "ir/annotation.h"
 #include "ir/cfg.h"
 #include "ir/clone.h"
 #include "ir/constant.h"

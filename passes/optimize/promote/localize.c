@@ -17,11 +17,6 @@ static bool is_private(const Inst *def)
     return def && def->opcode == SpvOpVariable && variable_storage(def) == SpvStorageClassPrivate;
 }
 
-static bool derives_pointer(const Inst *user)
-{
-    return inst_is_access_chain(user) || user->opcode == SpvOpCopyObject;
-}
-
 /* Whether the user does not care about the pointer's storage class. */
 static bool is_access(const Operand *use)
 {
@@ -34,7 +29,7 @@ static bool is_only_accessed(Module *module, const Candidate *candidate)
 {
     AccessList accesses = {0};
     EACH(Operand, use, candidate->uses) {
-        if (derives_pointer(use->user))
+        if (inst_derives_pointer(use->user))
             collect_accesses(module, use->user, &accesses);
         else if (!is_access(use))
             return false;
@@ -57,7 +52,7 @@ static void localize(Module *module, Function *entry, Candidate *candidate)
         operand_set(use, ID(local));
     while (candidate->uses.count) {
         Inst *user = VEC_POP(candidate->uses)->user;
-        if (!derives_pointer(user))
+        if (!inst_derives_pointer(user))
             continue;
         user->type = type_pointer(module, SpvStorageClassFunction, type_pointee(user->type));
         EACH_USE(use, user)

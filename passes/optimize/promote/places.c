@@ -1,6 +1,6 @@
 #include "passes/optimize/promote/places.h"
 
-#include "ir/annotation.h"
+#include "analysis/pointers.h"
 #include "ir/constant.h"
 #include "ir/limits.h"
 #include "ir/type.h"
@@ -42,8 +42,7 @@ static bool note_users(Module *module, Inst *pointer, PlaceNotes places, InstLis
                 return false;
             continue;
         }
-        if ((!inst_is_access_chain(user) && user->opcode != SpvOpCopyObject) ||
-            !edit_is_allowed(user, EDIT_REPLACE))
+        if (!inst_derives_pointer(user) || !edit_is_allowed(user, EDIT_REPLACE))
             return false;
         Place *place = NEW(module->scratch, Place);
         *place = *NOTE(Place, places, pointer);

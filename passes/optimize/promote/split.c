@@ -10,6 +10,7 @@
 #include "ir/type.h"
 #include "passes/optimize/optimizer.h"
 #include "passes/optimize/promote/debug_values.h"
+#include "rewrite/pointers.h"
 
 enum {
     /* Copying a longer array part by part costs more than inserting into it. */
@@ -46,8 +47,7 @@ static void push_obstacles(Splitter *s, const Inst *pointer, InstList *obstacles
 {
     EACH_USE(use, pointer) {
         Inst *user = use->user;
-        if (user->opcode == SpvOpCopyObject || user->opcode == SpvOpCopyMemory ||
-            (inst_is_access_chain(user) && user->operand_count == 1))
+        if (user->opcode == SpvOpCopyMemory || inst_is_pointer_alias(user))
             VEC_PUSH(s->module->scratch, *obstacles, user);
     }
 }

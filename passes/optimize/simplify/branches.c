@@ -57,13 +57,13 @@ static bool drops_back_edge(const Block *block, const Block *kept)
     return false;
 }
 
-/* Whether a branch without a merge instruction chooses between the block at the end of `edge` and a
- * block that is no exit.
+/* Looks for a conditional fall-through into the block at the end of `edge`: a branch with no merge
+ * instruction, whose other target is no exit.
  *
- * A switch may have thousands of edges into one block, and this is asked for each. To stay linear,
- * a call searches the block's predecessors only from `edge` to the next edge that comes from
- * `from`, wrapping round at the end of the list. Together, the calls then see each predecessor
- * once. */
+ * One call searches only a part of the block's predecessors: from `edge` to the next edge that also
+ * comes from `from`, wrapping round at the end of the list. The caller asks for every edge of
+ * `from`, and so the calls together see each predecessor once. A whole search for each edge would
+ * be quadratic, since a switch may have thousands of edges into one block. */
 static bool is_fallen_into(const Block *from, Edge edge)
 {
     const EdgeList *preds = &edge.block->preds;

@@ -3,7 +3,6 @@
 #include "analysis/speculation.h"
 #include "ir/cfg.h"
 #include "ir/traits.h"
-#include "ir/type.h"
 #include "passes/optimize/optimizer.h"
 
 enum {

@@ -213,7 +213,7 @@ static bool is_local_store(const Optimizer *o, const Inst *inst)
         type_storage(inst_arg(inst, 0)->type) != SpvStorageClassFunction)
         return false;
     Inst *root = inst_arg(inst, 0);
-    while (inst_is_access_chain(root) || root->opcode == SpvOpCopyObject)
+    while (inst_derives_pointer(root))
         root = inst_arg(root, 0);
     return root->opcode == SpvOpVariable && root->block && access_is_plain(&o->survey, inst);
 }

@@ -5,9 +5,7 @@
 #include "analysis/call_graph.h"
 #include "analysis/variables.h"
 #include "ir/annotation.h"
-#include "ir/constant.h"
 #include "ir/traits.h"
-#include "ir/type.h"
 #include "passes/optimize/optimizer.h"
 
 void delete_uncalled_functions(Optimizer *o)

@@ -20,7 +20,7 @@
 #include "passes/optimize/optimizer.h"
 
 enum {
-    MAX_MOVED_INSTRUCTIONS = 64
+    MAX_MOVED_INSTRUCTIONS = 64 /* or a growing block would be read again at each join */
 };
 
 static bool has_role(const Block *block)
@@ -71,15 +71,18 @@ static bool can_join_loop_header(const Block *header, const Block *block)
 static bool can_join_merge_block(const Optimizer *o, const Block *pred, const Block *merge)
 {
     const Block *header = merge->merge_of;
-    /* The edge into `pred` becomes an exit from the construct. Where there are several, we do not
-     * check that each would be a legal one. */
+    /* A header would end up outside the construct that its own is inside of, and a block cannot
+     * close two. The edge into `pred` becomes an exit from the construct; where there are several,
+     * we do not check that each would be a legal one. */
     if (has_role(pred) || pred->preds.count != 1)
         return false;
-    /* The first block of a case stays, or the case would become a branch to the merge block. */
+    /* The switch would branch straight to `merge`, which it may only if that is its own merge
+     * block. can_bypass deals with that. */
     if (block_pred(pred, 0)->last->opcode == SpvOpSwitch)
         return false;
-    /* Only the two shapes above. A selection can be left only from directly inside it; a loop is
-     * left from the arm of an if. */
+    /* Only the two shapes above. A branch to a selection's merge block is legal only from directly
+     * inside it. A block directly inside a loop is its body and not a way out of it: nothing is
+     * gained by moving that. */
     bool is_directly_inside = pred->construct == header;
     return (block_is_loop(header) ? !is_directly_inside : is_directly_inside) &&
            may_leave_construct(o, pred, header);
@@ -110,24 +113,25 @@ static bool same_phi_values(const Block *block, uint32_t a, uint32_t b)
 /* Whether the edge into `empty` may go straight to `target`, a merge block or continue target. */
 static bool can_bypass(const Block *empty, const Block *target)
 {
-    bool is_back_edge =
-        empty->order >= target->order; /* which must start in the loop's last block */
+    /* Only reachable blocks have an order, and in it a back edge is one that does not go forward.
+     * That edge stays as it is, since a loop has exactly one. */
     if (empty->first->opcode != SpvOpBranch || has_role(empty) || empty->preds.count != 1 ||
-        !empty->reachable || is_back_edge)
+        !empty->reachable || empty->order >= target->order)
         return false;
     Edge in = empty->preds.items[0];
     const Block *from = in.block;
-    /* A case may be the switch's own merge block, but no other exit. A phi there could not tell
-     * this case from the others, since it names only the block that an edge comes from. */
+    /* The only exit that a switch may branch to is its own merge block. If that has a phi, the edge
+     * must stay apart: a phi takes one value for all the edges that come from one block. */
     if (from->last->opcode == SpvOpSwitch)
         return target == from->merge && target->first->opcode != SpvOpPhi;
     if (from->succs.count != 2) /* joining does better */
         return false;
     Edge other = from->succs.items[1 - in.twin];
-    if (other.block != target)
+    if (other.block != target) /* what `empty` could leave, the branch into it can leave too */
         return true;
     /* Both edges would then lead to `target`, which SPIR-V 1.6 forbids, so the branch has to become
-     * a plain one. Its selection goes with it, and so must end at `target`. */
+     * a plain one. Its selection goes with it, and so must end at `target`. A loop's merge
+     * instruction may stand before a plain branch, and stays. */
     bool can_drop_branch = !from->merge || from->merge == target || block_is_loop(from);
     return can_drop_branch && same_phi_values(target, other.twin, empty->succs.items[0].twin);
 }

@@ -11,7 +11,6 @@
  * The latch is the block that has the back edge. */
 #include "ir/cfg.h"
 #include "ir/clone.h"
-#include "ir/constant.h"
 #include "ir/debug_info.h"
 #include "ir/type.h"
 #include "passes/optimize/tidy/trip_count.h"
