@@ -1,6 +1,7 @@
 #include "ir/builtin.h"
 
 #include "ir/annotation.h"
+#include "ir/constant.h"
 
 /* The stages that can call other shaders, and may come back in another subgroup. */
 static bool may_be_repacked(SpvExecutionModel model)
@@ -66,4 +67,16 @@ Inst *find_workgroup_size_constant(const Module *module)
     while (global && !is_workgroup_size_constant(global))
         global = global->prev;
     return global;
+}
+
+Inst *workgroup_extent(const EntryPoint *entry, Inst *constant, uint32_t axis)
+{
+    Module *module = entry->function->module;
+    const Inst *ids = function_find_mode(entry->function, SpvExecutionModeLocalSizeId);
+    const Inst *literals = function_find_mode(entry->function, SpvExecutionModeLocalSize);
+    if (constant)
+        return const_element(module, constant, axis);
+    if (ids)
+        return inst_arg(ids, 1 + axis);
+    return literals ? const_u32(module, inst_literal(literals, 1 + axis)) : NULL;
 }

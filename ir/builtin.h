@@ -14,3 +14,6 @@ bool builtin_is_always_readable(uint32_t builtin);
 bool is_workgroup_size_constant(const Inst *global);
 /* It overrides the size in every entry point's modes. NULL if there is none. */
 Inst *find_workgroup_size_constant(const Module *module);
+/* One axis of an entry point's workgroup size, given that constant or NULL. NULL if it declares no
+ * size, or if the constant is an OpSpecConstantOp, which has no parts. */
+Inst *workgroup_extent(const EntryPoint *entry, Inst *constant, uint32_t axis);

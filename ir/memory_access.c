@@ -9,12 +9,6 @@
      SpvMemoryAccessMakePointerVisibleMask | SpvMemoryAccessAliasScopeINTELMaskMask | \
      SpvMemoryAccessNoAliasINTELMaskMask)
 
-bool access_is_volatile(const Inst *access)
-{
-    uint32_t at = access->opcode == SpvOpLoad ? 1 : 2;
-    return at < access->operand_count && (inst_literal(access, at) & SpvMemoryAccessVolatileMask);
-}
-
 /* Where the set that starts at `at` has come to, after the parameters of the bits in `passed`. */
 static uint32_t position_after(const Inst *access, uint32_t at, uint32_t passed)
 {

@@ -3,9 +3,6 @@
 
 #include "ir/ir.h"
 
-/* Of a load or a store. */
-bool access_is_volatile(const Inst *access);
-
 /* Turns an OpCopyMemory into a store, of a new load before it, which is returned. Each keeps the
  * memory operands that apply to it. */
 Inst *split_copy_memory(Inst *copy);

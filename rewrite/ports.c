@@ -6,6 +6,7 @@
 #include "ir/annotation.h"
 #include "ir/builtin.h"
 #include "ir/constant.h"
+#include "ir/decorations.h"
 #include "ir/memory_access.h"
 #include "ir/traits.h"
 #include "ir/type.h"
@@ -134,7 +135,7 @@ static void note_access(Ports *ports, Port *port, const Operand *use, uint32_t m
         note_touch(ports, user, (Touch){port, member});
     /* Anything else, such as InterpolateAtCentroid, needs the pointer itself. */
     bool is_plain = is_load || (!port_is_input(port) && (is_store || writes_through_pointer(user)));
-    if (!is_plain || ((is_load || is_store) && access_is_volatile(user)))
+    if (!is_plain || ((is_load || is_store) && !edit_is_allowed(user, EDIT_DELETE)))
         port->is_direct = true;
 }
 

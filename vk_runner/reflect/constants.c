@@ -93,18 +93,12 @@ uint32_t element_count(const Interface *interface, const Inst *type)
 
 static void reflect_local_size(Interface *interface)
 {
-    const Inst *literals =
-        function_find_mode(interface->entry->function, SpvExecutionModeLocalSize);
-    const Inst *ids = function_find_mode(interface->entry->function, SpvExecutionModeLocalSizeId);
     Inst *constant = find_workgroup_size_constant(interface->module);
     for (uint32_t axis = 0; axis < 3; axis++) {
-        Inst *size = constant ? const_element(interface->module, constant, axis) : NULL;
-        if (!size && ids)
-            size = inst_arg(ids, axis + 1);
-        if (!size && !literals)
+        Inst *size = workgroup_extent(interface->entry, constant, axis);
+        if (!size)
             cannot_bind(interface, &interface->entry->function->def, "has no workgroup size");
-        interface->local_size[axis] =
-            size ? evaluate_size(interface, size) : inst_literal(literals, axis + 1);
+        interface->local_size[axis] = evaluate_size(interface, size);
     }
 }
 

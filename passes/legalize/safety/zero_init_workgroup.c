@@ -78,27 +78,20 @@ static Inst *multiply(Clearer *c, Inst *x, Inst *y)
 
 /* --- The size of the workgroup --- */
 
-static Inst *workgroup_extent(Clearer *c, const EntryPoint *entry, Inst *constant, uint32_t axis)
+static Inst *build_extent(Clearer *c, const EntryPoint *entry, Inst *constant, uint32_t axis)
 {
-    if (constant) {
-        Inst *part = const_element(c->module, constant, axis);
-        return part ? part : build_extract(&c->b, constant, axis);
-    }
-    Inst *mode = function_find_mode(entry->function, SpvExecutionModeLocalSizeId);
-    if (mode)
-        return inst_arg(mode, 1 + axis);
-    mode = function_find_mode(entry->function, SpvExecutionModeLocalSize);
-    if (!mode)
+    Inst *extent = workgroup_extent(entry, constant, axis);
+    if (!extent && !constant)
         context_fail(c->module->context, FAILURE_REFUSED,
                      "entry point '%s' declares no workgroup size", entry->name);
-    return const_u32(c->module, inst_literal(mode, 1 + axis));
+    return extent ? extent : build_extract(&c->b, constant, axis);
 }
 
 static Inst *count_invocations(Clearer *c, const EntryPoint *entry, Inst *constant)
 {
     Inst *count = const_u32(c->module, 1);
     for (uint32_t axis = 0; axis < 3; axis++)
-        count = multiply(c, count, as_u32(c, workgroup_extent(c, entry, constant, axis)));
+        count = multiply(c, count, as_u32(c, build_extent(c, entry, constant, axis)));
     return count;
 }
 

@@ -11,7 +11,7 @@
 #include "ir/annotation.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
-#include "ir/memory_access.h"
+#include "ir/decorations.h"
 #include "ir/type.h"
 #include "ir/walk.h"
 #include "passes/legalize/variables/variables_passes.h"
@@ -72,7 +72,8 @@ static Inst *only_write(Promoter *p, Inst *variable)
             return NULL;
         store = use->user;
     }
-    return store && is_constant(inst_arg(store, 1)) && !access_is_volatile(store) ? store : NULL;
+    return store && is_constant(inst_arg(store, 1)) && edit_is_allowed(store, EDIT_DELETE) ? store
+                                                                                           : NULL;
 }
 
 static void number_instructions(Promoter *p, Function *function)
