@@ -16,8 +16,8 @@ static bool input_is_always_readable(const Survey *survey, const Inst *variable)
         return builtin_is_always_readable(builtin);
     /* An array of a patch's vertices is declared for the largest patch, not for the real one. */
     return !type_is_array(type_pointee(variable->type)) ||
-           !(may_run_as(survey, SpvExecutionModelTessellationControl) ||
-             may_run_as(survey, SpvExecutionModelTessellationEvaluation));
+           !(word_list_has(&survey->stages, SpvExecutionModelTessellationControl) ||
+             word_list_has(&survey->stages, SpvExecutionModelTessellationEvaluation));
 }
 
 /* A whole variable, or a part of one that constants select, in memory that is always there. Any

@@ -6,18 +6,9 @@
 
 #define MAX_STAGES 64 /* more than exist */
 
-bool may_run_as(const Survey *survey, SpvExecutionModel model)
-{
-    for (uint32_t i = 0; i < survey->stages.count; i++) {
-        if (survey->stages.items[i] == model)
-            return true;
-    }
-    return false;
-}
-
 static void add_stage(Survey *survey, SpvExecutionModel model)
 {
-    if (survey->stages.count < MAX_STAGES && !may_run_as(survey, model))
+    if (survey->stages.count < MAX_STAGES && !word_list_has(&survey->stages, model))
         VEC_PUSH(survey->module->arena, survey->stages, model);
 }
 

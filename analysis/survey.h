@@ -15,4 +15,3 @@ typedef struct Survey {
 } Survey;
 
 Survey survey_module(Module *module);
-bool may_run_as(const Survey *survey, SpvExecutionModel model);

@@ -106,3 +106,12 @@ void *vec_grow(Arena *arena, const void *items, uint32_t *capacity, size_t item_
 
 typedef VEC(uint32_t) WordList;
 typedef VEC(const char *) TextList;
+
+static inline bool word_list_has(const WordList *list, uint32_t word)
+{
+    for (uint32_t i = 0; i < list->count; i++) {
+        if (list->items[i] == word)
+            return true;
+    }
+    return false;
+}

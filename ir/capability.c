@@ -2,19 +2,10 @@
 
 #include "ir/grammar.h"
 
-static bool is_listed(const WordList *list, uint32_t capability)
-{
-    for (uint32_t i = 0; i < list->count; i++) {
-        if (list->items[i] == capability)
-            return true;
-    }
-    return false;
-}
-
 /* NOLINTNEXTLINE(misc-no-recursion): the grammar sets the depth, a few levels. */
 static void enable(Module *module, uint32_t capability)
 {
-    if (is_listed(&module->enabled_capabilities, capability))
+    if (word_list_has(&module->enabled_capabilities, capability))
         return;
     VEC_PUSH(module->arena, module->enabled_capabilities, capability);
     uint8_t kind = grammar_operands(grammar_opcode(SpvOpCapability))->kind;
@@ -27,12 +18,12 @@ static void enable(Module *module, uint32_t capability)
 
 bool module_has_capability(const Module *module, SpvCapability capability)
 {
-    return is_listed(&module->enabled_capabilities, capability);
+    return word_list_has(&module->enabled_capabilities, capability);
 }
 
 void module_add_capability(Module *module, SpvCapability capability)
 {
-    if (is_listed(&module->capabilities, capability))
+    if (word_list_has(&module->capabilities, capability))
         return;
     VEC_PUSH(module->arena, module->capabilities, capability);
     enable(module, capability);
