@@ -116,9 +116,10 @@ typedef struct {
     size_t memory_size;
     uint32_t groups[3], local_size[3];
     uint64_t workgroup_bytes;
-    uint32_t nesting;     /* of constructs, with calls inlined */
-    uint32_t target_size; /* width and height of the attachments */
-    bool single_pixel;    /* shade one fragment only */
+    uint32_t nesting;       /* of constructs, with calls inlined */
+    uint32_t target_size;   /* width and height of the attachments */
+    bool single_pixel;      /* shade one fragment only */
+    bool is_for_statistics; /* it is compiled, and gets no memory or images to run on */
     VkFormat attributes[LOCATION_COUNT];
 } Job;
 

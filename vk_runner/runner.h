@@ -108,11 +108,32 @@ typedef struct {
 } Timing;
 
 typedef struct {
-    VerdictKind outcome; /* from runner_exec, OUTCOME_SAME means that the module ran */
+    VerdictKind outcome; /* runner_exec and runner_stats call success OUTCOME_SAME */
     Reason reason;
     char detail[1024];
     Timing timings[2]; /* original and rewritten, summed over entry points */
 } Verdict;
+
+enum {
+    MAX_STATISTICS = 64
+};
+
+/* The driver chooses which statistics there are, and their names. */
+typedef struct {
+    char name[256];
+    char value[32]; /* as JSON spells it, since a double cannot hold every 64-bit integer */
+} Statistic;
+
+/* What the driver made of one entry point. */
+typedef struct {
+    double compile_seconds; /* of CPU */
+    uint32_t count;
+    Statistic statistics[MAX_STATISTICS];
+} MachineCode;
+
+/* `rewritten` is NULL if the pipeline has no pass. The arguments last only for the call. */
+typedef void MachineCodeSink(void *data, const char *entry_name, const char *model,
+                             const MachineCode *original, const MachineCode *rewritten);
 
 Runner *runner_create(const RunnerConfig *config);
 void runner_destroy(Runner *runner);
@@ -131,6 +152,11 @@ Verdict runner_diff(Runner *runner, Spirv original, Spirv rewritten, const RunOp
  * after which it shows. */
 Verdict runner_check(Runner *runner, Spirv module, const spvkiln_pipeline *pipeline,
                      const RunOptions *options);
+
+/* Has the driver compile each entry point before and after a pipeline, and runs nothing. `sink`
+ * gets those that compiled. */
+Verdict runner_stats(Runner *runner, Spirv module, const spvkiln_pipeline *pipeline,
+                     const RunOptions *options, MachineCodeSink *sink, void *data);
 
 /* Runs each entry point once. When it ran, *outputs is set and belongs to the caller. */
 Verdict runner_exec(Runner *runner, Spirv module, const RunOptions *options, Outputs **outputs);

@@ -1,5 +1,5 @@
-/* An option's value follows "=" or is the next argument. What `check` does not know as its own
- * option goes to the pipeline. */
+/* An option's value follows "=" or is the next argument. What `check` or `stats` does not know as
+ * its own option goes to the pipeline. */
 #include "vk_runner/cli/arguments.h"
 
 #include <errno.h>
@@ -21,6 +21,9 @@ static const char usage[] =
     "       spvkiln-run check [options] [flags] IN...  apply spvkiln's flags to each file or "
     "folder,\n"
     "                                                  and compare the results with the originals\n"
+    "       spvkiln-run stats [options] [flags] IN...  print what the driver compiles each module "
+    "to,\n"
+    "                                                  before and after the flags\n"
     "       spvkiln-run --list-devices | --help | --version\n"
     "\n"
     "Exits with 0 (same), 1 (different), 2 (error) or 77 (cannot be judged here).\n"
@@ -90,7 +93,13 @@ static bool set_timeout(Arguments *a, const char *value)
     return !*end && a->options.timeout > 0 && isfinite(a->options.timeout);
 }
 
-#define ALL_COMMANDS (1U << COMMAND_EXEC | 1U << COMMAND_DIFF | 1U << COMMAND_CHECK)
+#define RUNNING_COMMANDS (1U << COMMAND_EXEC | 1U << COMMAND_DIFF | 1U << COMMAND_CHECK)
+#define ALL_COMMANDS (RUNNING_COMMANDS | 1U << COMMAND_STATS)
+
+static bool applies_passes(const Arguments *a)
+{
+    return a->command == COMMAND_CHECK || a->command == COMMAND_STATS;
+}
 
 /* Without `parse`, an option sets the text or the boolean at `field`. */
 static const struct Option {
@@ -103,27 +112,29 @@ static const struct Option {
      offsetof(Arguments, config.device), ALL_COMMANDS},
     {"--entry", "NAME", "only this entry point", NULL, offsetof(Arguments, options.entry),
      ALL_COMMANDS},
-    {"--seed", "N", "other inputs (default 0)", set_seed, 0, ALL_COMMANDS},
+    {"--seed", "N", "other inputs (default 0)", set_seed, 0, RUNNING_COMMANDS},
     {"--buffer", "SET:BINDING=FILE", "your own bytes for a buffer or an image", set_buffer, 0,
-     ALL_COMMANDS},
+     RUNNING_COMMANDS},
     {"--spec", "ID=VALUE", "the value of a specialization constant", set_spec, 0, ALL_COMMANDS},
-    {"--groups", "X[,Y[,Z]]", "how many workgroups run", set_groups, 0, ALL_COMMANDS},
+    {"--groups", "X[,Y[,Z]]", "how many workgroups run", set_groups, 0, RUNNING_COMMANDS},
     {"--size", "2..1024", "the side of a fragment shader's target (default 8)", set_size, 0,
-     ALL_COMMANDS},
+     RUNNING_COMMANDS},
     {"--timeout", "SECONDS", "when a compilation or a run counts as a hang", set_timeout, 0,
      ALL_COMMANDS},
     {"--dump", "DIR", "save the outputs, and color targets as PNG", NULL,
-     offsetof(Arguments, options.dump_dir), ALL_COMMANDS},
+     offsetof(Arguments, options.dump_dir), RUNNING_COMMANDS},
     {"--time", NULL, "print pipeline creation and device times", NULL,
-     offsetof(Arguments, options.time), ALL_COMMANDS},
+     offsetof(Arguments, options.time), RUNNING_COMMANDS},
     {"--validation-layer", NULL, "make any message from Khronos' layer an error", NULL,
      offsetof(Arguments, config.validation_layer), ALL_COMMANDS},
     {"--poison", NULL, "exec: uninitialized memory starts as 0x4B1D5EED", NULL,
      offsetof(Arguments, options.poison), 1U << COMMAND_EXEC},
-    {"--json", "FILE", "diff, check: write every verdict as JSON", NULL,
-     offsetof(Arguments, json_path), 1U << COMMAND_DIFF | 1U << COMMAND_CHECK},
+    {"--json", "FILE", "diff, check, stats: write every verdict as JSON", NULL,
+     offsetof(Arguments, json_path), ALL_COMMANDS & ~(1U << COMMAND_EXEC)},
     {"--verbose", NULL, "check: print every module's verdict", NULL, offsetof(Arguments, verbose),
      1U << COMMAND_CHECK},
+    {"--amd", "CHIP", "stats: Mesa's compiler for an AMD chip, such as navi21; needs no GPU", NULL,
+     offsetof(Arguments, amd_chip), 1U << COMMAND_STATS},
 };
 
 void print_help(void)
@@ -174,7 +185,7 @@ static void apply_flag(Arguments *a, char ***at)
             return;
         }
     }
-    if (a->command != COMMAND_CHECK && !flag_is(flag, "--target-env"))
+    if (!applies_passes(a) && !flag_is(flag, "--target-env"))
         die("unknown option %s; see --help", flag);
     if (flag_awaits_argument(flag))
         flag = context_format(a->context, "%s=%s", flag, take_value(at));
@@ -184,11 +195,11 @@ static void apply_flag(Arguments *a, char ***at)
 
 static Command parse_command(const char *name)
 {
-    static const char *const names[] = {"exec", "diff", "check", "--list-devices"};
+    static const char *const names[] = {"exec", "diff", "check", "stats", "--list-devices"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (strcmp(name, names[i]) == 0)
             return (Command)i;
-    die("'%s' is not exec, diff or check; see --help", name);
+    die("'%s' is not exec, diff, check or stats; see --help", name);
 }
 
 static void check_json_path(const Arguments *a)
@@ -210,7 +221,7 @@ void parse_arguments(Arguments *a, int argc, char **argv)
     if (a->help || a->version)
         return;
     if (argc < 2)
-        die("no command: exec, diff or check; see --help");
+        die("no command: exec, diff, check or stats; see --help");
     a->command = parse_command(argv[1]);
     bool takes_flags = true;
     for (char **at = argv + 2; *at; at++) {
@@ -225,8 +236,8 @@ void parse_arguments(Arguments *a, int argc, char **argv)
     a->options.buffer_count = a->buffers.count;
     a->options.specs = a->specs.items;
     a->options.spec_count = a->specs.count;
-    /* In a check, they may be meant for another file, or for what a pass adds. */
-    a->options.names_must_exist = a->command != COMMAND_CHECK;
+    /* With passes, they may be meant for another file, or for what a pass adds. */
+    a->options.names_must_exist = !applies_passes(a);
 
     const Plan *plan = &a->pipeline->plan;
     if (plan->print_ir || plan->print_all || plan->time_report)
@@ -239,6 +250,8 @@ void parse_arguments(Arguments *a, int argc, char **argv)
         die("exec takes one module");
     if (a->command == COMMAND_DIFF && a->inputs.count != 2)
         die("diff takes two modules");
-    if (a->command == COMMAND_CHECK && a->inputs.count == 0)
-        die("check takes at least one file or folder");
+    if (applies_passes(a) && a->inputs.count == 0)
+        die("%s takes at least one file or folder", argv[1]);
+    if (a->amd_chip && a->config.device)
+        die("--amd and --device each choose the device; give one");
 }

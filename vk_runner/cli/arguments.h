@@ -8,6 +8,7 @@ typedef enum {
     COMMAND_EXEC,
     COMMAND_DIFF,
     COMMAND_CHECK,
+    COMMAND_STATS,
     COMMAND_LIST_DEVICES
 } Command;
 
@@ -16,8 +17,8 @@ typedef struct {
     Command command;
     RunnerConfig config;
     RunOptions options;
-    spvkiln_pipeline *pipeline; /* the flags that `check` applies */
-    const char *json_path;
+    spvkiln_pipeline *pipeline; /* the flags that `check` and `stats` apply */
+    const char *json_path, *amd_chip;
     bool verbose, help, version;
     TextList inputs;
     VEC(BufferData) buffers;

@@ -91,8 +91,11 @@ static void announce(const Tool *tool, const Entry *entry)
     const Arguments *a = &tool->arguments;
     bool is_notable = verdict->outcome == OUTCOME_DIFFERENT || verdict->outcome == OUTCOME_ERROR;
     bool is_plain_run = a->command == COMMAND_EXEC && verdict->outcome == OUTCOME_SAME;
-    if (!is_plain_run && (is_notable || !tool->is_batch || a->verbose || a->options.time))
-        print_verdict(verdict->outcome == OUTCOME_ERROR ? stderr : tool->verdicts, entry);
+    bool is_stats = a->command == COMMAND_STATS;
+    if (!is_plain_run &&
+        (is_notable || is_stats || !tool->is_batch || a->verbose || a->options.time))
+        print_verdict(verdict->outcome == OUTCOME_ERROR ? stderr : tool->verdicts, entry, is_stats);
+    print_machine_code(tool->verdicts, &entry->compiled);
     print_timings(tool->verdicts, verdict, a->command != COMMAND_EXEC);
     flush_output();
 }
@@ -176,7 +179,37 @@ static void require_separate_dumps(Tool *tool)
                 sorted[i]->path, tool->arguments.options.dump_dir, sorted[i]->relative);
 }
 
-static void run_check(Tool *tool)
+typedef struct {
+    Context *context;
+    CompiledList *list;
+} Keeper;
+
+static const MachineCode *copy_code(Arena *arena, const MachineCode *code)
+{
+    return code ? memcpy(NEW(arena, MachineCode), code, sizeof *code) : NULL;
+}
+
+static void keep_code(void *data, const char *entry_name, const char *model,
+                      const MachineCode *original, const MachineCode *rewritten)
+{
+    const Keeper *keeper = data;
+    Arena *arena = &keeper->context->arena;
+    Compiled compiled = {context_format(keeper->context, "%s", entry_name), model,
+                         copy_code(arena, original), copy_code(arena, rewritten)};
+    VEC_PUSH(arena, *keeper->list, compiled);
+}
+
+static Verdict check_or_compile(Tool *tool, Entry *entry, Spirv module, const RunOptions *options)
+{
+    const spvkiln_pipeline *pipeline = tool->arguments.pipeline;
+    if (tool->arguments.command == COMMAND_CHECK)
+        return runner_check(tool->runner, module, pipeline, options);
+    return runner_stats(tool->runner, module, pipeline, options, keep_code,
+                        &(Keeper){&tool->context, &entry->compiled});
+}
+
+/* `check` and `stats`. */
+static void run_each_input(Tool *tool)
 {
     list_inputs(tool);
     if (tool->arguments.options.dump_dir)
@@ -193,8 +226,7 @@ static void run_check(Tool *tool)
                 context_format(&tool->context, "%s/%s", options.dump_dir, entry->relative);
         Words words = {0};
         if (load_module(tool, entry, &words))
-            entry->verdict =
-                runner_check(tool->runner, view(words), tool->arguments.pipeline, &options);
+            entry->verdict = check_or_compile(tool, entry, view(words), &options);
         free(words.items);
         if (shows_progress)
             fputs("\r\033[K", stderr);
@@ -203,7 +235,7 @@ static void run_check(Tool *tool)
             exit(EXIT_ERROR);
     }
     if (tool->is_batch)
-        print_summary(tool->verdicts, &tool->entries);
+        print_summary(tool->verdicts, &tool->entries, tool->arguments.command == COMMAND_STATS);
 }
 
 /* Over many modules, one that cannot be judged does not spoil the rest. */
@@ -219,30 +251,56 @@ static int exit_status(const EntryList *entries)
     return seen & 1U << OUTCOME_SAME ? EXIT_SAME : EXIT_NOT_JUDGED;
 }
 
+/* A compilation that is found in a cache takes no time, and may have no statistics. */
+static void disable_driver_caches(Context *context)
+{
+    setenv("MESA_SHADER_CACHE_DISABLE", "true", 0);
+    setenv("__GL_SHADER_DISK_CACHE", "0", 0);
+    const char *given = getenv("RADV_DEBUG");
+    setenv("RADV_DEBUG", context_format(context, "nocache,%s", given ? given : ""), 1);
+}
+
+/* Told a chip's name, Mesa's AMD driver offers a device that compiles for it and runs nothing. The
+ * loader must look for that driver even where the environment confines it to another. */
+static void select_amd_compiler(Arguments *arguments)
+{
+    unsetenv("VK_DRIVER_FILES");
+    unsetenv("VK_ICD_FILENAMES");
+    setenv("VK_LOADER_DRIVERS_SELECT", "*radeon*", 1);
+    setenv("NODEVICE_SELECT", "1", 1);
+    setenv("RADV_FORCE_FAMILY", arguments->amd_chip, 1);
+    arguments->config.device = arguments->amd_chip;
+}
+
 static void run_on_device(Tool *tool)
 {
     Arguments *arguments = &tool->arguments;
     tool->verdicts =
         arguments->json_path && is_same_place(arguments->json_path, "-") ? stderr : stdout;
-    if (arguments->options.time) {
-        setenv("MESA_SHADER_CACHE_DISABLE", "true", 0);
-        setenv("__GL_SHADER_DISK_CACHE", "0", 0);
-    }
+    bool is_stats = arguments->command == COMMAND_STATS;
+    if (arguments->options.time || is_stats)
+        disable_driver_caches(&tool->context);
+    if (arguments->amd_chip)
+        select_amd_compiler(arguments);
     tool->runner = runner_create(&arguments->config);
     if (arguments->command == COMMAND_LIST_DEVICES) {
         Entry *entry = add_entry(tool, "spvkiln-run", "");
         entry->verdict = runner_list_devices(tool->runner, stdout);
         if (entry->verdict.outcome != OUTCOME_SAME)
-            print_verdict(stderr, entry);
+            print_verdict(stderr, entry, false);
         return;
     }
     const char *device = runner_device_name(tool->runner);
     if (device)
         fprintf(stderr, "device: %s\n", device);
-    static void (*const commands[])(Tool *) = {run_exec, run_diff, run_check};
+    else if (arguments->amd_chip)
+        fputs("--amd needs Mesa's AMD driver (Debian: mesa-vulkan-drivers), and a chip that it "
+              "knows, such as navi21\n",
+              stderr);
+    static void (*const commands[])(Tool *) = {run_exec, run_diff, run_each_input, run_each_input};
     commands[arguments->command](tool);
     if (arguments->json_path && !write_json(arguments->json_path, runner_device_name(tool->runner),
-                                            &tool->entries, arguments->options.time))
+                                            &tool->entries, arguments->options.time, is_stats))
         die("%s: %s", arguments->json_path, strerror(errno));
 }
 

@@ -10,11 +10,16 @@ static const VerdictKind outcomes[] = {OUTCOME_SAME, OUTCOME_DIFFERENT, OUTCOME_
                                        OUTCOME_ERROR};
 static const char *const sides[] = {"original", "rewritten"};
 
-void print_verdict(FILE *out, const Entry *entry)
+static const char *label_of(VerdictKind outcome, bool is_stats)
+{
+    return is_stats && outcome == OUTCOME_SAME ? "compiled" : outcome_name(outcome);
+}
+
+void print_verdict(FILE *out, const Entry *entry, bool is_stats)
 {
     const Verdict *verdict = &entry->verdict;
     write_on_one_line(out, entry->path);
-    fprintf(out, ": %s", outcome_name(verdict->outcome));
+    fprintf(out, ": %s", label_of(verdict->outcome, is_stats));
     if (verdict->reason != REASON_NONE && verdict->reason != REASON_BAD_INPUT)
         fprintf(out, " (%s)", reason_name(verdict->reason));
     fputs(verdict->detail[0] ? ": " : "", out);
@@ -42,12 +47,12 @@ static uint32_t count(const EntryList *entries, VerdictKind outcome, Reason reas
     return found;
 }
 
-void print_summary(FILE *out, const EntryList *entries)
+void print_summary(FILE *out, const EntryList *entries, bool is_stats)
 {
     fprintf(out, "%6u modules\n", entries->count);
     for (size_t i = 0; i < COUNT_OF(outcomes); i++) {
         fprintf(out, "%6u %s\n", count(entries, outcomes[i], REASON_COUNT),
-                outcome_name(outcomes[i]));
+                label_of(outcomes[i], is_stats));
         for (Reason reason = REASON_NONE + 1; reason < REASON_COUNT; reason++)
             if (count(entries, outcomes[i], reason))
                 fprintf(out, "  %8u %s\n", count(entries, outcomes[i], reason),
@@ -55,22 +60,27 @@ void print_summary(FILE *out, const EntryList *entries)
     }
 }
 
-static void write_entry(FILE *out, const Entry *entry, bool with_timings)
+static void write_entry(FILE *out, const Entry *entry, bool with_timings, bool is_stats)
 {
     const Verdict *verdict = &entry->verdict;
     fputs("    {\"file\": ", out);
     json_write_string(out, entry->path);
     fprintf(out, ", \"verdict\": \"%s\", \"reason\": \"%s\", \"detail\": ",
-            outcome_name(verdict->outcome), reason_name(verdict->reason));
+            label_of(verdict->outcome, is_stats), reason_name(verdict->reason));
     json_write_string(out, verdict->detail);
     for (int side = 0; side < 2 && with_timings; side++)
         fprintf(out, ", \"%s\": {\"pipeline_ms\": %.6f, \"device_ms\": %.6f}", sides[side],
                 1e3 * verdict->timings[side].pipeline_seconds,
                 1e3 * verdict->timings[side].device_seconds);
+    if (is_stats) {
+        fputs(", \"entry_points\": ", out);
+        write_machine_code(out, &entry->compiled);
+    }
     fputc('}', out);
 }
 
-bool write_json(const char *path, const char *device, const EntryList *entries, bool with_timings)
+bool write_json(const char *path, const char *device, const EntryList *entries, bool with_timings,
+                bool is_stats)
 {
     char *text = NULL;
     size_t size = 0;
@@ -84,12 +94,12 @@ bool write_json(const char *path, const char *device, const EntryList *entries, 
         fputs("null", out);
     fputs(",\n  \"summary\": {", out);
     for (size_t i = 0; i < COUNT_OF(outcomes); i++)
-        fprintf(out, "%s\"%s\": %u", i ? ", " : "", outcome_name(outcomes[i]),
+        fprintf(out, "%s\"%s\": %u", i ? ", " : "", label_of(outcomes[i], is_stats),
                 count(entries, outcomes[i], REASON_COUNT));
     fputs("},\n  \"modules\": [", out);
     for (uint32_t i = 0; i < entries->count; i++) {
         fputs(i ? ",\n" : "\n", out);
-        write_entry(out, &entries->items[i], with_timings);
+        write_entry(out, &entries->items[i], with_timings, is_stats);
     }
     fputs("\n  ]\n}\n", out);
     bool is_written = finish_text(out, &text) && replace_file(path, text, size);

@@ -8,10 +8,11 @@
 #include "vk_runner/job.h"
 
 typedef enum {
-    REQUEST_LIST, /* the reply's text lists the devices */
-    REQUEST_OPEN, /* the reply's text names the chosen device */
-    REQUEST_LOAD, /* the job's parts follow */
-    REQUEST_RUN,  /* the job's memory follows, and follows a good reply */
+    REQUEST_LIST,       /* the reply's text lists the devices */
+    REQUEST_OPEN,       /* the reply's text names the chosen device */
+    REQUEST_LOAD,       /* the job's parts follow */
+    REQUEST_STATISTICS, /* the loaded job's MachineCode follows a good reply */
+    REQUEST_RUN,        /* the job's memory follows, and follows a good reply */
 } RequestKind;
 
 typedef struct {

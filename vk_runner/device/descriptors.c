@@ -21,7 +21,7 @@ static void create_pool(const Device *device, Program *program)
     VK(vkCreateDescriptorPool, device->handle, &info, NULL, &program->pool);
 }
 
-static void create_set(const Device *device, Program *program, uint32_t set)
+static void create_set_layout(const Device *device, Program *program, uint32_t set)
 {
     VkDescriptorSetLayoutBinding *bindings =
         arena_alloc(device->arena, program->resource_count * sizeof *bindings);
@@ -44,6 +44,10 @@ static void create_set(const Device *device, Program *program, uint32_t set)
         .pBindings = bindings,
     };
     VK(vkCreateDescriptorSetLayout, device->handle, &layout, NULL, &program->set_layouts[set]);
+}
+
+static void allocate_set(const Device *device, Program *program, uint32_t set)
+{
     VkDescriptorSetAllocateInfo info = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
         .descriptorPool = program->pool,
@@ -75,7 +79,7 @@ static void write_descriptor(const Device *device, const Program *program, uint3
     vkUpdateDescriptorSets(device->handle, 1, &write, 0, NULL);
 }
 
-void descriptors_create(const Device *device, Program *program)
+void descriptors_create_layout(const Device *device, Program *program)
 {
     VkPushConstantRange push_constants = {.stageFlags = VK_SHADER_STAGE_ALL};
     for (uint32_t i = 0; i < program->resource_count; i++) {
@@ -85,12 +89,8 @@ void descriptors_create(const Device *device, Program *program)
         if (resource->role == ROLE_DESCRIPTOR && resource->set >= program->set_count)
             program->set_count = resource->set + 1;
     }
-    create_pool(device, program);
     for (uint32_t set = 0; set < program->set_count; set++)
-        create_set(device, program, set);
-    for (uint32_t i = 0; i < program->resource_count; i++)
-        if (program->resources[i].role == ROLE_DESCRIPTOR)
-            write_descriptor(device, program, i, (Launch){0});
+        create_set_layout(device, program, set);
 
     VkPipelineLayoutCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
@@ -100,6 +100,16 @@ void descriptors_create(const Device *device, Program *program)
         .pPushConstantRanges = &push_constants,
     };
     VK(vkCreatePipelineLayout, device->handle, &info, NULL, &program->layout);
+}
+
+void descriptors_create_sets(const Device *device, Program *program)
+{
+    create_pool(device, program);
+    for (uint32_t set = 0; set < program->set_count; set++)
+        allocate_set(device, program, set);
+    for (uint32_t i = 0; i < program->resource_count; i++)
+        if (program->resources[i].role == ROLE_DESCRIPTOR)
+            write_descriptor(device, program, i, (Launch){0});
 }
 
 void descriptors_set_ranges(const Device *device, const Program *program, Launch launch)

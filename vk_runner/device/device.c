@@ -1,8 +1,8 @@
 /* The logical device and the job's memory.
  *
- * Every Vulkan 1.3 feature that a shader may need is on, and robust access. Extensions can
- * exclude one another, so a device enables only those that one job's capabilities call for, and
- * serves later jobs until one needs more. */
+ * Every Vulkan 1.3 feature that a shader may need is on, and robust access for a job that runs.
+ * Extensions can exclude one another, so a device enables only those that one job's capabilities
+ * call for, and serves later jobs until one needs more. */
 
 #include "vk_runner/device/device.h"
 #include "vk_runner/device/requirements.h"
@@ -12,12 +12,18 @@ enum {
     MIN_CAPACITY = 1 << 20
 };
 
+static void *find_link(VkBaseOutStructure *chain, VkStructureType type)
+{
+    while (chain && chain->sType != type)
+        chain = chain->pNext;
+    return chain;
+}
+
 static VkBaseOutStructure *prepend(VkBaseOutStructure *chain, Arena *arena, VkStructureType type,
                                    size_t size)
 {
-    for (const VkBaseOutStructure *link = chain; link; link = link->pNext)
-        if (link->sType == type)
-            return chain;
+    if (find_link(chain, type))
+        return chain;
     VkBaseOutStructure *head = arena_alloc(arena, size);
     *head = (VkBaseOutStructure){.sType = type, .pNext = chain};
     return head;
@@ -43,13 +49,21 @@ static VkBaseOutStructure *feature_chain(Arena *arena, const ExtensionSet *exten
 /* Some devices forbid these beside robust buffer access, and no job needs them. */
 static void disable_update_after_bind(VkBaseOutStructure *chain)
 {
-    while (chain->sType != VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES)
-        chain = chain->pNext;
-    VkPhysicalDeviceVulkan12Features *features = (VkPhysicalDeviceVulkan12Features *)chain;
+    VkPhysicalDeviceVulkan12Features *features =
+        find_link(chain, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES);
     features->descriptorBindingUniformBufferUpdateAfterBind = VK_FALSE;
     features->descriptorBindingStorageBufferUpdateAfterBind = VK_FALSE;
     features->descriptorBindingUniformTexelBufferUpdateAfterBind = VK_FALSE;
     features->descriptorBindingStorageTexelBufferUpdateAfterBind = VK_FALSE;
+}
+
+/* Bounds checks would be counted as the shader's code, and most applications leave them off. */
+static void disable_robust_access(VkPhysicalDeviceFeatures2 *features)
+{
+    VkPhysicalDeviceVulkan13Features *newest =
+        find_link(features->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES);
+    newest->robustImageAccess = VK_FALSE;
+    features->features.robustBufferAccess = VK_FALSE;
 }
 
 static void create_handle(Device *device)
@@ -58,6 +72,8 @@ static void create_handle(Device *device)
                                           .pNext = feature_chain(device->arena, &device->enabled)};
     vkGetPhysicalDeviceFeatures2(device->physical, &features);
     disable_update_after_bind(features.pNext);
+    if (device->is_for_statistics)
+        disable_robust_access(&features);
     const char *names[MAX_DEVICE_EXTENSIONS];
     for (uint32_t i = 0; i < device->enabled.count; i++)
         names[i] = vulkan_extensions[device->enabled.items[i]].name;
@@ -153,10 +169,12 @@ static void destroy_memory(Device *device)
 
 static void destroy_handle(Device *device)
 {
-    destroy_memory(device);
-    samples_destroy(device);
-    vkDestroyQueryPool(device->handle, device->timestamps, NULL);
-    vkDestroyCommandPool(device->handle, device->command_pool, NULL);
+    if (!device->is_for_statistics) {
+        destroy_memory(device);
+        samples_destroy(device);
+        vkDestroyQueryPool(device->handle, device->timestamps, NULL);
+        vkDestroyCommandPool(device->handle, device->command_pool, NULL);
+    }
     vkDestroyDevice(device->handle, NULL);
     device->handle = VK_NULL_HANDLE;
 }
@@ -170,19 +188,24 @@ static bool includes(const ExtensionSet *set, const ExtensionSet *subset)
     return found == subset->count;
 }
 
-void device_prepare(Device *device, const ExtensionSet *needed, size_t memory_size)
+void device_prepare(Device *device, const ExtensionSet *needed, const Job *job)
 {
-    if (device->handle && !includes(&device->enabled, needed))
+    if (device->handle && (!includes(&device->enabled, needed) ||
+                           device->is_for_statistics != job->is_for_statistics))
         destroy_handle(device);
     if (!device->handle) {
         device->enabled = *needed;
+        device->is_for_statistics = job->is_for_statistics;
         create_handle(device);
-        create_command_objects(device);
+        if (!job->is_for_statistics)
+            create_command_objects(device);
     }
-    if (device->capacity && device->capacity < memory_size)
+    if (job->is_for_statistics)
+        return;
+    if (device->capacity && device->capacity < job->memory_size)
         destroy_memory(device);
     if (!device->capacity)
-        create_memory(device, MAX(memory_size, MIN_CAPACITY));
+        create_memory(device, MAX(job->memory_size, MIN_CAPACITY));
 }
 
 VkShaderModule device_shader(const Device *device, Span code)

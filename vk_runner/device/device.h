@@ -37,6 +37,7 @@ typedef struct {
     /* These are rebuilt when a job needs an extension that is not enabled. */
     VkDevice handle;
     ExtensionSet enabled;
+    bool is_for_statistics; /* it has no robust access, and none of the objects below */
     VkQueue queue;
     VkCommandPool command_pool;
     VkCommandBuffer commands;
@@ -82,6 +83,7 @@ typedef struct {
     VkRenderPass render_pass;
     VkFramebuffer framebuffer;
     VkPipeline pipeline;
+    double compile_seconds; /* of CPU, on all of the driver's threads */
 } Program;
 
 /* serve.c */
@@ -100,7 +102,7 @@ bool device_has_extension(const Device *device, const char *name);
 bool device_supports(const Device *device, const Job *job, ExtensionSet *needed, char *text);
 
 /* device.c */
-void device_prepare(Device *device, const ExtensionSet *needed, size_t memory_size);
+void device_prepare(Device *device, const ExtensionSet *needed, const Job *job);
 VkDeviceMemory device_allocate(const Device *device, VkMemoryRequirements requirements,
                                VkMemoryPropertyFlags required, const void *next);
 VkShaderModule device_shader(const Device *device, Span code);
@@ -112,13 +114,17 @@ void resources_create(const Device *device, Program *program);
 void resources_destroy(const Device *device, Program *program);
 
 /* descriptors.c */
-void descriptors_create(const Device *device, Program *program);
+void descriptors_create_layout(const Device *device, Program *program);
+void descriptors_create_sets(const Device *device, Program *program);
 void descriptors_set_ranges(const Device *device, const Program *program, Launch launch);
 void descriptors_destroy(const Device *device, Program *program);
 
 /* pipeline.c: returns the seconds that the driver took. */
 double pipeline_create(const Device *device, Program *program);
 void pipeline_destroy(const Device *device, Program *program);
+
+/* statistics.c */
+void statistics_read(const Device *device, const Program *program, MachineCode *code);
 
 /* samples.c */
 void samples_prepare(Device *device, Program *program);

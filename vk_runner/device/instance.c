@@ -121,18 +121,25 @@ static void choose_queue_family(Device *device)
     device_fail(REPLY_NO_DEVICE, "%s has no graphics queue", device->properties.deviceName);
 }
 
+/* Of two of a kind, such as the system's lavapipe and a newer one, the later Vulkan wins, so that
+ * the order in which the loader finds them does not decide. */
+static uint64_t rank_of(const VkPhysicalDeviceProperties *p)
+{
+    return (uint64_t)device_types[p->deviceType].preference << 32 | p->apiVersion;
+}
+
 void instance_select_device(Device *device, const char *wanted)
 {
     VkPhysicalDevice devices[MAX_DEVICES];
     uint32_t count = enumerate_devices(device, devices);
-    int best = 0;
+    uint64_t best = 0;
     for (uint32_t i = 0; i < count; i++) {
         VkPhysicalDeviceProperties p;
         vkGetPhysicalDeviceProperties(devices[i], &p);
-        if (p.apiVersion < VK_API_VERSION_1_3 || device_types[p.deviceType].preference <= best ||
+        if (p.apiVersion < VK_API_VERSION_1_3 || rank_of(&p) <= best ||
             (wanted && !is_wanted(wanted, i, p.deviceName)))
             continue;
-        best = device_types[p.deviceType].preference;
+        best = rank_of(&p);
         device->physical = devices[i];
         device->properties = p;
     }

@@ -8,6 +8,11 @@
 #include "base/clock.h"
 #include "vk_runner/device/device.h"
 
+static VkPipelineCreateFlags creation_flags(const Job *job)
+{
+    return job->is_for_statistics ? VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR : 0;
+}
+
 static uint32_t attachment_slots(const Program *program, bool inputs)
 {
     uint32_t slots = 0;
@@ -80,8 +85,9 @@ static void create_render_pass(const Device *device, Program *program)
             inputs[resource->index].attachment = count;
         else
             continue;
-        attachments[count] = describe_attachment(&resource->image);
-        views[count++] = program->objects[i].view;
+        if (!program->job->is_for_statistics)
+            views[count] = program->objects[i].view;
+        attachments[count++] = describe_attachment(&resource->image);
     }
     VkSubpassDescription subpass = {
         .inputAttachmentCount = input_slots,
@@ -98,7 +104,8 @@ static void create_render_pass(const Device *device, Program *program)
         .pSubpasses = &subpass,
     };
     VK(vkCreateRenderPass, device->handle, &info, NULL, &program->render_pass);
-    create_framebuffer(device, program, views, count);
+    if (!program->job->is_for_statistics)
+        create_framebuffer(device, program, views, count);
 }
 
 static const VkPipelineVertexInputStateCreateInfo *vertex_input(Arena *arena, const Job *job)
@@ -148,6 +155,7 @@ static void create_graphics(const Device *device, Program *program,
                                          : (VkRect2D){{0, 0}, {size, size}};
     VkGraphicsPipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
+        .flags = creation_flags(job),
         .stageCount = 2,
         .pStages = stages,
         .pVertexInputState = vertex_input(device->arena, job),
@@ -190,6 +198,7 @@ static void create_compute(const Device *device, Program *program,
                            const VkPipelineShaderStageCreateInfo *stage)
 {
     VkComputePipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                        .flags = creation_flags(program->job),
                                         .stage = *stage,
                                         .layout = program->layout};
     VK(vkCreateComputePipelines, device->handle, VK_NULL_HANDLE, 1, &info, NULL,
@@ -233,12 +242,14 @@ double pipeline_create(const Device *device, Program *program)
     }
 
     double start = seconds_now();
+    clock_t cpu_start = clock();
     stages[0].module = device_shader(device, job->parts[PART_MODULE]);
     if (job->stage == STAGE_COMPUTE)
         create_compute(device, program, &stages[0]);
     else
         create_graphics(device, program, stages);
     double seconds = seconds_now() - start;
+    program->compile_seconds = (double)(clock() - cpu_start) / CLOCKS_PER_SEC;
 
     vkDestroyShaderModule(device->handle, stages[0].module, NULL);
     vkDestroyShaderModule(device->handle, stages[1].module, NULL);

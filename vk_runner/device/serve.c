@@ -50,7 +50,8 @@ static void unload(Loaded *loaded)
     if (loaded->program.job) {
         pipeline_destroy(&device, &loaded->program);
         descriptors_destroy(&device, &loaded->program);
-        resources_destroy(&device, &loaded->program);
+        if (!loaded->job.is_for_statistics)
+            resources_destroy(&device, &loaded->program);
     }
     if (loaded->scope.arena)
         arena_close_scope(loaded->scope);
@@ -71,14 +72,17 @@ static void load(Loaded *loaded, const Job *header, Reply *reply)
         reply->status = REPLY_UNSUPPORTED;
         return;
     }
-    device_prepare(&device, &extensions, job->memory_size);
+    device_prepare(&device, &extensions, job);
     Program *program = &loaded->program;
     program->job = job;
     program->resources = job->parts[PART_RESOURCES].data;
     program->resource_count = JOB_COUNT(job, PART_RESOURCES, Resource);
-    resources_create(&device, program);
-    descriptors_create(&device, program);
-    samples_prepare(&device, program);
+    descriptors_create_layout(&device, program);
+    if (!job->is_for_statistics) {
+        resources_create(&device, program);
+        descriptors_create_sets(&device, program);
+        samples_prepare(&device, program);
+    }
     reply->seconds = pipeline_create(&device, program);
     reply->address = device.address;
 }
@@ -87,6 +91,7 @@ static void answer_requests(void *data)
 {
     const RunnerConfig *config = data;
     Loaded loaded = {0};
+    MachineCode code;
     for (;;) {
         Request request;
         receive(&request, sizeof request);
@@ -104,12 +109,17 @@ static void answer_requests(void *data)
         case REQUEST_LOAD:
             load(&loaded, &request.job, &reply);
             break;
+        case REQUEST_STATISTICS:
+            statistics_read(&device, &loaded.program, &code);
+            break;
         case REQUEST_RUN:
             receive(device.mapped, loaded.job.memory_size);
             reply.seconds = commands_run(&device, &loaded.program, request.launch);
             break;
         }
         send_reply(&reply);
+        if (request.kind == REQUEST_STATISTICS)
+            channel_send(parent, &code, sizeof code);
         if (request.kind == REQUEST_RUN)
             channel_send(parent, device.mapped, loaded.job.memory_size);
     }

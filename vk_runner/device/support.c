@@ -273,8 +273,12 @@ static bool supports_draw(const Device *device, const Job *job, char *text)
 bool device_supports(const Device *device, const Job *job, ExtensionSet *needed, char *text)
 {
     *needed = (ExtensionSet){0};
+    const char *own = job->is_for_statistics ? VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME
+                                             : VK_EXT_ROBUSTNESS_2_EXTENSION_NAME;
+    if (job->is_for_statistics && !device_has_extension(device, own))
+        return lacks(text, "%s, so it gives no statistics; --amd needs no GPU", own);
     for (size_t i = 0; i < vulkan_extension_count; i++)
-        if (strcmp(vulkan_extensions[i].name, VK_EXT_ROBUSTNESS_2_EXTENSION_NAME) == 0)
+        if (strcmp(vulkan_extensions[i].name, own) == 0)
             add_extension(device, needed, (uint16_t)i);
     return supports_module(device, job, needed, text) && supports_matrices(device, job, text) &&
            supports_resources(device, job, text) &&

@@ -151,6 +151,14 @@ Reply worker_load(Worker *worker, const Job *job, double timeout)
     return await_reply(worker, timeout);
 }
 
+Reply worker_statistics(Worker *worker, MachineCode *code)
+{
+    Reply reply = ask(worker, REQUEST_STATISTICS);
+    if (reply.status == REPLY_OK && !channel_receive(worker->socket, code, sizeof *code))
+        return crashed(worker);
+    return reply;
+}
+
 Reply worker_run(Worker *worker, Launch launch, void *memory, size_t size, double timeout)
 {
     channel_send(worker->socket, &(Request){.kind = REQUEST_RUN, .launch = launch},

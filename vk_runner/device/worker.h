@@ -21,4 +21,7 @@ Reply worker_load(Worker *worker, const Job *job, double timeout);
 /* Runs the loaded job on `memory` and overwrites it with the result. */
 Reply worker_run(Worker *worker, Launch launch, void *memory, size_t size, double timeout);
 
+/* Of the loaded job, which must be for statistics. */
+Reply worker_statistics(Worker *worker, MachineCode *code);
+
 void worker_stop(Worker *worker);

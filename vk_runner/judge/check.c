@@ -16,7 +16,7 @@ enum {
     PAIR_TARGET_SIZE = 32
 };
 
-static Spirv output_of(const spvkiln_result *result)
+Spirv output_of(const spvkiln_result *result)
 {
     return (Spirv){spvkiln_result_words(result), spvkiln_result_word_count(result)};
 }
@@ -120,10 +120,10 @@ static Verdict judge_with_next_stage(const Task *alone, const Options *options)
     return verdict;
 }
 
-static Verdict verdict_of_refusal(const Check *check, const spvkiln_result *result)
+Verdict verdict_of_refusal(const Plan *plan, const spvkiln_result *result)
 {
     const char *message = result ? result->messages + result->error_at : "out of memory";
-    bool is_refusal = result && result->blames_a_flag && check->plan.steps.count;
+    bool is_refusal = result && result->blames_a_flag && plan->steps.count;
     return verdict_of(is_refusal ? OUTCOME_NOT_JUDGED : OUTCOME_ERROR,
                       is_refusal ? REASON_REFUSED : REASON_BAD_INPUT, "%.*s",
                       (int)strcspn(message, "\n"), message);
@@ -147,7 +147,7 @@ static Verdict check_first_steps(const Check *check, uint32_t count)
         else if (verdict.outcome == OUTCOME_SAME && part.plan.options.next_stage)
             verdict = judge_with_next_stage(&task, &part.plan.options);
     } else {
-        verdict = verdict_of_refusal(check, result);
+        verdict = verdict_of_refusal(&check->plan, result);
     }
     spvkiln_result_destroy(result);
     return verdict;

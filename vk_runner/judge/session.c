@@ -193,6 +193,17 @@ Result session_run(Session *session, Build *build, uint32_t trial)
     return result;
 }
 
+Result session_compile(Session *session, int side, MachineCode *code)
+{
+    Build *build = &session->builds[side];
+    session->rig.job.is_for_statistics = true;
+    Result result = load(session, build, TRIAL_TAME);
+    if (result.failure)
+        return result;
+    Reply reply = worker_statistics(&session->task->runner->worker, code);
+    return interpret(session, build, &reply);
+}
+
 /* Times one module, in a new process so that the driver has nothing cached. Drivers put off part of
  * the compilation until the first run, so the time by which that run exceeds the quickest counts
  * towards creating the pipeline. */

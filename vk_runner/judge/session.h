@@ -4,6 +4,7 @@
  * A session owns a Context. Reaching a verdict early unwinds through it, as any failure does. */
 #pragma once
 
+#include "plugin/library/pipeline.h"
 #include "vk_runner/device/worker.h"
 #include "vk_runner/judge/rig.h"
 
@@ -21,7 +22,9 @@ typedef struct {
     const char *feeder_entry; /* NULL: the first */
     bool is_invalid[2];       /* the validation layer's messages about it are ignored */
     uint32_t entry_count;     /* of the original */
-    struct Session *kept;     /* see task_run */
+    MachineCodeSink *sink;    /* of runner_stats */
+    void *sink_data;
+    struct Session *kept; /* see task_run */
 } Task;
 
 typedef enum {
@@ -98,7 +101,14 @@ void session_prepare(Session *session);
 Build *session_probe(Session *session, int side, uint32_t probes);
 const uint8_t *session_inputs(Session *session, uint32_t trial);
 Result session_run(Session *session, Build *build, uint32_t trial);
+/* Compiles a module without running it. The result has no memory. */
+Result session_compile(Session *session, int side, MachineCode *code);
 void session_time(Session *session, int side, uint32_t trial);
+
+/* check.c */
+Spirv output_of(const spvkiln_result *result);
+/* For a pipeline that failed on a module. */
+Verdict verdict_of_refusal(const Plan *plan, const spvkiln_result *result);
 
 /* judge.c */
 Verdict judge(Task *task);
