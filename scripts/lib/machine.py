@@ -11,6 +11,7 @@ import subprocess
 import tempfile
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
+from operator import attrgetter
 from pathlib import Path
 from statistics import geometric_mean
 from typing import Any
@@ -85,10 +86,11 @@ def update_records(binaries: list[bytes], fresh: bool) -> None:
         return
     rounds = [compile_all(wanted) for _ in range(TIMED_ROUNDS if fresh else 1)]
     for binary, *codes in zip(wanted, *rounds, strict=True):
+        quickest: Code = min(codes, key=attrgetter("compile_ms"))
         record = record_of(binary)
         record.parent.mkdir(exist_ok=True)
         partial = record.with_suffix(f".{os.getpid()}")
-        partial.write_text(json.dumps(asdict(min(codes, key=lambda code: code.compile_ms))))
+        partial.write_text(json.dumps(asdict(quickest)))
         partial.rename(record)
 
 

@@ -75,6 +75,19 @@ TEST_F(Stats, AModuleThatDoesNotCompileIsNamedAndTheRestGoOn)
     EXPECT_TRUE(ended(stats({scratch.path("in")}), ERROR, {"0.spv: error", "1 compiled"}));
 }
 
+TEST_F(Stats, ACrashOfTheDriverLosesOnlyThatModule)
+{
+    std::string text = disassemble(words_of(read_file(glsl("comp", R"(
+        layout(binding = 0, r32f) uniform image2D image;
+        void main() { imageStore(image, ivec2(0), vec4(1)); })"))));
+    std::string undefined_image =
+        spvasm(std::regex_replace(text, std::regex(R"(OpLoad (%\w+) %\w+)"), "OpUndef $1"));
+    Process process = stats({undefined_image, glsl("comp", SUMS)});
+    if (contains(process.out, "2 compiled"))
+        GTEST_SKIP() << "this version of the driver survives an undefined image";
+    EXPECT_TRUE(ended(process, SAME, {"not judged (crash): the driver crashed", "1 compiled"}));
+}
+
 TEST_F(Stats, AnUnknownChipIsAnError)
 {
     EXPECT_TRUE(
