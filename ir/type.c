@@ -103,10 +103,16 @@ Inst *type_struct(Module *module, Inst *const *members, uint32_t count)
 
 Inst *type_struct_like(Module *module, const Inst *model, Inst *const *members)
 {
-    Inst *type = type_struct(module, members, model->operand_count);
+    return type_struct_like_first(module, model, members, model->operand_count);
+}
+
+Inst *type_struct_like_first(Module *module, const Inst *model, Inst *const *members,
+                             uint32_t count)
+{
+    Inst *type = type_struct(module, members, count);
     copy_annotations(type, model);
     type->flags |= model->flags & (STRUCT_EXPLICIT_LAYOUT | STRUCT_XFB_OFFSETS);
-    memcpy(type->members, model->members, model->operand_count * sizeof(Member));
+    memcpy(type->members, model->members, count * sizeof(Member));
     type->contents |= (uint16_t)member_qualifiers(type);
     return type;
 }

@@ -56,6 +56,9 @@ Inst *type_function(Module *module, Inst *result, Inst *const *params, uint32_t 
 Inst *type_struct(Module *module, Inst *const *members, uint32_t count); /* always a new one */
 /* A new struct with the flags, names, decorations and layout of `model`, and these member types. */
 Inst *type_struct_like(Module *module, const Inst *model, Inst *const *members);
+/* The same with only the first `count` members. */
+Inst *type_struct_like_first(Module *module, const Inst *model, Inst *const *members,
+                             uint32_t count);
 /* Derives depth and contents from the operands, which must have theirs. */
 void type_summarize(Module *module, Inst *type);
 

@@ -38,6 +38,8 @@ typedef struct Report {
     Binding size_buffer;
     VEC(SizeSlot) size_slots;
     VEC(ExternalTexture) external_textures;
+    bool has_live_inputs; /* --analyze-live-input ran, and filled these in rising order */
+    WordList live_locations, live_builtins;
     bool canonical_ids; /* --canonicalize-ids ran: write with `id_order` */
     InstList id_order;
 } Report;
@@ -61,7 +63,7 @@ typedef enum PassProperty {
         1 << 0, /* only improves: skipped, with a warning, on words outside the grammar */
     PASS_REPAIRS = 1 << 1,           /* takes input that Khronos' validator rejects */
     PASS_ADDS_BINDINGS = 1 << 2,     /* or moves them: the host must change with it */
-    PASS_CHANGES_INTERFACE = 1 << 3, /* freezes specialization constants or removes outputs */
+    PASS_CHANGES_INTERFACE = 1 << 3, /* freezes specialization constants or changes varyings */
     PASS_NEEDS_ARGUMENT = 1 << 4,
     PASS_NEVER_GROWS = 1 << 5, /* if it would, and runs alone, its input is kept instead */
 } PassProperty;

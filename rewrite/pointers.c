@@ -88,3 +88,11 @@ Inst *access_like(Module *module, Inst *access, const Inst *model)
         inst_add_operand(module, access, operand_as_arg(&model->operands[i]));
     return inherit_decorations(module, access, model);
 }
+
+void unpin_type_of(const Inst *pointer)
+{
+    pointer->type->flags &= (uint16_t)~INST_PINNED;
+    Inst *type = type_pointee(pointer->type);
+    for (; type && type_is_aggregate(type); type = type_is_array(type) ? inst_arg(type, 0) : NULL)
+        type->flags &= (uint16_t)~INST_PINNED;
+}

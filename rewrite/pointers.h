@@ -29,3 +29,6 @@ Inst *access_like(Module *module, Inst *access, const Inst *model);
 /* A phi or select that chooses as `choice` does, for something that travels with the pointer or
  * handle that it chooses. All its options start as `value`. */
 Inst *build_choice_like(Inst *choice, Inst *value);
+
+/* Lets a pointer's type, and the aggregate behind it, go unwritten if nothing else uses them. */
+void unpin_type_of(const Inst *pointer);

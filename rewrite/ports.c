@@ -79,19 +79,18 @@ static void list_port(Ports *ports, Inst *variable, EntryPoint *entry)
     bool is_arrayed = interface_is_arrayed(variable, entry->model);
     Port *port = map_get(&ports->by_variable, variable);
     if (!port) {
-        require_location(module, variable);
         Inst *type = type_pointee(variable->type);
         type = is_arrayed ? inst_arg(type, 0) : type;
         port = NEW(module->scratch, Port);
         *port = (Port){variable, .is_direct = !can_be_a_value(module, variable),
-                       .is_arrayed = is_arrayed,
+                       .is_arrayed = is_arrayed, .contents = type,
                        .record = type->opcode == SpvOpTypeStruct ? type : NULL};
         map_put(&ports->by_variable, variable, port);
         VEC_PUSH(module->scratch, ports->all, port);
     }
     VEC_PUSH(module->scratch, port->entries, entry);
     if (is_arrayed != port->is_arrayed)
-        port->record = NULL;
+        port->contents = port->record = NULL;
     port->is_direct |= port_is_input(port) ? holds_changing_builtin(variable, entry->model)
                                            : !outputs_can_wait(entry->model);
 }
@@ -102,12 +101,14 @@ static void list_port(Ports *ports, Inst *variable, EntryPoint *entry)
 typedef struct Reach {
     uint32_t depth; /* the indices applied so far */
     uint32_t member;
+    Inst *head; /* see Access; NULL at the variable */
 } Reach;
 
-static Reach *reach_through(Module *module, const Port *port, Reach base, const Inst *derived)
+static Reach *reach_through(Module *module, const Port *port, Reach base, Inst *derived)
 {
     Reach *reach = NEW(module->scratch, Reach);
-    *reach = (Reach){base.depth + derived->operand_count - 1, base.member};
+    *reach = (Reach){base.depth + derived->operand_count - 1, base.member,
+                     base.head ? base.head : derived};
     uint32_t member_depth = port->is_arrayed ? 1 : 0;
     if (port->record && base.depth <= member_depth && reach->depth > member_depth)
         const_as_index(inst_arg(derived, 1 + member_depth - base.depth), &reach->member);
@@ -125,14 +126,15 @@ static bool writes_through_pointer(const Inst *inst)
     return inst_glsl_op(inst) == GLSLstd450Modf || inst_glsl_op(inst) == GLSLstd450Frexp;
 }
 
-static void note_access(Ports *ports, Port *port, const Operand *use, uint32_t member)
+static void note_access(Ports *ports, Port *port, const Operand *use, Reach reach)
 {
     const Inst *user = use->user;
-    VEC_PUSH(ports->module->scratch, port->accesses, ((Access){use->user, member}));
+    VEC_PUSH(ports->module->scratch, port->accesses,
+             ((Access){use->user, reach.member, reach.head ? reach.head : use->user}));
     bool is_load = user->opcode == SpvOpLoad;
     bool is_store = user->opcode == SpvOpStore && use_index(use) == 0;
     if (port_is_input(port) || !is_load)
-        note_touch(ports, user, (Touch){port, member});
+        note_touch(ports, user, (Touch){port, reach.member});
     /* Anything else, such as InterpolateAtCentroid, needs the pointer itself. */
     bool is_plain = is_load || (!port_is_input(port) && (is_store || writes_through_pointer(user)));
     if (!is_plain || ((is_load || is_store) && !edit_is_allowed(user, EDIT_DELETE)))
@@ -146,12 +148,12 @@ static void note_accesses(Ports *ports, Port *port)
     collect_pointer_uses(module, port->variable, &uses);
     NOTES(Reach) reaches = {walk_begin(module)};
     EACH(Operand, use, uses) {
-        Reach reach = use->def == port->variable ? (Reach){0, WHOLE_VARIABLE}
+        Reach reach = use->def == port->variable ? (Reach){0, WHOLE_VARIABLE, NULL}
                                                  : *NOTE(Reach, reaches, use->def);
         if (inst_derives_pointer(use->user))
             NOTE_SET(reaches, use->user, reach_through(module, port, reach, use->user));
         else if (use->user->block)
-            note_access(ports, port, use, reach.member);
+            note_access(ports, port, use, reach);
     }
 }
 
@@ -170,17 +172,16 @@ static void split_interface_copies(Module *module)
     }
 }
 
-Ports ports_find(Module *module)
+Ports ports_survey(Module *module)
 {
     Map empty = {.arena = module->scratch};
     Ports ports = {module, .calls = call_graph_new(module), .by_variable = empty, .touches = empty,
                    .plain_types = empty};
-    module_update_interfaces(module);
-    split_interface_copies(module);
     EACH(EntryPoint, entry, module->entry_points) {
         EACH(Inst, listed, entry->interface) {
-            if (listed->opcode == SpvOpVariable && is_interface_pointer(listed))
-                list_port(&ports, listed, entry);
+            Inst *variable = inst_resolve(listed);
+            if (variable && variable->opcode == SpvOpVariable && is_interface_pointer(variable))
+                list_port(&ports, variable, entry);
         }
     }
     Map is_fixed = globals_beyond_threading(module);
@@ -188,6 +189,16 @@ Ports ports_find(Module *module)
         port->is_direct |= map_get(&is_fixed, port->variable) != NULL;
         note_accesses(&ports, port);
     }
+    return ports;
+}
+
+Ports ports_find(Module *module)
+{
+    module_update_interfaces(module);
+    split_interface_copies(module);
+    Ports ports = ports_survey(module);
+    EACH(Port, port, ports.all)
+        require_location(module, port->variable);
     return ports;
 }
 

@@ -14,6 +14,7 @@
 typedef struct Access {
     Inst *user;
     uint32_t member; /* of the port's record, or WHOLE_VARIABLE */
+    Inst *head;      /* what uses the variable itself on the way there: a chain, a copy or `user` */
 } Access;
 
 typedef struct Port {
@@ -22,9 +23,10 @@ typedef struct Port {
     VEC(Access) accesses;
     bool is_direct;
     bool is_arrayed;
-    /* The struct that it holds, behind any per-vertex array. NULL if it holds none, or if the
-     * stages that share it disagree about that array. */
-    Inst *record;
+    /* The type that it holds, behind any per-vertex array. NULL if the stages that share it
+     * disagree about that array. */
+    Inst *contents;
+    Inst *record; /* `contents` if that is a struct, else NULL */
     Inst *shadow; /* of an output */
 } Port;
 
@@ -39,8 +41,11 @@ typedef struct Ports {
 
 /* --- ports.c --- */
 
-/* Refuses a user variable without a location. It first updates the interfaces, and splits each
- * OpCopyMemory of a port into a load and a store. */
+/* Finds the ports that the entry points list. It changes nothing and refuses nothing. */
+Ports ports_survey(Module *module);
+/* The same for a pass that moves ports. It first updates the interfaces and splits each
+ * OpCopyMemory of a port into a load and a store, and refuses a user variable without a location.
+ */
 Ports ports_find(Module *module);
 
 /* The inputs that a call tree reads and the outputs that it writes, for part_is_touched. */

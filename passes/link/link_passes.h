@@ -5,3 +5,11 @@
 #include "passes/pass.h"
 
 void remove_unread_outputs(const PassRun *run);
+
+void analyze_live_input(const PassRun *run);
+void eliminate_dead_output_stores(const PassRun *run);
+bool accepts_live_lists(const char *argument);
+
+void eliminate_dead_input_components(const PassRun *run);
+void eliminate_dead_output_components(const PassRun *run);
+bool accepts_any_stage(const char *argument);

@@ -125,6 +125,21 @@ static void write_size_buffer(FILE *out, const Report *report)
     fputs("],\n", out);
 }
 
+static void write_numbers(FILE *out, const char *before, WordList numbers)
+{
+    fprintf(out, "%s[", before);
+    for (uint32_t i = 0; i < numbers.count; i++)
+        fprintf(out, "%s%u", i ? ", " : "", numbers.items[i]);
+    fputc(']', out);
+}
+
+static void write_live_inputs(FILE *out, const Report *report)
+{
+    write_numbers(out, "  \"live_inputs\": {\"locations\": ", report->live_locations);
+    write_numbers(out, ", \"builtins\": ", report->live_builtins);
+    fputs("},\n", out);
+}
+
 static void write_external_textures(FILE *out, const Report *report)
 {
     fputs("  \"external_textures\": [", out);
@@ -150,6 +165,8 @@ static void format_report(spvkiln_result *result, const Census *census)
     write_difference(out, "bindings_added", census->after, census->before);
     write_difference(out, "bindings_removed", census->before, census->after);
     write_size_buffer(out, &result->report);
+    if (result->report.has_live_inputs)
+        write_live_inputs(out, &result->report);
     write_external_textures(out, &result->report);
     fputs("}\n", out);
     finish_text(out, &result->report_json);

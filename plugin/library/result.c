@@ -37,6 +37,9 @@ static void do_job(void *data)
     result->report.size_buffer = run->report.size_buffer;
     KEEP_VEC(run->context, result->report.size_slots, run->report.size_slots);
     KEEP_VEC(run->context, result->report.external_textures, run->report.external_textures);
+    result->report.has_live_inputs = run->report.has_live_inputs;
+    KEEP_VEC(run->context, result->report.live_locations, run->report.live_locations);
+    KEEP_VEC(run->context, result->report.live_builtins, run->report.live_builtins);
     arena_destroy(&run->context->scratch); /* the copy that follows is the peak of memory */
     KEEP_VEC(run->context, result->output, run->output);
 }
@@ -130,6 +133,8 @@ void spvkiln_result_destroy(spvkiln_result *result)
     free(result->output.items);
     free(result->report.size_slots.items);
     free(result->report.external_textures.items);
+    free(result->report.live_locations.items);
+    free(result->report.live_builtins.items);
     free(result->messages);
     free(result->log);
     free(result->report_json);

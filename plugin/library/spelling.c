@@ -10,7 +10,6 @@ static const char *const unsupported_flags[] = {
     "--convert-relaxed-to-half",
     "--convert-to-sampled-image",
     "--convert-to-untyped",
-    "--eliminate-dead-input-components",
     "--inline-entry-points-opaque",
     "--interpolate-fixup",
     "--legalize-multidim-array",

@@ -324,7 +324,10 @@ TEST_F(Layer, UnsafeFlagsAreRefusedAtStart)
 {
     std::string config = "-Oconfig=" + dumps.write("flags", "--legalize-metal");
     for (const char *flags :
-         {"-O --array-length-from-uniform", "--freeze-spec-const", "--bake", config.c_str()}) {
+         {"-O --array-length-from-uniform", "--freeze-spec-const",
+          "--eliminate-dead-output-stores=locations:;builtins:",
+          "--eliminate-dead-input-components=any-stage", "--eliminate-dead-output-components",
+          "--interface-variable-scalar-replacement", "--bake", config.c_str()}) {
         setenv("SPVKILN_FLAGS", flags, 1);
         testing::internal::CaptureStderr();
         EXPECT_EQ(Application(true).instance_result, VK_ERROR_INITIALIZATION_FAILED) << flags;

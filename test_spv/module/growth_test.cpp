@@ -96,6 +96,30 @@ TEST(Growth, ManyLoopsInOneBlock)
                 {"--pad-array-elements"});
 }
 
+TEST(Growth, ManyAccessesToVaryings)
+{
+    Words module = assemble(R"(OpCapability Shader OpCapability Geometry
+        OpMemoryModel Logical GLSL450 OpEntryPoint Geometry %main "main" %in %out
+        OpDecorate %in Location 0 OpDecorate %out Location 0
+        %void = OpTypeVoid %Main = OpTypeFunction %void %uint = OpTypeInt 32 0
+        %zero = OpConstant %uint 0 %length = OpConstant %uint 30
+        %Row = OpTypeArray %uint %length %Rows = OpTypeArray %Row %length
+        %to_Rows = OpTypePointer Input %Rows %to_Row = OpTypePointer Output %Row
+        %to_in = OpTypePointer Input %uint %to_out = OpTypePointer Output %uint
+        %in = OpVariable %to_Rows Input %out = OpVariable %to_Row Output
+        %main = OpFunction %void None %Main %entry = OpLabel
+        %p0 = OpAccessChain %to_out %out %zero )" +
+                            repeated("%from# = OpAccessChain %to_in %in %zero %zero "
+                                     "%value# = OpLoad %uint %from# "
+                                     "%p@ = OpCopyObject %to_out %p# OpStore %p@ %value#",
+                                     100000) +
+                            " OpReturn OpFunctionEnd");
+    expect_done(module,
+                {"--analyze-live-input", "--eliminate-dead-output-stores=locations:;builtins:",
+                 "--eliminate-dead-input-components=any-stage",
+                 "--eliminate-dead-output-components", "--interface-variable-scalar-replacement"});
+}
+
 TEST(Growth, CopiesOfAFunctionHaveABudget)
 {
     std::string entries = repeated("OpEntryPoint GLCompute %main \"entry#\"", 1000);

@@ -40,19 +40,22 @@ TEST(Surface, Flags)
     Strings flags = flags_in_help(spvkiln_command({"--help"}).out);
     std::sort(flags.begin(), flags.end());
     EXPECT_EQ(flags, split_words(R"(
+        --analyze-live-input
         --array-length-from-uniform --before-hlsl-legalization --canonicalize-entry-point-io
         --canonicalize-ids --ccp --cfg-cleanup --combine-access-chains --compact-ids
         --convert-local-access-chains --copy-propagate-arrays
         --descriptor-array-scalar-replacement --descriptor-composite-scalar-replacement
         --descriptor-scalar-replacement --disable-workgroup-init --eliminate-dead-branches
         --eliminate-dead-code-aggressive --eliminate-dead-const --eliminate-dead-functions
-        --eliminate-dead-inserts --eliminate-dead-members --eliminate-dead-variables
+        --eliminate-dead-input-components --eliminate-dead-inserts --eliminate-dead-members
+        --eliminate-dead-output-components --eliminate-dead-output-stores --eliminate-dead-variables
         --eliminate-insert-extract --eliminate-local-multi-store --eliminate-local-single-block
         --eliminate-local-single-store --emit-vertex-point-size --external-texture
         --fix-builtin-types --fix-func-call-param --fix-opextinst-opcodes --fix-storage-class
         --fixed-sample-mask --flatten-decorations --fold-spec-const-op-composite
         --fork-explicit-layout --format --freeze-spec-const --graphics-robust-access --help
-        --if-conversion --inline-entry-points-exhaustive --inline-pointer-lets --legalize-hlsl
+        --if-conversion --inline-entry-points-exhaustive --inline-pointer-lets
+        --interface-variable-scalar-replacement --legalize-hlsl
         --legalize-metal --legalize-vulkan --local-redundancy-elimination
         --loop-invariant-code-motion --loop-unroll --lower-external-textures --max-id-bound
         --merge-blocks --merge-return --module-vars-to-params --next-stage --out-dir
@@ -96,11 +99,12 @@ TEST(Surface, ReportKeys)
         layout(binding = 1) uniform texture2D video;
         layout(binding = 2) uniform sampler smoothly;
         layout(binding = 3) uniform sampler unused;
-        void main() { data[data.length() - 1] = texture(sampler2D(video, smoothly), vec2(0)); })");
+        layout(location = 0) in vec2 uv;
+        void main() { data[data.length() - 1] = texture(sampler2D(video, smoothly), uv); })");
     std::string module = scratch.write("all.spv", bytes_of(compile_file(source)));
-    Process run =
-        spvkiln_command({"-O", "--array-length-from-uniform", "--lower-external-textures=0:1",
-                         "--out-dir", scratch.path("out"), module, "--report=-"});
+    Process run = spvkiln_command({"-O", "--array-length-from-uniform",
+                                   "--lower-external-textures=0:1", "--analyze-live-input",
+                                   "--out-dir", scratch.path("out"), module, "--report=-"});
     EXPECT_EQ(json_outline(run.out), split_words(R"(
         .cooked:int .failed:int .modules[].input:str .modules[].messages:str .modules[].ok:bool
         .modules[].output:str .modules[].report.after.bytes:int
@@ -115,6 +119,7 @@ TEST(Surface, ReportKeys)
         .modules[].report.external_textures[].plane0.set:int
         .modules[].report.external_textures[].plane1.binding:int
         .modules[].report.external_textures[].plane1.set:int
+        .modules[].report.live_inputs.builtins[]:int .modules[].report.live_inputs.locations[]:int
         .modules[].report.needs_storage_buffer_sizes:bool
         .modules[].report.size_buffer.binding:int .modules[].report.size_buffer.set:int
         .modules[].report.size_slots[].binding:int .modules[].report.size_slots[].count:int

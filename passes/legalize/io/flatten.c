@@ -1,14 +1,15 @@
-/* Splits an Input or Output struct into a variable for each member:
+/* Splits an Input or Output variable into one for each part: a struct into its members, or an array
+ * or a matrix into its elements. A per-vertex array stays around each piece.
  *
  *     layout(location = 2) out struct { vec4 a, b; } s;    =>    s_a at location 2, s_b at 3
  *
  * Two stages that matched before must still match, and each is rewritten without seeing the
- * other. So only what both declare decides whether a struct is split, and not whether or how it
- * is used. Transform feedback, an initializer and per-view members are known to the producer
- * alone: the pieces inherit them, and where they cannot the pass refuses.
+ * other. So only what both declare decides whether a variable is split, and not whether or how it
+ * is used. Transform feedback, an initializer, per-view members and computed indices are known to
+ * one stage alone: the pieces inherit them, and where they cannot the pass refuses.
  *
- * Left whole, because the pieces could not keep their locations: arrays of structs, and structs
- * with a member whose length is a specialization constant. */
+ * Left whole, because the pieces could not keep their locations: whatever holds an array whose
+ * length is a specialization constant and, when structs are split, arrays of them. */
 #include "passes/legalize/io/flatten.h"
 
 #include "ir/annotation.h"
@@ -23,40 +24,20 @@ typedef struct Split {
     Module *module;
     Layouts *layouts;
     const Port *port;
-    Inst **members; /* the new variables */
+    Inst **pieces; /* the new variables */
 } Split;
 
-/* A pointer to the struct, or to the per-vertex array of them while `vertex` is NULL. */
+/* A pointer to the contents, or to the per-vertex array of them while `vertex` is NULL. */
 typedef struct View {
     Inst *pointer, *vertex;
 } View;
 
 typedef VEC(View) ViewList;
 
-static bool can_flatten(const Port *port)
-{
-    const Inst *variable = port->variable;
-    uint32_t locations;
-    return port->record && port->record->operand_count &&
-           type_location_count(port->record, &locations) &&
-           !interface_has_decoration(variable, SpvDecorationBuiltIn) &&
-           !interface_has_decoration(variable, SpvDecorationPerTaskNV);
-}
-
 static _Noreturn void refuse_to_flatten(Module *module, const Port *port, const char *reason)
 {
     context_fail(module->context, FAILURE_REFUSED, "cannot flatten %s to match the next stage: %s",
                  inst_describe(module, port->variable), reason);
-}
-
-/* A mesh shader holds a per-view struct in an array of views, which cannot be split. The next
- * stage sees one view, so a plain struct, and would split it. */
-static void refuse_struct_for_each_view(Module *module, const Port *port)
-{
-    const Inst *variable = port->variable;
-    if (has_decoration(variable, SpvDecorationPerViewNV) &&
-        type_without_arrays(type_pointee(variable->type))->opcode == SpvOpTypeStruct)
-        refuse_to_flatten(module, port, "it holds a struct for each view");
 }
 
 /* --- The new variables --- */
@@ -69,7 +50,7 @@ static Inst *initializer_part(const Split *s, Inst *whole, uint32_t index)
     return part;
 }
 
-static Inst *member_initializer(const Split *s, uint32_t member, Inst *type)
+static Inst *piece_initializer(const Split *s, uint32_t part, Inst *type)
 {
     Module *module = s->module;
     Inst *whole = variable_initializer(s->port->variable);
@@ -78,11 +59,11 @@ static Inst *member_initializer(const Split *s, uint32_t member, Inst *type)
     if (whole->opcode == SpvOpConstantNull)
         return const_zero(module, type);
     if (!s->port->is_arrayed)
-        return initializer_part(s, whole, member);
+        return initializer_part(s, whole, part);
     uint32_t count = type_element_count(type);
     Inst **parts = NEW_ARRAY(module->scratch, Inst *, count);
     for (uint32_t i = 0; i < count; i++)
-        parts[i] = initializer_part(s, initializer_part(s, whole, i), member);
+        parts[i] = initializer_part(s, initializer_part(s, whole, i), part);
     return const_composite(module, type, parts, count);
 }
 
@@ -102,7 +83,7 @@ static void inherit_from_member(Module *module, Inst *variable, const Inst *reco
         decorate_with(module, variable, SpvDecorationOffset, member->offset);
 }
 
-/* Gives a piece of a struct that transform feedback captures whole its own offset, and returns its
+/* Gives a piece of a port that transform feedback captures whole its own offset, and returns its
  * end. Vulkan packs the members tightly, each component on a multiple of its size. GLSL also pads
  * a nested struct to its widest component, so where that makes a difference we cannot choose. */
 static uint64_t capture_at(const Split *s, Inst *variable, Inst *type, uint64_t next)
@@ -143,11 +124,11 @@ static void drop_idle_interpolation(const Split *s, Inst *variable)
 }
 
 /* All views of a per-view member share one view's locations. */
-static uint32_t member_location_count(const Inst *record, uint32_t index)
+static uint32_t part_location_count(const Port *port, uint32_t index)
 {
-    Inst *type = inst_arg(record, index);
-    if (type_is_array(type) &&
-        annotation_find(record->members[index].annotations, SpvDecorationPerViewNV))
+    Inst *type = type_element(port->contents, index);
+    if (port->record && type_is_array(type) &&
+        annotation_find(port->record->members[index].annotations, SpvDecorationPerViewNV))
         type = inst_arg(type, 0);
     uint32_t count = 0;
     type_location_count(type, &count);
@@ -174,39 +155,51 @@ static const char *member_name(const Split *s, uint32_t member)
                  : context_format(s->module->context, "%s_%u", outer, member);
 }
 
-static void add_member_variables(const Split *s)
+static Inst *add_piece(const Split *s, uint32_t part)
 {
     Module *module = s->module;
     const Port *port = s->port;
+    Inst *type = type_element(port->contents, part);
+    if (port->is_arrayed)
+        type = array_like(module, type_pointee(port->variable->type), type, 0);
+    Inst *variable = module_add_variable(module, variable_storage(port->variable), type,
+                                         piece_initializer(s, part, type));
+    copy_annotations(variable, port->variable);
+    if (port->record) {
+        inherit_from_member(module, variable, port->record, part);
+        inst_set_name(module, variable, member_name(s, part));
+    }
+    return variable;
+}
+
+static void add_to_interfaces(const Split *s, Inst *variable)
+{
+    EACH(EntryPoint, entry, s->port->entries) {
+        VEC_PUSH(s->module->arena, entry->interface, variable);
+        if (entry->model == SpvExecutionModelFragment && needs_flat(variable))
+            decorate(s->module, variable, SpvDecorationFlat);
+    }
+    drop_idle_interpolation(s, variable);
+}
+
+static void add_pieces(const Split *s)
+{
+    const Port *port = s->port;
+    const Inst *record = port->record;
     uint32_t location = 0;
     decoration_value(port->variable, SpvDecorationLocation, &location);
     uint32_t first_offset = 0;
     bool is_captured = decoration_value(port->variable, SpvDecorationOffset, &first_offset);
     uint64_t offset = first_offset;
-    for (uint32_t i = 0; i < port->record->operand_count; i++) {
-        Inst *type = inst_arg(port->record, i);
-        if (port->is_arrayed) {
-            const Inst *vertices = type_pointee(port->variable->type);
-            type = type_array(module, type,
-                              vertices->operand_count > 1 ? inst_arg(vertices, 1) : NULL, 0);
-        }
-        Inst *variable = module_add_variable(module, variable_storage(port->variable), type,
-                                             member_initializer(s, i, type));
-        copy_annotations(variable, port->variable);
-        inherit_from_member(module, variable, port->record, i);
-        if (is_captured && !(type_is_block(port->record) && member_is_captured(port->record, i)))
-            offset = capture_at(s, variable, inst_arg(port->record, i), offset);
-        annotation_value(port->record->members[i].annotations, SpvDecorationLocation, &location);
-        decorate_with(module, variable, SpvDecorationLocation, location);
-        location += member_location_count(port->record, i);
-        inst_set_name(module, variable, member_name(s, i));
-        EACH(EntryPoint, entry, port->entries) {
-            VEC_PUSH(module->arena, entry->interface, variable);
-            if (entry->model == SpvExecutionModelFragment && needs_flat(variable))
-                decorate(module, variable, SpvDecorationFlat);
-        }
-        drop_idle_interpolation(s, variable);
-        s->members[i] = variable;
+    for (uint32_t i = 0; i < type_element_count(port->contents); i++) {
+        Inst *variable = s->pieces[i] = add_piece(s, i);
+        if (is_captured && !(record && type_is_block(record) && member_is_captured(record, i)))
+            offset = capture_at(s, variable, type_element(port->contents, i), offset);
+        if (record)
+            annotation_value(record->members[i].annotations, SpvDecorationLocation, &location);
+        decorate_with(s->module, variable, SpvDecorationLocation, location);
+        location += part_location_count(port, i);
+        add_to_interfaces(s, variable);
     }
 }
 
@@ -222,7 +215,7 @@ static _Noreturn void refuse(const Split *s, const Inst *user)
 static Inst *access_parts(const Split *s, Builder *b, const Inst *access, Inst *vertex, Inst *value)
 {
     bool over_vertices = s->port->is_arrayed && !vertex;
-    Inst *type = over_vertices ? type_pointee(s->port->variable->type) : s->port->record;
+    Inst *type = over_vertices ? type_pointee(s->port->variable->type) : s->port->contents;
     uint32_t count = type_element_count(type);
     uint32_t locations;
     if (!type_location_count(type, &locations))
@@ -234,7 +227,7 @@ static Inst *access_parts(const Split *s, Builder *b, const Inst *access, Inst *
             parts[i] = access_parts(s, b, access, const_u32(s->module, i), part);
             continue;
         }
-        Inst *pointer = build_chain(b, s->members[i], &vertex, vertex ? 1 : 0);
+        Inst *pointer = build_chain(b, s->pieces[i], &vertex, vertex ? 1 : 0);
         parts[i] = access_like(
             s->module, part ? build_store(b, pointer, part) : build_load(b, pointer), access);
     }
@@ -251,7 +244,11 @@ static void redirect_chain(const Split *s, Inst *chain, Inst *vertex, ViewList *
         VEC_PUSH(module->scratch, *views, ((View){chain, vertex}));
         return;
     }
-    Inst *variable = s->members[const_bits(inst_arg(chain, next++))];
+    uint32_t part;
+    if (!const_as_index(inst_arg(chain, next++), &part) ||
+        part >= type_element_count(s->port->contents))
+        refuse_to_flatten(module, s->port, "an index into it is not a constant within its bounds");
+    Inst *variable = s->pieces[part];
     if (!vertex && next == chain->operand_count)
         inst_replace(module, chain, variable);
     else
@@ -276,15 +273,6 @@ static void redirect_use(const Split *s, Use use, Inst *vertex, ViewList *views)
     }
 }
 
-/* Lets a pointer's type, and the aggregate behind it, go unwritten if nothing else uses them. */
-static void unpin_type_of(const Inst *pointer)
-{
-    pointer->type->flags &= (uint16_t)~INST_PINNED;
-    Inst *type = type_pointee(pointer->type);
-    for (; type && type_is_aggregate(type); type = type_is_array(type) ? inst_arg(type, 0) : NULL)
-        type->flags &= (uint16_t)~INST_PINNED;
-}
-
 static void redirect_accesses(const Split *s)
 {
     ViewList views = {0};
@@ -303,27 +291,84 @@ static void redirect_accesses(const Split *s)
     }
 }
 
-void flatten_ports(Ports *ports)
+/* --- Which ports --- */
+
+/* Splits each port that is chosen, and then each of its pieces that is. */
+static void split_ports(Ports *ports, bool (*is_chosen)(Module *module, const Port *port))
 {
     Module *module = ports->module;
     Layouts layouts = layouts_new(module);
     for (uint32_t i = 0; i < ports->all.count; i++) {
         const Port *port = ports->all.items[i];
-        refuse_struct_for_each_view(module, port);
-        if (!can_flatten(port))
+        if (!is_chosen(module, port))
             continue;
-        uint32_t count = port->record->operand_count;
+        uint32_t count = type_element_count(port->contents);
         Split split = {module, &layouts, port, NEW_ARRAY(module->scratch, Inst *, count)};
-        add_member_variables(&split);
+        add_pieces(&split);
         redirect_accesses(&split);
         for (uint32_t k = 0; k < count; k++) {
-            if (inst_arg(port->record, k)->opcode != SpvOpTypeStruct)
-                continue;
-            Port *nested = NEW(module->scratch, Port);
-            *nested = *port;
-            nested->variable = split.members[k];
-            nested->record = inst_arg(port->record, k);
-            VEC_PUSH(module->scratch, ports->all, nested);
+            Port *piece = NEW(module->scratch, Port);
+            *piece = *port;
+            piece->variable = split.pieces[k];
+            piece->contents = type_element(port->contents, k);
+            piece->record = piece->contents->opcode == SpvOpTypeStruct ? piece->contents : NULL;
+            VEC_PUSH(module->scratch, ports->all, piece);
         }
     }
+}
+
+static bool has_parts_with_locations(const Port *port)
+{
+    uint32_t locations;
+    return port->contents && type_element_count(port->contents) &&
+           type_location_count(port->contents, &locations) &&
+           !interface_has_decoration(port->variable, SpvDecorationBuiltIn) &&
+           !interface_has_decoration(port->variable, SpvDecorationPerTaskNV);
+}
+
+static bool is_struct_to_split(Module *module, const Port *port)
+{
+    /* A mesh shader holds a per-view struct in an array of views, which cannot be split. The next
+     * stage sees one view, so a plain struct, and would split it. */
+    const Inst *variable = port->variable;
+    if (has_decoration(variable, SpvDecorationPerViewNV) &&
+        type_without_arrays(type_pointee(variable->type))->opcode == SpvOpTypeStruct)
+        refuse_to_flatten(module, port, "it holds a struct for each view");
+    return port->record && has_parts_with_locations(port);
+}
+
+static bool is_array_or_matrix(const Inst *type)
+{
+    return type->opcode == SpvOpTypeArray || type->opcode == SpvOpTypeMatrix;
+}
+
+static bool is_array_to_split(Module *module, const Port *port)
+{
+    const Inst *variable = port->variable;
+    if (!has_parts_with_locations(port) || !is_array_or_matrix(port->contents))
+        return false;
+    /* The members' own locations could not tell one element from the next. */
+    const Inst *inside = type_without_arrays(port->contents);
+    for (uint32_t i = 0; inside->opcode == SpvOpTypeStruct && i < inside->operand_count; i++) {
+        if (annotation_find(inside->members[i].annotations, SpvDecorationLocation))
+            return false;
+        if (member_is_captured(inside, i))
+            refuse_to_flatten(module, port, "transform feedback gives each block its own buffer");
+    }
+    /* An array of views is no array to the next stage. */
+    bool is_per_view = has_decoration(variable, SpvDecorationPerViewNV);
+    if (is_per_view ? is_array_or_matrix(inst_arg(port->contents, 0))
+                    : interface_has_decoration(variable, SpvDecorationPerViewNV))
+        refuse_to_flatten(module, port, "it holds an array for each view");
+    return !is_per_view;
+}
+
+void flatten_ports(Ports *ports)
+{
+    split_ports(ports, is_struct_to_split);
+}
+
+void scalarize_ports(Ports *ports)
+{
+    split_ports(ports, is_array_to_split);
 }

@@ -5,3 +5,4 @@
 
 void canonicalize_entry_point_io(const PassRun *run);
 void fix_builtin_types(const PassRun *run);
+void scalarize_interface_variables(const PassRun *run);
