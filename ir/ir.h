@@ -354,6 +354,7 @@ Module *module_create(Context *context, uint32_t version);
 /* Lays out memory for a module that is about to be read from this many words. */
 void module_expect(Module *module, size_t word_count);
 void module_add_global(Module *module, Inst *inst);
+void module_require_version(Module *module, uint32_t version); /* raises it if it is older */
 bool module_has_extension(const Module *module, const char *name);
 void module_add_extension(Module *module, const char *name);
 Inst *module_import(Module *module, const char *name); /* finds or adds the OpExtInstImport */

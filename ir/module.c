@@ -41,6 +41,12 @@ void module_add_global(Module *module, Inst *inst)
     module->last_global = inst;
 }
 
+void module_require_version(Module *module, uint32_t version)
+{
+    if (module->version < version)
+        module->version = version;
+}
+
 bool module_has_extension(const Module *module, const char *name)
 {
     EACH(const char, extension, module->extensions) {

@@ -39,6 +39,7 @@
 #define SpvStorageClassHitObjectAttributeNV 5385
 #define SpvStorageClassHitObjectAttributeEXT 5411
 
+#define SpvExecutionModeMaximallyReconvergesKHR 6023
 #define SpvExecutionModeFPFastMathDefault 6028
 #define SpvCapabilityFloatControls2 6029
 

@@ -223,12 +223,11 @@ static void transform(Run *run)
                      run->output.items[HEADER_BOUND], plan->max_id_bound);
 }
 
-static void check_version(const Run *run)
+static void check_version(const Run *run, const char *subject, uint32_t version, Failure failure)
 {
     const TargetEnv *env = run->plan->target_env;
-    uint32_t version = run->input.items[HEADER_VERSION];
     if (env && !run->plan->skip_validation && version > env->newest_version)
-        context_fail(run->context, FAILURE_INPUT, "word 1: SPIR-V %u.%u is too new for %s",
+        context_fail(run->context, failure, "%s SPIR-V %u.%u is too new for %s", subject,
                      version >> 16, version >> 8 & 0xFF, env->name);
 }
 
@@ -237,9 +236,11 @@ void run_plan(Run *run)
     bool is_read = context_try(run->context, read_input, run) == FAILURE_NONE;
     if (!is_read)
         pass_through(run);
-    check_version(run);
+    check_version(run, "word 1:", run->input.items[HEADER_VERSION], FAILURE_INPUT);
     if (is_read)
         transform(run);
+    check_version(run, "a pass needs a newer version, but", run->output.items[HEADER_VERSION],
+                  FAILURE_REFUSED);
     if (run->plan->validate || run->plan->validate_after_all) {
         Words output = words_of(run->output);
         require_valid(run, "output", output, objection_to(run, output));

@@ -5,9 +5,7 @@
 #include "plugin/library/options.h"
 
 static const char *const unsupported_flags[] = {
-    "--amd-ext-to-khr",
     "--code-sink",
-    "--convert-relaxed-to-half",
     "--convert-to-sampled-image",
     "--convert-to-untyped",
     "--inline-entry-points-opaque",
@@ -19,15 +17,10 @@ static const char *const unsupported_flags[] = {
     "--loop-peeling-threshold",
     "--loop-unroll-partial",
     "--loop-unswitch",
-    "--modify-maximal-reconvergence",
-    "--relax-float-ops",
     "--replace-desc-array-access-using-var-index",
-    "--replace-invalid-opcode",
     "--resolve-binding-conflicts",
     "--split-combined-image-sampler",
-    "--strength-reduction",
     "--struct-packing",
-    "--upgrade-memory-model",
     "--workaround-1209",
     NULL,
 };

@@ -40,38 +40,39 @@ TEST(Surface, Flags)
     Strings flags = flags_in_help(spvkiln_command({"--help"}).out);
     std::sort(flags.begin(), flags.end());
     EXPECT_EQ(flags, split_words(R"(
-        --analyze-live-input
-        --array-length-from-uniform --before-hlsl-legalization --canonicalize-entry-point-io
-        --canonicalize-ids --ccp --cfg-cleanup --combine-access-chains --compact-ids
-        --convert-local-access-chains --copy-propagate-arrays
-        --descriptor-array-scalar-replacement --descriptor-composite-scalar-replacement
-        --descriptor-scalar-replacement --disable-workgroup-init --eliminate-dead-branches
-        --eliminate-dead-code-aggressive --eliminate-dead-const --eliminate-dead-functions
-        --eliminate-dead-input-components --eliminate-dead-inserts --eliminate-dead-members
-        --eliminate-dead-output-components --eliminate-dead-output-stores --eliminate-dead-variables
-        --eliminate-insert-extract --eliminate-local-multi-store --eliminate-local-single-block
+        --amd-ext-to-khr --analyze-live-input --array-length-from-uniform
+        --before-hlsl-legalization --canonicalize-entry-point-io --canonicalize-ids --ccp
+        --cfg-cleanup --combine-access-chains --compact-ids --convert-local-access-chains
+        --convert-relaxed-to-half --copy-propagate-arrays --descriptor-array-scalar-replacement
+        --descriptor-composite-scalar-replacement --descriptor-scalar-replacement
+        --disable-workgroup-init --eliminate-dead-branches --eliminate-dead-code-aggressive
+        --eliminate-dead-const --eliminate-dead-functions --eliminate-dead-input-components
+        --eliminate-dead-inserts --eliminate-dead-members --eliminate-dead-output-components
+        --eliminate-dead-output-stores --eliminate-dead-variables --eliminate-insert-extract
+        --eliminate-local-multi-store --eliminate-local-single-block
         --eliminate-local-single-store --emit-vertex-point-size --external-texture
         --fix-builtin-types --fix-func-call-param --fix-opextinst-opcodes --fix-storage-class
         --fixed-sample-mask --flatten-decorations --fold-spec-const-op-composite
         --fork-explicit-layout --format --freeze-spec-const --graphics-robust-access --help
         --if-conversion --inline-entry-points-exhaustive --inline-pointer-lets
-        --interface-variable-scalar-replacement --legalize-hlsl
-        --legalize-metal --legalize-vulkan --local-redundancy-elimination
-        --loop-invariant-code-motion --loop-unroll --lower-external-textures --max-id-bound
-        --merge-blocks --merge-return --module-vars-to-params --next-stage --out-dir
+        --interface-variable-scalar-replacement --legalize-hlsl --legalize-metal
+        --legalize-vulkan --local-redundancy-elimination --loop-invariant-code-motion
+        --loop-unroll --lower-external-textures --max-id-bound --merge-blocks --merge-return
+        --modify-maximal-reconvergence --module-vars-to-params --next-stage --out-dir
         --pack-workgroup-vars --pad-array-elements --preserve-bindings --preserve-interface
         --preserve-spec-constants --print-all --print-ir --private-to-local
         --promote-initializers --reduce-load-size --redundancy-elimination --relax-block-layout
-        --relax-logical-pointer --relax-struct-store --remove-dont-inline --remove-duplicates
-        --remove-unused-interface-variables --report --robust-buffers --scalar-block-layout
-        --scalar-replacement --set-spec-const-default-value --simplify-instructions
-        --simplify-pointers --skip-block-layout --skip-validation --specialize
-        --spread-volatile-semantics --ssa-rewrite --stats --strict-float --strip-debug
+        --relax-float-ops --relax-logical-pointer --relax-struct-store --remove-dont-inline
+        --remove-duplicates --remove-unused-interface-variables --replace-invalid-opcode
+        --report --robust-buffers --scalar-block-layout --scalar-replacement
+        --set-spec-const-default-value --simplify-instructions --simplify-pointers
+        --skip-block-layout --skip-validation --specialize --spread-volatile-semantics
+        --ssa-rewrite --stats --strength-reduction --strict-float --strip-debug
         --strip-nonsemantic --strip-reflect --switch-descriptorset --target-env --time-report
-        --trim-capabilities --uniform-buffer-standard-layout --unify-const --validate
-        --validate-after-all --vector-dce --version --workgroup-scalar-block-layout
-        --wrap-arrays-in-structs --wrap-cbuffer-elements --wrap-opkill
-        --zero-init-workgroup-memory -O -Oconfig -Os -j -o)"));
+        --trim-capabilities --uniform-buffer-standard-layout --unify-const
+        --upgrade-memory-model --validate --validate-after-all --vector-dce --version
+        --workgroup-scalar-block-layout --wrap-arrays-in-structs --wrap-cbuffer-elements
+        --wrap-opkill --zero-init-workgroup-memory -O -Oconfig -Os -j -o)"));
 }
 
 TEST(Surface, Environments)
