@@ -74,6 +74,25 @@ TEST(Growth, RunOfImageCopies)
                 {"--lower-external-textures=0:0"});
 }
 
+TEST(Growth, RunOfFloatCopies)
+{
+    expect_done(shader("OpDecorate %x0 RelaxedPrecision",
+                       "%float = OpTypeFloat 32 %half_way = OpConstant %float 0.5",
+                       "%x0 = OpFNegate %float %half_way " +
+                           repeated("%x@ = OpCopyObject %float %x# "
+                                    "%sum# = OpFAdd %float %x@ %x0",
+                                    150000)),
+                {"--convert-relaxed-to-half"});
+}
+
+TEST(Growth, RunOfVolatilePointers)
+{
+    expect_done(shader("OpDecorate %shared Volatile", "",
+                       "%p0 = OpCopyObject %to_shared %shared " +
+                           repeated("%p@ = OpCopyObject %to_shared %p# OpStore %p@ %one", 150000)),
+                {"--upgrade-memory-model"});
+}
+
 TEST(Growth, ManyPhisBehindManyLocals)
 {
     expect_done(shader("", "",
