@@ -26,6 +26,8 @@
 #define SpvOpTypeNodePayloadArrayAMDX 5076
 #define SpvOpAbortKHR 5121
 #define SpvOpTypeVectorIdEXT 5288
+#define SpvOpHitObjectReorderExecuteShaderEXT 5310
+#define SpvOpReorderThreadWithHitObjectEXT 5315
 #define SpvOpMemberDecorateIdEXT 5127
 #define SpvOpBufferPointerEXT 5119
 #define SpvOpUntypedImageTexelPointerEXT 5126

@@ -1,6 +1,8 @@
 /* --modify-maximal-reconvergence=add|remove. The mode also tightens the rules of control flow, in
  * every function that the entry point reaches (SPV_KHR_maximal_reconvergence). Code that breaks
- * them does not say where its invocations should meet again, so it is refused. */
+ * them does not say where its invocations should meet again, so it is refused. So is code
+ * that may move an invocation to another subgroup
+ * (VUID-StandaloneSpirv-MaximallyReconvergesKHR-09565). */
 #include "analysis/call_graph.h"
 #include "base/map.h"
 #include "ir/capability.h"
@@ -24,9 +26,23 @@ static bool is_undeclared_join(const Block *block)
     return is_join;
 }
 
+static bool repacks_invocations(SpvOp opcode)
+{
+    return opcode == SpvOpTraceRayKHR || opcode == SpvOpTraceRayMotionNV ||
+           opcode == SpvOpExecuteCallableKHR || opcode == SpvOpReportIntersectionKHR ||
+           opcode == SpvOpReorderThreadWithHintNV || opcode == SpvOpReorderThreadWithHitObjectNV ||
+           (opcode >= SpvOpHitObjectReorderExecuteShaderEXT &&
+            opcode <= SpvOpReorderThreadWithHitObjectEXT);
+}
+
 static void check_control_flow(const Function *function)
 {
     EACH_BLOCK(block, function) {
+        EACH_INST(inst, block) {
+            if (repacks_invocations(inst->opcode))
+                inst_fail(function->module, FAILURE_REFUSED, inst,
+                          "it may repack invocations, which maximal reconvergence forbids");
+        }
         if (is_undeclared_join(block))
             inst_fail(function->module, FAILURE_REFUSED, &block->label,
                       "under maximal reconvergence, paths may join only at a loop header, a merge "

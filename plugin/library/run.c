@@ -107,6 +107,17 @@ StepList expand_preset(const PassRun *run)
     return steps;
 }
 
+/* A pass may raise the version, for instructions that older ones lack. */
+static void check_raised_version(const Run *run)
+{
+    const TargetEnv *env = run->plan->target_env;
+    uint32_t version = run->module->version;
+    if (env && version > run->input.items[HEADER_VERSION] && version > env->newest_version)
+        context_fail(run->context, FAILURE_REFUSED,
+                     "it needs SPIR-V %u.%u, which is too new for %s", version >> 16,
+                     version >> 8 & 0xFF, env->name);
+}
+
 /* Recurses only as deep as the pass table nests its presets. */
 static void run_step(Run *run, Step step)
 {
@@ -125,6 +136,7 @@ static void run_step(Run *run, Step step)
     begin_step(run);
     pass->run(&pass_run);
     end_step(run, pass->flag);
+    check_raised_version(run);
     if (run->plan->options.after_step)
         run->plan->options.after_step(run->module, NULL, "this pass");
     if (run->plan->validate_after_all)
@@ -223,11 +235,12 @@ static void transform(Run *run)
                      run->output.items[HEADER_BOUND], plan->max_id_bound);
 }
 
-static void check_version(const Run *run, const char *subject, uint32_t version, Failure failure)
+static void check_version(const Run *run)
 {
     const TargetEnv *env = run->plan->target_env;
+    uint32_t version = run->input.items[HEADER_VERSION];
     if (env && !run->plan->skip_validation && version > env->newest_version)
-        context_fail(run->context, failure, "%s SPIR-V %u.%u is too new for %s", subject,
+        context_fail(run->context, FAILURE_INPUT, "word 1: SPIR-V %u.%u is too new for %s",
                      version >> 16, version >> 8 & 0xFF, env->name);
 }
 
@@ -236,11 +249,9 @@ void run_plan(Run *run)
     bool is_read = context_try(run->context, read_input, run) == FAILURE_NONE;
     if (!is_read)
         pass_through(run);
-    check_version(run, "word 1:", run->input.items[HEADER_VERSION], FAILURE_INPUT);
+    check_version(run);
     if (is_read)
         transform(run);
-    check_version(run, "a pass needs a newer version, but", run->output.items[HEADER_VERSION],
-                  FAILURE_REFUSED);
     if (run->plan->validate || run->plan->validate_after_all) {
         Words output = words_of(run->output);
         require_valid(run, "output", output, objection_to(run, output));

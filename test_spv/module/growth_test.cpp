@@ -76,13 +76,13 @@ TEST(Growth, RunOfImageCopies)
 
 TEST(Growth, RunOfFloatCopies)
 {
-    expect_done(shader("OpDecorate %x0 RelaxedPrecision",
-                       "%float = OpTypeFloat 32 %half_way = OpConstant %float 0.5",
-                       "%x0 = OpFNegate %float %half_way " +
-                           repeated("%x@ = OpCopyObject %float %x# "
-                                    "%sum# = OpFAdd %float %x@ %x0",
-                                    150000)),
-                {"--convert-relaxed-to-half"});
+    expect_done(
+        shader("OpDecorate %x0 RelaxedPrecision",
+               "%float = OpTypeFloat 32 %half_way = OpConstant %float 0.5",
+               "%x0 = OpFNegate %float %half_way " + repeated("%x@ = OpCopyObject %float %x# "
+                                                              "%sum# = OpFAdd %float %x@ %x0",
+                                                              150000)),
+        {"--convert-relaxed-to-half"});
 }
 
 TEST(Growth, RunOfVolatilePointers)

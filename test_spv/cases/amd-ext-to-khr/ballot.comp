@@ -2,7 +2,6 @@
 // flags: --amd-ext-to-khr
 // ABSENT: "SPV_AMD_shader_ballot"
 // WORDS 0:1: 11 10 13 12  13 13 11 11  10 11 99 13  0 1 1 2
-// PEER: --amd-ext-to-khr
 // DIFFERS: the device need not have AMD's extensions
 #version 450
 #extension GL_AMD_shader_ballot : require

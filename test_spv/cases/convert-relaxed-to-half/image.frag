@@ -7,7 +7,7 @@
 // ABSENT: OpTypePointer _ %{{.*half}}
 // DIFFERS: 16-bit rounding
 // PEER: --convert-relaxed-to-half
-#version 310 es
+#version 450
 precision mediump float;
 layout(set = 0, binding = 0) uniform mediump sampler2D picture;
 layout(location = 0) in vec2 uv;
