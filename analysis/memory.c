@@ -19,7 +19,7 @@ bool access_is_simple(const Inst *access)
     return edit_is_allowed(access, EDIT_REPLACE) && type == type_pointee(inst_arg(access, 0)->type);
 }
 
-static uint32_t chain_qualifiers(const Inst *chain)
+uint32_t chain_qualifiers(const Inst *chain)
 {
     uint32_t qualifiers = 0;
     const Inst *type = type_pointee(inst_arg(chain, 0)->type);

@@ -3,7 +3,8 @@
  * calls too. A value gains each of the two at most once, so the work is linear. */
 #include "passes/convert/qualifiers.h"
 
-#include "ir/constant.h"
+#include "analysis/memory.h"
+#include "ir/annotation.h"
 #include "ir/type.h"
 #include "ir/visit.h"
 
@@ -31,19 +32,6 @@ static void qualify(Tracer *t, Inst *value, uint32_t qualifiers)
     }
 }
 
-static uint32_t qualifiers_on_path(const Inst *chain)
-{
-    uint32_t qualifiers = 0;
-    const Inst *type = type_pointee(inst_arg(chain, 0)->type);
-    for (uint32_t i = inst_is_pointer_step(chain) ? 2 : 1; type && i < chain->operand_count; i++) {
-        uint32_t member = 0;
-        if (type->opcode == SpvOpTypeStruct && const_as_index(inst_arg(chain, i), &member))
-            qualifiers |= memory_qualifiers(type->members[member].annotations);
-        type = type_element_at(type, inst_arg(chain, i));
-    }
-    return qualifiers;
-}
-
 /* An untyped variable or chain names a type, and may reach any member of it. */
 static uint32_t qualifiers_of_named_types(const Inst *inst)
 {
@@ -60,7 +48,7 @@ static void find_source(Inst *inst, void *data)
         return;
     qualify(t, inst, memory_qualifiers(inst->annotations));
     if (inst_is_access_chain(inst) || inst_is_pointer_step(inst))
-        qualify(t, inst, qualifiers_on_path(inst));
+        qualify(t, inst, chain_qualifiers(inst));
     else if (inst->type->opcode == SpvOpTypeUntypedPointerKHR)
         qualify(t, inst, qualifiers_of_named_types(inst));
     bool is_read = inst->opcode == SpvOpLoad &&
