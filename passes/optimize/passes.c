@@ -1,6 +1,7 @@
 /* The optimizing flags. spirv-opt's single passes select the mechanisms that do their job. */
 #include <stdlib.h>
 
+#include "base/real_text.h"
 #include "ir/capability.h"
 #include "passes/module/module_passes.h"
 #include "passes/optimize/optimize.h"
@@ -20,44 +21,40 @@ static void run_for_size(const PassRun *run)
 
 static bool is_count(const char *argument)
 {
-    size_t digits = strspn(argument, "0123456789");
-    return digits > 0 && digits < 10 && !argument[digits];
+    return !argument[strspn(argument, "0123456789")];
+}
+
+/* spirv-opt takes an empty argument for none. */
+static bool has_argument(const PassRun *run)
+{
+    return run->argument && *run->argument;
 }
 
 static void run_scalar_replacement(const PassRun *run)
 {
     const uint32_t default_limit = 100;
-    uint32_t limit = run->argument ? (uint32_t)strtoul(run->argument, NULL, 10) : default_limit;
-    optimize_module(run->module, run->options,
-                    (OptimizePlan){.may.split = true, .split_limit = limit});
+    unsigned long long limit =
+        has_argument(run) ? strtoull(run->argument, NULL, 10) : default_limit;
+    optimize_module(
+        run->module, run->options,
+        (OptimizePlan){.may.split = true, .split_limit = limit > UINT32_MAX ? 0 : (uint32_t)limit});
 }
 
-/* In thousandths, so that no locale decides what the point is. False unless it is from 0 to 1. */
-static bool parse_fraction(const char *text, uint32_t *thousandths)
+static bool is_number(const char *argument)
 {
-    bool has_whole = *text == '0' || *text == '1';
-    *thousandths = has_whole ? (uint32_t)(*text++ - '0') * 1000 : 0;
-    if (*text != '.')
-        return has_whole && !*text;
-    size_t digits = strspn(++text, "0123456789");
-    for (uint32_t i = 0, scale = 100; i < digits && scale; i++, scale /= 10)
-        *thousandths += (uint32_t)(text[i] - '0') * scale;
-    return (digits || has_whole) && !text[digits] && *thousandths <= 1000;
-}
-
-static bool is_fraction(const char *argument)
-{
-    uint32_t thousandths = 0;
-    return parse_fraction(argument, &thousandths);
+    return argument[strspn(argument, "0123456789+-.eE")] == '\0' &&
+           read_real(argument).end == argument + strlen(argument);
 }
 
 static void run_narrow_loads(const PassRun *run)
 {
-    OptimizePlan plan = {.may.narrow_loads = true, .narrow_limit = 900};
-    if (run->argument)
-        parse_fraction(run->argument, &plan.narrow_limit);
-    if (plan.narrow_limit)
-        optimize_module(run->module, run->options, plan);
+    double fraction = has_argument(run) ? read_real(run->argument).value : 0.9;
+    if (fraction < 0.001)
+        return;
+    /* In thousandths. Above 1 it means every load, however many extracts it has. */
+    uint32_t limit = fraction > 1 ? UINT32_MAX : (uint32_t)(fraction * 1000 + 0.5);
+    optimize_module(run->module, run->options,
+                    (OptimizePlan){.may.narrow_loads = true, .narrow_limit = limit});
 }
 
 static void run_wrap_kill(const PassRun *run)
@@ -116,7 +113,7 @@ static const Pass passes[] = {
      .argument = "FRACTION",
      .help = "Load only the used parts of an aggregate, if they are at most FRACTION of it",
      .run = run_narrow_loads,
-     .accepts = is_fraction,
+     .accepts = is_number,
      .properties = PASS_OPTIONAL},
 
     SELECTS("--simplify-instructions", "Fold constants and apply algebraic rules", .fold = true),

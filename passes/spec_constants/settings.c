@@ -1,11 +1,11 @@
 #include "passes/spec_constants/settings.h"
 
 #include <errno.h>
-#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 
 #include "analysis/evaluate/number.h"
+#include "base/real_text.h"
 #include "ir/type.h"
 
 static const char separators[] = ", \t\r\n";
@@ -90,19 +90,16 @@ static bool half_bits(double value, uint64_t *bits)
 
 static bool float_bits(Module *module, const Setting *setting, uint32_t width, uint64_t *bits)
 {
-    /* The program that hosts us may have a locale with a decimal comma. */
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain)
+    RealText real = read_real(setting->value);
+    if (!real.end)
         context_fail(module->context, FAILURE_MEMORY, "out of memory");
-    char *end = NULL;
-    float single = strtof_l(setting->value, NULL, plain);
-    double value = strtod_l(setting->value, &end, plain);
-    freelocale(plain);
+    float single = real.single;
+    double value = real.value;
 
     /* Without an exponent, 0x3F800000 is more likely meant as bits than as 1,065,353,216. */
     bool is_ambiguous = strcspn(setting->value, "xX") < setting->length &&
                         strcspn(setting->value, "pP") >= setting->length;
-    if (end != setting->value + setting->length || is_ambiguous || !isfinite(value))
+    if (real.end != setting->value + setting->length || is_ambiguous || !isfinite(value))
         return false;
     if (width == 16)
         return half_bits(value, bits);
@@ -116,8 +113,29 @@ static bool float_bits(Module *module, const Setting *setting, uint32_t width, u
     return width == 32 && isfinite(single);
 }
 
+static const char bits_prefix[] = "bits=";
+
+/* A pattern for a type of any kind, as a host holds it: a narrow one may come sign-extended. */
+static bool raw_bits(const Setting *setting, const Inst *type, uint64_t *bits)
+{
+    uint64_t given = 0;
+    const char *digits = setting->value + strlen(bits_prefix);
+    if (read_unsigned(digits, &given) != setting->value + setting->length)
+        return false;
+    if (type->opcode == SpvOpTypeBool) {
+        *bits = given != 0;
+        return true;
+    }
+    if (!type_is_scalar(type) || type_width(type) > 64)
+        return false;
+    *bits = given & low_bits(type_width(type));
+    return *bits == given || (given | low_bits(type_width(type) - 1)) == UINT32_MAX;
+}
+
 bool setting_bits(Module *module, const Setting *setting, const Inst *type, uint64_t *bits)
 {
+    if (strncmp(setting->value, bits_prefix, strlen(bits_prefix)) == 0)
+        return raw_bits(setting, type, bits);
     if (type->opcode == SpvOpTypeBool)
         return boolean_bits(setting, bits);
     if (type->opcode == SpvOpTypeInt)

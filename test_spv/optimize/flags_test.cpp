@@ -52,7 +52,10 @@ const std::map<std::string, std::string> jobs_of_flag = {
     {"--eliminate-local-multi-store", "local-chain one-store two-stores"},
     {"--copy-propagate-arrays", "array-copy"},
     {"--reduce-load-size=1", "wide-load"},
+    {"--reduce-load-size=1.1", "wide-load"},
     {"--reduce-load-size=0.1", ""},
+    {"--reduce-load-size=1e-1", ""},
+    {"--reduce-load-size=-1", ""},
     {"--simplify-instructions", "constant dead-insert identity"},
     {"--eliminate-insert-extract", "constant dead-insert identity"},
     {"--ccp", "constant constant-phi"},
@@ -116,8 +119,8 @@ TEST(Flags, EachHasARow)
 TEST(Flags, RefuseArgumentsOutOfRange)
 {
     Words input = compile_file(source_path("test_spv/optimize/jobs.spvasm"));
-    for (const char *flag : {"--scalar-replacement=-1", "--scalar-replacement=99999999999",
-                             "--reduce-load-size=1.5", "--reduce-load-size=.", "--ccp=1"})
+    for (const char *flag : {"--scalar-replacement=-1", "--scalar-replacement=+3",
+                             "--reduce-load-size=nan", "--reduce-load-size=.", "--ccp=1"})
         EXPECT_FALSE(rewrite(input, {flag}).ok) << flag;
 }
 

@@ -19,7 +19,7 @@ static bool is_worth_narrowing(const Optimizer *o, const Inst *load)
         return parts == 1 && inst_is_access_chain(pointer) && inst_has_one_use(pointer);
     if (o->plan.narrow_limit)
         return parts &&
-               parts * 1000 <= (size_t)type_element_count(load->type) * o->plan.narrow_limit;
+               parts * 1000 <= (uint64_t)type_element_count(load->type) * o->plan.narrow_limit;
     size_t free_parts = inst_is_access_chain(pointer) ? 2 : 1;
     if (o->plan.goal == GOAL_SIZE)
         return parts && parts < free_parts;
