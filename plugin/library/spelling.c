@@ -5,11 +5,15 @@
 #include "plugin/library/options.h"
 
 static const char *const unsupported_flags[] = {
+    "--analyze-live-input",
     "--code-sink",
     "--convert-to-sampled-image",
     "--convert-to-untyped",
+    "--dedupe-interlock-invocation",
+    "--eliminate-dead-output-components",
+    "--eliminate-dead-output-stores",
     "--inline-entry-points-opaque",
-    "--interpolate-fixup",
+    "--interface-variable-scalar-replacement",
     "--legalize-multidim-array",
     "--loop-fission",
     "--loop-fusion",

@@ -55,12 +55,12 @@ TEST(Surface, Flags)
         --fixed-sample-mask --flatten-decorations --fold-spec-const-op-composite
         --fork-explicit-layout --format --freeze-spec-const --graphics-robust-access --help
         --if-conversion --inline-entry-points-exhaustive --inline-pointer-lets
-        --interface-variable-scalar-replacement --legalize-hlsl --legalize-metal
-        --legalize-vulkan --local-redundancy-elimination --loop-invariant-code-motion
-        --loop-unroll --lower-external-textures --max-id-bound --merge-blocks --merge-return
-        --modify-maximal-reconvergence --module-vars-to-params --next-stage --out-dir
-        --pack-workgroup-vars --pad-array-elements --preserve-bindings --preserve-interface
-        --preserve-spec-constants --print-all --print-ir --private-to-local
+        --interface-variable-scalar-replacement --interpolate-fixup --legalize-hlsl
+        --legalize-metal --legalize-vulkan --local-redundancy-elimination
+        --loop-invariant-code-motion --loop-unroll --lower-external-textures --max-id-bound
+        --merge-blocks --merge-return --modify-maximal-reconvergence --module-vars-to-params
+        --next-stage --out-dir --pack-workgroup-vars --pad-array-elements --preserve-bindings
+        --preserve-interface --preserve-spec-constants --print-all --print-ir --private-to-local
         --promote-initializers --reduce-load-size --redundancy-elimination --relax-block-layout
         --relax-float-ops --relax-logical-pointer --relax-struct-store --remove-dont-inline
         --remove-duplicates --remove-unused-interface-variables --replace-invalid-opcode

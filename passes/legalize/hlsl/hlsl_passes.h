@@ -4,3 +4,4 @@
 #include "passes/pass.h"
 
 void legalize_hlsl(const PassRun *run);
+void fix_interpolants(const PassRun *run);

@@ -3,6 +3,8 @@
 static const Pass passes[] = {
     {"--legalize-hlsl", NULL, "Take resources out of the locals, structs and calls of HLSL",
      .run = legalize_hlsl, .properties = PASS_REPAIRS},
+    {"--interpolate-fixup", NULL, "Point InterpolateAt* at the input whose value it was given",
+     .run = fix_interpolants, .properties = PASS_REPAIRS},
 };
 
 const PassGroup hlsl_passes = {"Legalization of HLSL", passes, COUNT_OF(passes)};

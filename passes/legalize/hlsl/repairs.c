@@ -4,10 +4,12 @@
 
 #include "ir/annotation.h"
 #include "ir/builder.h"
+#include "ir/capability.h"
 #include "ir/clone.h"
 #include "ir/constant.h"
 #include "ir/traits.h"
 #include "ir/type.h"
+#include "passes/legalize/hlsl/hlsl_passes.h"
 
 bool inst_is_interpolation(const Inst *inst)
 {
@@ -96,6 +98,20 @@ static bool interpolate_the_input(Inst *inst)
         inst_set_arg(swizzle, 1, inst);
     }
     return true;
+}
+
+void fix_interpolants(const PassRun *run)
+{
+    if (!module_has_capability(run->module, SpvCapabilityInterpolationFunction))
+        return;
+    EACH_FUNCTION(function, run->module) {
+        EACH_BLOCK(block, function) {
+            EACH_INST(inst, block) {
+                if (inst_is_interpolation(inst))
+                    interpolate_the_input(inst);
+            }
+        }
+    }
 }
 
 /* Descriptors must be loaded one at a time:
