@@ -95,6 +95,55 @@ inline std::string env_flag(spv_target_env env)
     return "--target-env=" + name;
 }
 
+using Pipeline = std::unique_ptr<spvkiln_pipeline, void (*)(spvkiln_pipeline *)>;
+using Result = std::unique_ptr<spvkiln_result, void (*)(spvkiln_result *)>;
+
+inline void tell(const MessageConsumer &consumer, spv_message_level_t level, const char *text)
+{
+    if (consumer)
+        consumer(level, "", spv_position_t(), text);
+}
+
+// Null if a flag is refused, and then the consumer hears why.
+inline Pipeline make_pipeline(const std::vector<std::string> &flags,
+                              const MessageConsumer &consumer)
+{
+    Pipeline pipeline(spvkiln_pipeline_create(), spvkiln_pipeline_destroy);
+    for (const std::string &flag : flags) {
+        if (spvkiln_pipeline_add_flag(pipeline.get(), flag.c_str()) != 0) {
+            tell(consumer, SPV_MSG_ERROR, spvkiln_pipeline_error(pipeline.get()));
+            pipeline.reset();
+            break;
+        }
+    }
+    return pipeline;
+}
+
+// Null after a failure. The consumer hears each message, and `log`, if given, gets the log.
+inline Result run(const std::vector<std::string> &flags, const uint32_t *words, size_t count,
+                  const MessageConsumer &consumer, std::ostream *log)
+{
+    Result result(nullptr, spvkiln_result_destroy);
+    Pipeline pipeline = make_pipeline(flags, consumer);
+    if (!pipeline)
+        return result;
+    result.reset(spvkiln_run(pipeline.get(), words, count));
+    if (log)
+        *log << spvkiln_result_log(result.get());
+    std::istringstream messages(spvkiln_result_messages(result.get()));
+    for (std::string level, text; messages >> level >> std::ws && std::getline(messages, text);)
+        tell(consumer, level == "warning:" ? SPV_MSG_WARNING : SPV_MSG_ERROR, text.c_str());
+    if (spvkiln_result_status(result.get()) != 0)
+        result.reset();
+    return result;
+}
+
+inline std::vector<uint32_t> words_of(const Result &result)
+{
+    const uint32_t *first = spvkiln_result_words(result.get());
+    return std::vector<uint32_t>(first, first + spvkiln_result_word_count(result.get()));
+}
+
 } // namespace detail
 
 // clang-format off
@@ -167,7 +216,7 @@ class Optimizer
     // Takes any flag of spvkiln_pipeline_add_flag. If it is refused, the consumer hears why.
     bool RegisterPassFromFlag(const std::string &flag, bool preserve_interface = false)
     {
-        if (!make_pipeline({flag}))
+        if (!detail::make_pipeline({flag}, listener))
             return false;
         add(flag, preserve_interface);
         return true;
@@ -198,20 +247,10 @@ class Optimizer
     bool Run(const uint32_t *words, size_t count, std::vector<uint32_t> *output,
              const OptimizerOptions &options = OptimizerOptions()) const
     {
-        Pipeline pipeline = make_pipeline(flags_with(options));
-        if (!pipeline)
-            return false;
-        Result result(spvkiln_run(pipeline.get(), words, count), spvkiln_result_destroy);
-        if (print_all)
-            *print_all << spvkiln_result_log(result.get());
-        std::istringstream messages(spvkiln_result_messages(result.get()));
-        for (std::string level, text; messages >> level >> std::ws && std::getline(messages, text);)
-            tell(level == "warning:" ? SPV_MSG_WARNING : SPV_MSG_ERROR, text.c_str());
-        if (spvkiln_result_status(result.get()) != 0)
-            return false;
-        const uint32_t *first = spvkiln_result_words(result.get());
-        output->assign(first, first + spvkiln_result_word_count(result.get()));
-        return true;
+        detail::Result result = detail::run(flags_with(options), words, count, listener, print_all);
+        if (result)
+            *output = detail::words_of(result);
+        return result != nullptr;
     }
 
     bool Run(const uint32_t *words, size_t count, std::vector<uint32_t> *output,
@@ -224,9 +263,6 @@ class Optimizer
     }
 
   private:
-    using Pipeline = std::unique_ptr<spvkiln_pipeline, void (*)(spvkiln_pipeline *)>;
-    using Result = std::unique_ptr<spvkiln_result, void (*)(spvkiln_result *)>;
-
     spv_target_env env;
     MessageConsumer listener;
     std::vector<std::string> flags;
@@ -239,12 +275,6 @@ class Optimizer
         if (preserve_interface)
             flags.emplace_back("--preserve-interface");
         return *this;
-    }
-
-    void tell(spv_message_level_t level, const char *text) const
-    {
-        if (listener)
-            listener(level, "", spv_position_t(), text);
     }
 
     std::vector<std::string> flags_with(const OptimizerOptions &options) const
@@ -260,19 +290,6 @@ class Optimizer
         if (print_all)
             all.emplace_back("--print-all");
         return all;
-    }
-
-    Pipeline make_pipeline(const std::vector<std::string> &list) const
-    {
-        Pipeline pipeline(spvkiln_pipeline_create(), spvkiln_pipeline_destroy);
-        for (const std::string &flag : list) {
-            if (spvkiln_pipeline_add_flag(pipeline.get(), flag.c_str()) != 0) {
-                tell(SPV_MSG_ERROR, spvkiln_pipeline_error(pipeline.get()));
-                pipeline.reset();
-                break;
-            }
-        }
-        return pipeline;
     }
 };
 
