@@ -1,4 +1,4 @@
-# The ways in: the libraries, the command and the layer.
+# The ways in: the libraries, the command, the stand-in for SPIRV-Tools' optimizer, and the layer.
 
 set_property(SOURCE ${merged_object} PROPERTY GENERATED ON)
 add_library(spvkiln_shared SHARED ${merged_object})
@@ -35,6 +35,9 @@ add_library(spvkiln::spvkiln ALIAS spvkiln_shared)
 add_library(spvkiln::static ALIAS spvkiln_static)
 add_executable(spvkiln::command ALIAS spvkiln)
 
+if(EXISTS ${SPVKILN_TOOLS_INCLUDE}/spirv-tools/optimizer.hpp)
+  add_subdirectory(compat)
+endif()
 if(Vulkan_FOUND)
   add_subdirectory(layer)
 endif()

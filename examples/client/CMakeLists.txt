@@ -16,4 +16,9 @@ target_link_libraries(optimize-c PRIVATE spvkiln::static)
 add_executable(optimize-cpp optimize.cpp)
 target_link_libraries(optimize-cpp PRIVATE spvkiln::spvkiln)
 
+if(TARGET spvkiln::spirv-tools-opt) # it needs SPIRV-Tools
+  add_executable(optimize-stand-in stand_in.cpp)
+  target_link_libraries(optimize-stand-in PRIVATE spvkiln::spirv-tools-opt)
+endif()
+
 spvkiln_add_shaders(shaders SOURCES ../glsl/pbr.frag ../hlsl/gemm.comp.hlsl FLAGS -O --strip-debug)
