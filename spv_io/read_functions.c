@@ -239,6 +239,7 @@ static void read_function_end(Reader *r)
         finish_phi(r, pending.phi, pending.block);
     }
     r->function = NULL;
+    r->records = NULL; /* of an import's parameters */
     r->location = NULL;
 }
 
@@ -318,13 +319,16 @@ static void read_ordinary(Reader *r)
         reader_define(r, slot, inst);
 }
 
-/* spirv-opt leaves lines and scopes after a terminator, where they describe nothing. */
-static bool skip_stray_location(Reader *r)
+/* spirv-opt leaves lines and scopes after a terminator, where they describe nothing. DXC declares
+ * each parameter before the first label; those records wait for the first instruction. */
+static bool take_stray_debug_inst(Reader *r)
 {
     IdSlot *slot = NULL;
     Inst *inst = read_inst(r, &slot);
     DebugOp op = inst_debug_op(inst);
-    if (op != DEBUG_SCOPE && op != DEBUG_NO_SCOPE && op != DEBUG_LINE && op != DEBUG_NO_LINE)
+    bool is_location =
+        op == DEBUG_SCOPE || op == DEBUG_NO_SCOPE || op == DEBUG_LINE || op == DEBUG_NO_LINE;
+    if (!is_location && (r->function->first || !take_debug_inst(r, inst)))
         return false;
     slot->state = ID_HIDDEN;
     reader_define(r, slot, inst);
@@ -339,7 +343,7 @@ static void read_between_blocks(Reader *r)
         read_function_end(r);
     else if (r->entry->value == SpvOpFunctionParameter)
         read_parameter(r);
-    else if (r->entry->value != SpvOpExtInst || !skip_stray_location(r))
+    else if (r->entry->value != SpvOpExtInst || !take_stray_debug_inst(r))
         reader_fail(r, FAILURE_INPUT, "it is outside any block");
 }
 
