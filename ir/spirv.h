@@ -36,6 +36,8 @@
 /* Our own opcode, with a number that SPIR-V leaves free: its operand, as an image of another
  * format. It exists only inside --legalize-hlsl, which refuses the module if one is left. */
 #define OP_IMAGE_CAST 9
+/* Another of that kind: a pointer to the descriptor from which its operand, an image, came. */
+#define OP_IMAGE_ADDRESS 13
 
 #define SpvStorageClassNodePayloadAMDX 5068
 #define SpvStorageClassHitObjectAttributeNV 5385

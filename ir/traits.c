@@ -26,6 +26,7 @@ const uint16_t opcode_trait_table[TRAIT_TABLE_SIZE] = {
     [SpvOpCopyObject] = PURE,
     [SpvOpCopyLogical] = PURE,
     [OP_IMAGE_CAST] = PURE,
+    [OP_IMAGE_ADDRESS] = GUARDED,
     [SpvOpCompositeConstruct] = PURE,
     [SpvOpCompositeConstructReplicateEXT] = PURE,
     [SpvOpCompositeExtract] = PURE,

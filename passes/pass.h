@@ -65,7 +65,8 @@ typedef enum PassProperty {
     PASS_ADDS_BINDINGS = 1 << 2,     /* or moves them: the host must change with it */
     PASS_CHANGES_INTERFACE = 1 << 3, /* freezes specialization constants or changes varyings */
     PASS_NEEDS_ARGUMENT = 1 << 4,
-    PASS_NEVER_GROWS = 1 << 5, /* if it would, and runs alone, its input is kept instead */
+    PASS_NEVER_GROWS = 1 << 5,        /* if it would, and runs alone, its input is kept instead */
+    PASS_DROPS_ILLEGAL_CODE = 1 << 6, /* the input's dead code need not pass the verifier */
 } PassProperty;
 
 struct Pass {

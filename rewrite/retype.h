@@ -5,10 +5,10 @@
  *
  * A pass states its policy as two mappings from old types to new, one for memory and one for
  * values. A new type must have the old one's shape, except that layout and integer signedness
- * may differ, a scalar may be held in an array, and the pass may declare two changes: a "box" is
- * a struct around the old type (retype_box), and members may move or go (retype_members).
- * Members that stand for nothing old are "filler". Index paths and conversions follow from those
- * shapes.
+ * may differ, an integer may stand for a boolean, a scalar may be held in an array, and the pass
+ * may declare two changes: a "box" is a struct around the old type (retype_box), and members may
+ * move or go (retype_members). Members that stand for nothing old are "filler". Index paths and
+ * conversions follow from those shapes.
  *
  * Variables keep their identity, so names, decorations and interfaces stay right. A function
  * that is given pointers of different new types is tailored. Untyped pointers, and instructions
@@ -35,7 +35,7 @@ typedef struct RetypePolicy {
     Inst *(*value)(Retype *r, Inst *type);
     bool not_only_memory;  /* there may be work even if no memory gets a new type */
     bool boxes_are_values; /* a pointer to a box stays one; else it moves on to the contents */
-    bool tolerant;         /* pointers that cannot be made to agree are left, not refused */
+    bool tolerant;         /* pointers and images that cannot be made to agree are left */
 } RetypePolicy;
 
 struct Retype {

@@ -10,8 +10,9 @@
 typedef struct Verifier {
     Module *module;
     bool shader;
-    Walk defined; /* on what the current function has defined so far */
-    Map matching; /* pairs of aggregate types that are known to match logically */
+    bool is_lenient; /* see verify_unmended_module */
+    Walk defined;    /* on what the current function has defined so far */
+    Map matching;    /* pairs of aggregate types that are known to match logically */
 } Verifier;
 
 #define REQUIRE(v, inst, condition, ...) \
@@ -40,15 +41,28 @@ void verify_variable(Verifier *v, const Inst *variable);
 
 /* verify_inst.c. This one takes any operands. */
 void verify_inst(Verifier *v, const Inst *inst);
-bool types_match_logically(Verifier *v, const Inst *a, const Inst *b);
+
+/* The ways in which DXC lets two types differ where SPIR-V wants one. Only shaders have any. */
+typedef enum Slack {
+    SLACK_FORMAT = 1 << 0, /* two images differ in their format */
+    SLACK_BOOL = 1 << 1,   /* a boolean meets the 32-bit integer that stands for it in a buffer */
+    SLACK_BUFFER = 1 << 2, /* a buffer's block meets a pointer to that block */
+} Slack;
+
+bool types_match_logically(Verifier *v, const Inst *a, const Inst *b, uint32_t slack);
 /* DXC stores, returns and constructs images as another format, which --legalize-hlsl repairs. */
 bool differ_in_image_format(const Verifier *v, const Inst *a, const Inst *b);
 
 /* Equal, or different only as verify.h allows. */
-/* NOLINTNEXTLINE(misc-no-recursion) */
 static inline bool types_agree(Verifier *v, const Inst *a, const Inst *b)
 {
-    return a == b || types_match_logically(v, a, b);
+    return a == b || types_match_logically(v, a, b, 0);
+}
+
+/* Whether they are of a form that only verify_unmended_module accepts. */
+static inline bool agree_leniently(Verifier *v, const Inst *a, const Inst *b, uint32_t slack)
+{
+    return v->is_lenient && v->shader && types_match_logically(v, a, b, slack);
 }
 
 /* verify_signature.c */

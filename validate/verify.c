@@ -152,9 +152,10 @@ void verify_function(Function *function)
         verify_body(&v, function);
 }
 
-void verify_module(Module *module)
+static void verify_all(Module *module, bool is_lenient)
 {
     Verifier v = verifier_for(module);
+    v.is_lenient = is_lenient;
     verify_globals(&v);
     /* Before any body, so that a call may trust its callee's parameters. */
     EACH_FUNCTION(function, module)
@@ -170,4 +171,14 @@ void verify_module(Module *module)
     if (module->first_function != module->last_function ||
         (module->first_function && module->first_function->def.uses))
         verify_calls(&v);
+}
+
+void verify_module(Module *module)
+{
+    verify_all(module, false);
+}
+
+void verify_unmended_module(Module *module)
+{
+    verify_all(module, true);
 }

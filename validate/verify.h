@@ -26,9 +26,15 @@
  *
  * What passes must still expect, because front ends emit it before legalization: in a load, store,
  * chain, copy, phi, select, call or return, two types may differ in the storage class of logical
- * pointers and in the identity and layout of aggregates.
+ * pointers and in the identity and layout of aggregates. Two images may differ in format behind a
+ * pointer, and where one is stored, returned or put into a composite.
  * Cooperative matrices and vectors pass wherever a vector of their component type would. */
 void verify_module(Module *module);
 
-/* The part of that which concerns one function's type and body. */
+/* The same, but it also accepts the types that mend_front_end_types corrects, which no pass may
+ * see: an image that is loaded as another format, a buffer in a composite, and a pointer argument
+ * that is physical or has integers where the parameter has booleans. */
+void verify_unmended_module(Module *module);
+
+/* The part of verify_module which concerns one function's type and body. */
 void verify_function(Function *function);

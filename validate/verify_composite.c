@@ -21,7 +21,9 @@ static bool is_tensor(const Inst *type)
 
 static bool part_fits(Verifier *v, const Inst *a, const Inst *b)
 {
-    return a == b || ((a->contents & CONTAINS_LOGICAL_POINTER) && types_agree(v, a, b));
+    return a == b || ((a->contents & CONTAINS_LOGICAL_POINTER) && types_agree(v, a, b)) ||
+           (((a->contents | b->contents) & CONTAINS_LOGICAL_POINTER) &&
+            agree_leniently(v, a, b, SLACK_BUFFER));
 }
 
 static void verify_vector_parts(Verifier *v, const Inst *inst)
@@ -146,7 +148,9 @@ void verify_access_chain(Verifier *v, const Inst *inst, uint32_t first_index)
         type = type->opcode == SpvOpTypeStruct ? type_element_at(type, index) : uniform_part(type);
         REQUIRE(v, inst, type, "index %u selects no part", i - first_index);
     }
-    REQUIRE(v, inst, types_agree(v, type, type_pointee(inst->type)),
+    REQUIRE(v, inst,
+            type == type_pointee(inst->type) ||
+                types_match_logically(v, type, type_pointee(inst->type), SLACK_FORMAT),
             "its type does not point to the selected part's");
 }
 

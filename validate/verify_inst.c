@@ -18,23 +18,52 @@ static bool is_logical_pointer(const Inst *type)
     return type->opcode == SpvOpTypePointer && (type->contents & CONTAINS_LOGICAL_POINTER);
 }
 
-/* NOLINTBEGIN(misc-no-recursion): types are at most MAX_TYPE_DEPTH deep. */
-bool types_match_logically(Verifier *v, const Inst *a, const Inst *b)
+static bool stands_for_bool(const Inst *integer, const Inst *boolean)
 {
+    if (type_lanes(integer) != type_lanes(boolean))
+        return false;
+    if (integer->opcode == SpvOpTypeVector && boolean->opcode == SpvOpTypeVector) {
+        integer = inst_arg(integer, 0);
+        boolean = inst_arg(boolean, 0);
+    }
+    return boolean->opcode == SpvOpTypeBool && integer->opcode == SpvOpTypeInt &&
+           type_width(integer) == 32;
+}
+
+static bool points_at_block(const Inst *pointer, const Inst *block)
+{
+    return is_logical_pointer(pointer) && type_pointee(pointer) == block &&
+           (block->flags & (STRUCT_BLOCK | STRUCT_BUFFER_BLOCK));
+}
+
+static bool differ_within(const Verifier *v, const Inst *a, const Inst *b, uint32_t slack)
+{
+    return ((slack & SLACK_FORMAT) && differ_in_image_format(v, a, b)) ||
+           ((slack & SLACK_BOOL) && stands_for_bool(a, b)) ||
+           ((slack & SLACK_BUFFER) && (points_at_block(a, b) || points_at_block(b, a)));
+}
+
+/* NOLINTBEGIN(misc-no-recursion): types are at most MAX_TYPE_DEPTH deep. */
+bool types_match_logically(Verifier *v, const Inst *a, const Inst *b, uint32_t slack)
+{
+    if (a == b || differ_within(v, a, b, slack))
+        return true;
     if (is_logical_pointer(a) && is_logical_pointer(b))
-        return v->shader && types_agree(v, type_pointee(a), type_pointee(b));
+        return v->shader &&
+               types_match_logically(v, type_pointee(a), type_pointee(b), SLACK_FORMAT);
     if (a->opcode != b->opcode || !type_is_aggregate(a) || a->operand_count != b->operand_count)
         return false;
     if (type_is_array(a) && !same_length(a, b))
         return false;
-    if (map_get2(&v->matching, a, b->index))
+    uint64_t pair = (uint64_t)slack << 32 | b->index;
+    if (map_get2(&v->matching, a, pair))
         return true;
     uint32_t parts = type_is_array(a) ? 1 : a->operand_count;
     for (uint32_t i = 0; i < parts; i++) {
-        if (!types_agree(v, inst_arg(a, i), inst_arg(b, i)))
+        if (!types_match_logically(v, inst_arg(a, i), inst_arg(b, i), slack))
             return false;
     }
-    map_put2(&v->matching, a, b->index, v);
+    map_put2(&v->matching, a, pair, v);
     return true;
 }
 /* NOLINTEND(misc-no-recursion) */
@@ -60,7 +89,9 @@ static const Inst *pointee_of(Verifier *v, const Inst *inst, uint32_t operand)
 static void verify_load(Verifier *v, const Inst *load)
 {
     const Inst *pointee = pointee_of(v, load, 0);
-    REQUIRE(v, load, !pointee || types_agree(v, pointee, load->type),
+    REQUIRE(v, load,
+            !pointee || types_agree(v, pointee, load->type) ||
+                agree_leniently(v, pointee, load->type, SLACK_FORMAT),
             "its type differs from what the pointer points to");
 }
 
@@ -77,7 +108,8 @@ bool differ_in_image_format(const Verifier *v, const Inst *a, const Inst *b)
 
 static bool value_fits(Verifier *v, const Inst *a, const Inst *b)
 {
-    return types_agree(v, a, b) || differ_in_image_format(v, a, b);
+    return types_agree(v, a, b) || differ_in_image_format(v, a, b) ||
+           agree_leniently(v, a, b, SLACK_FORMAT | SLACK_BUFFER);
 }
 
 static void verify_store(Verifier *v, const Inst *store)
@@ -133,6 +165,14 @@ static void verify_phi(Verifier *v, const Inst *phi)
                 inst_describe(v->module, operand->def));
 }
 
+/* DXC passes `this` and `inout` arguments by pointer, also those that lie in a buffer. */
+static bool argument_fits(Verifier *v, const Inst *given, const Inst *wanted)
+{
+    return types_agree(v, given, wanted) ||
+           (given->opcode == SpvOpTypePointer && is_logical_pointer(wanted) &&
+            agree_leniently(v, type_pointee(given), type_pointee(wanted), SLACK_BOOL));
+}
+
 static void verify_call(Verifier *v, const Inst *call)
 {
     const Function *callee = call_target(call);
@@ -145,7 +185,7 @@ static void verify_call(Verifier *v, const Inst *call)
             "passes %u arguments to a function that takes %u", call->operand_count - 1,
             callee->params.count);
     for (uint32_t i = 1; i < call->operand_count; i++)
-        REQUIRE(v, call, types_agree(v, operand_type(call, i), callee->params.items[i - 1]->type),
+        REQUIRE(v, call, argument_fits(v, operand_type(call, i), callee->params.items[i - 1]->type),
                 "the type of argument %u differs from the parameter's", i - 1);
 }
 

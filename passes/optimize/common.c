@@ -8,6 +8,8 @@
 enum {
     GROWTH_ALLOWANCE = 60000,
     GROWTH_PER_INSTRUCTION = 8,
+    REQUIRED_ALLOWANCE = 500000,
+    REQUIRED_PER_INSTRUCTION = 64,
     FREE_EXIT_OPERANDS = 256, /* of the phis that close one loop */
 };
 
@@ -53,10 +55,43 @@ bool may_grow(Optimizer *o, size_t count)
         size_t original = size > o->growth ? size - o->growth : 0;
         o->growth_limit = GROWTH_ALLOWANCE + GROWTH_PER_INSTRUCTION * original;
     }
-    if (o->growth_limit && o->growth + count > o->growth_limit)
+    if (o->growth_limit && o->growth + count > o->growth_limit) {
+        if (o->plan.legality)
+            o->plan.legality->lacked_optional = true;
         return false;
+    }
     o->growth += count;
     return true;
+}
+
+Legality legality_for(const Module *module)
+{
+    size_t size = module->inst_count;
+    return (Legality){.required_growth_left = REQUIRED_ALLOWANCE + REQUIRED_PER_INSTRUCTION * size,
+                      .optional_growth = GROWTH_ALLOWANCE + GROWTH_PER_INSTRUCTION * size};
+}
+
+bool may_grow_for(Optimizer *o, bool is_required, size_t count)
+{
+    if (!is_required)
+        return may_grow(o, count);
+    Legality *legality = o->plan.legality;
+    if (count > legality->required_growth_left) {
+        legality->lacked_required = true;
+        return false;
+    }
+    legality->required_growth_left -= count;
+    return true;
+}
+
+bool must_inline(const Optimizer *o, const Function *function)
+{
+    return o->plan.legality && map_get(&o->plan.legality->must_inline, function);
+}
+
+bool must_dissolve(const Optimizer *o, const Inst *type)
+{
+    return o->plan.legality && (type->contents & (CONTAINS_HANDLE | CONTAINS_LOGICAL_POINTER));
 }
 
 bool forbids_phi(const Optimizer *o, const Inst *type)
@@ -94,5 +129,6 @@ bool can_close_loop(Optimizer *o, const Block *header, size_t ways_out)
             operands += ways_out;
         }
     }
-    return operands <= FREE_EXIT_OPERANDS || may_grow(o, operands / PHI_OPERANDS_PER_INSTRUCTION);
+    return operands <= FREE_EXIT_OPERANDS || may_grow_for(o, must_inline(o, header->function),
+                                                          operands / PHI_OPERANDS_PER_INSTRUCTION);
 }

@@ -110,6 +110,7 @@ void optimize_module(Module *module, const Options *options, OptimizePlan plan)
         .module = module,
         .options = options,
         .plan = plan,
+        .growth_limit = plan.legality ? plan.legality->optional_growth : 0,
         .survey = survey_module(module),
         .finished.arena = module->arena,
         .harmless.arena = module->arena,

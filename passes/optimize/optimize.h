@@ -1,6 +1,7 @@
 /* The optimizer: one set of mechanisms, which -O, -Os and spirv-opt's single flags select from. */
 #pragma once
 
+#include "base/map.h"
 #include "passes/pass.h"
 
 /* What a run may do, by phase. docs/optimization.md says which flag selects which. */
@@ -33,21 +34,37 @@ extern const Mechanisms all_mechanisms, dead_code_mechanisms;
 typedef enum Goal {
     GOAL_SPEED,
     GOAL_SIZE,
-    /* Handles and pointers must leave variables, parameters and structs: DontInline is overruled
-     * for functions that pass them, they may go through phis, and loops that index arrays of them
-     * are unrolled. The caller checks that the result is legal. */
+    /* Handles and pointers must leave variables, parameters and structs: they may go through phis,
+     * and the plan's `legality` says what else that takes. The caller checks the result. */
     GOAL_LEGALITY,
 } Goal;
+
+/* The work that legality requires. It has an allowance of its own, so that optional work neither
+ * pays for it nor starves it. */
+typedef struct Legality {
+    Map must_inline; /* a set of functions, for which DontInline is overruled too */
+    bool (*may_need_unrolling)(const Block *block); /* asked of the blocks of loops */
+    size_t required_growth_left;                    /* counts down, over all runs */
+    size_t optional_growth;                         /* for each run */
+    bool lacked_required, lacked_optional;          /* set when work is left undone for its cost */
+} Legality;
+
+/* The allowances for a module as it is now. */
+Legality legality_for(const Module *module);
 
 typedef struct OptimizePlan {
     Mechanisms may;
     Goal goal;
+    Legality *legality;    /* with GOAL_LEGALITY; else NULL */
     uint32_t split_limit;  /* the most parts that an aggregate is split into; 0 for any number */
     uint32_t narrow_limit; /* the most of an aggregate, in thousandths, that is loaded part by part;
                             * 0 leaves that to the goal */
 } OptimizePlan;
 
 void optimize_module(Module *module, const Options *options, OptimizePlan plan);
+
+/* Whether a global variable may go once nothing uses it. */
+bool may_delete_variable(const Module *module, const Options *options, const Inst *variable);
 
 /* Lets functions that discard be inlined into a continue construct. */
 void wrap_kills(Module *module);

@@ -39,6 +39,11 @@ void clean_function(Optimizer *o, Function *function);
 
 /* Takes `count` instructions from the growth budget, if it has them. */
 bool may_grow(Optimizer *o, size_t count);
+/* The same, but work that legality requires is charged to that allowance instead. */
+bool may_grow_for(Optimizer *o, bool is_required, size_t count);
+/* Whether legality requires that the function be inlined, or that the type leave memory. */
+bool must_inline(const Optimizer *o, const Function *function);
+bool must_dissolve(const Optimizer *o, const Inst *type);
 #define PHI_OPERANDS_PER_INSTRUCTION 4 /* what a wide phi costs there */
 size_t block_size(const Block *block);
 size_t function_size(const Function *function);

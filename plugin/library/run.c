@@ -1,6 +1,7 @@
 #include "plugin/library/run.h"
 
 #include "base/clock.h"
+#include "passes/legalize/hlsl/hlsl_passes.h"
 #include "plugin/library/tools.h"
 #include "spv_io/printer.h"
 #include "spv_io/reader.h"
@@ -171,6 +172,31 @@ static void read_input(void *data)
     end_step(run, "verify");
 }
 
+static void verify_input(void *data)
+{
+    verify_module(data);
+}
+
+/* What HLSL front ends emit may need work before it passes the verifier. Doing that here, on a
+ * second reading, costs other modules nothing and keeps those forms from every pass. */
+static void read_front_end_input(void *data)
+{
+    Run *run = data;
+    begin_step(run);
+    Module *module = run->module = read_module(run->context, run->input.items, run->input.count);
+    if (count_steps_with(run->plan, PASS_DROPS_ILLEGAL_CODE))
+        delete_unverified_dead_code(module, &run->plan->options);
+    if (context_try(run->context, verify_input, module)) {
+        const char *fault = context_format(run->context, "%s", run->context->error);
+        verify_unmended_module(module);
+        mend_front_end_types(module);
+        verify_module(module);
+        if (!count_steps_with(run->plan, PASS_REPAIRS))
+            context_warn(run->context, "mended types as --legalize-hlsl does, for %s", fault);
+    }
+    end_step(run, "mend");
+}
+
 static void read_next_stage(void *data)
 {
     Run *run = data;
@@ -246,7 +272,10 @@ static void check_version(const Run *run)
 
 void run_plan(Run *run)
 {
-    bool is_read = context_try(run->context, read_input, run) == FAILURE_NONE;
+    Failure failure = context_try(run->context, read_input, run);
+    if (failure == FAILURE_INPUT && run->module) /* it was the verifier that refused */
+        failure = context_try(run->context, read_front_end_input, run);
+    bool is_read = failure == FAILURE_NONE;
     if (!is_read)
         pass_through(run);
     check_version(run);

@@ -55,6 +55,30 @@ static bool differ_in_sign(Inst *a, Inst *b)
            type_lanes(a) == type_lanes(b);
 }
 
+static bool is_bool_and_integer(Inst *a, Inst *b)
+{
+    return type_scalar(a)->opcode == SpvOpTypeBool && type_scalar(b)->opcode == SpvOpTypeInt &&
+           type_lanes(a) == type_lanes(b);
+}
+
+/* In a buffer, a boolean is an integer: 0 for false, and any other for true. */
+static Inst *convert_truth(Builder *b, Inst *value, Inst *type)
+{
+    Module *module = b->module;
+    bool to_bool = type_scalar(type)->opcode == SpvOpTypeBool;
+    Arg args[] = {LIT(to_bool ? SpvOpINotEqual : SpvOpSelect), ID(value),
+                  ID(to_bool ? const_zero(module, value->type) : const_splat(module, type, 1)),
+                  ID(const_zero(module, type))};
+    uint32_t count = to_bool ? 2 : 3;
+    if (b->block)
+        return build(b, (SpvOp)args[0].literal, type, args + 1, count);
+    if (inst_is_constant(value) && type_is_scalar(type))
+        return const_scalar(module, type, const_bits(value) != 0);
+    Inst *result = inst_create_with(module, SpvOpSpecConstantOp, type, args, count + 1);
+    module_add_global(module, result);
+    return result;
+}
+
 static Inst *convert_pointer(Retype *r, Builder *b, Inst *pointer, Inst *type)
 {
     /* Physical pointer types are edited in place, so two may be equal until they are merged. */
@@ -100,6 +124,10 @@ static Inst *convert_unequal(Retype *r, Builder *b, Inst *value, Inst *type)
         return convert_pointer(r, b, value, type);
     if (differ_in_sign(from, type))
         return change_sign(b, value, type);
+    if (is_bool_and_integer(from, type) || is_bool_and_integer(type, from))
+        return convert_truth(b, value, type);
+    if (r->policy->tolerant && from->opcode == SpvOpTypeImage && type->opcode == SpvOpTypeImage)
+        return value; /* nothing converts a format, and what reads the image takes any */
     if (b->block && can_copy_logically(r, from, type))
         return build1(b, SpvOpCopyLogical, type, value);
     if (is_box_for(r, from, type))
@@ -113,7 +141,7 @@ Inst *convert(Retype *r, Builder *b, Inst *value, Inst *type)
 {
     if (value->type == type)
         return value;
-    if (inst_is_local(value))
+    if (inst_is_local(value) || (b->block && is_bool_and_integer(value->type, type)))
         return convert_unequal(r, b, value, type);
     if (value->opcode == SpvOpUndef)
         return const_undefined(r->module, type, value->is_poison);

@@ -242,7 +242,7 @@ static void derive_function(Retype *r, Function *function)
 static Inst *param_type_for(Retype *r, const Inst *param, const Inst *argument)
 {
     bool follows = param->type->opcode == SpvOpTypePointer && !type_is_physical(param->type) &&
-                   old_type(r, argument);
+                   (old_type(r, argument) || type_is_physical(argument->type));
     return follows ? argument->type : new_value_type(r, param->type);
 }
 

@@ -4,7 +4,6 @@
 #include "passes/legalize/hlsl/hlsl.h"
 
 #include "ir/capability.h"
-#include "ir/cfg.h"
 #include "ir/image.h"
 #include "ir/type.h"
 
@@ -27,7 +26,6 @@ static bool pointer_is_data(const Rules *rules, const Inst *type)
     }
 }
 
-/* Whether values of the type cannot be stored, chosen or put into composites. */
 static bool is_resource(const Rules *rules, const Inst *type)
 {
     if (type_is_pointer(type))
@@ -70,7 +68,7 @@ static const char *call_fault(const Rules *rules, const Inst *call)
 }
 
 /* Vulkan takes a run-time offset only on gathers. */
-static const char *offset_fault(const Inst *inst)
+const char *offset_fault(const Inst *inst)
 {
     SpvOp opcode = inst->opcode;
     if (!opcode_takes_image_offset(opcode) || opcode == SpvOpImageGather ||
@@ -123,7 +121,12 @@ static const char *opcode_fault(const Rules *rules, const Inst *inst)
                    ? "it is used in two storage classes"
                    : NULL;
     case OP_IMAGE_CAST:
-        return "it is used as an image of another format";
+        return type_is_pointer(inst->type) ? "it is used as a resource of another type"
+                                           : "it is used as an image of another format";
+    case OP_IMAGE_ADDRESS:
+        return inst_arg(inst, 0)->opcode == SpvOpUndef
+                   ? "an image is used before it is assigned"
+                   : "an atomic needs its image to come straight from a descriptor";
     case SpvOpFunctionCall:
         return call_fault(rules, inst);
     default:
@@ -146,10 +149,23 @@ static Rules rules_of(const Module *module)
     };
 }
 
+bool type_is_resource(const Module *module, const Inst *type)
+{
+    if (!(type->contents & (CONTAINS_HANDLE | CONTAINS_LOGICAL_POINTER)))
+        return false;
+    Rules rules = rules_of(module);
+    return is_resource(&rules, type);
+}
+
 bool resource_choice_is_illegal(const Inst *choice)
 {
-    Rules rules = rules_of(choice->block->function->module);
-    return is_resource(&rules, choice->type);
+    return type_is_resource(choice->block->function->module, choice->type);
+}
+
+bool call_is_illegal(const Inst *call)
+{
+    Rules rules = rules_of(call->block->function->module);
+    return call_fault(&rules, call) != NULL;
 }
 
 Fault find_hlsl_fault(Module *module)
@@ -166,37 +182,4 @@ Fault find_hlsl_fault(Module *module)
             return (Fault){inst, reason};
     }
     return (Fault){NULL, NULL};
-}
-
-static bool may_need_unrolling(const Rules *rules, const Block *block)
-{
-    EACH_INST(inst, block) {
-        if (inst_is_choice(inst) ? is_resource(rules, inst->type) : offset_fault(inst) != NULL)
-            return true;
-    }
-    return false;
-}
-
-bool hint_loops_around_faults(Module *module)
-{
-    static const uint32_t unroll = SpvLoopControlUnrollMask;
-    Rules rules = rules_of(module);
-    BlockList loops = {0};
-    EACH_FUNCTION(function, module) {
-        EACH_BLOCK(block, function) {
-            if (!may_need_unrolling(&rules, block))
-                continue;
-            cfg_require(function);
-            Block *loop = innermost_loop(block);
-            while (loop && block_control(loop))
-                loop = loop->loop;
-            if (loop)
-                VEC_PUSH(module->scratch, loops, loop);
-        }
-    }
-    EACH(Block, loop, loops) {
-        loop->control = &unroll;
-        loop->control_count = 1;
-    }
-    return loops.count;
 }

@@ -19,9 +19,11 @@
 #include "rewrite/interface.h"
 #include "rewrite/layout.h"
 
-/* A repair can give the optimizer new work, which can uncover the need for another repair. An
- * image atomic takes three rounds, and each level of a loop nest one. */
-#define MAX_ROUNDS 8
+/* A repair can free code for the optimizer, which can uncover another. Each level of a loop nest
+ * takes a round. */
+#define MAX_ROUNDS 24
+/* Work that seemed optional may be what settles a fault, so a spent budget is renewed. */
+#define MAX_RENEWALS 2
 
 /* Whether the variable's type may not have offsets and strides. Front ends give it some when
  * they reuse a buffer's struct. */
@@ -75,31 +77,75 @@ static bool has_private_resource(Module *module)
            variable_storage(fault) == SpvStorageClassPrivate;
 }
 
+/* Inlining and promotion bring a pointer to its origin, whose type may be another than declared. */
+static void make_types_agree(const PassRun *run)
+{
+    fix_storage_class(run);
+    cast_images_of_other_formats(run->module);
+}
+
+/* Optimizes, and repairs what that uncovers. Returns whether there is work for another round. */
+static bool run_round(const PassRun *run, Legality *legality)
+{
+    Module *module = run->module;
+    legality->must_inline = functions_to_inline(module);
+    legality->lacked_optional = false;
+    optimize_module(
+        module, run->options,
+        (OptimizePlan){.may = all_mechanisms, .goal = GOAL_LEGALITY, .legality = legality});
+    make_types_agree(run);
+    if (repair_hlsl_forms(module)) {
+        make_types_agree(run);
+        return true;
+    }
+    if (legality->lacked_required)
+        return false;
+    if (spill_aggregate_choices(module) || hint_loops_around_faults(module))
+        return true;
+    if (!has_private_resource(module))
+        return false;
+    module_vars_to_params(run); /* several entry points use it */
+    return true;
+}
+
+/* Returns NULL if all that can be done was done, and otherwise which limit prevented that. */
+static const char *dissolve_resources(const PassRun *run)
+{
+    Legality legality = legality_for(run->module);
+    legality.may_need_unrolling = may_need_unrolling;
+    for (uint32_t round = 0, renewals = 0; round < MAX_ROUNDS; round++) {
+        if (run_round(run, &legality))
+            continue;
+        if (!legality.lacked_required && !legality.lacked_optional)
+            return NULL;
+        if (legality.lacked_required || renewals++ == MAX_RENEWALS ||
+            !find_hlsl_fault(run->module).inst)
+            return "the limit on growth was reached before it could be resolved";
+    }
+    return "the limit on rounds of repair was reached before it could be resolved";
+}
+
+static void refuse_any_fault(Module *module, const char *limit, const SourceNames *names)
+{
+    Fault fault = find_hlsl_fault(module);
+    if (!fault.inst)
+        return;
+    if (limit) /* the fault's own reason may be untrue of the source */
+        fault.reason = limit;
+    refuse_hlsl_fault(module, limit ? FAILURE_LIMIT : FAILURE_REFUSED, fault, names);
+}
+
 void legalize_hlsl(const PassRun *run)
 {
     Module *module = run->module;
     SourceNames names = find_source_names(module);
     wrap_kills(module); /* or a callee that discards could not be inlined into a loop's increment */
-    cast_images_of_other_formats(module);
-    bool is_repaired = true;
-    for (uint32_t round = 0; is_repaired && round < MAX_ROUNDS; round++) {
-        fix_storage_class(run);
-        optimize_module(module, run->options,
-                        (OptimizePlan){.may = all_mechanisms, .goal = GOAL_LEGALITY});
-        is_repaired = repair_hlsl_forms(module) || spill_aggregate_choices(module) ||
-                      hint_loops_around_faults(module);
-        if (has_private_resource(
-                module)) { /* one that entry points share, so it was not localized */
-            module_vars_to_params(run);
-            is_repaired = true;
-        }
-    }
+    make_types_agree(run);
+    address_images_of_atomics(module);
+    const char *limit = dissolve_resources(run);
     split_descriptors(module, SPLIT_DESCRIPTOR_STRUCTS);
-    fix_storage_class(run);
     place_interlocks(module);
-    Fault fault = find_hlsl_fault(module);
-    if (fault.inst)
-        refuse_hlsl_fault(module, fault, &names);
+    refuse_any_fault(module, limit, &names);
     if (needs_layout_fork(module))
         fork_explicit_layout(run);
     fix_ext_inst_opcodes(run);

@@ -7,6 +7,8 @@
 /* Repairs the forms that inlining and promotion uncover but do not mend. Returns whether anything
  * changed; pointer types may then need fix_storage_class. */
 bool repair_hlsl_forms(Module *module);
+/* Lets the optimizer promote the locals that image atomics point at. */
+void address_images_of_atomics(Module *module);
 /* Replaces a phi or select of resources, with those that feed it, if one descriptor or array holds
  * all the options. `is_seen` spares later calls the same work. */
 bool resolve_resource_choice(Inst *first, Map *is_seen);
@@ -29,7 +31,15 @@ typedef struct Fault {
 } Fault;
 
 Fault find_hlsl_fault(Module *module);
+/* Whether values of the type cannot be stored, chosen or put into composites. */
+bool type_is_resource(const Module *module, const Inst *type);
 bool resource_choice_is_illegal(const Inst *choice);
+bool call_is_illegal(const Inst *call);
+const char *offset_fault(const Inst *inst); /* the reason, or NULL */
+
+/* For the optimizer's Legality. */
+Map functions_to_inline(Module *module);
+bool may_need_unrolling(const Block *block);
 /* Asks for each loop whose counter may be behind a fault to be unrolled, from the inside out.
  * Returns whether there was one that had no hint yet. */
 bool hint_loops_around_faults(Module *module);
@@ -47,7 +57,8 @@ typedef struct SourceNames {
 
 SourceNames find_source_names(Module *module);
 /* Names the source variable and the resources involved. */
-_Noreturn void refuse_hlsl_fault(Module *module, Fault fault, const SourceNames *names);
+_Noreturn void refuse_hlsl_fault(Module *module, Failure failure, Fault fault,
+                                 const SourceNames *names);
 
 #define INTERPOLANT 2 /* the operand of an InterpolateAt* instruction */
 

@@ -5,3 +5,7 @@
 
 void legalize_hlsl(const PassRun *run);
 void fix_interpolants(const PassRun *run);
+
+/* These two run before any pass, on a module that verify_module has refused. */
+void delete_unverified_dead_code(Module *module, const Options *options);
+void mend_front_end_types(Module *module);

@@ -89,7 +89,7 @@ static Inst *named_choice(Module *module, const SourceNames *names, Inst *unname
     return unnamed;
 }
 
-void refuse_hlsl_fault(Module *module, Fault fault, const SourceNames *names)
+void refuse_hlsl_fault(Module *module, Failure failure, Fault fault, const SourceNames *names)
 {
     if (inst_is_choice(fault.inst) && !source_name(fault.inst))
         fault.inst = named_choice(module, names, fault.inst);
@@ -111,6 +111,6 @@ void refuse_hlsl_fault(Module *module, Fault fault, const SourceNames *names)
         follow_sources(&trail, step);
     }
     subject = subject ? subject : names->unassigned;
-    context_fail(module->context, FAILURE_REFUSED, "cannot legalize %s: %s%s",
+    context_fail(module->context, failure, "cannot legalize %s: %s%s",
                  inst_describe(module, subject ? subject : fault.inst), fault.reason, sources);
 }

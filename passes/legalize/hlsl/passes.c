@@ -2,7 +2,7 @@
 
 static const Pass passes[] = {
     {"--legalize-hlsl", NULL, "Take resources out of the locals, structs and calls of HLSL",
-     .run = legalize_hlsl, .properties = PASS_REPAIRS},
+     .run = legalize_hlsl, .properties = PASS_REPAIRS | PASS_DROPS_ILLEGAL_CODE},
     {"--interpolate-fixup", NULL, "Point InterpolateAt* at the input whose value it was given",
      .run = fix_interpolants, .properties = PASS_REPAIRS},
 };

@@ -2,7 +2,6 @@
  * that they were loaded from, and pointers to copies where it wants the original. */
 #include "passes/legalize/hlsl/hlsl.h"
 
-#include "ir/annotation.h"
 #include "ir/builder.h"
 #include "ir/capability.h"
 #include "ir/clone.h"
@@ -129,31 +128,40 @@ static bool load_the_descriptor(Inst *extract)
     return true;
 }
 
-/* An image atomic needs a pointer to the descriptor, but is given one to a local. That use keeps
- * the local from being promoted, so the repair takes two rounds:
+/* An image atomic takes a pointer to its image. One to a local would keep that in memory, and hide
+ * from the optimizer that the atomic reads it. So the image is loaded, and once promotion has found
+ * which descriptor it is, the atomic points at that:
  *
- *     texel_pointer(local)       =>    store own, load local;  texel_pointer(own)
- *     store own, load image;  texel_pointer(own)    =>    texel_pointer(image)
+ *     store local, (load tex)       a = address (load tex)
+ *     texel local             =>    texel a                  =>    texel tex
  */
-static bool point_at_the_image(Inst *texel)
+static void address_the_image(Inst *texel)
 {
     Inst *pointer = inst_arg(texel, 0);
     if (!points_at_a_local(pointer))
-        return false;
+        return;
     Builder b = builder_before(texel);
-    Inst *store = texel->prev;
-    if (store && store->opcode == SpvOpStore && inst_arg(store, 0) == pointer) {
-        Inst *image = without_image_casts(inst_arg(store, 1));
-        if (source_load(image, SpvStorageClassUniformConstant)) {
-            inst_set_arg(texel, 0, build_source_pointer(&b, image));
-            return true;
-        }
-    }
-    Inst *own = function_add_variable(texel->block->function, type_pointee(pointer->type), NULL);
-    inst_set_name(b.module, own, inst_name(pointer_root(pointer)));
-    build_store(&b, own, build_load(&b, pointer));
-    inst_set_arg(texel, 0, own);
+    Inst *image = build_load(&b, pointer);
+    Inst *type = type_pointer(b.module, SpvStorageClassUniformConstant, image->type);
+    inst_set_arg(texel, 0, build1(&b, OP_IMAGE_ADDRESS, type, image));
+}
+
+static bool point_at_the_descriptor(Inst *address)
+{
+    Inst *image = without_image_casts(inst_arg(address, 0));
+    if (!address->uses || !source_load(image, SpvStorageClassUniformConstant))
+        return false;
+    Builder b = builder_before(address);
+    inst_replace_uses(address, build_source_pointer(&b, image));
     return true;
+}
+
+void address_images_of_atomics(Module *module)
+{
+    EACH_MODULE_INST(inst, module) {
+        if (inst->opcode == SpvOpImageTexelPointer)
+            address_the_image(inst);
+    }
 }
 
 /* NonUniform must be on the very operand that is accessed, which a front end cannot know of a
@@ -170,6 +178,21 @@ static void inherit_non_uniform(Inst *inst)
         inst->flags |= inst_arg(inst, 1)->flags & INST_NON_UNIFORM;
 }
 
+/* DXC returns null on a path that lacks a return statement, and no null resource can be used. */
+static bool forget_null_resources(Inst *inst)
+{
+    bool changed = false;
+    EACH_OPERAND(operand, inst) {
+        Inst *null = operand->def;
+        if (null && null->opcode == SpvOpConstantNull && !type_is_aggregate(null->type) &&
+            type_is_resource(inst->block->function->module, null->type)) {
+            operand_set(operand, ID(const_poison(inst->block->function->module, null->type)));
+            changed = true;
+        }
+    }
+    return changed;
+}
+
 static bool repair(Inst *inst, Map *is_seen)
 {
     switch (inst->opcode) {
@@ -183,8 +206,8 @@ static bool repair(Inst *inst, Map *is_seen)
         return load_the_descriptor(inst);
     case OP_IMAGE_CAST:
         return bypass_image_cast(inst);
-    case SpvOpImageTexelPointer:
-        return point_at_the_image(inst);
+    case OP_IMAGE_ADDRESS:
+        return point_at_the_descriptor(inst);
     default:
         return false;
     }
@@ -194,6 +217,8 @@ bool repair_hlsl_forms(Module *module)
 {
     Map is_seen = {.arena = module->scratch};
     bool changed = false;
+    EACH_MODULE_INST(inst, module)
+        changed |= forget_null_resources(inst);
     EACH_MODULE_INST(inst, module) {
         changed |= repair(inst, &is_seen);
         inherit_non_uniform(inst);

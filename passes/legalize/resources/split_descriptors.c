@@ -33,14 +33,20 @@ typedef struct Splitter {
 } Splitter;
 
 /* An array or struct with layout is data, not descriptors. */
+static bool is_struct_of_descriptors(const Inst *type)
+{
+    return type->opcode == SpvOpTypeStruct && !type_is_block(type) &&
+           !(type->flags & STRUCT_EXPLICIT_LAYOUT);
+}
+
+/* An array of structs is of both kinds, since its structs cannot be split while it stands. */
 static uint32_t kind_of(const Inst *type)
 {
-    if (type->opcode == SpvOpTypeArray && !type->array_stride && type_element_count(type))
-        return SPLIT_DESCRIPTOR_ARRAYS;
-    if (type->opcode == SpvOpTypeStruct && !type_is_block(type) &&
-        !(type->flags & STRUCT_EXPLICIT_LAYOUT))
-        return SPLIT_DESCRIPTOR_STRUCTS;
-    return 0;
+    if (type->opcode != SpvOpTypeArray || type->array_stride || !type_element_count(type))
+        return is_struct_of_descriptors(type) ? SPLIT_DESCRIPTOR_STRUCTS : 0;
+    return is_struct_of_descriptors(type_without_arrays(inst_arg(type, 0)))
+               ? SPLIT_DESCRIPTOR_ARRAYS | SPLIT_DESCRIPTOR_STRUCTS
+               : SPLIT_DESCRIPTOR_ARRAYS;
 }
 
 static void consider(Splitter *s, Inst *variable)

@@ -43,22 +43,12 @@ typedef struct Inliner {
     Map shapes;
 } Inliner;
 
-static bool passes_handles(const Function *function)
-{
-    const uint32_t illegal = CONTAINS_HANDLE | CONTAINS_LOGICAL_POINTER;
-    EACH(Inst, param, function->params) {
-        if (param->type->contents & illegal)
-            return true;
-    }
-    return function->def.type->contents & illegal;
-}
-
 bool can_inline(const Optimizer *o, const Function *function)
 {
     if (!function->first || !edit_is_allowed(&function->def, EDIT_INLINE))
         return false;
     return !(inst_literal(&function->def, 0) & SpvFunctionControlDontInlineMask) ||
-           (o->plan.goal == GOAL_LEGALITY && passes_handles(function));
+           must_inline(o, function);
 }
 
 static const Shape *shape_of(Inliner *in, Function *callee)
@@ -124,7 +114,7 @@ static bool should_inline(Inliner *in, const Site *site, Function *callee, bool 
         return true;
     size_t size = shape->size ? shape->size : function_size(callee);
     return (o->plan.goal != GOAL_SIZE || copies_are_smaller(callee, size, site->call)) &&
-           may_grow(o, size);
+           may_grow_for(o, must_inline(o, callee), size);
 }
 
 static void push_calls(Inliner *in, Inst *first, const Inst *end, const Block *facts,

@@ -103,7 +103,8 @@ static bool should_split(Splitter *s, Inst *variable)
     if (copies && type_is_array(type) && count > LONGEST_COPIED_ARRAY &&
         !(must && count < SpvOpCodeMask / 2))
         return false;
-    return pays && may_grow(s->o, copies * count + count / PARTS_PER_INSTRUCTION);
+    return pays && may_grow_for(s->o, must_dissolve(s->o, type),
+                                copies * count + count / PARTS_PER_INSTRUCTION);
 }
 
 static Inst *part_of(Splitter *s, Inst *variable, uint32_t index)

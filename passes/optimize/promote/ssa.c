@@ -16,6 +16,8 @@
 
 enum {
     FREE_PHI_OPERANDS = 32, /* for each variable */
+    LEGALIZING_PHIS = 32,   /* see phi_limit */
+    LEGALIZING_PHIS_PER_STORE = 4,
 };
 
 /* A stack of these gives a variable's value. The walk never comes back to a block that it has
@@ -138,9 +140,19 @@ static void find_frontiers(Promoter *p)
     }
 }
 
-/* Fills p->phi_blocks, using up v->stores as the work list. */
-static void find_phi_blocks(Promoter *p, Variable *v)
+/* One store inside N nested loops needs N phis, so N such variables need N * N. Legalization gains
+ * nothing by those, and leaves plain data in memory when its phis far outnumber its stores. */
+static size_t phi_limit(const Promoter *p, const Variable *v)
 {
+    if (!p->o->plan.legality || must_dissolve(p->o, type_pointee(v->inst->type)))
+        return SIZE_MAX;
+    return LEGALIZING_PHIS + (size_t)LEGALIZING_PHIS_PER_STORE * v->stores.count;
+}
+
+/* Fills p->phi_blocks, using up v->stores as the work list. False if they pass phi_limit. */
+static bool find_phi_blocks(Promoter *p, Variable *v)
+{
+    size_t limit = phi_limit(p, v);
     p->phi_blocks.count = 0;
     if (v->stores.count && !p->blocks)
         find_frontiers(p);
@@ -157,25 +169,32 @@ static void find_phi_blocks(Promoter *p, Variable *v)
             VEC_PUSH(p->module->scratch, p->phi_blocks, join);
             VEC_PUSH(p->module->scratch, v->stores, join);
         }
+        if (p->phi_blocks.count > limit) {
+            p->o->plan.legality->lacked_optional = true;
+            return false;
+        }
     }
+    return true;
 }
 
 /* Many variables that each change in one case of a wide switch would take quadratic space. */
-static bool can_afford_phis(Promoter *p)
+static bool can_afford_phis(Promoter *p, const Inst *type)
 {
     size_t operands = 0;
     EACH(Block, block, p->phi_blocks)
         operands += block->preds.count;
-    return operands <= FREE_PHI_OPERANDS || may_grow(p->o, operands / PHI_OPERANDS_PER_INSTRUCTION);
+    return operands <= FREE_PHI_OPERANDS ||
+           may_grow_for(p->o, must_dissolve(p->o, type), operands / PHI_OPERANDS_PER_INSTRUCTION);
 }
 
 static void place_phis(Promoter *p, Variable *v)
 {
     Inst *type = type_pointee(v->inst->type);
-    find_phi_blocks(p, v);
+    bool has_few_phis = find_phi_blocks(p, v);
     bool can_merge = p->o->plan.goal == GOAL_LEGALITY || type_can_merge(p->module, type);
     if (p->phi_blocks.count)
-        v->stays = !can_merge || !p->o->plan.may.promote_with_phis || !can_afford_phis(p);
+        v->stays = !can_merge || !has_few_phis || !p->o->plan.may.promote_with_phis ||
+                   !can_afford_phis(p, type);
     else
         v->stays = !can_merge && v->home && !v->is_temporary;
     if (v->stays)

@@ -23,10 +23,9 @@ void delete_uncalled_functions(Optimizer *o)
     }
 }
 
-static bool may_delete_variable(const Optimizer *o, const Inst *variable)
+bool may_delete_variable(const Module *module, const Options *options, const Inst *variable)
 {
-    const Options *options = o->options;
-    if (variable_acts_unused(o->module, variable))
+    if (variable_acts_unused(module, variable))
         return false;
     switch (variable_storage(variable)) {
     case SpvStorageClassPrivate:
@@ -40,7 +39,7 @@ static bool may_delete_variable(const Optimizer *o, const Inst *variable)
     case SpvStorageClassPushConstant:
         /* From SPIR-V 1.4 they are part of the interface too. */
         return !options->preserve_bindings &&
-               !(options->preserve_interface && variable_needs_interface(o->module, variable));
+               !(options->preserve_interface && variable_needs_interface(module, variable));
     default: /* outputs, and payloads, which may be named by their location alone */
         return false;
     }
@@ -60,7 +59,8 @@ void sweep_globals(Optimizer *o)
     EACH_GLOBAL(inst, module) {
         bool unpin = false;
         if (inst_is_variable(inst)) {
-            if (o->plan.may.dead_variables && !inst->uses && may_delete_variable(o, inst))
+            if (o->plan.may.dead_variables && !inst->uses &&
+                may_delete_variable(module, o->options, inst))
                 inst_delete(module, inst);
         } else if (!inst->type) {
             unpin = o->plan.may.dead_types;

@@ -18,7 +18,6 @@
 
 enum {
     MAX_REPEATS = 65536,
-    MAX_REPEATS_FOR_LEGALITY = 1024,
     MAX_UNASKED_COPY = 16, /* instructions that may be copied without a hint */
 };
 
@@ -26,6 +25,7 @@ typedef struct Loop {
     Block *header, *latch;
     uint32_t entry, back; /* positions among the header's predecessors */
     LoopExit exit;
+    bool is_required; /* by legality */
 } Loop;
 
 /* A construct is one run of the structured order, so its blocks need no list of their own. */
@@ -43,25 +43,26 @@ static size_t total_size(BlockList blocks, size_t limit)
     return size;
 }
 
-static bool indexes_local_handles(BlockList blocks)
+/* The set of loops that legality may need unrolled. One walk serves a whole nest. */
+static Map find_required_loops(const Optimizer *o, const Function *function)
 {
-    EACH(Block, block, blocks) {
-        EACH_INST(inst, block) {
-            if (inst_is_access_chain(inst) && type_storage(inst->type) == SpvStorageClassFunction &&
-                (type_pointee(inst->type)->contents & (CONTAINS_HANDLE | CONTAINS_LOGICAL_POINTER)))
-                return true;
-        }
+    Map loops = {.arena = o->module->scratch};
+    if (!o->plan.legality)
+        return loops;
+    EACH_LISTED_BLOCK(block, function->order) {
+        Block *loop = innermost_loop(block);
+        if (!loop || !o->plan.legality->may_need_unrolling(block))
+            continue;
+        while (loop && map_add(&loops, loop))
+            loop = loop->loop;
     }
-    return false;
+    return loops;
 }
 
 /* How often the back edge may be taken in a loop that is still to be unrolled. */
 static uint32_t repeat_limit(const Optimizer *o, const Block *header)
 {
     uint32_t control = block_control(header);
-    if (o->plan.goal == GOAL_LEGALITY &&
-        indexes_local_handles(blocks_through(header, header->merge->order - 1)))
-        return MAX_REPEATS_FOR_LEGALITY;
     if (control & SpvLoopControlDontUnrollMask)
         return 0;
     bool asked = (control & SpvLoopControlUnrollMask) && o->plan.goal != GOAL_SIZE;
@@ -114,7 +115,7 @@ static bool can_afford(Optimizer *o, const Loop *loop, uint32_t limit)
     size_t trip = loop->exit.repeats > 1
                       ? total_size(blocks_through(header, header->merge->order - 1), SIZE_MAX)
                       : 0;
-    return may_grow(o, trip * (loop->exit.repeats - 1) + last_trip);
+    return may_grow_for(o, loop->is_required, trip * (loop->exit.repeats - 1) + last_trip);
 }
 
 static void keep_only(Block *test, uint32_t succ)
@@ -261,9 +262,9 @@ typedef enum Outcome {
     REBUILT,
 } Outcome;
 
-static Outcome try_unroll(Optimizer *o, Block *header)
+static Outcome try_unroll(Optimizer *o, Block *header, bool is_required)
 {
-    Loop loop = {.header = header};
+    Loop loop = {.header = header, .is_required = is_required};
     if (!find_edges(&loop) || !phis_can_go(header))
         return UNCHANGED;
     uint32_t limit = repeat_limit(o, header);
@@ -284,13 +285,14 @@ static Outcome try_unroll(Optimizer *o, Block *header)
 bool unroll_loops(Optimizer *o, Function *function)
 {
     cfg_require(function);
+    Map required = find_required_loops(o, function);
     bool changed = false;
     for (uint32_t i = 0; i < function->order.count; i++) {
         Block *block = function->order.items[i];
         if (!block_is_loop(block) || !block->reachable)
             continue;
         uint32_t end = block->merge->order;
-        Outcome outcome = try_unroll(o, block);
+        Outcome outcome = try_unroll(o, block, map_get(&required, block) != NULL);
         changed |= outcome != UNCHANGED;
         if (outcome == REBUILT)
             i = end; /* and past the merge block, whose predecessors have changed */
