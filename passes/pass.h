@@ -44,6 +44,10 @@ typedef struct Report {
     InstList id_order;
 } Report;
 
+/* Every binding that the report names, for a pass that moves bindings to correct. */
+typedef VEC(Binding *) BindingRefs;
+BindingRefs reported_bindings(Module *module, Report *report);
+
 typedef struct Mechanisms Mechanisms;
 typedef struct Pass Pass;
 
@@ -61,9 +65,10 @@ typedef struct PassRun {
 typedef enum PassProperty {
     PASS_OPTIONAL =
         1 << 0, /* only improves: skipped, with a warning, on words outside the grammar */
-    PASS_REPAIRS = 1 << 1,           /* takes input that Khronos' validator rejects */
-    PASS_ADDS_BINDINGS = 1 << 2,     /* or moves them: the host must change with it */
-    PASS_CHANGES_INTERFACE = 1 << 3, /* freezes specialization constants or changes varyings */
+    PASS_REPAIRS = 1 << 1,       /* takes input that Khronos' validator rejects */
+    PASS_ADDS_BINDINGS = 1 << 2, /* or moves them: the host must change with it */
+    /* Changes specialization constants, varyings, offsets, descriptor types or needed features. */
+    PASS_CHANGES_INTERFACE = 1 << 3,
     PASS_NEEDS_ARGUMENT = 1 << 4,
     PASS_NEVER_GROWS = 1 << 5,        /* if it would, and runs alone, its input is kept instead */
     PASS_DROPS_ILLEGAL_CODE = 1 << 6, /* the input's dead code need not pass the verifier */

@@ -67,26 +67,6 @@ static void run_remove_unused_interface_variables(const PassRun *run)
     module_update_interfaces(module);
 }
 
-static void switch_set(Binding *binding, uint32_t from, uint32_t to)
-{
-    if (binding->set == from)
-        binding->set = to;
-}
-
-/* The report's bindings must name the output's sets, so they move too. */
-static void switch_reported_sets(Report *report, uint32_t from, uint32_t to)
-{
-    switch_set(&report->size_buffer, from, to);
-    for (uint32_t i = 0; i < report->size_slots.count; i++)
-        switch_set(&report->size_slots.items[i].buffer, from, to);
-    for (uint32_t i = 0; i < report->external_textures.count; i++) {
-        ExternalTexture *texture = &report->external_textures.items[i];
-        switch_set(&texture->plane0, from, to);
-        switch_set(&texture->plane1, from, to);
-        switch_set(&texture->params, from, to);
-    }
-}
-
 static void run_switch_descriptor_set(const PassRun *run)
 {
     Binding pair = {0};
@@ -96,7 +76,11 @@ static void run_switch_descriptor_set(const PassRun *run)
         if (decoration_value(inst, SpvDecorationDescriptorSet, &set) && set == pair.set)
             decorate_with(run->module, inst, SpvDecorationDescriptorSet, pair.binding);
     }
-    switch_reported_sets(run->report, pair.set, pair.binding);
+    BindingRefs reported = reported_bindings(run->module, run->report);
+    EACH(Binding, binding, reported) {
+        if (binding->set == pair.set)
+            binding->set = pair.binding;
+    }
 }
 
 static const Pass passes[] = {
