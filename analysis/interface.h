@@ -32,3 +32,9 @@ static inline bool same_binding(Binding a, Binding b)
 {
     return a.set == b.set && a.binding == b.binding;
 }
+
+/* One number that orders bindings by set, and tells them apart as a Map's subkey. */
+static inline uint64_t binding_rank(Binding binding)
+{
+    return (uint64_t)binding.set << 32 | binding.binding;
+}

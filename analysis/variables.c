@@ -74,3 +74,13 @@ InstList local_variables(const Function *function)
     }
     return variables;
 }
+
+InstList variables_in(Module *module, SpvStorageClass storage)
+{
+    InstList variables = {0};
+    EACH_GLOBAL(inst, module) {
+        if (inst_is_variable_in(inst, storage))
+            VEC_PUSH(module->scratch, variables, inst);
+    }
+    return variables;
+}

@@ -6,6 +6,7 @@
 /* What a variable holds, typed or untyped; NULL for an untyped one that does not say. */
 Inst *variable_data_type(const Inst *variable);
 bool inst_is_variable_in(const Inst *inst, SpvStorageClass storage);
+InstList variables_in(Module *module, SpvStorageClass storage); /* in the scratch arena */
 
 /* Whether a variable does something by being in an interface, or by being read at all, whatever
  * becomes of its value. */

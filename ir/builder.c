@@ -231,3 +231,21 @@ Inst *build_to_u32(Builder *b, Inst *integer)
         return integer;
     return build1(b, type_width(integer->type) == 32 ? SpvOpBitcast : SpvOpUConvert, u32, integer);
 }
+
+Block *build_switch(Builder *b, Inst *selector)
+{
+    Block *merge = open_gap(b);
+    cfg_set_merge(b->block, merge, NULL);
+    build1(b, SpvOpSwitch, NULL, selector);
+    cfg_add_edge(b->block, merge);
+    return b->block;
+}
+
+void build_case(Builder *b, Block *header, uint32_t value)
+{
+    inst_add_operand(b->module, header->last, LIT(value));
+    if (type_width(inst_arg(header->last, 0)->type) > 32)
+        inst_add_operand(b->module, header->last, LIT(0));
+    move_to(b, block_create(header->function, header->merge->prev), NULL);
+    cfg_add_edge(header, b->block);
+}

@@ -46,3 +46,7 @@ void build_if_end(Builder *b, Block *merge);
 /* for (i = start; i < limit; i += step), unsigned. Begin returns i. */
 Inst *build_for_begin(Builder *b, Inst *start, Inst *limit, Inst *step);
 void build_for_end(Builder *b, Inst *counter);
+/* A switch with no case yet, whose default goes to its merge block. Returns its header. */
+Block *build_switch(Builder *b, Inst *selector);
+/* Moves the cursor into a new case, which the caller ends with a branch. */
+void build_case(Builder *b, Block *header, uint32_t value);

@@ -5,8 +5,7 @@
 #include "ir/annotation.h"
 #include "ir/grammar.h"
 
-/* The id that the input gave the instruction, or 0. */
-static uint32_t input_id(const Module *module, const Inst *inst)
+uint32_t inst_input_id(const Module *module, const Inst *inst)
 {
     if (!inst->word)
         return 0;
@@ -20,7 +19,7 @@ static uint32_t input_id(const Module *module, const Inst *inst)
 const char *inst_describe(Module *module, const Inst *inst)
 {
     const char *name = inst_name(inst);
-    uint32_t id = input_id(module, inst);
+    uint32_t id = inst_input_id(module, inst);
     if (name && *name && id)
         return context_format(module->context, "'%s' (%%%u)", name, id);
     if (name && *name)
@@ -38,7 +37,7 @@ void inst_fail(Module *module, Failure failure, const Inst *inst, const char *fo
 
     module->context->error_input = module->input;
     const char *opcode = opcode_name(inst->opcode);
-    uint32_t id = input_id(module, inst);
+    uint32_t id = inst_input_id(module, inst);
     if (id)
         context_fail_at(module->context, failure, inst->word, " (%%%u = %s): %s", id, opcode,
                         cause);

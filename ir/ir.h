@@ -98,7 +98,7 @@ struct Inst {
         Function *function;    /* OpFunction and OpFunctionParameter */
         Inst *replacement;     /* dead instructions */
     };
-    uint32_t word; /* for messages alone: the offset in the input, or 0 */
+    uint32_t word; /* for diagnostic.c alone: the offset in the input, or 0 */
     union {
         struct {
             uint16_t depth;
@@ -409,6 +409,8 @@ Inst *pointer_root(Inst *pointer);
 
 /* --- Messages (diagnostic.c) --- */
 
+/* The id that the input gave the instruction, or 0. */
+uint32_t inst_input_id(const Module *module, const Inst *inst);
 /* "'name' (%7)", "%7" or, for what a pass made, the opcode's name. */
 const char *inst_describe(Module *module, const Inst *inst);
 /* Fails with "word 52 (%7 = OpLoad): " and the text. */

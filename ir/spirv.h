@@ -15,6 +15,7 @@
 #define SpvOpFmaKHR 4427
 #define SpvOpExtInstWithForwardRefsKHR 4433
 #define SpvOpTypeCooperativeMatrixKHR 4456
+#define SpvOpCooperativeMatrixLoadKHR 4457
 #define SpvOpCooperativeMatrixStoreKHR 4458
 #define SpvOpCooperativeMatrixMulAddKHR 4459
 #define SpvOpCooperativeMatrixLengthKHR 4460
@@ -45,6 +46,7 @@
 
 #define SpvExecutionModeMaximallyReconvergesKHR 6023
 #define SpvExecutionModeFPFastMathDefault 6028
+#define SpvCapabilityUntypedPointersKHR 4473
 #define SpvCapabilityFloatControls2 6029
 
 #define SpvDecorationSaturatedToLargestFloat8NormalConversionEXT 4216

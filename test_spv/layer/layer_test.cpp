@@ -327,8 +327,10 @@ TEST_F(Layer, UnsafeFlagsAreRefusedAtStart)
          {"-O --array-length-from-uniform", "--freeze-spec-const",
           "--eliminate-dead-output-stores=locations:;builtins:",
           "--eliminate-dead-input-components=any-stage", "--eliminate-dead-output-components",
-          "--interface-variable-scalar-replacement", "--convert-relaxed-to-half", "--bake",
-          config.c_str()}) {
+          "--interface-variable-scalar-replacement", "--convert-relaxed-to-half",
+          "--resolve-binding-conflicts", "--split-combined-image-sampler",
+          "--convert-to-sampled-image=0:0", "--convert-to-untyped", "--struct-packing=Block:std430",
+          "--bake", config.c_str()}) {
         setenv("SPVKILN_FLAGS", flags, 1);
         testing::internal::CaptureStderr();
         EXPECT_EQ(Application(true).instance_result, VK_ERROR_INITIALIZATION_FAILED) << flags;

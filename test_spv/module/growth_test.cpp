@@ -71,7 +71,34 @@ TEST(Growth, RunOfImageCopies)
                            repeated("%pair@ = OpCopyObject %Pair %pair# %color# = "
                                     "OpImageSampleExplicitLod %vec4 %pair@ %corner Lod %level",
                                     150000)),
-                {"--lower-external-textures=0:0"});
+                {"--lower-external-textures=0:0", "--split-combined-image-sampler"});
+}
+
+TEST(Growth, ManyDescriptorAccessesInOneBlock)
+{
+    Words module = shader(R"(OpDecorate %Cell Block OpMemberDecorate %Cell 0 Offset 0
+        OpDecorate %cells DescriptorSet 0 OpDecorate %cells Binding 0)",
+                          R"(%two = OpConstant %uint 2 %Cell = OpTypeStruct %uint
+        %Row = OpTypeArray %Cell %two %Grid = OpTypeArray %Row %two
+        %to_grid = OpTypePointer StorageBuffer %Grid %to_uint = OpTypePointer StorageBuffer %uint
+        %cells = OpVariable %to_grid StorageBuffer)",
+                          "%i0 = OpLoad %uint %shared " +
+                              repeated("%p# = OpAccessChain %to_uint %cells %i# %one %zero "
+                                       "%i@ = OpLoad %uint %p#",
+                                       100000));
+    expect_done(module,
+                {"--replace-desc-array-access-using-var-index", "--legalize-multidim-array"});
+}
+
+TEST(Growth, ManyVariablesAtOneBinding)
+{
+    expect_done(
+        shader(repeated("OpDecorate %map# DescriptorSet 0 OpDecorate %map# Binding 0", 60000),
+               R"(%Image = OpTypeImage %uint 2D 0 0 0 1 Unknown
+        %to_image = OpTypePointer UniformConstant %Image )" +
+                   repeated("%map# = OpVariable %to_image UniformConstant", 60000),
+               repeated("%image# = OpLoad %Image %map#", 60000)),
+        {"--resolve-binding-conflicts", "--convert-to-sampled-image=0:0"});
 }
 
 TEST(Growth, RunOfFloatCopies)

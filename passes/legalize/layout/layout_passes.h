@@ -21,3 +21,5 @@ void wrap_cbuffer_elements(const PassRun *run);
 bool wrap_cbuffer_elements_accepts(const char *argument);
 void wrap_arrays_in_structs(const PassRun *run);
 void pad_array_elements(const PassRun *run);
+void pack_struct(const PassRun *run);
+bool pack_struct_accepts(const char *argument);

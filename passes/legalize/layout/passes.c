@@ -12,6 +12,9 @@ static const Pass passes[] = {
      .run = wrap_arrays_in_structs},
     {"--pad-array-elements", NULL, "Fill array elements in buffers up to their stride",
      .run = pad_array_elements},
+    {"--struct-packing", "NAME:std140|std430|hlslCbuffer|scalar",
+     "Move the members of that struct together, by that rule", .run = pack_struct,
+     .accepts = pack_struct_accepts, .properties = PASS_NEEDS_ARGUMENT | PASS_CHANGES_INTERFACE},
 };
 
 const PassGroup layout_passes = {"Legalization of types and layout", passes, COUNT_OF(passes)};

@@ -9,6 +9,8 @@ static const Pass passes[] = {
      .run = fix_storage_class, .properties = PASS_REPAIRS},
     {"--fix-func-call-param", NULL, "Pass parts of variables to functions through a copy",
      .run = fix_func_call_param, .properties = PASS_REPAIRS},
+    {"--convert-to-untyped", NULL, "Use untyped pointers for buffers and push constants",
+     .run = convert_to_untyped, .properties = PASS_CHANGES_INTERFACE},
 };
 
 const PassGroup pointers_passes = {"Legalization of pointers", passes, COUNT_OF(passes)};

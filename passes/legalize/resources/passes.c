@@ -40,6 +40,19 @@ static const Pass passes[] = {
     {"--descriptor-composite-scalar-replacement", NULL, "The same for structs alone",
      .run = run_split_descriptors, .properties = PASS_REPAIRS | PASS_ADDS_BINDINGS,
      .variant = SPLIT_DESCRIPTOR_STRUCTS},
+    {"--legalize-multidim-array", NULL, "Give each array of descriptors a single dimension",
+     .run = flatten_descriptor_arrays, .properties = PASS_REPAIRS},
+    {"--replace-desc-array-access-using-var-index", NULL,
+     "Index arrays of descriptors by constants, inside a switch", .run = switch_descriptor_indices},
+    /* The bindings stay, but a texel buffer or a YCbCr sampler cannot serve two halves. */
+    {"--split-combined-image-sampler", NULL,
+     "Make each combined image sampler an image and a sampler with its binding",
+     .run = split_combined_samplers, .properties = PASS_CHANGES_INTERFACE},
+    {"--convert-to-sampled-image", "\"SET:BINDING ...\"",
+     "Make the images at these bindings combined image samplers", .run = combine_samplers,
+     .accepts = accepts_binding_list, .properties = PASS_NEEDS_ARGUMENT | PASS_CHANGES_INTERFACE},
+    {"--resolve-binding-conflicts", NULL, "Raise bindings until no entry point uses one twice",
+     .run = resolve_binding_conflicts, .properties = PASS_ADDS_BINDINGS},
 };
 
 const PassGroup resources_passes = {"Legalization of resources", passes, COUNT_OF(passes)};

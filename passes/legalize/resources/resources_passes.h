@@ -7,6 +7,12 @@
 void array_length_from_uniform(const PassRun *run);
 void lower_external_textures(const PassRun *run);
 bool accepts_external_texture(const char *argument);
+void split_combined_samplers(const PassRun *run);
+void combine_samplers(const PassRun *run);
+bool accepts_binding_list(const char *argument);
+void resolve_binding_conflicts(const PassRun *run);
+void flatten_descriptor_arrays(const PassRun *run);
+void switch_descriptor_indices(const PassRun *run);
 
 /* Bits of Pass.variant. */
 enum {
