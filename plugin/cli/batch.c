@@ -4,15 +4,13 @@
 #include "plugin/cli/batch.h"
 
 #include <errno.h>
-#include <pthread.h>
-#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/clock.h"
 #include "plugin/cli/output.h"
+#include "plugin/cli/system.h"
 #include "plugin/cli/work_list.h"
 #include "spv_io/json.h"
 
@@ -32,8 +30,7 @@ typedef struct Batch {
     FILE *report;
     bool shows_progress;
 
-    pthread_mutex_t lock; /* over all that follows */
-    pthread_cond_t ring_has_room;
+    /* The threads' lock guards all that follows. */
     size_t taken, announced, failed;
     Sizes total;
     double progress_time;
@@ -42,14 +39,13 @@ typedef struct Batch {
 
 static char *copy_if_any(const char *text)
 {
-    return text && *text ? strdup(text) : NULL;
+    return text && *text ? format_string("%s", text) : NULL;
 }
 
 static bool add_error(Outcome *outcome, const char *what, const char *cause)
 {
     char *earlier = outcome->messages;
-    if (asprintf(&outcome->messages, "%serror: %s: %s\n", earlier ? earlier : "", what, cause) < 0)
-        outcome->messages = NULL;
+    outcome->messages = format_string("%serror: %s: %s\n", earlier ? earlier : "", what, cause);
     free(earlier);
     return false;
 }
@@ -130,6 +126,7 @@ static void announce(Batch *batch, Outcome *outcome)
         print_messages(item->input, outcome->messages);
     if (outcome->is_cooked && batch->command->stats)
         print_sizes(item->input, outcome->sizes);
+    fflush(stderr); /* Windows does not flush at the end of a line */
     if (batch->report) {
         fputs(batch->announced ? ",\n" : "{\"modules\": [\n", batch->report);
         report_module(batch->report, item, outcome);
@@ -146,52 +143,35 @@ static void announce(Batch *batch, Outcome *outcome)
     outcome->is_ready = false;
 }
 
-static void *work(void *data)
+static void work(void *data)
 {
     Batch *batch = data;
     Bytes contents = {0};
-    pthread_mutex_lock(&batch->lock);
+    lock_threads();
     while (batch->taken < batch->work.count) {
         if (batch->taken - batch->announced == RING_SIZE) {
-            pthread_cond_wait(&batch->ring_has_room, &batch->lock);
+            await_change();
             continue;
         }
         size_t mine = batch->taken++;
-        pthread_mutex_unlock(&batch->lock);
+        unlock_threads();
         Outcome outcome = cook(batch->command, &batch->work.items[mine], &contents);
-        pthread_mutex_lock(&batch->lock);
+        lock_threads();
 
         batch->ring[mine % RING_SIZE] = outcome;
         while (batch->ring[batch->announced % RING_SIZE].is_ready)
             announce(batch, &batch->ring[batch->announced % RING_SIZE]);
         show_progress(batch);
-        pthread_cond_broadcast(&batch->ring_has_room);
+        announce_change();
     }
-    pthread_mutex_unlock(&batch->lock);
+    unlock_threads();
     free(contents.data);
-    return NULL;
 }
 
-static size_t thread_count(const Batch *batch)
-{
-    cpu_set_t cores;
-    size_t count = batch->command->jobs;
-    if (count == 0)
-        count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
-    return count < batch->work.count ? count : batch->work.count;
-}
-
-/* Threads that cannot be had only make the batch slower. */
 static void work_in_parallel(Batch *batch)
 {
-    size_t wanted = thread_count(batch), started = 0;
-    pthread_t *helpers = malloc(wanted * sizeof *helpers);
-    while (helpers && started + 1 < wanted && !pthread_create(&helpers[started], NULL, work, batch))
-        started++;
-    work(batch);
-    while (started)
-        pthread_join(helpers[--started], NULL);
-    free(helpers);
+    size_t count = batch->command->jobs ? batch->command->jobs : core_count();
+    run_on_threads(count < batch->work.count ? count : batch->work.count, work, batch);
 }
 
 static bool work_with_report(Batch *batch, const char *path)
@@ -202,7 +182,7 @@ static bool work_with_report(Batch *batch, const char *path)
     Replacement file;
     if (!open_output(&file, path))
         return false;
-    batch->report = fdopen(dup(file.descriptor), "w");
+    batch->report = stream_for(duplicate_descriptor(file.descriptor));
     if (!batch->report)
         return close_output(&file, path, false);
     work_in_parallel(batch);
@@ -224,19 +204,18 @@ static void print_summary(const Batch *batch, double seconds)
 /* Made first, so that a folder which cannot be made is one error and the report may go in it. */
 static bool make_out_dir(const char *folder)
 {
-    char inside[PATH_MAX + 2];
-    snprintf(inside, sizeof inside, "%s/", folder);
-    return (make_parent_folders(inside) && access(inside, X_OK) == 0) ||
-           complain(folder, "cannot make: %s", strerror(errno));
+    char inside[PATH_CAPACITY + 2];
+    snprintf(inside, sizeof inside, "%s/.", folder);
+    FileKind kind = make_parent_folders(inside) ? status_of(inside).kind : KIND_NONE;
+    return kind == KIND_FOLDER ||
+           complain(folder, "cannot make: %s", strerror(kind == KIND_NONE ? errno : ENOTDIR));
 }
 
 bool cook_batch(const Command *command)
 {
     double start = seconds_now();
     Batch batch = {.command = command,
-                   .shows_progress = isatty(STDERR_FILENO),
-                   .lock = PTHREAD_MUTEX_INITIALIZER,
-                   .ring_has_room = PTHREAD_COND_INITIALIZER,
+                   .shows_progress = can_show_progress(),
                    .ring = calloc(RING_SIZE, sizeof(Outcome))};
     bool ok = batch.ring ? list_work(command, &batch.work) && make_out_dir(command->out_dir)
                          : complain(NULL, "out of memory");
@@ -246,6 +225,8 @@ bool cook_batch(const Command *command)
         work_in_parallel(&batch);
     if (batch.announced)
         print_summary(&batch, seconds_now() - start);
+    if (batch.announced && names_may_alias)
+        ok = outputs_stayed_apart(&batch.work) && ok;
     work_list_destroy(&batch.work);
     free(batch.ring);
     return ok && batch.failed == 0;

@@ -3,9 +3,9 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "plugin/cli/output.h"
+#include "plugin/cli/system.h"
 #include "plugin/library/options.h"
 #include "spv_io/escape.h"
 
@@ -38,6 +38,20 @@ static const struct {
     [FLAG_VERSION] = {"--version", NULL, "Print the version"},
     [FLAG_HELP] = {"--help", NULL, "Print this text"},
 };
+
+char *format_string(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+    char *text = size ? malloc(size) : NULL;
+    va_start(arguments, format);
+    if (text)
+        vsnprintf(text, size, format, arguments);
+    va_end(arguments);
+    return text;
+}
 
 static void print_prefix(const char *subject)
 {
@@ -160,8 +174,8 @@ static bool refuse_flag(const Command *command, const char *flag)
 static bool add_library_flag(Command *command, const char *flag, Rest *rest)
 {
     const char *argument = flag_awaits_argument(flag) ? take_word(rest) : NULL;
-    char *joined = NULL;
-    if (argument && asprintf(&joined, "%s=%s", flag, argument) < 0)
+    char *joined = argument ? format_string("%s=%s", flag, argument) : NULL;
+    if (argument && !joined)
         return complain(NULL, "out of memory");
     int status = spvkiln_pipeline_add_flag(command->pipeline, joined ? joined : flag);
     free(joined);
@@ -235,7 +249,7 @@ bool parse_command(Command *command, int count, char **arguments)
     }
     /* As spirv-opt does, but without waiting for a terminal. */
     static char standard_input[] = "-";
-    if (command->input_count == 0 && command->output && !isatty(STDIN_FILENO))
+    if (command->input_count == 0 && command->output && !input_is_terminal())
         command->inputs[command->input_count++] = standard_input;
     return command->help || command->version || check_command(command);
 }

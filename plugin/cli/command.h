@@ -32,6 +32,9 @@ bool report_spares(const Command *command, const char *input, const char *output
 
 void print_help(void);
 
+/* As printf, to a string that the caller frees; NULL if memory runs out. */
+__attribute__((format(printf, 1, 2))) char *format_string(const char *format, ...);
+
 /* Prints "spvkiln: SUBJECT: error: TEXT", without the subject if it is NULL. Returns false. */
 __attribute__((format(printf, 2, 3))) bool complain(const char *subject, const char *format, ...);
 

@@ -1,13 +1,12 @@
 /* The spvkiln command. A run that fails leaves every output as it was. */
 #include <errno.h>
-#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "plugin/cli/batch.h"
 #include "plugin/cli/output.h"
+#include "plugin/cli/system.h"
 #include "plugin/files/files.h"
 
 static bool is_standard(const char *path)
@@ -17,7 +16,7 @@ static bool is_standard(const char *path)
 
 static bool load_input(const char *path, const char *name, Bytes *contents)
 {
-    if (is_standard(path) ? load_stream(STDIN_FILENO, contents) : load_file(path, contents))
+    if (is_standard(path) ? load_stream(STANDARD_INPUT, contents) : load_file(path, contents))
         return true;
     if (errno == EISDIR || path[0] == '@')
         return complain(name, "folders and @lists need --out-dir");
@@ -88,11 +87,9 @@ static bool obey(const Command *command)
     return true;
 }
 
-int main(int count, char **arguments)
+int run_command(int count, char **arguments)
 {
     prepare_standard_streams();
-    /* Otherwise the heap is handed back after each module, and faulted in again for the next. */
-    mallopt(M_TOP_PAD, 1 << 20);
     static char error_buffer[BUFSIZ];
     setvbuf(stderr, error_buffer, _IOLBF, sizeof error_buffer);
 

@@ -49,7 +49,7 @@ bool is_c_name(const char *name)
 /* "blur.comp.h" gives blur_comp_spv; the suffix keeps it clear of C's keywords. */
 static void write_name_from_path(FILE *out, const char *path)
 {
-    const char *name = strcmp(path, "-") == 0 ? "shader" : basename(path);
+    const char *name = strcmp(path, "-") == 0 ? "shader" : file_name(path);
     const char *end = strrchr(name, '.') ? strrchr(name, '.') : strchr(name, '\0');
     if (end - name >= 4 && strncmp(end - 4, ".spv", 4) == 0)
         end -= 4;
@@ -84,7 +84,7 @@ static Output assembly(const uint32_t *words, size_t count)
 {
     const Bridge *bridge = load_bridge();
     if (!bridge)
-        return (Output){.owned = strdup(load_bridge_error())};
+        return (Output){.owned = format_string("%s", load_bridge_error())};
     BridgeReply reply = bridge->disassemble(words, count);
     return (Output){reply.ok ? reply.data : NULL, reply.size, reply.data};
 }

@@ -6,8 +6,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <sys/stat.h>
 
 #include "plugin/cli/output.h"
 
@@ -15,20 +13,6 @@ typedef struct Lister {
     const Command *command;
     WorkList *list;
 } Lister;
-
-/* Drops "./" and doubled slashes, so that one file has one spelling. */
-static void tidy_path(char *path)
-{
-    char *to = path;
-    for (const char *from = path; *from;) {
-        size_t length = strcspn(from, "/");
-        length += from[length] == '/';
-        if (*from != '/' && strncmp(from, "./", 2) != 0)
-            to = (char *)memmove(to, from, length) + length;
-        from += length;
-    }
-    *to = '\0';
-}
 
 static bool add_module(void *data, const char *path, const char *relative)
 {
@@ -43,11 +27,11 @@ static bool add_module(void *data, const char *path, const char *relative)
     }
     bool is_module = is_module_name(relative);
     const char *extension = is_module ? strrchr(relative, '.') : strchr(relative, '\0');
-    bool keeps_name = command->format <= FORMAT_BINARY && strcasecmp(extension, ".spvasm") != 0;
+    bool keeps_name = command->format <= FORMAT_BINARY && !has_extension(relative, ".spvasm");
     int stem = (int)(keeps_name ? (long)strlen(relative) : extension - relative);
-    char *both;
-    if (asprintf(&both, "%s%c%s/%.*s%s", path, '\0', command->out_dir, stem, relative,
-                 keeps_name ? "" : format_extension(command->format)) < 0)
+    char *both = format_string("%s%c%s/%.*s%s", path, '\0', command->out_dir, stem, relative,
+                               keeps_name ? "" : format_extension(command->format));
+    if (!both)
         return false;
     char *output = both + strlen(path) + 1;
     tidy_path(output + strlen(command->out_dir) + 1);
@@ -57,14 +41,12 @@ static bool add_module(void *data, const char *path, const char *relative)
 
 static bool add_path(Lister *lister, const char *path)
 {
-    struct stat status;
     if (strcmp(path, "-") == 0)
         return complain(NULL, "--out-dir cannot read standard input");
-    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+    if (status_of(path).kind == KIND_FOLDER)
         return list_modules(path, lister->command->out_dir, add_module, lister) ||
                complain(path, "cannot list: %s", strerror(errno));
-    bool escapes = path[0] == '/' || strncmp(path, "../", 3) == 0 || strstr(path, "/../");
-    return add_module(lister, path, escapes ? basename(path) : path) ||
+    return add_module(lister, path, may_leave_folder(path) ? file_name(path) : path) ||
            complain(path, "out of memory");
 }
 
@@ -92,7 +74,7 @@ static bool add_response_file(Lister *lister, const char *path)
 static int compare_items(const void *left, const void *right)
 {
     const WorkItem *a = left, *b = right;
-    int order = strcmp(a->output, b->output);
+    int order = compare_names(a->output, b->output);
     return order ? order : strcmp(a->input, b->input);
 }
 
@@ -101,7 +83,7 @@ static void drop_repeats(WorkList *list)
 {
     WorkItem *kept = list->items;
     for (const WorkItem *item = kept + 1; item < list->items + list->count; item++) {
-        if (strcmp(kept->output, item->output) == 0 &&
+        if (compare_names(kept->output, item->output) == 0 &&
             (strcmp(kept->input, item->input) == 0 || is_same_place(kept->input, item->input)))
             free(item->input);
         else
@@ -110,45 +92,50 @@ static void drop_repeats(WorkList *list)
     list->count = (size_t)(kept - list->items) + 1;
 }
 
-typedef struct FileIdentity {
-    dev_t device;
-    ino_t inode;
+typedef struct KnownFile {
+    FileIdentity identity;
     const WorkItem *item;
-} FileIdentity;
+} KnownFile;
 
 static int compare_identities(const void *left, const void *right)
 {
-    const FileIdentity *a = left, *b = right;
-    if (a->device != b->device)
-        return a->device < b->device ? -1 : 1;
-    return (a->inode > b->inode) - (a->inode < b->inode);
+    const KnownFile *a = left, *b = right;
+    return memcmp(&a->identity, &b->identity, sizeof a->identity);
 }
 
 /* An output replaces a name, so a file with several names cannot be told to be in danger. */
-static bool identify(const char *path, const WorkItem *item, FileIdentity *identity)
+static bool identify(const char *path, const WorkItem *item, KnownFile *file)
 {
-    struct stat status;
-    if (stat(path, &status) != 0 || status.st_nlink != 1)
-        return false;
-    *identity = (FileIdentity){status.st_dev, status.st_ino, item};
-    return true;
+    FileStatus status = status_of(path);
+    *file = (KnownFile){status.identity, item};
+    return status.has_one_name;
+}
+
+/* The outputs that exist, sorted by identity. Says why if it returns NULL. */
+static KnownFile *identify_outputs(const WorkList *list, size_t *count)
+{
+    KnownFile *outputs = malloc(list->count * sizeof *outputs);
+    if (!outputs) {
+        complain(NULL, "out of memory");
+        return NULL;
+    }
+    *count = 0;
+    for (const WorkItem *item = list->items; item < list->items + list->count; item++)
+        *count += identify(item->output, item, &outputs[*count]);
+    qsort(outputs, *count, sizeof *outputs, compare_identities);
+    return outputs;
 }
 
 /* A module may be cooked in place, but not over another input, which would race to be read. */
 static bool spares_other_inputs(const WorkList *list)
 {
-    FileIdentity *outputs = malloc(list->count * sizeof *outputs);
-    if (!outputs)
-        return complain(NULL, "out of memory");
-    size_t count = 0;
-    for (const WorkItem *item = list->items; item < list->items + list->count; item++)
-        count += identify(item->output, item, &outputs[count]);
-    qsort(outputs, count, sizeof *outputs, compare_identities);
-    bool ok = true;
+    size_t count;
+    KnownFile *outputs = identify_outputs(list, &count);
+    bool ok = outputs;
     for (const WorkItem *item = list->items; ok && count && item < list->items + list->count;
          item++) {
-        FileIdentity input;
-        const FileIdentity *over =
+        KnownFile input;
+        const KnownFile *over =
             identify(item->input, item, &input)
                 ? bsearch(&input, outputs, count, sizeof *outputs, compare_identities)
                 : NULL;
@@ -156,6 +143,19 @@ static bool spares_other_inputs(const WorkList *list)
             ok = complain(item->input, "the output of '%s' would replace this input",
                           over->item->input);
     }
+    free(outputs);
+    return ok;
+}
+
+bool outputs_stayed_apart(const WorkList *list)
+{
+    size_t count;
+    KnownFile *outputs = identify_outputs(list, &count);
+    bool ok = outputs;
+    for (size_t i = 1; outputs && i < count; i++)
+        if (compare_identities(&outputs[i - 1], &outputs[i]) == 0)
+            ok = complain(outputs[i].item->output, "both '%s' and '%s' were written here",
+                          outputs[i - 1].item->input, outputs[i].item->input);
     free(outputs);
     return ok;
 }
@@ -173,7 +173,7 @@ bool list_work(const Command *command, WorkList *list)
     qsort(list->items, list->count, sizeof *list->items, compare_items);
     drop_repeats(list);
     for (const WorkItem *item = list->items + 1; item < list->items + list->count; item++)
-        if (strcmp(item[-1].output, item->output) == 0)
+        if (compare_names(item[-1].output, item->output) == 0)
             return complain(item->output, "both '%s' and '%s' would be written here",
                             item[-1].input, item->input);
     return spares_other_inputs(list);

@@ -15,4 +15,10 @@ typedef struct WorkList {
 
 /* Expands folders and @lists. Says why if it returns false, as for two inputs with one output. */
 bool list_work(const Command *command, WorkList *list);
+
+/* After the work: whether no two outputs proved to be one file. A file system may join names in
+ * ways that no comparison foresees, as macOS joins the two Unicode spellings of an accented letter.
+ * Says which did. */
+bool outputs_stayed_apart(const WorkList *list);
+
 void work_list_destroy(WorkList *list);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <errno.h>
-#include <stdbool.h>
-#include <unistd.h>
+
+#include "plugin/files/system.h"
 
 static inline bool fail_with(int cause)
 {
@@ -14,6 +14,6 @@ static inline bool fail_with(int cause)
 static inline bool close_after(int descriptor, bool ok)
 {
     int cause = errno;
-    bool closed = close(descriptor) == 0;
+    bool closed = close_descriptor(descriptor);
     return ok ? closed : fail_with(cause);
 }

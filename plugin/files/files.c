@@ -1,15 +1,9 @@
 /* Finds and reads files, with few system calls: in a batch they cost as much as optimizing. */
 #include "plugin/files/files.h"
 
-#include <dirent.h>
-#include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "plugin/files/failure.h"
 
@@ -40,7 +34,7 @@ bool load_stream(int descriptor, Bytes *contents)
     contents->size = 0;
     while (make_room(contents)) {
         char *end = contents->data + contents->size;
-        ssize_t got = read(descriptor, end, contents->capacity - contents->size - 1);
+        ptrdiff_t got = read_some(descriptor, end, contents->capacity - contents->size - 1);
         if (got == 0) {
             *end = '\0';
             return true;
@@ -55,84 +49,94 @@ bool load_stream(int descriptor, Bytes *contents)
 
 bool load_file(const char *path, Bytes *contents)
 {
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    int descriptor = open_to_read(path);
     return descriptor >= 0 && close_after(descriptor, load_stream(descriptor, contents));
 }
 
-bool is_module_name(const char *name)
+bool is_same_file(FileStatus a, FileStatus b)
 {
-    const char *extension = strrchr(name, '.');
-    return extension &&
-           (strcasecmp(extension, ".spv") == 0 || strcasecmp(extension, ".spvasm") == 0);
+    return a.kind != KIND_NONE && a.kind == b.kind &&
+           memcmp(&a.identity, &b.identity, sizeof a.identity) == 0;
 }
+
+typedef struct Path {
+    struct Path *next;
+    char text[];
+} Path;
 
 typedef struct Search {
     size_t root_length;
-    const struct stat *skipped; /* or NULL */
+    FileStatus skipped;
     ModuleVisitor *visit;
     void *context;
+    const char *folder; /* the one that is being read */
+    Path *waiting;      /* folders that are still to be read */
+    int failure;        /* what errno held, or 0 */
 } Search;
+
+static Path *join(const char *folder, const char *name)
+{
+    size_t length = strlen(folder), size = length + strlen(name) + 2;
+    /* "C:" is that drive's current folder, and "C:/" its root. */
+    bool is_drive = length == root_length(folder) && folder[length - 1] == ':';
+    bool needs_slash = !is_drive && !is_separator(folder[length - 1]);
+    Path *path = malloc(sizeof *path + size);
+    if (path)
+        snprintf(path->text, size, "%s%s%s", folder, needs_slash ? "/" : "", name);
+    return path;
+}
+
+static void visit_file(Search *search, const char *path)
+{
+    const char *below = path + search->root_length;
+    if (!search->visit(search->context, path, below + strspn(below, PATH_SEPARATORS)))
+        search->failure = errno ? errno : ECANCELED;
+}
 
 static bool is_skipped(const Search *search, const char *folder)
 {
-    struct stat status;
-    return search->skipped && stat(folder, &status) == 0 &&
-           status.st_dev == search->skipped->st_dev && status.st_ino == search->skipped->st_ino;
+    return search->skipped.kind != KIND_NONE && is_same_file(search->skipped, status_of(folder));
 }
 
 /* Reading a pipe or a device could wait for ever. A dangling link is left to fail by name. */
 static bool is_special_file(const char *path)
 {
-    struct stat file;
-    return stat(path, &file) == 0 && !S_ISREG(file.st_mode);
+    FileKind kind = status_of(path).kind;
+    return kind != KIND_NONE && kind != KIND_REGULAR;
 }
 
-/* Most file systems tell the type with the name, which spares a system call for each file. */
-static unsigned type_of(const struct dirent *entry, const char *path)
+static void visit_entry(void *data, const char *name, FileKind kind)
 {
-    struct stat status;
-    bool must_ask = entry->d_type == DT_UNKNOWN;
-    return must_ask && lstat(path, &status) == 0 ? IFTODT(status.st_mode) : entry->d_type;
-}
-
-static bool visit_file(const Search *search, const char *path)
-{
-    const char *below = path + search->root_length;
-    return search->visit(search->context, path, below + strspn(below, "/"));
-}
-
-/* The limit on a path's length bounds the recursion. */
-static bool search_folder(const Search *search, const char *folder) /* NOLINT(misc-no-recursion) */
-{
-    struct dirent **entries;
-    int count = scandir(folder, &entries, NULL, NULL);
-    size_t length = strlen(folder);
-    if (count < 0)
-        return length > search->root_length && visit_file(search, folder);
-    bool ok = true;
-    for (int i = 0; i < count; i++) {
-        const char *name = entries[i]->d_name;
-        char *path;
-        ok = ok &&
-             asprintf(&path, "%s%s%s", folder, folder[length - 1] == '/' ? "" : "/", name) >= 0;
-        if (ok) {
-            unsigned type = type_of(entries[i], path);
-            if (type != DT_DIR && is_module_name(name) &&
-                (type == DT_REG || !is_special_file(path)))
-                ok = visit_file(search, path);
-            else if (type == DT_DIR && strcmp(name, ".") != 0 && strcmp(name, "..") != 0)
-                ok = is_skipped(search, path) || search_folder(search, path);
-            free(path);
-        }
-        free(entries[i]);
+    Search *search = data;
+    if (search->failure || (kind != KIND_FOLDER && !is_module_name(name)))
+        return;
+    Path *path = join(search->folder, name);
+    if (!path) {
+        search->failure = ENOMEM;
+    } else if (kind == KIND_FOLDER && !is_skipped(search, path->text)) {
+        path->next = search->waiting;
+        search->waiting = path;
+    } else {
+        if (kind == KIND_REGULAR || !is_special_file(path->text))
+            visit_file(search, path->text);
+        free(path);
     }
-    free(entries);
-    return ok;
 }
 
 bool list_modules(const char *folder, const char *skipped, ModuleVisitor *visit, void *context)
 {
-    struct stat status;
-    bool skips = skipped && stat(skipped, &status) == 0;
-    return search_folder(&(Search){strlen(folder), skips ? &status : NULL, visit, context}, folder);
+    Search search = {.root_length = strlen(folder),
+                     .skipped = skipped ? status_of(skipped) : (FileStatus){0},
+                     .visit = visit,
+                     .context = context,
+                     .folder = folder};
+    if (!read_folder(folder, visit_entry, &search))
+        search.failure = errno;
+    for (Path *next; (next = search.waiting); free(next)) {
+        search.waiting = next->next;
+        search.folder = next->text;
+        if (!search.failure && !read_folder(next->text, visit_entry, &search))
+            visit_file(&search, next->text);
+    }
+    return !search.failure || fail_with(search.failure);
 }

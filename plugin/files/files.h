@@ -2,9 +2,7 @@
  */
 #pragma once
 
-#include <limits.h>
-#include <stdbool.h>
-#include <stddef.h>
+#include "plugin/files/system.h"
 
 /* Reused from one read to the next; start it at zero and free `data` at the end. */
 typedef struct {
@@ -19,10 +17,6 @@ bool load_stream(int descriptor, Bytes *contents);
 
 bool write_stream(int descriptor, const void *data, size_t size);
 
-/* For a command's main. A closed pipe or a file-size limit becomes a failed write like any other,
- * and no file that is opened later can take the number of a stream that was closed. */
-void prepare_standard_streams(void);
-
 /* The file at `path` is replaced whole or not at all, unless it is read-only. A device or a pipe is
  * written in place, as is an open stream: "-", /dev/stdout or /dev/fd/N. */
 bool replace_file(const char *path, const void *data, size_t size);
@@ -30,19 +24,19 @@ bool replace_file(const char *path, const void *data, size_t size);
 /* The same in steps: write to `descriptor`, then end with whether all went well. */
 typedef struct {
     int descriptor;
-    char path[PATH_MAX];
-    char temporary[PATH_MAX]; /* "" when writing in place */
+    Target target;
+    char temporary[PATH_CAPACITY]; /* "" when writing in place */
 } Replacement;
 bool begin_replacement(Replacement *replacement, const char *path);
 bool end_replacement(Replacement *replacement, bool ok);
+
+bool is_same_file(FileStatus a, FileStatus b);
 
 /* Whether writing to one path would replace what the other names, which need not exist yet. */
 bool is_same_place(const char *path, const char *other);
 
 /* Makes the folders that lead to `path`. */
 bool make_parent_folders(const char *path);
-
-bool is_module_name(const char *name); /* *.spv or *.spvasm, in any letter case */
 
 /* Calls `visit` for each .spv and .spvasm file under `folder`, in no set order, until it returns
  * false. A link to a file counts; a link to a folder is not followed, and the folder `skipped`,

@@ -48,7 +48,7 @@ static Words with_detours(const Bytes *input, uint64_t random)
 static bool copy_module(void *data, const char *path, const char *relative)
 {
     Job *job = data;
-    char target[PATH_MAX];
+    char target[PATH_CAPACITY];
     snprintf(target, sizeof target, "%s/%s", job->folder, relative);
     Bytes input = {0};
     bool ok = load_file(path, &input);

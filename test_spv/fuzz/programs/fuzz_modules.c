@@ -35,7 +35,7 @@ static uint32_t kind_of(const char *fault)
 static void keep_finding(const char *folder, const uint8_t *data, size_t size, const char *note,
                          uint32_t kind)
 {
-    char path[PATH_MAX];
+    char path[PATH_CAPACITY];
     struct stat earlier;
     snprintf(path, sizeof path, "%s/%08x.spv", folder, kind);
     if (stat(path, &earlier) == 0 && (size_t)earlier.st_size <= size)
