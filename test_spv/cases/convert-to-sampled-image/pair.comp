@@ -14,6 +14,10 @@
 // UNCHANGED
 // flags: --convert-to-sampled-image=0:4
 // REFUSED: no image has its binding
+// flags: --convert-to-sampled-image=0:
+// flags: --convert-to-sampled-image=0:3,0:4
+// flags: --convert-to-sampled-image=-1:3
+// REFUSED: SET:BINDING
 #version 450
 #extension GL_EXT_samplerless_texture_functions : require
 layout(set = 0, binding = 1) buffer Dst { vec4 dst[]; };

@@ -28,6 +28,9 @@
 // DIFFERS: members move
 // flags: --struct-packing=Missing:std140
 // REFUSED: no struct is named 'Missing'
+// flags: --struct-packing=Src:tight
+// flags: --struct-packing=:std140
+// REFUSED: takes NAME:
 #version 450
 layout(set = 0, binding = 1) buffer Dst { vec4 dst[]; };
 layout(set = 0, binding = 0, std430) buffer Src {
