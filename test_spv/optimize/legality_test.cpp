@@ -81,6 +81,26 @@ TEST(Legality, ARefusalAtTheLimitSaysSo)
     EXPECT_TRUE(contains(done.messages, "the limit on growth")) << done.messages;
 }
 
+// DXC passes an array of textures by loading every element.
+TEST(Legality, ALongArrayOfDescriptorsIsReadInPlace)
+{
+    const int count = 5000;
+    std::string types = "%length = OpConstant %uint " + std::to_string(count) + R"(
+        %Images = OpTypeArray %Image %length %to_images = OpTypePointer UniformConstant %Images
+        %to_copies = OpTypePointer Function %Images %images = OpVariable %to_images UniformConstant )" +
+                        repeated("%n# = OpConstant %uint #", count);
+    expect_legal(module_of(
+        types,
+        "%copies = OpVariable %to_copies Function " +
+            repeated("%at# = OpAccessChain %to_image %images %n# %image# = OpLoad %Image %at#",
+                     count) +
+            "%all = OpCompositeConstruct %Images " + repeated("%image#", count) +
+            R"(OpStore %copies %all %which = OpLoad %uint %port Volatile
+        %element = OpAccessChain %to_copy %copies %which %chosen = OpLoad %Image %element
+        %texel = OpImageFetch %uint4 %chosen %zero %x = OpCompositeExtract %uint %texel 0
+        OpStore %port %x Volatile )"));
+}
+
 // In SSA form, each variable would need a phi in each loop.
 TEST(Legality, ManyVariablesInADeepNestStayLinear)
 {

@@ -113,9 +113,14 @@ static const char *dissolve_resources(const PassRun *run)
 {
     Legality legality = legality_for(run->module);
     legality.may_need_unrolling = may_need_unrolling;
+    bool has_copied = false;
     for (uint32_t round = 0, renewals = 0; round < MAX_ROUNDS; round++) {
         if (run_round(run, &legality))
             continue;
+        if (!has_copied && !legality.lacked_required && copy_indexed_arrays(run->module)) {
+            has_copied = true;
+            continue;
+        }
         if (!legality.lacked_required && !legality.lacked_optional)
             return NULL;
         if (legality.lacked_required || renewals++ == MAX_RENEWALS ||
@@ -146,6 +151,7 @@ void legalize_hlsl(const PassRun *run)
     split_descriptors(module, SPLIT_DESCRIPTOR_STRUCTS);
     place_interlocks(module);
     refuse_any_fault(module, limit, &names);
+    flatten_descriptor_arrays(run);
     if (needs_layout_fork(module))
         fork_explicit_layout(run);
     fix_ext_inst_opcodes(run);

@@ -9,6 +9,8 @@
 bool repair_hlsl_forms(Module *module);
 /* Lets the optimizer promote the locals that image atomics point at. */
 void address_images_of_atomics(Module *module);
+/* The last resort for local arrays of resources that are indexed at run time. Call it once. */
+bool copy_indexed_arrays(Module *module);
 /* Replaces a phi or select of resources, with those that feed it, if one descriptor or array holds
  * all the options. `is_seen` spares later calls the same work. */
 bool resolve_resource_choice(Inst *first, Map *is_seen);

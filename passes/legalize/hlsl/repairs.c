@@ -2,6 +2,8 @@
  * that they were loaded from, and pointers to copies where it wants the original. */
 #include "passes/legalize/hlsl/hlsl.h"
 
+#include "analysis/pointers.h"
+#include "ir/annotation.h"
 #include "ir/builder.h"
 #include "ir/capability.h"
 #include "ir/clone.h"
@@ -162,6 +164,37 @@ void address_images_of_atomics(Module *module)
         if (inst->opcode == SpvOpImageTexelPointer)
             address_the_image(inst);
     }
+}
+
+/* The optimizer reads a local array from the descriptors that it copies, but only if it is written
+ * once. So each access that is indexed at run time gets such a copy, of what the array holds then.
+ */
+static bool copy_before_indexing(Module *module, Inst *load)
+{
+    Inst *chain = inst_arg(load, 0);
+    if (!type_is_resource(module, load->type) || !inst_is_access_chain(chain) ||
+        chain_is_static(chain))
+        return false;
+    Inst *local = inst_arg(chain, 0);
+    if (local->opcode != SpvOpVariable || !local->block)
+        return false;
+    Builder b = builder_before(load);
+    Inst *copy = function_add_variable(load->block->function, type_pointee(local->type), NULL);
+    inst_set_name(module, copy, inst_name(local));
+    build_store(&b, copy, build_load(&b, local));
+    Inst *element = clone_inst(module, chain);
+    inst_insert(load->block, load, element);
+    inst_set_arg(element, 0, copy);
+    inst_set_arg(load, 0, element);
+    return true;
+}
+
+bool copy_indexed_arrays(Module *module)
+{
+    bool changed = false;
+    EACH_MODULE_INST(inst, module)
+        changed |= inst->opcode == SpvOpLoad && copy_before_indexing(module, inst);
+    return changed;
 }
 
 /* NonUniform must be on the very operand that is accessed, which a front end cannot know of a

@@ -56,6 +56,18 @@ static Need need_of_body(const Function *function, const Map *needs)
     return most == NEEDS_ARGUMENTS && !function->params.count ? NEEDS_NOTHING : most;
 }
 
+/* A driver takes a matrix's layout from the chain that leads to it, which a call would hide. */
+static bool passes_physical_part(const Inst *call)
+{
+    for (uint32_t i = 1; i < call->operand_count; i++) {
+        const Inst *argument = inst_arg(call, i);
+        if (inst_is_access_chain(argument) &&
+            type_storage(argument->type) == SpvStorageClassPhysicalStorageBuffer)
+            return true;
+    }
+    return false;
+}
+
 static bool passes_resources(const Function *function)
 {
     EACH(Inst, param, function->params) {
@@ -63,7 +75,8 @@ static bool passes_resources(const Function *function)
             return true;
     }
     EACH_USE(use, &function->def) {
-        if (use->user->opcode == SpvOpFunctionCall && call_is_illegal(use->user))
+        if (use->user->opcode == SpvOpFunctionCall &&
+            (call_is_illegal(use->user) || passes_physical_part(use->user)))
             return true;
     }
     return type_is_resource(function->module, function->def.type);

@@ -11,8 +11,9 @@
 
 enum {
     MAX_INDICES = 12,
-    MAX_STEPS = 4096,   /* instructions looked at, to find where one value came from */
-    MAX_DISTANCE = 256, /* between a store and a load in one block */
+    MAX_STEPS = 4096, /* instructions looked at, to find where one value came from */
+    MAX_STEPS_FOR_LEGALITY = 1 << 18, /* enough for the longest OpCompositeConstruct */
+    MAX_DISTANCE = 256,               /* between a store and a load in one block */
 };
 
 /* A variable, and the indices into it. A NULL index stands for the literal beside it. */
@@ -115,6 +116,7 @@ static bool find_source(Copier *c, Inst *value, Source *source, uint32_t depth)
         return source->variable && source->variable->opcode == SpvOpVariable &&
                memory_is_constant(source->variable, variable_storage(source->variable)) &&
                access_is_plain(&c->o->survey, value);
+    case OP_IMAGE_CAST:
     case SpvOpCopyLogical:
     case SpvOpCopyObject:
         return find_source(c, inst_arg(value, 0), source, depth);
@@ -175,14 +177,30 @@ static bool locate_load(Copier *c, const Source *source, const Inst *store, cons
         if (location->indices[i].def && wants_uniform_index(source->variable, i))
             return false;
     }
-    return source_type(c->module, location) == load->type;
+    const Inst *type = source_type(c->module, location);
+    return type == load->type || (type && c->o->plan.legality && type->opcode == SpvOpTypeImage &&
+                                  load->type->opcode == SpvOpTypeImage);
+}
+
+/* The source may hold images of another format than the copy did. */
+static void redirect_load(Inst *load, Inst *pointer)
+{
+    inst_set_arg(load, 0, pointer);
+    if (load->type == type_pointee(pointer->type))
+        return;
+    Builder b = builder_after(load);
+    Inst *cast = build1(&b, OP_IMAGE_CAST, load->type, load);
+    inst_replace_uses(load, cast);
+    inst_set_arg(cast, 0, load);
+    load->type = type_pointee(pointer->type);
 }
 
 static bool read_from_source(Copier *c, Inst *store, const AccessList *loads)
 {
     Source source;
     Source location;
-    c->steps_left = MAX_STEPS;
+    c->steps_left =
+        must_dissolve(c->o, inst_arg(store, 1)->type) ? MAX_STEPS_FOR_LEGALITY : MAX_STEPS;
     if (!find_source(c, inst_arg(store, 1), &source, 0))
         return false;
     cfg_require(store->block->function);
@@ -202,7 +220,7 @@ static bool read_from_source(Copier *c, Inst *store, const AccessList *loads)
         Inst *pointer = build_chain(&b, location.variable, indices, location.count);
         if (location.non_uniform && location.count)
             pointer->flags |= INST_NON_UNIFORM;
-        operand_set(use, ID(pointer));
+        redirect_load(use->user, pointer);
     }
     inst_delete(c->module, store);
     return true;
