@@ -34,13 +34,22 @@ static bool is_resource(const Rules *rules, const Inst *type)
            ((type->contents & CONTAINS_LOGICAL_POINTER) && !rules->buffer_pointers_are_data);
 }
 
+static const char *why_it_stayed(const Inst *variable)
+{
+    EACH_USE(use, variable) {
+        if (use->user->opcode == SpvOpFunctionCall)
+            return "it holds resources, and is passed to a function that cannot be inlined";
+    }
+    return "it holds resources, and which one is read is only known at run time";
+}
+
 static const char *variable_fault(const Rules *rules, const Inst *variable)
 {
     Inst *type = type_pointee(variable->type);
     if (!is_resource(rules, type))
         return NULL;
     if (variable_storage(variable) != SpvStorageClassUniformConstant)
-        return "it holds resources, and which one is read is only known at run time";
+        return why_it_stayed(variable);
     return type_without_arrays(type)->opcode == SpvOpTypeStruct
                ? "it is a struct of resources that cannot be split into descriptors"
                : NULL;
