@@ -24,7 +24,7 @@ CLASSES = {
     "PairIdRefLiteralInteger": "ID_WORD",
 }
 CATEGORIES = {"Id": "ID", "ValueEnum": "ENUM", "BitEnum": "MASK"}
-FOREIGN = re.compile(r"Op(Graph\w*ARM|\w+ContinuedINTEL|Conditional\w+INTEL|Asm\w*INTEL)$")
+FOREIGN = re.compile(r"Op(\w+ContinuedINTEL|Conditional\w+INTEL|Asm\w*INTEL)$")
 UNBOUNDED = 0xFFFF
 
 

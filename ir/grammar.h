@@ -36,8 +36,8 @@ enum {
     OPCODE_DECLARES_TYPE = 1 << 2,
     OPCODE_DECLARES_CONSTANT = 1 << 3,
     OPCODE_ONLY_IDS = 1 << 4,
-    /* Parts of a module that the graph has no place for: ARM graphs, continued and conditional
-     * instructions. They count as outside the grammar. */
+    /* Parts of a module that the graph has no place for: continued and conditional instructions,
+     * and inline assembly. They count as outside the grammar. */
     OPCODE_FOREIGN = 1 << 5,
 };
 

@@ -191,6 +191,8 @@ void module_reintern(Module *module)
 {
     while (reintern_globals(module)) {
     }
+    EACH(Inst, inst, module->tensor_graphs)
+        inst->type = inst_resolve(inst->type);
     EACH_FUNCTION(function, module) {
         function->def.type = inst_resolve(function->def.type);
         EACH(Inst, param, function->params)

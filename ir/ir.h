@@ -195,6 +195,8 @@ struct Module {
     InstList sources;                 /* OpString, the OpSource family and OpModuleProcessed */
     Inst *first_global, *last_global; /* in any order: the writer puts operands first */
     Function *first_function, *last_function;
+    /* SPV_ARM_graph's section, in order. No pass edits it, but its operands are uses. */
+    InstList tensor_graphs;
     bool has_debug_records;
     InternTable interned;
     uint32_t inst_count; /* ever made */

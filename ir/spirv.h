@@ -5,6 +5,13 @@
 #include <spirv/unified1/spirv.h>
 
 #define SpvOpTypeTensorARM 4163
+#define SpvOpGraphConstantARM 4181
+#define SpvOpGraphEntryPointARM 4182
+#define SpvOpGraphARM 4183
+#define SpvOpGraphInputARM 4184
+#define SpvOpGraphSetOutputARM 4185
+#define SpvOpGraphEndARM 4186
+#define SpvOpTypeGraphARM 4190
 #define SpvOpTypeUntypedPointerKHR 4417
 #define SpvOpUntypedVariableKHR 4418
 #define SpvOpUntypedAccessChainKHR 4419
@@ -47,6 +54,8 @@
 #define SpvExecutionModeMaximallyReconvergesKHR 6023
 #define SpvExecutionModeFPFastMathDefault 6028
 #define SpvCapabilityUntypedPointersKHR 4473
+#define SpvCapabilityGraphARM 4191
+#define SpvCapabilityLongVectorEXT 5425
 #define SpvCapabilityFloatControls2 6029
 
 #define SpvDecorationSaturatedToLargestFloat8NormalConversionEXT 4216

@@ -188,6 +188,15 @@ bool inst_is_type(const Inst *inst)
     return entry && (entry->flags & OPCODE_DECLARES_TYPE);
 }
 
+bool inst_has_unusual_vector(const Inst *inst)
+{
+    EACH_OPERAND(operand, inst) {
+        if (operand->def && operand->def->type && type_is_unusual_vector(operand->def->type))
+            return true;
+    }
+    return inst->type && type_is_unusual_vector(inst->type);
+}
+
 uint32_t type_element_count(const Inst *type)
 {
     uint32_t length = 0;

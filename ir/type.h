@@ -124,6 +124,20 @@ static inline uint32_t type_lanes(const Inst *type) /* a vector's size, or 1 */
     return type->opcode == SpvOpTypeVector ? inst_literal(type, 1) : 1;
 }
 
+/* The most components that a vector has without SPV_EXT_long_vector. */
+#define MAX_LANES 16
+
+/* A vector of one component, of more than MAX_LANES, or of a number that a constant gives. Rules
+ * that count lanes leave these alone: type_lanes is 1 for two of the kinds, as for a scalar. */
+static inline bool type_is_unusual_vector(const Inst *type)
+{
+    if (type->opcode == SpvOpTypeVector)
+        return type_lanes(type) == 1 || type_lanes(type) > MAX_LANES;
+    return type->opcode == SpvOpTypeVectorIdEXT;
+}
+
+bool inst_has_unusual_vector(const Inst *inst); /* as its result or an operand */
+
 static inline uint32_t type_width(const Inst *number)
 {
     return inst_literal(number, 0);

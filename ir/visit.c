@@ -39,6 +39,10 @@ void visit_insts(Module *module, Visitor *visit, void *data)
         visit_function(function, visit, data);
     EACH(Inst, inst, after_functions)
         visit(inst, data);
+    EACH(Inst, inst, module->tensor_graphs) {
+        if (!inst_is_dead(inst))
+            visit(inst, data);
+    }
 }
 
 typedef struct Filter {

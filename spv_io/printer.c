@@ -254,6 +254,10 @@ char *print_module(Module *module)
     }
     EACH_FUNCTION(function, module)
         print_function(out, function);
+    EACH(Inst, inst, module->tensor_graphs) {
+        if (!inst_is_dead(inst))
+            print_inst(out, 0, inst);
+    }
     finish_text(out, &text);
     return context_adopt(module->context, text);
 }

@@ -130,9 +130,10 @@ static void link_rare(Reader *r, Operand *operand, uint32_t id)
         operand_set(operand, ID(slot->def));
         return;
     }
-    /* Among the declarations, only debug information may look ahead. */
+    /* Among the declarations, only debug information and a graph's entry point look ahead. */
     const Inst *user = operand->user;
-    if (!r->function && !inst_is_ext(user) && !(user->flags & INST_WEAK))
+    if (!r->function && !inst_is_ext(user) && !(user->flags & INST_WEAK) &&
+        user->opcode != SpvOpGraphEntryPointARM)
         reader_fail(r, FAILURE_INPUT, "id %%%u is not defined before its use", id);
     VEC_PUSH(r->module->scratch, r->forward_uses, ((ForwardUse){operand, id, r->at}));
 }

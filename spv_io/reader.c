@@ -229,7 +229,8 @@ static void read_global(Reader *r)
     uint32_t opcode = r->entry->value;
     bool is_ext = opcode == SpvOpExtInst || opcode == SpvOpExtInstWithForwardRefsKHR;
     if (!(r->entry->flags & (OPCODE_DECLARES_TYPE | OPCODE_DECLARES_CONSTANT)) && !is_ext &&
-        opcode != SpvOpVariable && opcode != SpvOpUntypedVariableKHR && opcode != SpvOpUndef)
+        opcode != SpvOpVariable && opcode != SpvOpUntypedVariableKHR && opcode != SpvOpUndef &&
+        opcode != SpvOpGraphConstantARM)
         reader_fail(r, FAILURE_INPUT, "it cannot stand outside a function");
     if (r->module->first_function && !is_ext)
         reader_fail(r, FAILURE_INPUT, "it must come before the functions");
@@ -255,6 +256,8 @@ static void read_next(ModuleReader *m)
     m->in_declarations = true;
     if (opcode == SpvOpLine || opcode == SpvOpNoLine)
         read_line(r);
+    else if (opcode_is_of_tensor_graph(opcode) || r->module->tensor_graphs.count)
+        read_in_tensor_graphs(r);
     else if (r->function && opcode != SpvOpTypeForwardPointer)
         read_in_function(r);
     else if (opcode == SpvOpFunction)
@@ -286,7 +289,7 @@ static void read_entry_point(Reader *r)
     }
 }
 
-static void check_refers_to_globals(Module *module, const Inst *inst)
+void check_refers_to_globals(Module *module, const Inst *inst)
 {
     EACH_OPERAND(operand, inst) {
         const Inst *def = operand->def;
@@ -316,7 +319,10 @@ static void check_complete(ModuleReader *m)
         reader_fail(r, FAILURE_INPUT, "the module ends without an OpMemoryModel");
     if (r->awaited_count)
         reader_fail(r, FAILURE_INPUT, "the module ends without defining a forward pointer");
-    if (!m->entry_points.count && !module_has_capability(r->module, SpvCapabilityLinkage))
+    if (r->in_tensor_graph)
+        reader_fail(r, FAILURE_INPUT, "the module is cut short inside a graph");
+    if (!m->entry_points.count && !r->module->tensor_graphs.count &&
+        !module_has_capability(r->module, SpvCapabilityLinkage))
         reader_fail(r, FAILURE_INPUT, "the module has no entry point, nor the Linkage capability");
 }
 
@@ -336,6 +342,7 @@ static void finish(ModuleReader *m)
     reader_resolve_forward_uses(r);
     reader_separate_continue_targets(r);
     reader_check_annotation_targets(r);
+    reader_check_tensor_graphs(r);
     EACH(Inst, call, r->calls) {
         if (inst_arg(call, 0)->opcode != SpvOpFunction)
             inst_fail(module, FAILURE_INPUT, call, "%s is not a function",

@@ -1,5 +1,5 @@
 /* What the reader's files share: reader.c (the module and its globals), read_operands.c,
- * read_annotations.c and read_functions.c. */
+ * read_annotations.c, read_functions.c and read_tensor_graphs.c. */
 #pragma once
 
 #include "ir/debug_info.h"
@@ -66,6 +66,7 @@ typedef struct Reader {
     Inst *last_variable;
     Inst *records; /* waiting for the next instruction */
     InstList calls;
+    bool in_tensor_graph;
 } Reader;
 
 /* --- read_operands.c --- */
@@ -125,6 +126,17 @@ void read_function_start(Reader *r);
 void read_in_function(Reader *r);
 void reader_separate_continue_targets(Reader *r); /* once the phis have their operands */
 
+/* --- read_tensor_graphs.c --- */
+
+static inline bool opcode_is_of_tensor_graph(uint32_t opcode)
+{
+    return opcode >= SpvOpGraphEntryPointARM && opcode <= SpvOpGraphEndARM;
+}
+
+void read_in_tensor_graphs(Reader *r);
+void reader_check_tensor_graphs(Reader *r); /* once all operands are known */
+
 /* --- reader.c --- */
 
+void check_refers_to_globals(Module *module, const Inst *inst);
 void reader_add_global(Reader *r, IdSlot *slot, Inst *inst);

@@ -165,10 +165,32 @@ static void write_functions(Writer *w)
     }
 }
 
+/* A graph's instructions are in no block, but must not be taken for globals that are due. */
+static void hold_back_tensor_graphs(Writer *w)
+{
+    EACH(Inst, inst, w->module->tensor_graphs) {
+        if (inst->type && !inst_is_dead(inst)) {
+            number(w, inst);
+            walk_set_state(w->ids, inst, OPEN);
+        }
+    }
+}
+
+static void write_tensor_graphs(Writer *w)
+{
+    EACH(Inst, inst, w->module->tensor_graphs) {
+        if (!inst_is_dead(inst)) {
+            write_line(w, SECTION_FUNCTIONS, &w->function_location, inst->location);
+            write_inst(w, SECTION_FUNCTIONS, inst);
+        }
+    }
+}
+
 static void write_body(Writer *w)
 {
     const Module *module = w->module;
     InstList after_functions = {0};
+    hold_back_tensor_graphs(w);
     EACH_GLOBAL(inst, module) {
         if (inst->flags & INST_AFTER_FUNCTIONS)
             VEC_PUSH(module->scratch, after_functions, inst);
@@ -184,6 +206,7 @@ static void write_body(Writer *w)
         if (walk_state(w->ids, inst) != WRITTEN)
             write_inst(w, SECTION_FUNCTIONS, inst);
     }
+    write_tensor_graphs(w);
     write_late_decorations(w);
 }
 

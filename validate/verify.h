@@ -7,7 +7,6 @@
 
 #define MAX_CONSTRUCT_NESTING 2048
 #define MAX_CALL_DEPTH 65535
-#define MAX_VECTOR_LANES 16
 
 /* Fails with FAILURE_INPUT or FAILURE_LIMIT, or with FAILURE_UNKNOWN_WORDS where an extension
  * allows a scalar or vector that passes cannot hold. It begins walks and uses the scratch arena.

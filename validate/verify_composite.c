@@ -118,17 +118,18 @@ void verify_shuffle(Verifier *v, const Inst *inst)
 {
     const Inst *types[] = {inst->type, operand_type(inst, 0), operand_type(inst, 1)};
     for (size_t i = 0; i < COUNT_OF(types); i++) {
-        if (type_is_cooperative(types[i]))
-            inst_fail(v->module, FAILURE_UNKNOWN_WORDS, inst, "shuffles a vector of unknown size");
         REQUIRE(v, inst,
-                types[i]->opcode == SpvOpTypeVector &&
+                (types[i]->opcode == SpvOpTypeVector || types[i]->opcode == SpvOpTypeVectorIdEXT) &&
                     uniform_part(types[i]) == uniform_part(*types),
                 "it does not take and give vectors of one component type");
     }
-    REQUIRE(v, inst, inst->operand_count - 2 == type_lanes(inst->type),
+    REQUIRE(v, inst,
+            type_is_cooperative(inst->type) || inst->operand_count - 2 == type_lanes(inst->type),
             "selects %u components for a vector of %u", inst->operand_count - 2,
             type_lanes(inst->type));
-    uint32_t lanes = type_lanes(types[1]) + type_lanes(types[2]);
+    if (type_is_cooperative(types[1]) || type_is_cooperative(types[2]))
+        return; /* their sizes are not known */
+    uint64_t lanes = (uint64_t)type_lanes(types[1]) + type_lanes(types[2]);
     for (uint32_t i = 2; i < inst->operand_count; i++) {
         uint32_t lane = inst_literal(inst, i);
         REQUIRE(v, inst, lane < lanes || lane == UINT32_MAX, "component %u is out of range", lane);

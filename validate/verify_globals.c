@@ -2,6 +2,7 @@
  * each by its operands' opcodes alone; everything else may then trust any type. */
 #include "ir/annotation.h"
 #include "ir/builtin.h"
+#include "ir/capability.h"
 #include "ir/constant.h"
 #include "ir/traits.h"
 #include "validate/verifier.h"
@@ -16,12 +17,9 @@ static bool is_data_type(const Inst *inst)
  * module may be fine, so it is treated like a module with words outside the grammar. */
 static void require_usual_type(Verifier *v, const Inst *type, bool usual, const char *what)
 {
-    static const char *const extensions[] = {"SPV_ALTERA_arbitrary_precision_integers",
-                                             "SPV_INTEL_arbitrary_precision_integers",
-                                             "SPV_EXT_long_vector",
-                                             "SPV_INTEL_int4",
-                                             "SPV_INTEL_masked_gather_scatter",
-                                             "SPV_INTEL_vector_compute"};
+    static const char *const extensions[] = {
+        "SPV_ALTERA_arbitrary_precision_integers", "SPV_INTEL_arbitrary_precision_integers",
+        "SPV_INTEL_int4", "SPV_INTEL_masked_gather_scatter", "SPV_INTEL_vector_compute"};
     if (usual)
         return;
     Failure failure = FAILURE_INPUT;
@@ -50,7 +48,9 @@ static void verify_vector_type(Verifier *v, const Inst *type)
 {
     uint32_t lanes = inst_literal(type, 1);
     require_usual_type(v, type, type_is_scalar(inst_arg(type, 0)), "the component is not a scalar");
-    require_usual_type(v, type, lanes >= 2 && lanes <= MAX_VECTOR_LANES,
+    if (lanes && module_has_capability(v->module, SpvCapabilityLongVectorEXT))
+        return;
+    require_usual_type(v, type, lanes >= 2 && lanes <= MAX_LANES,
                        "the component count is not from 2 to 16");
 }
 
@@ -61,8 +61,9 @@ static void verify_matrix_type(Verifier *v, const Inst *type)
     REQUIRE(v, type,
             column->opcode == SpvOpTypeVector && inst_arg(column, 0)->opcode == SpvOpTypeFloat,
             "the column is not a vector of floats");
-    require_usual_type(v, type, columns >= 2 && columns <= 4 && type_lanes(column) <= 4,
-                       "a matrix has from 2 to 4 columns and rows");
+    require_usual_type(
+        v, type, columns >= 2 && columns <= 4 && type_lanes(column) >= 2 && type_lanes(column) <= 4,
+        "a matrix has from 2 to 4 columns and rows");
 }
 
 static void verify_struct_type(Verifier *v, const Inst *type)

@@ -173,19 +173,21 @@ static const Signature *find_signature(const SignatureRun *runs, size_t count, u
 typedef struct Shape {
     const Inst *scalar; /* the type itself if it has no components */
     uint32_t lanes;
+    bool is_scalar; /* a vector too may have one lane */
 } Shape;
 
 static Shape shape_of(const Inst *type)
 {
     if (type->opcode == SpvOpTypeVector)
-        return (Shape){inst_arg(type, 0), inst_literal(type, 1)};
-    return type_is_cooperative(type) ? (Shape){inst_arg(type, 0), LANES_UNKNOWN} : (Shape){type, 1};
+        return (Shape){inst_arg(type, 0), inst_literal(type, 1), false};
+    return type_is_cooperative(type) ? (Shape){inst_arg(type, 0), LANES_UNKNOWN, false}
+                                     : (Shape){type, 1, true};
 }
 
 static bool same_lanes(Shape a, Shape b)
 {
-    return a.lanes == b.lanes || (a.lanes != 1 && b.lanes == LANES_UNKNOWN) ||
-           (b.lanes != 1 && a.lanes == LANES_UNKNOWN);
+    return a.is_scalar == b.is_scalar &&
+           (a.lanes == b.lanes || a.lanes == LANES_UNKNOWN || b.lanes == LANES_UNKNOWN);
 }
 
 static bool has_lanes_of(const Inst *type, SpvOp scalar, const Inst *model)
@@ -260,7 +262,7 @@ static bool is_of_kind(Rule rule, const Inst *type)
     case BOOL_VECTOR:
         return is_vector_of(type, SpvOpTypeBool, LANES_UNKNOWN);
     case VECTOR:
-        return shape.lanes != 1;
+        return !shape.is_scalar;
     case VEC2:
     case VEC3:
     case VEC4:

@@ -107,7 +107,9 @@ Inst *evaluate_composite(Module *module, const Inst *inst, Inst *const *values)
     case SpvOpCompositeConstruct:
         return construct(module, inst, values);
     case SpvOpVectorShuffle:
-        return type_is_numeric(inst->type) ? shuffle(module, inst, values) : NULL;
+        return type_is_numeric(inst->type) && !inst_has_unusual_vector(inst)
+                   ? shuffle(module, inst, values)
+                   : NULL;
     case SpvOpVectorExtractDynamic:
         if (!const_as_index(values[1], &index) || index >= type_element_count(values[0]->type))
             return NULL;

@@ -47,7 +47,7 @@ bool value_shape(Inst *type, Value *value)
     }
     const Inst *scalar = type_scalar(type);
     if (!type_is_scalar(scalar) || (scalar->contents & CONTAINS_ENCODED_FLOAT) ||
-        (uint64_t)type_lanes(type) * columns > MAX_LANES)
+        type_is_unusual_vector(type) || type_lanes(type) * columns > MAX_LANES)
         return false;
     value->rows = type_lanes(type);
     value->count = value->rows * columns;

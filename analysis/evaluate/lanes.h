@@ -4,7 +4,6 @@
 #include "ir/constant.h"
 #include "ir/type.h"
 
-#define MAX_LANES 16
 #define UNDEFINED_LANE UINT32_MAX /* in an OpVectorShuffle */
 
 /* A scalar, a vector, or a matrix column by column. */
@@ -24,7 +23,7 @@ static inline uint32_t lane_width(Inst *type)
 /* A scalar or short vector of booleans, integers or IEEE floats. */
 static inline bool type_is_numeric(Inst *type)
 {
-    return type_is_scalar(type_scalar(type)) && type_lanes(type) <= MAX_LANES &&
+    return type_is_scalar(type_scalar(type)) && !type_is_unusual_vector(type) &&
            !(type->contents & CONTAINS_ENCODED_FLOAT) && lane_width(type) <= 64;
 }
 

@@ -7,7 +7,7 @@ static uint32_t components_of(Inst *type, uint32_t first)
     type = type_without_arrays(type);
     const Inst *scalar = type_scalar(type);
     bool is_number = scalar->opcode == SpvOpTypeInt || scalar->opcode == SpvOpTypeFloat;
-    if (!is_number || type_width(scalar) == 64 || first > 3)
+    if (!is_number || type_width(scalar) == 64 || first > 3 || type_lanes(type) > 4)
         return ALL_COMPONENTS;
     return (((1U << type_lanes(type)) - 1) << first) & ALL_COMPONENTS;
 }

@@ -56,4 +56,25 @@ TEST(Verifier, ReplicatedComposites)
                    "each member's type");
 }
 
+TEST(Verifier, TensorGraphs)
+{
+    if (tools_are_old())
+        GTEST_SKIP() << "these older tools lack SPV_ARM_graph";
+    const char *const damages[][3] = {
+        {"OpGraphEndARM\n", "", "cut short inside a graph"},
+        {"OpReturn\n", "OpGraphEndARM OpReturn\n", "cannot stand in a function"},
+        {"%graph = OpGraphARM %Graph", "", "outside a graph"},
+        {"%second %bias", "%second %three", "local to a function"},
+        {"%place %three", "%place %sum", "belongs to a graph"},
+        {"ARM %graph", "ARM %bias", "names no graph"},
+        {"%inputs %output", "%inputs %buffer", "not a UniformConstant variable"},
+    };
+    for (const auto &[whole, damaged, cause] : damages) {
+        std::string text = read_file(source_path("test_spv/cases/round-trip/tensor-graph.spvasm"));
+        text.replace(text.rfind(whole), std::string(whole).size(), damaged);
+        std::string refusal = rewrite(assemble(text, "vulkan1.3"), {}).messages;
+        EXPECT_TRUE(contains(refusal, cause)) << cause << "\n" << refusal;
+    }
+}
+
 } // namespace

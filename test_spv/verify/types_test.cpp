@@ -228,10 +228,9 @@ TEST(Verifier, AcceptsWhatLegalizationRepairs)
     }
 }
 
-TEST(Verifier, PassesOnVectorsThatAreTooLong)
+TEST(Verifier, PassesOnIntegersOfOtherWidths)
 {
-    Words module =
-        shader_of({"%t = OpTypeVector %float 100", "", "", "OpExtension \"SPV_EXT_long_vector\""});
+    Words module = shader_of({"%t = OpTypeInt 4 0", "", "", "OpExtension \"SPV_INTEL_int4\""});
     Rewrite result = rewrite(module, {"-O"});
     EXPECT_TRUE(result.words == module);
     EXPECT_TRUE(contains(result.messages, "warning: ")) << result.messages;

@@ -106,6 +106,7 @@ static void survey_module(ArrayWrapper *w, Module *module)
 static bool needs_wrapper(const ArrayWrapper *w, Inst *type)
 {
     return type->opcode == SpvOpTypeArray && !type_is_block(type_without_arrays(type)) &&
+           type_without_arrays(type)->opcode != SpvOpTypeTensorARM && /* descriptors too */
            !(type->contents & (CONTAINS_HANDLE | CONTAINS_RUNTIME_ARRAY)) &&
            !map_get(&w->overlapped, type) && (map_get(&w->bare, type) || !map_get(&w->held, type));
 }

@@ -49,10 +49,21 @@ static uint32_t kind_of(const Inst *type)
                : SPLIT_DESCRIPTOR_ARRAYS;
 }
 
+/* A graph takes an array of tensors as one input or output. */
+static bool feeds_a_graph(const Inst *variable)
+{
+    EACH_USE(use, variable) {
+        if (use->user->opcode == SpvOpGraphEntryPointARM)
+            return true;
+    }
+    return false;
+}
+
 static void consider(Splitter *s, Inst *variable)
 {
     Binding binding;
-    if (variable_binding(variable, &binding) && (kind_of(type_pointee(variable->type)) & s->kinds))
+    if (variable_binding(variable, &binding) &&
+        (kind_of(type_pointee(variable->type)) & s->kinds) && !feeds_a_graph(variable))
         VEC_PUSH(s->module->scratch, s->variables, variable);
 }
 

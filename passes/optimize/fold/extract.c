@@ -46,11 +46,14 @@ static bool through_construct(Place *place, const Inst *construct)
 {
     uint32_t *index = outer_index(place);
     if (construct->operand_count == type_element_count(construct->type)) {
-        place->whole = inst_arg(construct, *index);
+        Inst *part = inst_arg(construct, *index);
+        if (construct->type->opcode == SpvOpTypeVector && !type_is_scalar(part->type))
+            return false; /* a vector of one component */
+        place->whole = part;
         place->depth--;
         return true;
     }
-    if (construct->type->opcode != SpvOpTypeVector)
+    if (construct->type->opcode != SpvOpTypeVector || inst_has_unusual_vector(construct))
         return false;
     uint32_t i = 0;
     while (*index >= type_lanes(inst_arg(construct, i)->type))
@@ -62,6 +65,8 @@ static bool through_construct(Place *place, const Inst *construct)
 
 static bool through_shuffle(Folder *f, Place *place, const Inst *shuffle)
 {
+    if (shuffle->type->opcode != SpvOpTypeVector) /* the index is not known to be in range */
+        return false;
     uint32_t *index = outer_index(place), pick = inst_literal(shuffle, *index + 2);
     uint32_t split = type_element_count(inst_arg(shuffle, 0)->type);
     if (pick == UNDEFINED_LANE) {

@@ -1,6 +1,7 @@
 /* Sends an instruction to the evaluator if its operands are constants, and else to the rules for
  * its opcode. It runs on every instruction, so an opcode without rules costs one switch. */
 #include "analysis/evaluate/relation.h"
+#include "ir/capability.h"
 #include "ir/image.h"
 #include "passes/optimize/fold/rules.h"
 
@@ -212,11 +213,23 @@ static Inst *fold_arithmetic(Folder *f, Inst *inst, Rule *rules)
 
 void folder_init(Folder *folder, Module *module, bool strict_float)
 {
-    *folder = (Folder){.module = module, .floats = float_mode_of(module, strict_float)};
+    *folder =
+        (Folder){.module = module,
+                 .floats = float_mode_of(module, strict_float),
+                 .has_long_vectors = module_has_capability(module, SpvCapabilityLongVectorEXT)};
+}
+
+/* The rules of these opcodes count no lanes. */
+static bool takes_any_vector(SpvOp opcode)
+{
+    return opcode == SpvOpCopyObject || opcode == SpvOpCompositeExtract;
 }
 
 Inst *fold_inst(Folder *folder, Inst *inst)
 {
+    if (folder->has_long_vectors && !takes_any_vector(inst->opcode) &&
+        inst_has_unusual_vector(inst))
+        return NULL;
     Rule *rules = movement_rules(inst->opcode);
     if (rules) {
         bool stays = inst->opcode != SpvOpCopyObject && inst->opcode != SpvOpCopyLogical &&

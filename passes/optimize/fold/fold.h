@@ -9,6 +9,7 @@
 typedef struct Folder {
     Module *module;
     FloatMode floats;
+    bool has_long_vectors; /* the capability for them */
 } Folder;
 
 /* Reads the entry points' modes and outputs, so do it once for a module. */

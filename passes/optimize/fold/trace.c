@@ -10,11 +10,11 @@ bool moves_lanes(const Inst *inst)
         return inst->operand_count == 2 && inst_arg(inst, 0)->type->opcode == SpvOpTypeVector &&
                type_is_numeric(inst_arg(inst, 0)->type);
     case SpvOpCompositeInsert:
-        return inst->operand_count == 3;
+        return inst->operand_count == 3 && !type_is_unusual_vector(inst->type);
     case SpvOpVectorShuffle:
-        return type_is_numeric(inst_arg(inst, 0)->type) && type_is_numeric(inst_arg(inst, 1)->type);
+        return type_is_numeric(inst_arg(inst, 0)->type) && !inst_has_unusual_vector(inst);
     case SpvOpCompositeConstruct:
-        return true;
+        return !inst_has_unusual_vector(inst);
     default:
         return false;
     }

@@ -163,10 +163,13 @@ static bool mark_operand_parts(Sweeper *s, Inst *inst, uint32_t parts)
         mark_inserted(s, inst, parts);
         return true;
     case SpvOpVectorShuffle:
+        if (inst_has_unusual_vector(inst))
+            return false;
         mark_shuffled(s, inst, parts);
         return true;
     case SpvOpCompositeConstruct: {
-        if (parts == ALL_PARTS || !type_can_merge(s->module, inst->type))
+        if (parts == ALL_PARTS || !type_can_merge(s->module, inst->type) ||
+            inst_has_unusual_vector(inst))
             return false;
         uint32_t at = 0;
         EACH_OPERAND(operand, inst)

@@ -58,7 +58,7 @@ static bool add_arm_cost(const Optimizer *o, const Block *header, const Block *a
 /* Before SPIR-V 1.4, OpSelect takes only scalars and vectors. */
 static bool can_select(const Module *module, const Inst *type)
 {
-    if (type_is_scalar(type) || type->opcode == SpvOpTypeVector)
+    if (type_is_scalar(type) || (type->opcode == SpvOpTypeVector && !type_is_unusual_vector(type)))
         return type_can_merge(module, type);
     return module->version >= SPIRV_VERSION(1, 4) && type_can_merge(module, type) &&
            !(type->contents & (CONTAINS_ARRAY | CONTAINS_OTHER));
