@@ -49,6 +49,7 @@ typedef VEC(Binding *) BindingRefs;
 BindingRefs reported_bindings(Module *module, Report *report);
 
 typedef struct Mechanisms Mechanisms;
+typedef struct OptimizePlan OptimizePlan;
 typedef struct Pass Pass;
 
 /* A pass may assume what the verifier establishes, and must leave that true. It refuses with
@@ -72,6 +73,8 @@ typedef enum PassProperty {
     PASS_NEEDS_ARGUMENT = 1 << 4,
     PASS_NEVER_GROWS = 1 << 5,        /* if it would, and runs alone, its input is kept instead */
     PASS_DROPS_ILLEGAL_CODE = 1 << 6, /* the input's dead code need not pass the verifier */
+    PASS_COMMUTES = 1 << 7, /* the code is the same whether it runs before the optimizer or after */
+    PASS_ARGUMENT_CHANGES_INTERFACE = 1 << 8, /* PASS_CHANGES_INTERFACE, if it is given one */
 } PassProperty;
 
 struct Pass {
@@ -84,7 +87,9 @@ struct Pass {
     TextList (*expand)(const PassRun *run);
     uint32_t properties;
     const Mechanisms *mechanisms; /* for a flag that selects some of the optimizer's */
-    uint32_t variant;             /* tells apart the flags that share a `run` */
+    /* What such a flag's argument, which may be NULL, does to them. */
+    void (*adjust)(OptimizePlan *plan, const char *argument);
+    uint32_t variant; /* tells apart the flags that share a `run` */
 };
 
 typedef struct PassGroup {

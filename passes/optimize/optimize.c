@@ -8,6 +8,7 @@
 #include "passes/optimize/optimizer.h"
 
 const Mechanisms all_mechanisms = {.inline_calls = true,
+                                   .inline_early_returns = true,
                                    .localize = true,
                                    .split = true,
                                    .promote = true,
@@ -58,7 +59,7 @@ static void optimize_functions(Optimizer *o)
     EACH(Function, function, order) {
         const Inst *def = &function->def;
         bool will_move =
-            o->plan.may.inline_calls && inst_has_one_use(def) && can_inline(o, function);
+            inst_has_one_use(def) && can_inline(o, function) && !keeps_early_return(o, function);
         if (def->uses && !will_move)
             optimize_once(o, function, false);
     }

@@ -8,6 +8,8 @@
 struct Mechanisms {
     /* Inline */
     bool inline_calls;
+    bool inline_opaque;        /* only the calls that pass or return a handle */
+    bool inline_early_returns; /* without this or merge_returns, a callee that has one stays */
     /* Promote */
     bool localize;          /* Private variables become an entry point's own */
     bool split;             /* aggregates become one variable for each part */
@@ -26,7 +28,7 @@ struct Mechanisms {
     bool join, select, unwrap, unroll;
     bool unreachable; /* every mechanism that edits code removes unreachable blocks first */
     /* Only ever asked for by name: -O does without. */
-    bool merge_returns, local_chains;
+    bool merge_returns, local_chains, dead_outputs;
 };
 
 extern const Mechanisms all_mechanisms, dead_code_mechanisms;
@@ -52,19 +54,33 @@ typedef struct Legality {
 /* The allowances for a module as it is now. */
 Legality legality_for(const Module *module);
 
-typedef struct OptimizePlan {
+struct OptimizePlan {
     Mechanisms may;
     Goal goal;
     Legality *legality;    /* with GOAL_LEGALITY; else NULL */
     uint32_t split_limit;  /* the most parts that an aggregate is split into; 0 for any number */
     uint32_t narrow_limit; /* the most of an aggregate, in thousandths, that is loaded part by part;
                             * 0 leaves that to the goal */
-} OptimizePlan;
+};
 
 void optimize_module(Module *module, const Options *options, OptimizePlan plan);
 
 /* Whether a global variable may go once nothing uses it. */
 bool may_delete_variable(const Module *module, const Options *options, const Inst *variable);
+
+/* What a flag with `mechanisms` asks for. */
+OptimizePlan plan_of_flag(const Pass *pass, const char *argument);
+
+/* Neighbouring flags as one pass (joint.c). It starts as all zeros; the caller fills in `pass`. */
+typedef struct JointPass {
+    Pass pass;
+    OptimizePlan plan;
+    Mechanisms of_single_flags;
+    bool has_recipe; /* -O */
+} JointPass;
+
+/* Returns false, and changes nothing, if the flag needs a run of its own. */
+bool joint_pass_add(JointPass *joint, const Pass *pass, const char *argument);
 
 /* Lets functions that discard be inlined into a continue construct. */
 void wrap_kills(Module *module);

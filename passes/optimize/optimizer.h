@@ -75,6 +75,8 @@ void keep_new_carriers_exact(Module *module, uint32_t last_input_index);
 
 bool inline_calls(Optimizer *o, Function *function);
 bool can_inline(const Optimizer *o, const Function *function);
+/* Whether it has an early return that the flags give no leave to remove. */
+bool keeps_early_return(const Optimizer *o, Function *function);
 /* Leaves at most one return, outside all constructs. */
 bool unify_returns(Function *function);
 bool can_unify_returns(Optimizer *o, Function *function);

@@ -6,9 +6,19 @@
 #include "passes/module/module_passes.h"
 #include "passes/optimize/optimize.h"
 
+OptimizePlan plan_of_flag(const Pass *pass, const char *argument)
+{
+    OptimizePlan plan = {.may = *pass->mechanisms};
+    if (pass->adjust) /* spirv-opt takes an empty argument for none */
+        pass->adjust(&plan, argument && *argument ? argument : NULL);
+    return plan;
+}
+
 static void run_mechanisms(const PassRun *run)
 {
-    optimize_module(run->module, run->options, (OptimizePlan){.may = *run->pass->mechanisms});
+    OptimizePlan plan = plan_of_flag(run->pass, run->argument);
+    if (memcmp(&plan.may, &(Mechanisms){0}, sizeof plan.may) != 0)
+        optimize_module(run->module, run->options, plan);
 }
 
 static void run_for_size(const PassRun *run)
@@ -24,20 +34,11 @@ static bool is_count(const char *argument)
     return !argument[strspn(argument, "0123456789")];
 }
 
-/* spirv-opt takes an empty argument for none. */
-static bool has_argument(const PassRun *run)
-{
-    return run->argument && *run->argument;
-}
-
-static void run_scalar_replacement(const PassRun *run)
+static void limit_splitting(OptimizePlan *plan, const char *argument)
 {
     const uint32_t default_limit = 100;
-    unsigned long long limit =
-        has_argument(run) ? strtoull(run->argument, NULL, 10) : default_limit;
-    optimize_module(
-        run->module, run->options,
-        (OptimizePlan){.may.split = true, .split_limit = limit > UINT32_MAX ? 0 : (uint32_t)limit});
+    unsigned long long limit = argument ? strtoull(argument, NULL, 10) : default_limit;
+    plan->split_limit = limit > UINT32_MAX ? 0 : (uint32_t)limit;
 }
 
 static bool is_number(const char *argument)
@@ -46,15 +47,33 @@ static bool is_number(const char *argument)
            read_real(argument).end == argument + strlen(argument);
 }
 
-static void run_narrow_loads(const PassRun *run)
+static void limit_narrowing(OptimizePlan *plan, const char *argument)
 {
-    double fraction = has_argument(run) ? read_real(run->argument).value : 0.9;
+    double fraction = argument ? read_real(argument).value : 0.9;
     if (fraction < 0.001)
-        return;
-    /* In thousandths. Above 1 it means every load, however many extracts it has. */
-    uint32_t limit = fraction > 1 ? UINT32_MAX : (uint32_t)(fraction * 1000 + 0.5);
-    optimize_module(run->module, run->options,
-                    (OptimizePlan){.may.narrow_loads = true, .narrow_limit = limit});
+        plan->may.narrow_loads = false;
+    else /* In thousandths. Above 1 it means every load, however many extracts it has. */
+        plan->narrow_limit = fraction > 1 ? UINT32_MAX : (uint32_t)(fraction * 1000 + 0.5);
+}
+
+static bool is_keep_early_returns(const char *argument)
+{
+    return strcmp(argument, "keep-early-returns") == 0;
+}
+
+static void choose_early_returns(OptimizePlan *plan, const char *argument)
+{
+    plan->may.inline_early_returns = !argument;
+}
+
+static bool is_remove_outputs(const char *argument)
+{
+    return strcmp(argument, "remove-outputs") == 0;
+}
+
+static void choose_dead_outputs(OptimizePlan *plan, const char *argument)
+{
+    plan->may.dead_outputs = argument != NULL;
 }
 
 static void run_wrap_kill(const PassRun *run)
@@ -83,7 +102,16 @@ static const Pass passes[] = {
      .run = run_for_size,
      .properties = PASS_OPTIONAL | PASS_NEVER_GROWS},
 
-    SELECTS("--inline-entry-points-exhaustive", "Inline calls", .inline_calls = true),
+    {.flag = "--inline-entry-points-exhaustive",
+     .argument = "keep-early-returns",
+     .help = "Inline calls; with the argument, not those of functions that return early",
+     .run = run_mechanisms,
+     .accepts = is_keep_early_returns,
+     .properties = PASS_OPTIONAL,
+     .mechanisms = &(const Mechanisms){.inline_calls = true},
+     .adjust = choose_early_returns},
+    SELECTS("--inline-entry-points-opaque",
+            "Inline the calls that pass or return an image or a sampler", .inline_opaque = true),
     SELECTS("--merge-return", "Give each function one return", .merge_returns = true),
     {.flag = "--wrap-opkill",
      .help = "Move OpKill out of functions that a continue construct calls",
@@ -94,9 +122,11 @@ static const Pass passes[] = {
     {.flag = "--scalar-replacement",
      .argument = "N",
      .help = "Split local aggregates of up to N parts (default 100; 0 for any size)",
-     .run = run_scalar_replacement,
+     .run = run_mechanisms,
      .accepts = is_count,
-     .properties = PASS_OPTIONAL},
+     .properties = PASS_OPTIONAL,
+     .mechanisms = &(const Mechanisms){.split = true},
+     .adjust = limit_splitting},
     SELECTS("--convert-local-access-chains",
             "Access local variables whole, with extracts and inserts", .local_chains = true),
     SELECTS("--eliminate-local-single-block",
@@ -112,9 +142,11 @@ static const Pass passes[] = {
     {.flag = "--reduce-load-size",
      .argument = "FRACTION",
      .help = "Load only the used parts of an aggregate, if they are at most FRACTION of it",
-     .run = run_narrow_loads,
+     .run = run_mechanisms,
      .accepts = is_number,
-     .properties = PASS_OPTIONAL},
+     .properties = PASS_OPTIONAL,
+     .mechanisms = &(const Mechanisms){.narrow_loads = true},
+     .adjust = limit_narrowing},
 
     SELECTS("--simplify-instructions", "Fold constants and apply algebraic rules", .fold = true),
     SELECTS("--eliminate-insert-extract", "The same as --simplify-instructions", .fold = true),
@@ -128,10 +160,13 @@ static const Pass passes[] = {
     SELECTS("--loop-invariant-code-motion", "Move invariant code out of loops", .hoist = true),
 
     {.flag = "--eliminate-dead-code-aggressive",
-     .help = "Remove everything that has no effect",
+     .argument = "remove-outputs",
+     .help = "Remove everything that has no effect; with the argument, unused outputs too",
      .run = run_mechanisms,
-     .properties = PASS_OPTIONAL | PASS_DROPS_ILLEGAL_CODE,
-     .mechanisms = &dead_code_mechanisms},
+     .accepts = is_remove_outputs,
+     .properties = PASS_OPTIONAL | PASS_DROPS_ILLEGAL_CODE | PASS_ARGUMENT_CHANGES_INTERFACE,
+     .mechanisms = &dead_code_mechanisms,
+     .adjust = choose_dead_outputs},
     SELECTS("--vector-dce", "Remove unused values, lane by lane", .sweep_values = true),
     SELECTS("--eliminate-dead-inserts", "The same as --vector-dce", .sweep_values = true),
     SELECTS("--eliminate-dead-functions", "Remove uncalled functions", .dead_functions = true),

@@ -61,17 +61,20 @@ void optimize_function(Optimizer *o, Function *function, bool is_entry)
 {
     const Mechanisms *may = &o->plan.may;
     cfg_remove_unreachable(function);
-    if (may->inline_calls)
+    if (may->inline_calls || may->inline_opaque)
         RUN(inline_calls);
     if (may->localize && is_entry && o->survey.has_private)
         RUN(localize_privates);
     if (may->merge_returns && RUN(merge_returns))
         RUN(unwrap_constructs);
-    if (may->local_chains)
-        RUN(convert_local_chains);
     promote(o, function, may);
     /* The selects that this makes would otherwise cost most functions a second round. */
     if (function->block_count > 1 && (may->join || may->select))
         RUN(tidy_blocks);
     clean_function(o, function);
+    /* Last, since whole loads and stores would hide the parts from splitting. Its purpose is to
+     * make promotion possible, so after full promotion it could only make the remaining accesses
+     * dearer. */
+    if (may->local_chains && !may->promote_with_phis && RUN(convert_local_chains))
+        clean_function(o, function);
 }

@@ -126,6 +126,9 @@ Step flag_step(const std::string &flag, bool preserves_interface)
     step.name = flag.substr(0, flag.find('='));
     step.name.erase(0, step.name.find_first_not_of('-'));
     step.flag = flag;
+    // Khronos' inliner leaves a function that returns early, and Filament relies on that.
+    if (flag == "--inline-entry-points-exhaustive")
+        step.flag += "=keep-early-returns";
     step.preserves_interface = preserves_interface;
     return step;
 }

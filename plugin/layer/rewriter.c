@@ -42,7 +42,7 @@ static void add_flags(void *data)
                          "%s is refused: it adds or moves bindings, which the application would "
                          "not know",
                          pass->flag);
-        if (pass->properties & PASS_CHANGES_INTERFACE)
+        if (step_changes_interface(pipeline->plan.steps.items[i]))
             context_fail(context, FAILURE_REFUSED,
                          "%s is refused: it changes what the application's pipelines rely on",
                          pass->flag);

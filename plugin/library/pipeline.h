@@ -12,6 +12,12 @@ typedef struct Step {
 
 typedef VEC(Step) StepList;
 
+static inline bool step_changes_interface(Step step)
+{
+    return (step.pass->properties & PASS_CHANGES_INTERFACE) ||
+           (step.argument && (step.pass->properties & PASS_ARGUMENT_CHANGES_INTERFACE));
+}
+
 typedef struct TargetEnv {
     const char *name;
     uint32_t newest_version;

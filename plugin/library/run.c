@@ -147,8 +147,8 @@ static void run_step(Run *run, Step step)
 static void run_steps(void *data)
 {
     Run *run = data;
-    for (uint32_t i = 0; i < run->plan->steps.count; i++) {
-        run->preset = run->plan->steps.items[i];
+    for (uint32_t i = 0; i < run->steps.count; i++) {
+        run->preset = run->steps.items[i];
         run_step(run, run->preset);
     }
 }
@@ -243,6 +243,7 @@ static void transform(Run *run)
         run->blames_a_flag = true;
         context_fail_again(run->context, "--next-stage: in the next stage: ");
     }
+    run->steps = join_optimizer_steps(run->context, plan->steps);
     if (context_try(run->context, run_steps, run))
         blame_step(run);
     if (plan->print_all)

@@ -15,6 +15,7 @@ typedef struct Run {
     TextList log;
 
     Module *module, *next_stage;
+    StepList steps;     /* the plan's, joined */
     Step preset, step;  /* what is running, for the message if it fails */
     bool blames_a_flag; /* the failure is that of a pass, and not of the input as such */
     bool is_valid;      /* Khronos' validator accepted the module when last asked */
@@ -24,6 +25,9 @@ typedef struct Run {
 
 /* Fills in the output, the report and the log, or fails. */
 void run_plan(Run *run);
+
+/* The same work, with neighbouring flags of the optimizer as one step. */
+StepList join_optimizer_steps(Context *context, StepList steps);
 
 /* The steps that a preset stands for in this module. Some may be presets in turn. */
 StepList expand_preset(const PassRun *run);

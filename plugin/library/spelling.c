@@ -5,21 +5,9 @@
 #include "plugin/library/options.h"
 
 static const char *const unsupported_flags[] = {
-    "--analyze-live-input",
-    "--code-sink",
-    "--dedupe-interlock-invocation",
-    "--eliminate-dead-output-components",
-    "--eliminate-dead-output-stores",
-    "--inline-entry-points-opaque",
-    "--interface-variable-scalar-replacement",
-    "--loop-fission",
-    "--loop-fusion",
-    "--loop-peeling",
-    "--loop-peeling-threshold",
-    "--loop-unroll-partial",
-    "--loop-unswitch",
-    "--workaround-1209",
-    NULL,
+    "--code-sink",     "--loop-fission",           "--loop-fusion",
+    "--loop-peeling",  "--loop-peeling-threshold", "--loop-unroll-partial",
+    "--loop-unswitch", "--workaround-1209",        NULL,
 };
 
 enum {

@@ -16,7 +16,8 @@ target_compile_definitions(
   SPVKILN_GLSLANG="${SPVKILN_GLSLANG}" SPVKILN_GLSLC="${SPVKILN_GLSLC}"
   SPVKILN_PEER="${SPVKILN_SPIRV_OPT}" SPVKILN_PEER_LIBRARY="${SPVKILN_TOOLS_OPT_LIBRARY}"
   SPVKILN_TOOLS_INCLUDE="${SPVKILN_TOOLS_INCLUDE}" SPVKILN_SANITIZE="${SPVKILN_SANITIZE}")
-target_sources(test-compat PRIVATE ../harness/device.cpp ../../plugin/compat/liveness.cpp)
+target_sources(test-compat PRIVATE ../harness/case_file.cpp ../harness/device.cpp
+                                   ../harness/pattern.cpp ../../plugin/compat/liveness.cpp)
 if(TARGET spvkiln_runner)
   target_link_libraries(test-compat PRIVATE spvkiln_runner)
   set_property(SOURCE ../harness/device.cpp PROPERTY COMPILE_DEFINITIONS SPVKILN_HAS_RUNNER)

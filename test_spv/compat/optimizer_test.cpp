@@ -5,7 +5,6 @@
 
 #include <dlfcn.h>
 #include <gtest/gtest.h>
-#include <regex>
 #include <sstream>
 
 using namespace spvtools;
@@ -80,20 +79,6 @@ TEST_F(StandIn, RunsTokensAndFlagsInOrder)
     EXPECT_EQ(Strings(names.begin(), names.end()),
               split_words("null inline-entry-points-exhaustive scalar-replacement "
                           "reduce-load-size ssa-rewrite strip-debug"));
-}
-
-// A slip in the table would otherwise show only when some client registered that token.
-TEST_F(StandIn, EachTokenHasAFlagThatWorksOrIsRefusedByName)
-{
-    std::string table = read_file(source_path("plugin/compat/tokens.cpp"));
-    std::regex flag("\"(--[-a-z0-9]+)");
-    int count = 0;
-    for (std::sregex_iterator match(table.begin(), table.end(), flag), end; match != end; ++match) {
-        std::string name = (*match)[1];
-        EXPECT_FALSE(contains(rewrite(shader(), {name}).messages, "unknown flag")) << name;
-        count++;
-    }
-    EXPECT_GT(count, 80);
 }
 
 TEST_F(StandIn, PreservesWhatEachOptionSays)

@@ -41,6 +41,7 @@ const std::map<std::string, std::string> jobs = {
 
 const std::map<std::string, std::string> jobs_of_flag = {
     {"--inline-entry-points-exhaustive", "call"},
+    {"--inline-entry-points-opaque", ""},
     {"--merge-return", "early-return"},
     {"--wrap-opkill", "kill"},
     {"--private-to-local", "private"},
@@ -105,6 +106,20 @@ TEST(Flags, EachDoesItsOwnJobsAlone)
         SCOPED_TRACE(flag);
         EXPECT_EQ(jobs_done_by({flag}), split_words(names));
     }
+}
+
+TEST(Flags, LogsNameARowOfThemAsOneStep)
+{
+    Words input = compile_file(source_path("test_spv/optimize/jobs.spvasm"));
+    Rewrite done = rewrite(input, {"--print-all", "--ccp", "--compact-ids", "-O", "--merge-return",
+                                   "-O", "--vector-dce", "--reduce-load-size"});
+    Strings headings;
+    for (const std::string &line : split_lines(done.log)) {
+        if (line.rfind("; IR before ", 0) == 0)
+            headings.push_back(line.substr(12));
+    }
+    EXPECT_EQ(headings, (Strings{"--compact-ids", "--ccp to --merge-return (3 flags)",
+                                 "-O --vector-dce", "--reduce-load-size"}));
 }
 
 TEST(Flags, EachHasARow)

@@ -44,42 +44,40 @@ TEST(Surface, Flags)
         --before-hlsl-legalization --canonicalize-entry-point-io --canonicalize-ids --ccp
         --cfg-cleanup --combine-access-chains --compact-ids --convert-local-access-chains
         --convert-relaxed-to-half --convert-to-sampled-image --convert-to-untyped
-        --copy-propagate-arrays
-        --descriptor-array-scalar-replacement
-        --descriptor-composite-scalar-replacement --descriptor-scalar-replacement
-        --disable-workgroup-init --eliminate-dead-branches --eliminate-dead-code-aggressive
-        --eliminate-dead-const --eliminate-dead-functions --eliminate-dead-input-components
-        --eliminate-dead-inserts --eliminate-dead-members --eliminate-dead-output-components
-        --eliminate-dead-output-stores --eliminate-dead-variables --eliminate-insert-extract
-        --eliminate-local-multi-store --eliminate-local-single-block
-        --eliminate-local-single-store --emit-vertex-point-size --external-texture
-        --fix-builtin-types --fix-func-call-param --fix-opextinst-opcodes --fix-storage-class
-        --fixed-sample-mask --flatten-decorations --fold-spec-const-op-composite
-        --fork-explicit-layout --format --freeze-spec-const --graphics-robust-access --help
-        --if-conversion --inline-entry-points-exhaustive --inline-pointer-lets
+        --copy-propagate-arrays --dedupe-interlock-invocation
+        --descriptor-array-scalar-replacement --descriptor-composite-scalar-replacement
+        --descriptor-scalar-replacement --disable-workgroup-init --eliminate-dead-branches
+        --eliminate-dead-code-aggressive --eliminate-dead-const --eliminate-dead-functions
+        --eliminate-dead-input-components --eliminate-dead-inserts --eliminate-dead-members
+        --eliminate-dead-output-components --eliminate-dead-output-stores
+        --eliminate-dead-variables --eliminate-insert-extract --eliminate-local-multi-store
+        --eliminate-local-single-block --eliminate-local-single-store --emit-vertex-point-size
+        --external-texture --fix-builtin-types --fix-func-call-param --fix-opextinst-opcodes
+        --fix-storage-class --fixed-sample-mask --flatten-decorations
+        --fold-spec-const-op-composite --fork-explicit-layout --format --freeze-spec-const
+        --graphics-robust-access --help --if-conversion --inline-entry-points-exhaustive
+        --inline-entry-points-opaque --inline-pointer-lets
         --interface-variable-scalar-replacement --interpolate-fixup --legalize-hlsl
         --legalize-metal --legalize-multidim-array --legalize-vulkan
-        --local-redundancy-elimination
-        --loop-invariant-code-motion --loop-unroll --lower-external-textures --max-id-bound
-        --merge-blocks --merge-return --modify-maximal-reconvergence --module-vars-to-params
-        --next-stage --out-dir --pack-workgroup-vars --pad-array-elements --preserve-bindings
-        --preserve-interface --preserve-spec-constants --print-all --print-ir --private-to-local
+        --local-redundancy-elimination --loop-invariant-code-motion --loop-unroll
+        --lower-external-textures --max-id-bound --merge-blocks --merge-return
+        --modify-maximal-reconvergence --module-vars-to-params --next-stage --out-dir
+        --pack-workgroup-vars --pad-array-elements --preserve-bindings --preserve-interface
+        --preserve-spec-constants --print-all --print-ir --private-to-local
         --promote-initializers --reduce-load-size --redundancy-elimination --relax-block-layout
         --relax-float-ops --relax-logical-pointer --relax-struct-store --remove-dont-inline
         --remove-duplicates --remove-unused-interface-variables
-        --replace-desc-array-access-using-var-index --replace-invalid-opcode
-        --report --resolve-binding-conflicts --robust-buffers --scalar-block-layout
-        --scalar-replacement
+        --replace-desc-array-access-using-var-index --replace-invalid-opcode --report
+        --resolve-binding-conflicts --robust-buffers --scalar-block-layout --scalar-replacement
         --set-spec-const-default-value --simplify-instructions --simplify-pointers
         --skip-block-layout --skip-validation --specialize --split-combined-image-sampler
-        --spread-volatile-semantics
-        --ssa-rewrite --stats --strength-reduction --strict-float --strip-debug
-        --strip-nonsemantic --strip-reflect --struct-packing --switch-descriptorset --target-env
-        --time-report
-        --trim-capabilities --uniform-buffer-standard-layout --unify-const
-        --upgrade-memory-model --validate --validate-after-all --vector-dce --version
-        --workgroup-scalar-block-layout --wrap-arrays-in-structs --wrap-cbuffer-elements
-        --wrap-opkill --zero-init-workgroup-memory -O -Oconfig -Os -j -o)"));
+        --spread-volatile-semantics --ssa-rewrite --stats --strength-reduction --strict-float
+        --strip-debug --strip-nonsemantic --strip-reflect --struct-packing
+        --switch-descriptorset --target-env --time-report --trim-capabilities
+        --uniform-buffer-standard-layout --unify-const --upgrade-memory-model --validate
+        --validate-after-all --vector-dce --version --workgroup-scalar-block-layout
+        --wrap-arrays-in-structs --wrap-cbuffer-elements --wrap-opkill
+        --zero-init-workgroup-memory -O -Oconfig -Os -j -o)"));
 }
 
 TEST(Surface, Environments)

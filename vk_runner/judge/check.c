@@ -71,7 +71,7 @@ static Contract contract_of(const Plan *plan, const spvkiln_result *result)
                          .prunes_outputs = plan->options.next_stage != NULL};
     for (uint32_t i = 0; i < plan->steps.count; i++) {
         const Pass *pass = plan->steps.items[i].pass;
-        contract.changes_interface |= (pass->properties & PASS_CHANGES_INTERFACE) != 0;
+        contract.changes_interface |= step_changes_interface(plan->steps.items[i]);
         contract.zeroes_workgroup_memory |= strcmp(pass->flag, "--zero-init-workgroup-memory") == 0;
         if (strcmp(pass->flag, "--canonicalize-entry-point-io") == 0) {
             contract.has_sample_mask = plan->options.has_fixed_sample_mask;

@@ -85,14 +85,13 @@ static void make_types_agree(const PassRun *run)
 }
 
 /* Optimizes, and repairs what that uncovers. Returns whether there is work for another round. */
-static bool run_round(const PassRun *run, Legality *legality)
+static bool run_round(const PassRun *run, OptimizePlan plan)
 {
     Module *module = run->module;
+    Legality *legality = plan.legality;
     legality->must_inline = functions_to_inline(module);
     legality->lacked_optional = false;
-    optimize_module(
-        module, run->options,
-        (OptimizePlan){.may = all_mechanisms, .goal = GOAL_LEGALITY, .legality = legality});
+    optimize_module(module, run->options, plan);
     make_types_agree(run);
     if (repair_hlsl_forms(module)) {
         make_types_agree(run);
@@ -100,22 +99,27 @@ static bool run_round(const PassRun *run, Legality *legality)
     }
     if (legality->lacked_required)
         return false;
-    if (spill_aggregate_choices(module) || hint_loops_around_faults(module))
+    if ((plan.may.split && spill_aggregate_choices(module)) ||
+        (plan.may.unroll && hint_loops_around_faults(module)))
         return true;
-    if (!has_private_resource(module))
+    if (!plan.may.localize || !has_private_resource(module))
         return false;
     module_vars_to_params(run); /* several entry points use it */
     return true;
 }
 
 /* Returns NULL if all that can be done was done, and otherwise which limit prevented that. */
-static const char *dissolve_resources(const PassRun *run)
+static const char *dissolve_resources(const PassRun *run, OptimizePlan plan)
 {
+    make_types_agree(run);
+    address_images_of_atomics(run->module);
     Legality legality = legality_for(run->module);
     legality.may_need_unrolling = may_need_unrolling;
     bool has_copied = false;
+    plan.goal = GOAL_LEGALITY;
+    plan.legality = &legality;
     for (uint32_t round = 0, renewals = 0; round < MAX_ROUNDS; round++) {
-        if (run_round(run, &legality))
+        if (run_round(run, plan))
             continue;
         if (!has_copied && !legality.lacked_required && copy_indexed_arrays(run->module)) {
             has_copied = true;
@@ -145,9 +149,7 @@ void legalize_hlsl(const PassRun *run)
     Module *module = run->module;
     SourceNames names = find_source_names(module);
     wrap_kills(module); /* or a callee that discards could not be inlined into a loop's increment */
-    make_types_agree(run);
-    address_images_of_atomics(module);
-    const char *limit = dissolve_resources(run);
+    const char *limit = dissolve_resources(run, (OptimizePlan){.may = all_mechanisms});
     split_descriptors(module, SPLIT_DESCRIPTOR_STRUCTS);
     place_interlocks(module);
     refuse_any_fault(module, limit, &names);
@@ -155,5 +157,53 @@ void legalize_hlsl(const PassRun *run)
     if (needs_layout_fork(module))
         fork_explicit_layout(run);
     fix_ext_inst_opcodes(run);
+    module_update_interfaces(module);
+}
+
+static bool holds_resource(const Module *module, const Inst *inst, SpvStorageClass storage)
+{
+    return inst->opcode == SpvOpVariable && variable_storage(inst) == storage &&
+           type_is_resource(module, type_pointee(inst->type));
+}
+
+static bool has_resource_in_variable(Module *module)
+{
+    EACH_GLOBAL(global, module) {
+        if (holds_resource(module, global, SpvStorageClassPrivate))
+            return true;
+    }
+    EACH_FUNCTION(function, module) {
+        const Inst *inst = function->first ? function->first->first : NULL;
+        for (; inst && inst_is_variable(inst); inst = inst->next) {
+            if (holds_resource(module, inst, SpvStorageClassFunction))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool has_private_opcode(Module *module)
+{
+    EACH_MODULE_INST(inst, module) {
+        if (inst->opcode == OP_IMAGE_CAST || inst->opcode == OP_IMAGE_ADDRESS)
+            return true;
+    }
+    return false;
+}
+
+/* Legalization lets handles go through phis, in the hope that the branches fold, so it is not for
+ * a module that is legal already. What stays illegal is left for the client's later passes, unless
+ * SPIR-V has no way to write it. */
+void optimize_and_legalize(const PassRun *run, const OptimizePlan *plan)
+{
+    Module *module = run->module;
+    if (!has_resource_in_variable(module)) {
+        optimize_module(module, run->options, *plan);
+        return;
+    }
+    SourceNames names = find_source_names(module);
+    const char *limit = dissolve_resources(run, *plan);
+    if (has_private_opcode(module))
+        refuse_any_fault(module, limit, &names);
     module_update_interfaces(module);
 }

@@ -7,8 +7,11 @@
  */
 #include "passes/legalize/hlsl/hlsl.h"
 
+#include "analysis/call_graph.h"
 #include "ir/builder.h"
+#include "ir/capability.h"
 #include "ir/cfg.h"
+#include "passes/legalize/hlsl/hlsl_passes.h"
 
 typedef struct Interlocks {
     InstList begins, ends, returns;
@@ -46,6 +49,14 @@ static bool runs_once(const Inst *inst, const InstList *returns)
     return passed_once_before(inst->block, returns) == inst->block;
 }
 
+static void delete_interlocks(Module *module, const Interlocks *found)
+{
+    EACH(Inst, begin, found->begins)
+        inst_delete(module, begin);
+    EACH(Inst, end, found->ends)
+        inst_delete(module, end);
+}
+
 static void merge_interlocks(Function *function)
 {
     Module *module = function->module;
@@ -66,16 +77,51 @@ static void merge_interlocks(Function *function)
         b = builder_before(exit);
         build0(&b, SpvOpEndInvocationInterlockEXT, NULL);
     }
-    EACH(Inst, begin, found.begins)
-        inst_delete(module, begin);
-    EACH(Inst, end, found.ends)
-        inst_delete(module, end);
+    delete_interlocks(module, &found);
+}
+
+/* A callee may run any number of times, so its section moves out, around each call. */
+static void move_interlocks_to_callers(Function *callee)
+{
+    cfg_require(callee);
+    Interlocks found = find_interlocks(callee);
+    EACH_USE(use, &callee->def) {
+        Inst *call = use->user;
+        if (call->opcode != SpvOpFunctionCall)
+            continue;
+        Builder before = builder_before(call), after = builder_before(call->next);
+        if (found.begins.count)
+            build0(&before, SpvOpBeginInvocationInterlockEXT, NULL);
+        if (found.ends.count)
+            build0(&after, SpvOpEndInvocationInterlockEXT, NULL);
+    }
+    delete_interlocks(callee->module, &found);
+}
+
+static bool may_interlock(const Module *module)
+{
+    return module_has_capability(module, SpvCapabilityFragmentShaderPixelInterlockEXT) ||
+           module_has_capability(module, SpvCapabilityFragmentShaderSampleInterlockEXT) ||
+           module_has_capability(module, SpvCapabilityFragmentShaderShadingRateInterlockEXT);
 }
 
 void place_interlocks(Module *module)
 {
+    if (!may_interlock(module))
+        return;
+    FunctionList functions = functions_callees_first(module);
+    EACH(Function, function, functions) {
+        if (function->first && function->def.uses && !function_is_entry_point(function) &&
+            !function_is_exported(function))
+            move_interlocks_to_callers(function);
+    }
     EACH(EntryPoint, entry, module->entry_points) {
         if (entry->model == SpvExecutionModelFragment)
             merge_interlocks(entry->function);
     }
+}
+
+void dedupe_interlocks(const PassRun *run)
+{
+    place_interlocks(run->module);
 }

@@ -43,8 +43,27 @@ typedef struct Inliner {
     Map shapes;
 } Inliner;
 
+static bool is_or_points_to_handle(const Inst *type)
+{
+    const Inst *pointee = type_pointee(type);
+    return (pointee ? pointee : type)->contents & CONTAINS_HANDLE;
+}
+
+static bool is_selected(const Mechanisms *may, const Function *function)
+{
+    if (may->inline_calls || !may->inline_opaque)
+        return may->inline_calls;
+    EACH(Inst, param, function->params) {
+        if (is_or_points_to_handle(param->type))
+            return true;
+    }
+    return is_or_points_to_handle(function->def.type);
+}
+
 bool can_inline(const Optimizer *o, const Function *function)
 {
+    if (!is_selected(&o->plan.may, function))
+        return false;
     if (!function->first || !edit_is_allowed(&function->def, EDIT_INLINE))
         return false;
     return !(inst_literal(&function->def, 0) & SpvFunctionControlDontInlineMask) ||
@@ -60,7 +79,7 @@ static const Shape *shape_of(Inliner *in, Function *callee)
     map_put(&in->shapes, callee, shape);
     cfg_remove_unreachable(callee);
     cfg_require(callee);
-    shape->can_unify = can_unify_returns(in->o, callee);
+    shape->can_unify = !keeps_early_return(in->o, callee) && can_unify_returns(in->o, callee);
     EACH_LISTED_BLOCK(block, callee->dom_order) {
         SpvOp end = block->last->opcode;
         shape->aborts |= !block->succs.count && end != SpvOpReturn && end != SpvOpReturnValue;

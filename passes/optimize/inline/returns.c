@@ -40,6 +40,14 @@ static bool has_early_return(const Function *function)
     return false;
 }
 
+bool keeps_early_return(const Optimizer *o, Function *function)
+{
+    if (o->plan.may.inline_early_returns || o->plan.may.merge_returns)
+        return false;
+    cfg_require(function);
+    return has_early_return(function);
+}
+
 bool can_unify_returns(Optimizer *o, Function *function)
 {
     cfg_require(function);

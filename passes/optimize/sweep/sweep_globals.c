@@ -1,11 +1,14 @@
 /* Dead functions, variables, constants and types.
  *
  * Types and constants need no marking: once unpinned, the writer leaves out those that nothing
- * refers to. A stage's outputs always stay, since the next stage may declare them. */
+ * refers to. A stage's outputs stay unless asked for by name, since the next stage may declare
+ * them. */
 #include "analysis/call_graph.h"
+#include "analysis/layout.h"
 #include "analysis/variables.h"
 #include "ir/annotation.h"
 #include "ir/traits.h"
+#include "ir/type.h"
 #include "passes/optimize/optimizer.h"
 
 void delete_uncalled_functions(Optimizer *o)
@@ -45,8 +48,28 @@ bool may_delete_variable(const Module *module, const Options *options, const Ins
     }
 }
 
+/* By transform feedback. Such an output may be all that gives its buffer a stride. A block has the
+ * offsets on its members. */
+static bool is_captured(const Inst *output)
+{
+    Inst *type = variable_data_type(output);
+    return has_decoration(output, SpvDecorationOffset) ||
+           (has_decoration(output, SpvDecorationXfbBuffer) && type &&
+            type_is_block(type_without_arrays(type)));
+}
+
+static bool may_delete_unused(const Optimizer *o, const Inst *variable)
+{
+    if (variable_storage(variable) != SpvStorageClassOutput)
+        return may_delete_variable(o->module, o->options, variable);
+    return o->plan.may.dead_outputs && !o->options->preserve_interface &&
+           !variable_acts_unused(o->module, variable) && !is_captured(variable);
+}
+
 static bool may_unpin_constant(const Optimizer *o, const Inst *constant)
 {
+    if (constant->opcode == SpvOpGraphConstantARM) /* the host gives it a value, by its number */
+        return false;
     if (!constant->annotations)
         return true;
     return !has_decoration(constant, SpvDecorationBuiltIn) &&
@@ -59,8 +82,7 @@ void sweep_globals(Optimizer *o)
     EACH_GLOBAL(inst, module) {
         bool unpin = false;
         if (inst_is_variable(inst)) {
-            if (o->plan.may.dead_variables && !inst->uses &&
-                may_delete_variable(module, o->options, inst))
+            if (o->plan.may.dead_variables && !inst->uses && may_delete_unused(o, inst))
                 inst_delete(module, inst);
         } else if (!inst->type) {
             unpin = o->plan.may.dead_types;
