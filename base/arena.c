@@ -1,17 +1,12 @@
 #include "base/arena.h"
 
 #include <assert.h>
-#include <stdlib.h>
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
 
 #include "base/context.h"
 
 enum {
     FIRST_CHUNK_SIZE = 48 * 1024,
     SLAB_SIZE = 32 * 1024,
-    HUGE_PAGE_SIZE = 2 * 1024 * 1024,
     LARGEST_EXPECTED_SIZE = 13 * HUGE_PAGE_SIZE, /* glibc keeps no block over 32 MiB */
 };
 
@@ -20,24 +15,8 @@ struct ArenaChunk {
     size_t size;  /* with this header */
     size_t total; /* with the previous chunks */
     size_t start; /* the arena's level where this chunk begins */
-    char bytes[];
+    _Alignas(8) char bytes[];
 };
-
-/* On a large module, faulting in small pages and missing them in the TLB costs as much as all the
- * passes together. */
-static void *allocate_chunk(size_t *size)
-{
-#ifdef MADV_HUGEPAGE
-    if (*size >= HUGE_PAGE_SIZE) {
-        *size = (*size + HUGE_PAGE_SIZE - 1) & ~((size_t)HUGE_PAGE_SIZE - 1);
-        void *memory = aligned_alloc(HUGE_PAGE_SIZE, *size);
-        if (memory)
-            madvise(memory, *size, MADV_HUGEPAGE);
-        return memory;
-    }
-#endif
-    return malloc(*size);
-}
 
 /* A small shader fits the first chunk. Later ones double up to a huge page, and then grow slowly,
  * which bounds both their slack and the address space that aligning them wastes. */
@@ -68,7 +47,7 @@ static void take_chunk(Arena *arena, size_t size)
     size += sizeof(ArenaChunk);
     if (size < usual)
         size = usual;
-    ArenaChunk *chunk = allocate_chunk(&size);
+    ArenaChunk *chunk = heap_allocate_pages(&arena->context->heap, &size);
     if (!chunk)
         context_fail(arena->context, FAILURE_MEMORY, "out of memory");
     *chunk = (ArenaChunk){arena->chunks, size, size + total_size(arena->chunks), level(arena)};
@@ -113,11 +92,11 @@ void arena_expect(Arena *arena, size_t size)
 }
 
 /* Frees the chunks that begin at this level or above, and returns the rest. */
-static ArenaChunk *free_chunks(ArenaChunk *chunk, size_t from)
+static ArenaChunk *free_chunks(const Arena *arena, ArenaChunk *chunk, size_t from)
 {
     while (chunk && chunk->start >= from) {
         ArenaChunk *previous = chunk->previous;
-        free(chunk);
+        heap_free(&arena->context->heap, chunk);
         chunk = previous;
     }
     return chunk;
@@ -138,7 +117,7 @@ void arena_close_scope(ArenaScope scope)
     if (!newest)
         return;
     if (newest->start > scope.level) {
-        newest->previous = free_chunks(newest->previous, scope.level);
+        newest->previous = free_chunks(arena, newest->previous, scope.level);
         newest->total = newest->size + total_size(newest->previous);
         newest->start = scope.level;
     }
@@ -155,7 +134,7 @@ void arena_close_scope(ArenaScope scope)
 
 void arena_destroy(Arena *arena)
 {
-    free_chunks(arena->chunks, 0);
+    free_chunks(arena, arena->chunks, 0);
     *arena = (Arena){.context = arena->context};
 }
 
@@ -165,6 +144,6 @@ void *vec_grow(Arena *arena, const void *items, uint32_t *capacity, size_t item_
     if (old > UINT32_MAX / 2)
         context_fail(arena->context, FAILURE_MEMORY, "out of memory");
     *capacity = old ? old * 2 : 2;
-    void *grown = arena_alloc_uninitialized(arena, *capacity * item_size);
+    void *grown = arena_alloc_uninitialized(arena, array_size(*capacity, item_size));
     return old ? memcpy(grown, items, old * item_size) : grown;
 }

@@ -6,18 +6,13 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "base/compiler.h"
+#include "base/heap.h"
+
 /* Under AddressSanitizer, only what has been allocated may be touched, with a gap after each. */
-#if defined(__has_feature)
-#if __has_feature(address_sanitizer)
-#define ARENA_SANITIZED
-#endif
-#endif
-#if defined(ARENA_SANITIZED) || defined(__SANITIZE_ADDRESS__)
-#include <sanitizer/asan_interface.h>
+#ifdef ADDRESSES_ARE_SANITIZED
 #define ARENA_GAP 8
 #else
-#define ASAN_POISON_MEMORY_REGION(memory, size) ((void)0)
-#define ASAN_UNPOISON_MEMORY_REGION(memory, size) ((void)0)
 #define ARENA_GAP 0
 #endif
 
@@ -49,6 +44,7 @@ typedef struct ArenaScope {
 ArenaScope arena_open_scope(Arena *arena);
 void arena_close_scope(ArenaScope scope);
 
+/* A size that is a product comes from array_size. */
 static inline void *arena_alloc_uninitialized(Arena *arena, size_t size)
 {
     size_t taken = (size + ARENA_GAP + 7) & ~(size_t)7;
@@ -73,7 +69,7 @@ static inline void *arena_copy(Arena *arena, const void *data, size_t size)
 
 /* Zeroed objects. */
 #define NEW(arena, T) ((T *)arena_alloc(arena, sizeof(T)))
-#define NEW_ARRAY(arena, T, count) ((T *)arena_alloc(arena, sizeof(T) * (size_t)(count)))
+#define NEW_ARRAY(arena, T, count) ((T *)arena_alloc(arena, array_size(count, sizeof(T))))
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 

@@ -4,6 +4,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/compiler.h"
+
 static inline uint64_t low_bits(uint32_t count)
 {
     return count >= 64 ? UINT64_MAX : ((uint64_t)1 << count) - 1;
@@ -19,10 +21,9 @@ static inline int64_t as_signed(uint64_t bits, uint32_t width)
     return bits & sign_bit(width) ? -(int64_t)(~bits & low_bits(width)) - 1 : (int64_t)bits;
 }
 
-/* The position of the highest set bit plus one; 0 for 0. */
-static inline uint32_t bit_length(uint64_t bits)
+static inline uint32_t swap_bytes(uint32_t word)
 {
-    return bits ? 64 - (uint32_t)__builtin_clzll(bits) : 0;
+    return word << 24 | (word & 0xFF00) << 8 | (word >> 8 & 0xFF00) | word >> 24;
 }
 
 static inline bool is_power_of_two(uint64_t bits)

@@ -3,10 +3,10 @@
 #include <fenv.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 void context_init(Context *context)
 {
+    context->heap = (Heap){0};
     context->arena = context->scratch = (Arena){.context = context};
     context->warnings = (TextList){0};
     context->unwind = NULL;
@@ -140,12 +140,12 @@ static void copy_text(void *data)
         arena_copy(&adoption->context->arena, adoption->text, strlen(adoption->text) + 1);
 }
 
-char *context_adopt(Context *context, char *heap_text)
+char *context_adopt(Context *context, const Heap *heap, char *text)
 {
-    Adoption adoption = {context, heap_text, NULL};
-    if (heap_text)
+    Adoption adoption = {context, text, NULL};
+    if (text)
         context_try(context, copy_text, &adoption);
-    free(heap_text);
+    heap_free(heap, text);
     if (!adoption.copy)
         context_fail(context, FAILURE_MEMORY, "out of memory");
     return adoption.copy;
@@ -155,7 +155,7 @@ void *context_heap_copy(Context *context, const void *data, size_t size)
 {
     if (size == 0)
         return NULL;
-    void *copy = malloc(size);
+    void *copy = heap_allocate(&context->heap, size);
     if (!copy)
         context_fail(context, FAILURE_MEMORY, "out of memory");
     return memcpy(copy, data, size);

@@ -5,12 +5,6 @@
 
 #include "base/arena.h"
 
-#if defined(__GNUC__)
-#define PRINTF_LIKE(index) __attribute__((format(printf, index, (index) + 1)))
-#else
-#define PRINTF_LIKE(index)
-#endif
-
 typedef enum Failure {
     FAILURE_NONE,
     FAILURE_INPUT,         /* the module is malformed */
@@ -23,6 +17,7 @@ typedef enum Failure {
 } Failure;
 
 struct Context {
+    Heap heap;     /* malloc, unless it is set before anything is allocated */
     Arena arena;   /* lives as long as the context */
     Arena scratch; /* for temporary data: each pass, and each step of the optimizer, runs in a scope
                     */
@@ -55,8 +50,8 @@ void context_insert_in_error(Context *context, size_t at, const char *text);
 
 PRINTF_LIKE(2) void context_warn(Context *context, const char *format, ...);
 PRINTF_LIKE(2) char *context_format(Context *context, const char *format, ...);
-/* Moves a text from the heap to the arena, and frees it even if there is no room. NULL stands for
+/* Moves a text from `heap` to the arena, and frees it even if there is no room. NULL stands for
  * an allocation that failed. */
-char *context_adopt(Context *context, char *heap_text);
-/* A copy that outlives the context, for the caller to free; NULL if `size` is 0. */
+char *context_adopt(Context *context, const Heap *heap, char *text);
+/* A copy that outlives the context, for the caller to free on its heap; NULL if `size` is 0. */
 void *context_heap_copy(Context *context, const void *data, size_t size);

@@ -3,8 +3,13 @@
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 find_package(Threads REQUIRED)
 
+# What the library links: libm, and what loading the bridge takes.
+if(is_elf)
+  set(system_libraries m ${CMAKE_DL_LIBS} ${CMAKE_THREAD_LIBS_INIT})
+endif()
+
 find_path(SPVKILN_SPIRV_HEADERS spirv/unified1/spirv.core.grammar.json
-          HINTS ENV VULKAN_SDK PATH_SUFFIXES include REQUIRED)
+          HINTS ENV VULKAN_SDK PATH_SUFFIXES include NO_CMAKE_FIND_ROOT_PATH REQUIRED)
 
 # SPIRV-Tools, for the bridge and the benchmark's peer. Its CMake package differs from one
 # distribution to the next, and its C API does not.
@@ -23,4 +28,6 @@ endif()
 
 # A prefix's libraries need its own libstdc++, and only the old kind of run path reaches the
 # libraries that a library loads.
-add_link_options(LINKER:--disable-new-dtags)
+if(is_elf)
+  add_link_options(LINKER:--disable-new-dtags)
+endif()

@@ -16,6 +16,7 @@ endfunction()
 install(TARGETS spvkiln spvkiln_shared spvkiln_static EXPORT spvkiln)
 install(DIRECTORY include/spvkiln TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
+install(DIRECTORY ${amalgamation_dir} DESTINATION ${CMAKE_INSTALL_DATADIR}/spvkiln)
 
 if(TARGET spvkiln_bridge)
   set_target_properties(spvkiln_bridge PROPERTIES INSTALL_RPATH "$ORIGIN/spvkiln")

@@ -80,7 +80,7 @@ static const SpvDecoration flag_decorations[] = {
 
 uint16_t decoration_flag(uint32_t decoration)
 {
-#pragma GCC unroll 8
+    UNROLLED
     for (uint32_t bit = 0; bit < COUNT_OF(flag_decorations); bit++) {
         if (flag_decorations[bit] == decoration)
             return (uint16_t)(1U << bit);

@@ -17,8 +17,8 @@ static void reserve(Function *function, BlockList *list)
 {
     if (list->capacity < function->block_count) {
         list->capacity = function->block_count + function->block_count / 2;
-        list->items =
-            arena_alloc_uninitialized(function->module->arena, list->capacity * sizeof(Block *));
+        list->items = arena_alloc_uninitialized(function->module->arena,
+                                                array_size(list->capacity, sizeof(Block *)));
     }
 }
 

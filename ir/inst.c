@@ -14,7 +14,8 @@ void inst_init(Module *module, Inst *inst, SpvOp opcode)
 static Inst *create_in(Arena *arena, Module *module, SpvOp opcode, Inst *type,
                        uint32_t operand_count)
 {
-    Inst *inst = arena_alloc_uninitialized(arena, sizeof(Inst) + operand_count * sizeof(Operand));
+    Inst *inst =
+        arena_alloc_uninitialized(arena, sizeof(Inst) + array_size(operand_count, sizeof(Operand)));
     inst_init(module, inst, opcode);
     inst->type = type;
     inst->operand_count = operand_count;
@@ -98,7 +99,8 @@ void inst_add_operand(Module *module, Inst *inst, Arg arg)
         size_t capacity = 2;
         while (capacity <= count)
             capacity *= 2;
-        move_operands(inst, arena_alloc_uninitialized(module->arena, capacity * sizeof(Operand)));
+        move_operands(
+            inst, arena_alloc_uninitialized(module->arena, array_size(capacity, sizeof(Operand))));
         inst->flags |= INST_ROOM_TO_GROW;
     }
     inst->operands[count] = (Operand){.user = inst};
@@ -124,7 +126,8 @@ void inst_rewrite(Module *module, Inst *inst, SpvOp opcode, const Arg *args, uin
     inst->opcode = (uint16_t)opcode;
     inst_truncate(inst, count);
     if (count > inst->operand_count) {
-        move_operands(inst, arena_alloc_uninitialized(module->arena, count * sizeof(Operand)));
+        move_operands(inst,
+                      arena_alloc_uninitialized(module->arena, array_size(count, sizeof(Operand))));
         inst->flags &= (uint16_t)~INST_ROOM_TO_GROW;
         while (inst->operand_count < count)
             inst->operands[inst->operand_count++] = (Operand){.user = inst};

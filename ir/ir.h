@@ -208,9 +208,9 @@ struct Module {
 static inline void prefetch_records(const void *record, size_t size, int ahead)
 {
     uintptr_t start = (uintptr_t)record + size * (size_t)ahead;
-#pragma GCC unroll 8
+    UNROLLED
     for (size_t offset = 0; offset < size; offset += 64)
-        __builtin_prefetch((const void *)(start + offset)); /* NOLINT(performance-no-int-to-ptr) */
+        PREFETCH((const void *)(start + offset)); /* NOLINT(performance-no-int-to-ptr) */
 }
 
 static inline void prefetch_insts(const Inst *inst, int direction)

@@ -1,30 +1,37 @@
 # The ways in: the libraries, the command, the stand-in for SPIRV-Tools' optimizer, and the layer.
 
-set_property(SOURCE ${merged_object} PROPERTY GENERATED ON)
-add_library(spvkiln_shared SHARED ${merged_object})
-add_dependencies(spvkiln_shared spvkiln_core)
+# Private names are hidden, so a shared library exports only what the public header marks.
+if(WIN32)
+  spvkiln_library_objects(spvkiln_exported ${amalgamation_dir}/spvkiln.c)
+  set_property(SOURCE ${amalgamation_dir}/spvkiln.c PROPERTY GENERATED ON)
+  add_dependencies(spvkiln_exported spvkiln_amalgamation)
+  target_compile_definitions(spvkiln_exported PRIVATE SPVKILN_BUILD_SHARED)
+  add_library(spvkiln_shared SHARED $<TARGET_OBJECTS:spvkiln_exported>)
+  target_compile_definitions(spvkiln_shared INTERFACE SPVKILN_SHARED)
+else()
+  add_library(spvkiln_shared SHARED $<TARGET_OBJECTS:${core_objects}>)
+endif()
 set_target_properties(spvkiln_shared PROPERTIES VERSION ${PROJECT_VERSION}
                       SOVERSION ${PROJECT_VERSION_MAJOR} EXPORT_NAME spvkiln)
-target_link_options(spvkiln_shared PRIVATE
-                    LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
 
-# Private names are made local, so that they cannot clash with those of a program that links this.
-add_custom_command(
-  OUTPUT spvkiln_public.o
-  COMMAND ${CMAKE_OBJCOPY} --localize-hidden ${merged_object} spvkiln_public.o
-  DEPENDS spvkiln_core ${merged_object}
-  VERBATIM)
-add_library(spvkiln_static STATIC ${CMAKE_CURRENT_BINARY_DIR}/spvkiln_public.o)
+add_library(spvkiln_static STATIC $<TARGET_OBJECTS:spvkiln_sealed>)
 set_target_properties(spvkiln_static PROPERTIES EXPORT_NAME static)
-# A program that holds the library finds the bridge by its run path.
-target_link_options(spvkiln_static INTERFACE "LINKER:-rpath,$<TARGET_FILE_DIR:spvkiln::static>")
+if(is_elf OR APPLE) # A program that holds the library finds the bridge by its run path.
+  target_link_options(spvkiln_static INTERFACE "LINKER:-rpath,$<TARGET_FILE_DIR:spvkiln::static>")
+endif()
 
 foreach(library IN ITEMS spvkiln_shared spvkiln_static)
   set_target_properties(${library} PROPERTIES OUTPUT_NAME spvkiln LINKER_LANGUAGE C)
-  target_link_libraries(${library} PRIVATE m pthread ${CMAKE_DL_LIBS})
+  target_link_libraries(${library} PRIVATE ${system_libraries})
+  if(TARGET spvkiln_bridge)
+    add_dependencies(${library} spvkiln_bridge)
+  endif()
   target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                              $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 endforeach()
+if(MSVC) # The DLL's import library is spvkiln.lib.
+  set_target_properties(spvkiln_static PROPERTIES OUTPUT_NAME spvkiln-static)
+endif()
 
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(spvkiln ${command_sources})

@@ -19,25 +19,30 @@ static size_t utf8_length(const unsigned char *text)
     return code >= least[length] && code <= 0x10FFFF && !surrogate ? length : 0;
 }
 
-void json_write_string(FILE *out, const char *text)
+void put_json_string(TextOut *out, const char *text)
 {
-    fputc('"', out);
+    put_char(out, '"');
     for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
         size_t length = utf8_length(at);
         if (length) {
-            fwrite(at, 1, length, out);
+            put_bytes(out, at, length);
             at += length - 1;
         } else if (*at >= 0x80) {
-            fputs("\\ufffd", out);
+            put_text(out, "\\ufffd");
         } else if (*at == '"' || *at == '\\') {
-            fprintf(out, "\\%c", *at);
+            put_format(out, "\\%c", *at);
         } else if (*at == '\n') {
-            fputs("\\n", out);
+            put_text(out, "\\n");
         } else if (*at < 0x20) {
-            fprintf(out, "\\u%04x", *at);
+            put_format(out, "\\u%04x", *at);
         } else {
-            fputc(*at, out);
+            put_bytes(out, at, 1);
         }
     }
-    fputc('"', out);
+    put_char(out, '"');
+}
+
+void json_write_string(FILE *stream, const char *text)
+{
+    put_json_string(&(TextOut){.stream = stream}, text);
 }

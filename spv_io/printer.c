@@ -4,39 +4,39 @@
 
 #include <inttypes.h>
 
+#include "base/float_text.h"
 #include "ir/annotation.h"
 #include "ir/constant.h"
 #include "ir/debug_info.h"
 #include "ir/traits.h"
 #include "ir/type.h"
-#include "spv_io/escape.h"
 #include "spv_io/json.h"
 
-static void print_id(FILE *out, Inst *inst)
+static void print_id(TextOut *out, Inst *inst)
 {
     const Inst *live = inst_resolve(inst);
     if (live)
-        fprintf(out, " %%%u", live->index);
+        put_format(out, " %%%u", live->index);
     else
-        fputs(" (deleted)", out);
+        put_text(out, " (deleted)");
 }
 
-static void print_text(FILE *out, const char *text)
+static void print_text(TextOut *out, const char *text)
 {
-    fputc(' ', out);
-    json_write_string(out, text);
+    put_char(out, ' ');
+    put_json_string(out, text);
 }
 
-static void print_enumerant(FILE *out, uint8_t kind, uint32_t value)
+static void print_enumerant(TextOut *out, uint8_t kind, uint32_t value)
 {
     const GrammarEntry *entry = kind ? grammar_find(kind, value) : NULL;
     if (entry)
-        fprintf(out, " %s", grammar_name(entry));
+        put_format(out, " %s", grammar_name(entry));
     else
-        fprintf(out, " %u", value);
+        put_format(out, " %u", value);
 }
 
-static void print_annotations(FILE *out, const Annotation *list)
+static void print_annotations(TextOut *out, const Annotation *list)
 {
     for (; list; list = list->next) {
         if (list->opcode == SpvOpName) {
@@ -54,25 +54,25 @@ static void print_annotations(FILE *out, const Annotation *list)
     }
 }
 
-static void print_attributes(FILE *out, const Inst *inst)
+static void print_attributes(TextOut *out, const Inst *inst)
 {
     uint32_t shown = INST_DECORATION_FLAGS | STRUCT_EXPLICIT_LAYOUT | STRUCT_XFB_OFFSETS;
     uint32_t stride = type_is_array(inst) || type_is_pointer(inst) ? inst->array_stride : 0;
     uint32_t line = inst->location && inst->location->file ? inst->location->line : 0;
     if (!(inst->flags & shown) && !inst->annotations && !stride && !line)
         return;
-    fputs(" ;", out);
+    put_text(out, " ;");
     for (uint32_t flags = inst->flags & INST_DECORATION_FLAGS; flags; flags &= flags - 1)
         print_enumerant(out, grammar_kind("Decoration"), flag_decoration((uint16_t)flags));
     if (inst->flags & STRUCT_EXPLICIT_LAYOUT)
-        fputs(" ExplicitLayout", out);
+        put_text(out, " ExplicitLayout");
     if (inst->opcode == SpvOpTypeStruct && (inst->flags & STRUCT_XFB_OFFSETS))
-        fputs(" XfbOffsets", out);
+        put_text(out, " XfbOffsets");
     if (stride)
-        fprintf(out, " ArrayStride %u", stride);
+        put_format(out, " ArrayStride %u", stride);
     print_annotations(out, inst->annotations);
     if (line)
-        fprintf(out, " line %u", line);
+        put_format(out, " line %u", line);
 }
 
 /* The kind of enumerant that a literal operand is, where that needs no decoding; else 0. */
@@ -91,7 +91,7 @@ static uint8_t literal_kind(const Inst *inst, uint32_t i)
     return specs[i].operand_class == OPERAND_ENUM ? specs[i].kind : 0;
 }
 
-static void print_number(FILE *out, const Inst *constant)
+static void print_number(TextOut *out, const Inst *constant)
 {
     const Inst *type = constant->type;
     uint64_t bits = const_bits(constant);
@@ -100,17 +100,18 @@ static void print_number(FILE *out, const Inst *constant)
         uint32_t word;
         float value;
     } single = {(uint32_t)bits};
+    put_char(out, ' ');
     if (type->opcode == SpvOpTypeFloat && type_width(type) == 32)
-        fprintf(out, " %.9g", (double)single.value);
+        put_float(out, single.value);
     else if (type->opcode == SpvOpTypeFloat)
-        fprintf(out, " 0x%" PRIx64, bits);
+        put_format(out, "0x%" PRIx64, bits);
     else if (type_is_signed(type) && (bits & sign))
-        fprintf(out, " -%" PRIu64, 2 * sign - bits);
+        put_format(out, "-%" PRIu64, 2 * sign - bits);
     else
-        fprintf(out, " %" PRIu64, bits);
+        put_format(out, "%" PRIu64, bits);
 }
 
-static void print_operands(FILE *out, const Inst *inst)
+static void print_operands(TextOut *out, const Inst *inst)
 {
     if (inst->opcode == SpvOpConstant || inst->opcode == SpvOpSpecConstant) {
         print_number(out, inst);
@@ -121,35 +122,35 @@ static void print_operands(FILE *out, const Inst *inst)
         if (operand->def)
             print_id(out, operand->def);
         else if (inst->opcode == SpvOpSpecConstantOp && i == 0)
-            fprintf(out, " %s", opcode_name(operand->literal));
+            put_format(out, " %s", opcode_name(operand->literal));
         else
             print_enumerant(out, literal_kind(inst, i), operand->literal);
     }
 }
 
-static void print_edges(FILE *out, const char *title, const EdgeList *edges)
+static void print_edges(TextOut *out, const char *title, const EdgeList *edges)
 {
     if (edges->count)
-        fputs(title, out);
+        put_text(out, title);
     for (uint32_t i = 0; i < edges->count; i++)
         print_id(out, &edges->items[i].block->label);
 }
 
-static void print_label_links(FILE *out, const Block *block)
+static void print_label_links(TextOut *out, const Block *block)
 {
     print_edges(out, " from", &block->preds);
     if (block->merge)
-        fprintf(out, " merge %%%u", block->merge->label.index);
+        put_format(out, " merge %%%u", block->merge->label.index);
     if (block->continue_target)
-        fprintf(out, " continue %%%u", block->continue_target->label.index);
+        put_format(out, " continue %%%u", block->continue_target->label.index);
 }
 
-static void print_inst(FILE *out, int indent, const Inst *inst)
+static void print_inst(TextOut *out, int indent, const Inst *inst)
 {
-    fprintf(out, "%*s", indent, "");
+    put_format(out, "%*s", indent, "");
     if (grammar_opcode(inst->opcode)->flags & OPCODE_HAS_RESULT)
-        fprintf(out, "%%%u = ", inst->index);
-    fputs(inst_is_poison(inst) ? "Poison" : opcode_name(inst->opcode), out);
+        put_format(out, "%%%u = ", inst->index);
+    put_text(out, inst_is_poison(inst) ? "Poison" : opcode_name(inst->opcode));
     if (inst->type)
         print_id(out, inst->type);
     print_operands(out, inst);
@@ -160,30 +161,30 @@ static void print_inst(FILE *out, int indent, const Inst *inst)
     else if (inst->block && inst == inst->block->last)
         print_edges(out, " to", &inst->block->succs);
     print_attributes(out, inst);
-    fputc('\n', out);
+    put_char(out, '\n');
 }
 
-static void print_members(FILE *out, const Inst *type)
+static void print_members(TextOut *out, const Inst *type)
 {
     for (uint32_t i = 0; i < type->operand_count; i++) {
         const Member *member = &type->members[i];
         if (!member->annotations && !member->has_offset && !member->matrix_stride && !member->order)
             continue;
-        fprintf(out, "    member %u ;", i);
+        put_format(out, "    member %u ;", i);
         if (member->has_offset)
-            fprintf(out, " Offset %u", member->offset);
+            put_format(out, " Offset %u", member->offset);
         if (member->matrix_stride)
-            fprintf(out, " MatrixStride %u", member->matrix_stride);
+            put_format(out, " MatrixStride %u", member->matrix_stride);
         if (member->order != MATRIX_UNSPECIFIED)
-            fputs(member->order == MATRIX_ROW_MAJOR ? " RowMajor" : " ColMajor", out);
+            put_text(out, member->order == MATRIX_ROW_MAJOR ? " RowMajor" : " ColMajor");
         print_annotations(out, member->annotations);
-        fputc('\n', out);
+        put_char(out, '\n');
     }
 }
 
-static void print_function(FILE *out, const Function *function)
+static void print_function(TextOut *out, const Function *function)
 {
-    fputc('\n', out);
+    put_char(out, '\n');
     print_inst(out, 0, &function->def);
     EACH(Inst, mode, function->modes)
         print_inst(out, 2, mode);
@@ -201,9 +202,9 @@ static void print_function(FILE *out, const Function *function)
     }
 }
 
-static void print_entry_point(FILE *out, const EntryPoint *entry)
+static void print_entry_point(TextOut *out, const EntryPoint *entry)
 {
-    fputs("OpEntryPoint", out);
+    put_text(out, "OpEntryPoint");
     print_enumerant(out, grammar_kind("ExecutionModel"), entry->model);
     print_id(out, &entry->function->def);
     print_text(out, entry->name);
@@ -211,21 +212,21 @@ static void print_entry_point(FILE *out, const EntryPoint *entry)
         if (inst_resolve(variable))
             print_id(out, variable);
     }
-    fputc('\n', out);
+    put_char(out, '\n');
 }
 
-static void print_preamble(FILE *out, const Module *module)
+static void print_preamble(TextOut *out, const Module *module)
 {
-    fprintf(out, "; SPIR-V %u.%u\n", module->version >> 16, module->version >> 8 & 0xFF);
+    put_format(out, "; SPIR-V %u.%u\n", module->version >> 16, module->version >> 8 & 0xFF);
     for (uint32_t i = 0; i < module->capabilities.count; i++) {
-        fputs("OpCapability", out);
+        put_text(out, "OpCapability");
         print_enumerant(out, grammar_kind("Capability"), module->capabilities.items[i]);
-        fputc('\n', out);
+        put_char(out, '\n');
     }
     EACH(const char, name, module->extensions) {
-        fputs("OpExtension", out);
+        put_text(out, "OpExtension");
         print_text(out, name);
-        fputc('\n', out);
+        put_char(out, '\n');
     }
     EACH(Inst, import, module->imports) {
         if (!inst_is_dead(import))
@@ -241,11 +242,8 @@ static void print_preamble(FILE *out, const Module *module)
 
 char *print_module(Module *module)
 {
-    char *text = NULL;
-    size_t size;
-    FILE *out = begin_text(&text, &size);
-    if (!out)
-        context_fail(module->context, FAILURE_MEMORY, "out of memory");
+    Context *context = module->context;
+    TextOut *out = &(TextOut){.heap = context->heap};
     print_preamble(out, module);
     EACH_GLOBAL(inst, module) {
         print_inst(out, 0, inst);
@@ -258,6 +256,5 @@ char *print_module(Module *module)
         if (!inst_is_dead(inst))
             print_inst(out, 0, inst);
     }
-    finish_text(out, &text);
-    return context_adopt(module->context, text);
+    return context_adopt(context, &context->heap, take_text(out));
 }

@@ -1,6 +1,7 @@
 /* The binary reader: the header, the module's sections and its globals, in one pass. */
 #include "spv_io/reader.h"
 
+#include "base/bits.h"
 #include "ir/capability.h"
 #include "ir/intern.h"
 #include "ir/type.h"
@@ -27,12 +28,12 @@ static const uint32_t *in_host_order(Context *context, const uint32_t *words, si
         context_fail(context, FAILURE_INPUT, "the module is empty");
     if (words[0] == SpvMagicNumber)
         return words;
-    if (__builtin_bswap32(words[0]) != SpvMagicNumber)
+    if (swap_bytes(words[0]) != SpvMagicNumber)
         context_fail(context, FAILURE_INPUT, "word 0: 0x%08x is not SPIR-V's magic number",
                      words[0]);
     uint32_t *swapped = arena_alloc_uninitialized(&context->arena, count * sizeof *words);
     for (size_t i = 0; i < count; i++)
-        swapped[i] = __builtin_bswap32(words[i]);
+        swapped[i] = swap_bytes(words[i]);
     return swapped;
 }
 
@@ -359,7 +360,7 @@ Module *read_module(Context *context, const uint32_t *words, size_t word_count)
     if (word_count > MAX_MODULE_WORDS)
         context_fail(context, FAILURE_LIMIT, "the module is larger than %u MiB, the limit",
                      MAX_MODULE_WORDS / (1024 * 1024 / 4));
-    arena_expect(&context->arena, word_count * GRAPH_BYTES_PER_WORD);
+    arena_expect(&context->arena, array_size(word_count, GRAPH_BYTES_PER_WORD));
     ModuleReader m = {0};
     Reader *r = &m.r;
     r->words = in_host_order(context, words, word_count);

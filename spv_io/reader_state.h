@@ -6,8 +6,6 @@
 #include "ir/grammar.h"
 #include "ir/ir.h"
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "strings are read in place");
-
 typedef enum IdState {
     ID_PLAIN,
     ID_AWAITED, /* a block or forward pointer that exists, but whose definition is still to come */

@@ -15,7 +15,11 @@ static bool starts_with(Text text, const char *prefix)
 
 static const char *find(Text text, const char *part)
 {
-    return memmem(text.at, length_of(text), part, strlen(part));
+    for (; (text.at = memchr(text.at, part[0], length_of(text))) != NULL; text.at++) {
+        if (starts_with(text, part))
+            return text.at;
+    }
+    return NULL;
 }
 
 static void skip_past(Text *text, const char *mark)

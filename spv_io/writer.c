@@ -16,7 +16,7 @@ void section_grow(Writer *w, WordList *section, uint32_t count)
     /* The functions' buffer becomes the output. */
     Arena *arena =
         section == &w->sections[SECTION_FUNCTIONS] ? w->module->arena : w->module->scratch;
-    uint32_t *words = arena_alloc_uninitialized(arena, capacity * sizeof *words);
+    uint32_t *words = arena_alloc_uninitialized(arena, array_size(capacity, sizeof *words));
     if (section->count)
         memcpy(words, section->items, section->count * sizeof *words);
     section->items = words;

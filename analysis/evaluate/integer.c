@@ -62,7 +62,7 @@ static bool to_float(const Operation *op, const Scalars *in, uint64_t *out)
     bool negative = op->opcode == SpvOpConvertSToF && (in->bits[0] & sign_bit(in->width));
     uint64_t size = negative ? -in->bits[0] & low_bits(in->width) : in->bits[0];
     /* Going through a double would round twice. */
-    if (size && bit_length(size) - (uint32_t)__builtin_ctzll(size) > 53)
+    if (size && bit_length(size) - lowest_set_bit(size) > 53)
         return false;
     double value = negative ? -(double)size : (double)size;
     return float_round(value, in->result_width, out) &&
@@ -156,7 +156,7 @@ bool evaluate_integer_lane(const Operation *op, const Scalars *in, uint64_t *out
     case SpvOpBitReverse:
         return give(out, reverse_bits(x, in->width));
     case SpvOpBitCount:
-        return give(out, (uint64_t)__builtin_popcountll(x));
+        return give(out, count_set_bits(x));
     case SpvOpUConvert:
         return give(out, x);
     case SpvOpSConvert:

@@ -10,8 +10,9 @@
  *     spvkiln_result_destroy(result);
  *     spvkiln_pipeline_destroy(pipeline);
  *
- * Ownership. The library keeps no pointer to an argument. What an accessor returns belongs to
- * its object and lives until that is destroyed. A result may outlive its pipeline.
+ * Ownership. The library keeps no pointer to an argument, but for an allocator's. What an accessor
+ * returns belongs to its object and lives until that is destroyed. A result may outlive its
+ * pipeline.
  *
  * Threads. Once its flags are added, any number of threads may run one pipeline at once. A result
  * belongs to one thread at a time.
@@ -25,7 +26,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#ifdef __GNUC__
+/* On Windows, SPVKILN_SHARED says that the library is a DLL, which makes calls a little faster;
+ * CMake defines it. Define SPVKILN_BUILD_SHARED to compile spvkiln.c into a DLL. */
+#if defined(_WIN32) && defined(SPVKILN_BUILD_SHARED)
+#define SPVKILN_API __declspec(dllexport)
+#elif defined(_WIN32) && defined(SPVKILN_SHARED)
+#define SPVKILN_API __declspec(dllimport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define SPVKILN_API __attribute__((visibility("default")))
 #else
 #define SPVKILN_API
@@ -44,6 +51,19 @@ SPVKILN_API const char *spvkiln_version(void);
 /* A pipeline with no passes: it reads, verifies and writes. */
 SPVKILN_API spvkiln_pipeline *spvkiln_pipeline_create(void);
 SPVKILN_API void spvkiln_pipeline_destroy(spvkiln_pipeline *pipeline);
+
+/* Returns memory that is aligned to 8 bytes, or NULL. `size` is never 0. */
+typedef void *spvkiln_allocate_function(void *user, size_t size);
+/* `block` is never NULL. */
+typedef void spvkiln_free_function(void *user, void *block);
+
+/* The same, but the pipeline, its runs and their results take all their memory from `allocate`.
+ * The two functions are called by whichever threads call the library, and `user` must last until
+ * the pipeline and all its results are destroyed. Two NULLs stand for malloc and free; with one,
+ * it returns NULL. */
+SPVKILN_API spvkiln_pipeline *
+spvkiln_pipeline_create_with_allocator(spvkiln_allocate_function *allocate,
+                                       spvkiln_free_function *release, void *user);
 
 /* Adds one flag as the command spells it, with any value after '=': "--target-env=vulkan1.2".
  * Flags that name a file (-Oconfig, --next-stage) read it now. Returns 0 on success; otherwise

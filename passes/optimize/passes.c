@@ -1,7 +1,7 @@
 /* The optimizing flags. spirv-opt's single passes select the mechanisms that do their job. */
 #include <stdlib.h>
 
-#include "base/real_text.h"
+#include "base/float_text.h"
 #include "ir/capability.h"
 #include "passes/module/module_passes.h"
 #include "passes/optimize/optimize.h"
@@ -43,13 +43,18 @@ static void limit_splitting(OptimizePlan *plan, const char *argument)
 
 static bool is_number(const char *argument)
 {
-    return argument[strspn(argument, "0123456789+-.eE")] == '\0' &&
-           read_real(argument).end == argument + strlen(argument);
+    double value;
+    float single;
+    size_t length = strspn(argument, "0123456789+-.eE");
+    return !argument[length] && (length == 0 || read_float(argument, length, &value, &single));
 }
 
 static void limit_narrowing(OptimizePlan *plan, const char *argument)
 {
-    double fraction = argument ? read_real(argument).value : 0.9;
+    double fraction = 0.9;
+    float single;
+    if (argument)
+        read_float(argument, strlen(argument), &fraction, &single);
     if (fraction < 0.001)
         plan->may.narrow_loads = false;
     else /* In thousandths. Above 1 it means every load, however many extracts it has. */

@@ -53,7 +53,7 @@ static Inst *requested_value(const PassRun *run, const Map *requests, Inst *glob
     if (!request)
         return NULL;
     uint64_t bits = 0;
-    if (!setting_bits(module, &request->setting, global->type, &bits))
+    if (!setting_bits(&request->setting, global->type, &bits))
         context_fail(module->context, FAILURE_REFUSED, "SpecId %u takes %s, not '%.*s'", id,
                      describe_scalar(module, global->type), (int)request->setting.length,
                      request->setting.value);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "analysis/evaluate/number.h"
-#include "base/real_text.h"
+#include "base/float_text.h"
 #include "ir/type.h"
 
 static const char separators[] = ", \t\r\n";
@@ -88,18 +88,17 @@ static bool half_bits(double value, uint64_t *bits)
     return true;
 }
 
-static bool float_bits(Module *module, const Setting *setting, uint32_t width, uint64_t *bits)
+static bool float_bits(const Setting *setting, uint32_t width, uint64_t *bits)
 {
-    RealText real = read_real(setting->value);
-    if (!real.end)
-        context_fail(module->context, FAILURE_MEMORY, "out of memory");
-    float single = real.single;
-    double value = real.value;
+    double value = 0;
+    float single = 0;
+    if (!read_float(setting->value, setting->length, &value, &single))
+        return false;
 
     /* Without an exponent, 0x3F800000 is more likely meant as bits than as 1,065,353,216. */
     bool is_ambiguous = strcspn(setting->value, "xX") < setting->length &&
                         strcspn(setting->value, "pP") >= setting->length;
-    if (real.end != setting->value + setting->length || is_ambiguous || !isfinite(value))
+    if (is_ambiguous || !isfinite(value))
         return false;
     if (width == 16)
         return half_bits(value, bits);
@@ -132,7 +131,7 @@ static bool raw_bits(const Setting *setting, const Inst *type, uint64_t *bits)
     return *bits == given || (given | low_bits(type_width(type) - 1)) == UINT32_MAX;
 }
 
-bool setting_bits(Module *module, const Setting *setting, const Inst *type, uint64_t *bits)
+bool setting_bits(const Setting *setting, const Inst *type, uint64_t *bits)
 {
     if (strncmp(setting->value, bits_prefix, strlen(bits_prefix)) == 0)
         return raw_bits(setting, type, bits);
@@ -141,5 +140,5 @@ bool setting_bits(Module *module, const Setting *setting, const Inst *type, uint
     if (type->opcode == SpvOpTypeInt)
         return type_width(type) <= 64 && integer_bits(setting, type, bits);
     return type->opcode == SpvOpTypeFloat && !(type->contents & CONTAINS_ENCODED_FLOAT) &&
-           float_bits(module, setting, type_width(type), bits);
+           float_bits(setting, type_width(type), bits);
 }

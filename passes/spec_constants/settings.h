@@ -15,4 +15,4 @@ typedef struct Setting {
 bool setting_next(const char **text, Setting *setting);
 bool settings_are_well_formed(const char *text);
 /* False if the value is none of that scalar type. */
-bool setting_bits(Module *module, const Setting *setting, const Inst *type, uint64_t *bits);
+bool setting_bits(const Setting *setting, const Inst *type, uint64_t *bits);

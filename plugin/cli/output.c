@@ -47,37 +47,33 @@ bool is_c_name(const char *name)
 }
 
 /* "blur.comp.h" gives blur_comp_spv; the suffix keeps it clear of C's keywords. */
-static void write_name_from_path(FILE *out, const char *path)
+static void write_name_from_path(TextOut *out, const char *path)
 {
     const char *name = strcmp(path, "-") == 0 ? "shader" : file_name(path);
     const char *end = strrchr(name, '.') ? strrchr(name, '.') : strchr(name, '\0');
     if (end - name >= 4 && strncmp(end - 4, ".spv", 4) == 0)
         end -= 4;
     if (!isalpha((unsigned char)*name))
-        fputs("shader_", out);
+        put_text(out, "shader_");
     for (; name < end; name++)
-        fputc(is_name_letter(*name) ? *name : '_', out);
-    fputs("_spv", out);
+        put_bytes(out, is_name_letter(*name) ? name : "_", 1);
+    put_text(out, "_spv");
 }
 
 static Output c_array(const uint32_t *words, size_t count, const char *name, const char *path)
 {
-    Output output = {0};
-    FILE *out = begin_text(&output.owned, &output.size);
-    if (!out)
-        return output;
-    fputs("#pragma once\n\n#include <stdint.h>\n\nstatic const uint32_t ", out);
+    TextOut *out = &(TextOut){0};
+    put_text(out, "#pragma once\n\n#include <stdint.h>\n\nstatic const uint32_t ");
     if (name)
-        fputs(name, out);
+        put_text(out, name);
     else
         write_name_from_path(out, path);
-    fputs("[] = {", out);
+    put_text(out, "[] = {");
     for (size_t i = 0; i < count; i++)
-        fprintf(out, "%s0x%08x,", i % WORDS_PER_LINE ? " " : "\n    ", words[i]);
-    fputs("\n};\n", out);
-    finish_text(out, &output.owned);
-    output.data = output.owned;
-    return output;
+        put_format(out, "%s0x%08x,", i % WORDS_PER_LINE ? " " : "\n    ", words[i]);
+    put_text(out, "\n};\n");
+    char *text = take_text(out);
+    return (Output){text, out->length, text};
 }
 
 static Output assembly(const uint32_t *words, size_t count)

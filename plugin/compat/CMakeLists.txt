@@ -17,13 +17,12 @@ if(header MATCHES "RegisterPassFromFlag\\([^)]*bool")
   target_compile_definitions(spvkiln_compat_objects PUBLIC FLAGS_TAKE_PRESERVE_INTERFACE)
 endif()
 
-set(library_object ${CMAKE_CURRENT_BINARY_DIR}/../spvkiln_public.o)
-set_property(SOURCE ${library_object} PROPERTY GENERATED ON)
-add_library(spvkiln_compat SHARED $<TARGET_OBJECTS:spvkiln_compat_objects> ${library_object})
-add_library(spvkiln_compat_static STATIC $<TARGET_OBJECTS:spvkiln_compat_objects> ${library_object})
+set(objects $<TARGET_OBJECTS:spvkiln_compat_objects> $<TARGET_OBJECTS:spvkiln_sealed>)
+add_library(spvkiln_compat SHARED ${objects})
+add_library(spvkiln_compat_static STATIC ${objects})
 foreach(library IN ITEMS spvkiln_compat spvkiln_compat_static)
   add_dependencies(${library} spvkiln_static)
-  target_link_libraries(${library} PRIVATE m pthread ${CMAKE_DL_LIBS})
+  target_link_libraries(${library} PRIVATE ${system_libraries})
   set_target_properties(${library} PROPERTIES OUTPUT_NAME SPIRV-Tools-opt LINKER_LANGUAGE CXX
                         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/compat
                         RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/compat

@@ -4,6 +4,8 @@
 
 #include "plugin/files/system.h"
 
+#include "plugin/files/lists.h"
+
 /* Reused from one read to the next; start it at zero and free `data` at the end. */
 typedef struct {
     char *data; /* a zero byte follows the contents */
@@ -44,12 +46,3 @@ bool make_parent_folders(const char *path);
  * A subfolder that cannot be read is visited like a file, so that it fails by name when read. */
 typedef bool ModuleVisitor(void *context, const char *path, const char *relative);
 bool list_modules(const char *folder, const char *skipped, ModuleVisitor *visit, void *context);
-
-/* Steps through a list file (-Oconfig, @response): ends the next line with a zero, trims it and
- * returns it; NULL at the end. Skips a byte-order mark, blank lines and lines that start with #.
- * `*number` counts lines from 0. */
-char *next_list_line(char **cursor, unsigned *number);
-
-/* Steps through a line's words as a shell would: quotes group them, and # starts a comment.
- * A word that leaves a quote open sets `*cursor` to NULL. */
-char *next_list_word(char **cursor);

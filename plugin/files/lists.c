@@ -1,18 +1,17 @@
-/* Lines and words of the lists that people type: -Oconfig files, @response files, SPVKILN_FLAGS. */
-#include <string.h>
+#include "plugin/files/lists.h"
 
-#include "plugin/files/files.h"
+#include <stdbool.h>
+#include <string.h>
 
 char *next_list_line(char **cursor, unsigned *number)
 {
     if (*number == 0 && strncmp(*cursor, "\xEF\xBB\xBF", 3) == 0)
         *cursor += 3;
     while (*cursor) {
-        char *end = *cursor + strcspn(*cursor, "\r\n");
+        char *line = *cursor, *end = line + strcspn(line, "\r\n");
         bool is_crlf = end[0] == '\r' && end[1] == '\n';
-        char *line = strsep(cursor, "\r\n");
-        if (is_crlf)
-            ++*cursor;
+        *cursor = *end ? end + 1 + is_crlf : NULL;
+        *end = '\0';
         ++*number;
         line += strspn(line, " \t");
         while (end > line && strchr(" \t", end[-1]))

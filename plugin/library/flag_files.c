@@ -1,10 +1,11 @@
 #include "plugin/library/flag_files.h"
 
 #include <errno.h>
-#include <stdlib.h>
 
-#include "plugin/files/files.h"
+#include "base/text_out.h"
+#include "plugin/files/lists.h"
 #include "plugin/library/input.h"
+#include "plugin/library/open_file.h"
 #include "plugin/library/options.h"
 
 /* A flag's file, and what must be freed however reading it ends. */
@@ -12,23 +13,39 @@ typedef struct FlagFile {
     spvkiln_pipeline *pipeline;
     const char *path;
     unsigned line; /* 0 while no line is at fault */
-    Bytes contents;
+    TextOut contents;
     Words module;
 } FlagFile;
 
 static void load_contents(FlagFile *file)
 {
-    if (!load_file(file->path, &file->contents))
-        context_fail(&file->pipeline->context, FAILURE_INPUT, "%s", strerror(errno));
+    const size_t largest = 1 << 30;
+    Context *context = &file->pipeline->context;
+    FILE *stream = open_named_file(&context->scratch, file->path);
+    if (!stream)
+        context_fail(context, FAILURE_INPUT, "%s", strerror(errno));
+    setvbuf(stream, NULL, _IONBF, 0); /* its buffer would come from malloc */
+    char block[4096];
+    size_t got;
+    do {
+        got = fread(block, 1, sizeof block, stream);
+        put_bytes(&file->contents, block, got);
+    } while (got == sizeof block && file->contents.length <= largest && !file->contents.is_lost);
+    int cause = ferror(stream) ? errno : 0;
+    fclose(stream);
+    if (cause || file->contents.length > largest)
+        context_fail(context, FAILURE_INPUT, "%s", cause ? strerror(cause) : "File too large");
+    if (!take_text(&file->contents))
+        context_fail(context, FAILURE_MEMORY, "out of memory");
 }
 
 static void read_flag_file(spvkiln_pipeline *pipeline, const char *path, void (*read)(void *))
 {
     Context *context = &pipeline->context;
-    FlagFile file = {.pipeline = pipeline, .path = path};
+    FlagFile file = {.pipeline = pipeline, .path = path, .contents.heap = context->heap};
     Failure failure = context_try(context, read, &file);
-    free(file.contents.data);
-    free(file.module.items);
+    heap_free(&context->heap, file.contents.text);
+    heap_free(&context->heap, file.module.items);
     if (failure && file.line)
         context_fail_again(context, "%s:%u: ", path, file.line);
     if (failure)
@@ -59,9 +76,9 @@ static void read_config(void *data)
 {
     FlagFile *file = data;
     load_contents(file);
-    if (strlen(file->contents.data) != file->contents.size)
+    if (strlen(file->contents.text) != file->contents.length)
         context_fail(&file->pipeline->context, FAILURE_INPUT, "this is not UTF-8 text");
-    char *cursor = file->contents.data;
+    char *cursor = file->contents.text;
     for (char *line; (line = next_list_line(&cursor, &file->line));)
         add_flag_line(file->pipeline, line, false);
 }
@@ -79,12 +96,12 @@ static void read_next_stage(void *data)
     if (plan->options.next_stage)
         context_fail(context, FAILURE_REFUSED, "--next-stage was already given");
     load_contents(file);
-    decode_input(context, file->contents.data, file->contents.size, NULL, &file->module);
+    decode_input(context, file->contents.text, file->contents.length, NULL, &file->module);
     plan->options.next_stage =
         arena_copy(&context->arena, file->module.items, file->module.count * sizeof(uint32_t));
     plan->options.next_stage_word_count = file->module.count;
-    plan->next_stage_file = arena_copy(&context->arena, file->contents.data, file->contents.size);
-    plan->next_stage_file_size = file->contents.size;
+    plan->next_stage_file = arena_copy(&context->arena, file->contents.text, file->contents.length);
+    plan->next_stage_file_size = file->contents.length;
 }
 
 void load_next_stage(spvkiln_pipeline *pipeline, const char *path)

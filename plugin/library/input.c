@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/bits.h"
 #include "ir/ir.h"
 #include "plugin/library/tools.h"
 #include "spv_io/reader.h"
@@ -86,10 +87,10 @@ void decode_binary(Context *context, const void *bytes, size_t size, Words *out)
     memcpy(&rest, (const char *)bytes + count * sizeof rest, size % sizeof rest);
 
     *out = (Words){context_heap_copy(context, bytes, count * sizeof(uint32_t)), count};
-    if (out->items[0] == __builtin_bswap32(SpvMagicNumber)) {
+    if (out->items[0] == swap_bytes(SpvMagicNumber)) {
         for (size_t i = 0; i < count; i++)
-            out->items[i] = __builtin_bswap32(out->items[i]);
-        rest = __builtin_bswap32(rest);
+            out->items[i] = swap_bytes(out->items[i]);
+        rest = swap_bytes(rest);
     }
     drop_padding(out);
     refuse_trailing_bytes(context, *out, rest, size);
@@ -131,9 +132,9 @@ static void restore_generator(Context *context, Text assembly, uint32_t *generat
         return;
     uint32_t header[HEADER_WORDS] = {SpvMagicNumber, SPIRV_VERSION(1, 0), 0, 1, 0};
     bool is_numbered = is_unknown_tool(wanted);
-    uint32_t first = is_numbered ? (uint32_t)strtoul(strchr(wanted, '(') + 1, NULL, 10) : 0;
+    uint32_t first = is_numbered ? (uint32_t)strtoull(strchr(wanted, '(') + 1, NULL, 10) : 0;
     for (uint32_t tool = first;; tool++) {
-        header[HEADER_GENERATOR] = tool << 16 | (uint16_t)strtoul(version + 1, NULL, 10);
+        header[HEADER_GENERATOR] = tool << 16 | (uint16_t)strtoull(version + 1, NULL, 10);
         const char *text = tools_disassemble(context, header, HEADER_WORDS);
         const char *name = header_text(context, (Text){text, strchr(text, '\0')}, "Generator");
         if (is_numbered || strcmp(name, wanted) == 0) {

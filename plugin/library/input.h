@@ -3,7 +3,7 @@
 
 #include "base/context.h"
 
-/* On the heap, so that they can outlive a context. */
+/* On the context's heap, so that they can outlive the context. */
 typedef struct Words {
     uint32_t *items;
     size_t count;

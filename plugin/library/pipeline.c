@@ -1,8 +1,6 @@
 /* Pipelines: flags become steps and options, and a refused flag leaves no trace. */
 #include "plugin/library/pipeline.h"
 
-#include <stdlib.h>
-
 #include "plugin/library/flag_files.h"
 #include "plugin/library/options.h"
 
@@ -11,9 +9,19 @@
 
 spvkiln_pipeline *spvkiln_pipeline_create(void)
 {
-    spvkiln_pipeline *pipeline = malloc(sizeof *pipeline);
+    return spvkiln_pipeline_create_with_allocator(NULL, NULL, NULL);
+}
+
+spvkiln_pipeline *spvkiln_pipeline_create_with_allocator(spvkiln_allocate_function *allocate,
+                                                         spvkiln_free_function *release, void *user)
+{
+    if (!allocate != !release)
+        return NULL;
+    Heap heap = {allocate, release, user};
+    spvkiln_pipeline *pipeline = heap_allocate(&heap, sizeof *pipeline);
     if (pipeline) {
         context_init(&pipeline->context);
+        pipeline->context.heap = heap;
         pipeline->plan = (Plan){.max_id_bound = DEFAULT_MAX_ID_BOUND};
     }
     return pipeline;
@@ -21,9 +29,11 @@ spvkiln_pipeline *spvkiln_pipeline_create(void)
 
 void spvkiln_pipeline_destroy(spvkiln_pipeline *pipeline)
 {
-    if (pipeline)
-        context_destroy(&pipeline->context);
-    free(pipeline);
+    if (!pipeline)
+        return;
+    Heap heap = pipeline->context.heap;
+    context_destroy(&pipeline->context);
+    heap_free(&heap, pipeline);
 }
 
 static void check_arity(Context *context, const char *name, const char *syntax, bool is_needed,

@@ -9,8 +9,9 @@ static void run_trial(void *data)
     trial->is_valid = !objection_to(trial, (Words){trial->output.items, trial->output.count});
 }
 
-static bool repairs(const Pass *pass, const Plan *plan, Words words)
+static bool repairs(const Pass *pass, const Run *run, Words words)
 {
+    const Plan *plan = run->plan;
     if ((pass->properties & (PASS_REPAIRS | PASS_NEEDS_ARGUMENT)) != PASS_REPAIRS)
         return false;
     Plan alone = {.steps = {&(Step){pass, NULL}, 1, 1},
@@ -20,13 +21,14 @@ static bool repairs(const Pass *pass, const Plan *plan, Words words)
                   .max_id_bound = plan->max_id_bound};
     Context context;
     context_init(&context);
+    context.heap = run->context->heap;
     Run trial = {.plan = &alone, .context = &context, .input = words};
     context_try(&context, run_trial, &trial);
     context_destroy(&context);
     return trial.is_valid;
 }
 
-const char *find_repair(const Plan *plan, Words words)
+const char *find_repair(const Run *run, Words words)
 {
     /* The whole pipelines, --legalize-*, change the most, so they are the last resort. */
     for (int want_pipeline = 0; want_pipeline <= 1; want_pipeline++) {
@@ -34,7 +36,7 @@ const char *find_repair(const Plan *plan, Words words)
             for (uint32_t i = 0; i < pass_groups[g]->count; i++) {
                 const Pass *pass = &pass_groups[g]->passes[i];
                 bool is_pipeline = pass->expand || strstr(pass->flag, "--legalize-");
-                if (is_pipeline == want_pipeline && repairs(pass, plan, words))
+                if (is_pipeline == want_pipeline && repairs(pass, run, words))
                     return pass->flag;
             }
         }

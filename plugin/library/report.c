@@ -1,13 +1,11 @@
 /* The report, as JSON. It is worked out from the input and the output when it is asked for, so
  * that other runs pay nothing and no pass has to say which bindings it touched. It looks at their
  * words and builds no graph, so every run that succeeds has one, whatever the reader's limits. */
-#include <stdio.h>
-#include <stdlib.h>
-
 #include "base/map.h"
+#include "base/sort.h"
+#include "base/text_out.h"
 #include "ir/spirv.h"
 #include "plugin/library/result.h"
-#include "spv_io/escape.h"
 
 typedef VEC(Binding) BindingList;
 
@@ -67,8 +65,7 @@ static BindingList bindings_of(Context *context, Words words)
         note_instruction(&marks, &words.items[at], length, &list);
         at += length;
     }
-    if (list.count)
-        qsort(list.items, list.count, sizeof(Binding), compare_bindings);
+    sort_items(&context->scratch, list.items, list.count, sizeof(Binding), compare_bindings);
     return list;
 }
 
@@ -79,15 +76,15 @@ static void take_census(void *data)
     census->after = bindings_of(census->context, census->result->output);
 }
 
-static void write_binding(FILE *out, const char *before, Binding place)
+static void write_binding(TextOut *out, const char *before, Binding place)
 {
-    fprintf(out, "%s{\"set\": %u, \"binding\": %u}", before, place.set, place.binding);
+    put_format(out, "%s{\"set\": %u, \"binding\": %u}", before, place.set, place.binding);
 }
 
-static void write_difference(FILE *out, const char *key, BindingList list, BindingList without)
+static void write_difference(TextOut *out, const char *key, BindingList list, BindingList without)
 {
     const char *separator = "";
-    fprintf(out, "  \"%s\": [", key);
+    put_format(out, "  \"%s\": [", key);
     for (uint32_t i = 0, j = 0; i < list.count; i++) {
         const Binding *place = &list.items[i];
         while (j < without.count && compare_bindings(&without.items[j], place) < 0)
@@ -98,68 +95,65 @@ static void write_difference(FILE *out, const char *key, BindingList list, Bindi
             separator = ", ";
         }
     }
-    fputs("],\n", out);
+    put_text(out, "],\n");
 }
 
-static void write_size(FILE *out, const char *key, Words words)
+static void write_size(TextOut *out, const char *key, Words words)
 {
-    fprintf(out, "  \"%s\": {\"bytes\": %zu, \"instructions\": %zu},\n", key,
-            words.count * sizeof(uint32_t), count_instructions(words, words.count));
+    put_format(out, "  \"%s\": {\"bytes\": %zu, \"instructions\": %zu},\n", key,
+               words.count * sizeof(uint32_t), count_instructions(words, words.count));
 }
 
-static void write_size_buffer(FILE *out, const Report *report)
+static void write_size_buffer(TextOut *out, const Report *report)
 {
     bool is_needed = report->needs_storage_buffer_sizes;
-    fprintf(out, "  \"needs_storage_buffer_sizes\": %s,\n", is_needed ? "true" : "false");
-    fputs("  \"size_buffer\": ", out);
+    put_format(out, "  \"needs_storage_buffer_sizes\": %s,\n", is_needed ? "true" : "false");
+    put_text(out, "  \"size_buffer\": ");
     if (is_needed)
         write_binding(out, "", report->size_buffer);
     else
-        fputs("null", out);
-    fputs(",\n  \"size_slots\": [", out);
+        put_text(out, "null");
+    put_text(out, ",\n  \"size_slots\": [");
     for (uint32_t i = 0; i < report->size_slots.count; i++) {
         const SizeSlot *slot = &report->size_slots.items[i];
-        fprintf(out, "%s{\"set\": %u, \"binding\": %u, \"slot\": %u, \"count\": %u}", i ? ", " : "",
-                slot->buffer.set, slot->buffer.binding, slot->first, slot->count);
+        put_format(out, "%s{\"set\": %u, \"binding\": %u, \"slot\": %u, \"count\": %u}",
+                   i ? ", " : "", slot->buffer.set, slot->buffer.binding, slot->first, slot->count);
     }
-    fputs("],\n", out);
+    put_text(out, "],\n");
 }
 
-static void write_numbers(FILE *out, const char *before, WordList numbers)
+static void write_numbers(TextOut *out, const char *before, WordList numbers)
 {
-    fprintf(out, "%s[", before);
+    put_format(out, "%s[", before);
     for (uint32_t i = 0; i < numbers.count; i++)
-        fprintf(out, "%s%u", i ? ", " : "", numbers.items[i]);
-    fputc(']', out);
+        put_format(out, "%s%u", i ? ", " : "", numbers.items[i]);
+    put_char(out, ']');
 }
 
-static void write_live_inputs(FILE *out, const Report *report)
+static void write_live_inputs(TextOut *out, const Report *report)
 {
     write_numbers(out, "  \"live_inputs\": {\"locations\": ", report->live_locations);
     write_numbers(out, ", \"builtins\": ", report->live_builtins);
-    fputs("},\n", out);
+    put_text(out, "},\n");
 }
 
-static void write_external_textures(FILE *out, const Report *report)
+static void write_external_textures(TextOut *out, const Report *report)
 {
-    fputs("  \"external_textures\": [", out);
+    put_text(out, "  \"external_textures\": [");
     for (uint32_t i = 0; i < report->external_textures.count; i++) {
         const ExternalTexture *texture = &report->external_textures.items[i];
         write_binding(out, i ? ", {\"plane0\": " : "{\"plane0\": ", texture->plane0);
         write_binding(out, ", \"plane1\": ", texture->plane1);
         write_binding(out, ", \"params\": ", texture->params);
-        fputc('}', out);
+        put_char(out, '}');
     }
-    fputs("]\n", out);
+    put_text(out, "]\n");
 }
 
 static void format_report(spvkiln_result *result, const Census *census)
 {
-    size_t size;
-    FILE *out = begin_text(&result->report_json, &size);
-    if (!out)
-        return;
-    fputs("{\n", out);
+    TextOut *out = &(TextOut){.heap = result->heap};
+    put_text(out, "{\n");
     write_size(out, "before", result->input);
     write_size(out, "after", result->output);
     write_difference(out, "bindings_added", census->after, census->before);
@@ -168,8 +162,8 @@ static void format_report(spvkiln_result *result, const Census *census)
     if (result->report.has_live_inputs)
         write_live_inputs(out, &result->report);
     write_external_textures(out, &result->report);
-    fputs("}\n", out);
-    finish_text(out, &result->report_json);
+    put_text(out, "}\n");
+    result->report_json = take_text(out);
 }
 
 const char *spvkiln_result_report(spvkiln_result *result)
@@ -179,6 +173,7 @@ const char *spvkiln_result_report(spvkiln_result *result)
     if (!result->report_json) {
         Context context;
         context_init(&context);
+        context.heap = result->heap;
         Census census = {.context = &context, .result = result};
         if (context_try(&context, take_census, &census) == FAILURE_NONE)
             format_report(result, &census);

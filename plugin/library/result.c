@@ -1,9 +1,6 @@
 /* Runs, as the public API offers them: every failure ends here, and frees the context. */
 #include "plugin/library/result.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
 #include "plugin/library/run.h"
 #include "spv_io/escape.h"
 
@@ -57,51 +54,49 @@ static void locate_error(const Job *job)
         locate_error_in_text(context, job->bytes, job->size, job->run.input);
 }
 
-static void write_message(FILE *out, const char *kind, const char *text)
+static void write_message(TextOut *out, const char *kind, const char *text)
 {
-    fputs(kind, out);
-    write_on_one_line(out, text);
-    fputc('\n', out);
+    put_text(out, kind);
+    put_on_one_line(out, text);
+    put_char(out, '\n');
 }
 
 static bool keep_messages(spvkiln_result *result, const Context *context)
 {
     if (!context->failure && context->warnings.count == 0)
         return true;
-    size_t size;
-    FILE *out = begin_text(&result->messages, &size);
-    if (!out)
-        return false;
+    TextOut *out = &(TextOut){.heap = result->heap};
     for (uint32_t i = 0; i < context->warnings.count; i++)
         write_message(out, "warning: ", context->warnings.items[i]);
-    result->error_at = (size_t)ftell(out) + strlen("error: ");
+    result->error_at = out->length + strlen("error: ");
     if (context->failure)
         write_message(out, "error: ", context->error);
-    return finish_text(out, &result->messages);
+    result->messages = take_text(out);
+    return result->messages != NULL;
 }
 
 static bool keep_log(spvkiln_result *result, TextList log)
 {
     if (log.count == 0)
         return true;
-    size_t size = 1;
-    for (uint32_t i = 0; i < log.count; i++)
-        size += strlen(log.items[i]);
-    char *end = result->log = malloc(size);
-    for (uint32_t i = 0; end && i < log.count; i++)
-        end = stpcpy(end, log.items[i]);
-    return end != NULL;
+    TextOut out = {.heap = result->heap};
+    EACH(const char, text, log)
+        put_text(&out, text);
+    result->log = take_text(&out);
+    return result->log != NULL;
 }
 
 static spvkiln_result *run_job(const spvkiln_pipeline *pipeline, const void *bytes, size_t size,
                                bool is_file)
 {
-    spvkiln_result *result = pipeline ? malloc(sizeof *result) : NULL;
+    spvkiln_result *result =
+        pipeline ? heap_allocate(&pipeline->context.heap, sizeof *result) : NULL;
     if (!result)
         return NULL;
-    *result = (spvkiln_result){0};
+    *result = (spvkiln_result){.heap = pipeline->context.heap};
     Context context;
     context_init(&context);
+    context.heap = result->heap;
     Job job = {{.plan = &pipeline->plan, .context = &context}, bytes, size, is_file, result};
     if (context_try(&context, do_job, &job))
         locate_error(&job);
@@ -117,7 +112,7 @@ static spvkiln_result *run_job(const spvkiln_pipeline *pipeline, const void *byt
 spvkiln_result *spvkiln_run(const spvkiln_pipeline *pipeline, const uint32_t *words,
                             size_t word_count)
 {
-    return run_job(pipeline, words, words ? word_count * sizeof *words : 0, false);
+    return run_job(pipeline, words, words ? array_size(word_count, sizeof *words) : 0, false);
 }
 
 spvkiln_result *spvkiln_run_bytes(const spvkiln_pipeline *pipeline, const void *bytes, size_t size)
@@ -129,16 +124,17 @@ void spvkiln_result_destroy(spvkiln_result *result)
 {
     if (!result)
         return;
-    free(result->input.items);
-    free(result->output.items);
-    free(result->report.size_slots.items);
-    free(result->report.external_textures.items);
-    free(result->report.live_locations.items);
-    free(result->report.live_builtins.items);
-    free(result->messages);
-    free(result->log);
-    free(result->report_json);
-    free(result);
+    Heap heap = result->heap;
+    heap_free(&heap, result->input.items);
+    heap_free(&heap, result->output.items);
+    heap_free(&heap, result->report.size_slots.items);
+    heap_free(&heap, result->report.external_textures.items);
+    heap_free(&heap, result->report.live_locations.items);
+    heap_free(&heap, result->report.live_builtins.items);
+    heap_free(&heap, result->messages);
+    heap_free(&heap, result->log);
+    heap_free(&heap, result->report_json);
+    heap_free(&heap, result);
 }
 
 int spvkiln_result_status(const spvkiln_result *result)

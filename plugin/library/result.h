@@ -7,6 +7,7 @@
 #include "plugin/library/input.h"
 
 struct spvkiln_result {
+    Heap heap;    /* that it and all its parts are on */
     Words input;  /* as decode_input gave it */
     Words output; /* empty after a failure */
     Report report;

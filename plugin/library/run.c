@@ -23,9 +23,13 @@ static void begin_step(Run *run)
 static void end_step(Run *run, const char *name)
 {
     arena_close_scope(run->step_scratch);
-    if (run->plan->time_report)
-        log_text(run, context_format(run->context, "%12.1f us  %s\n",
-                                     1e6 * (seconds_now() - run->step_start), name));
+    if (!run->plan->time_report)
+        return;
+    long long tenths = (long long)(1e7 * (seconds_now() - run->step_start));
+    if (tenths < 0) /* the clock was set back */
+        tenths = 0;
+    log_text(run,
+             context_format(run->context, "%10lld.%lld us  %s\n", tenths / 10, tenths % 10, name));
 }
 
 static WordList write_output(Run *run)
@@ -57,7 +61,7 @@ static void require_valid(const Run *run, const char *what, Words words, const c
 {
     if (!objection)
         return;
-    const char *repair = find_repair(run->plan, words);
+    const char *repair = find_repair(run, words);
     /* The advice comes first, since a long objection is cut short. */
     if (repair)
         context_fail(run->context, FAILURE_INPUT, "the %s is invalid, which %s repairs: %s", what,

@@ -36,4 +36,4 @@ StepList expand_preset(const PassRun *run);
 const char *objection_to(const Run *run, Words words);
 
 /* The flag of a pass after which `words` validate; NULL if there is none. */
-const char *find_repair(const Plan *plan, Words words);
+const char *find_repair(const Run *run, Words words);

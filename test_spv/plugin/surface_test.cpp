@@ -9,6 +9,8 @@
 #define HAS_TYPE(function, type) static_assert(std::is_same_v<decltype(function), type>, #function)
 HAS_TYPE(spvkiln_version, const char *());
 HAS_TYPE(spvkiln_pipeline_create, spvkiln_pipeline *());
+HAS_TYPE(spvkiln_pipeline_create_with_allocator,
+         spvkiln_pipeline *(void *(*)(void *, size_t), void (*)(void *, void *), void *));
 HAS_TYPE(spvkiln_pipeline_destroy, void(spvkiln_pipeline *));
 HAS_TYPE(spvkiln_pipeline_add_flag, int(spvkiln_pipeline *, const char *));
 HAS_TYPE(spvkiln_pipeline_error, const char *(const spvkiln_pipeline *));
@@ -25,7 +27,8 @@ HAS_TYPE(spvkiln_result_report, const char *(spvkiln_result *));
 TEST(Surface, TheLibrariesExportOnlyTheApi)
 {
     Strings expected = split_words(R"(
-        spvkiln_pipeline_add_flag spvkiln_pipeline_create spvkiln_pipeline_destroy
+        spvkiln_pipeline_add_flag spvkiln_pipeline_create spvkiln_pipeline_create_with_allocator
+        spvkiln_pipeline_destroy
         spvkiln_pipeline_error spvkiln_result_destroy spvkiln_result_log spvkiln_result_messages
         spvkiln_result_report spvkiln_result_status spvkiln_result_word_count spvkiln_result_words
         spvkiln_run spvkiln_run_bytes spvkiln_version)");

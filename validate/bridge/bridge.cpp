@@ -3,6 +3,8 @@
 // runs short, and none may reach our C.
 #include "validate/bridge/bridge.h"
 
+#include "base/compiler.h"
+
 #include <spirv-tools/libspirv.h>
 
 #include <cstdio>
@@ -147,5 +149,5 @@ template <auto call, typename... Arguments> BridgeReply guarded(Arguments... arg
 
 } // namespace
 
-extern "C" __attribute__((visibility("default"))) const Bridge spvkiln_bridge_v1 = {
-    spvSoftwareVersionString, guarded<assemble>, guarded<disassemble>, guarded<validate>};
+extern "C" EXPORTED const Bridge spvkiln_bridge_v1 = {spvSoftwareVersionString, guarded<assemble>,
+                                                      guarded<disassemble>, guarded<validate>};

@@ -1,5 +1,6 @@
 #include "vk_runner/cli/report.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
 #include "plugin/files/files.h"
@@ -84,7 +85,8 @@ bool write_json(const char *path, const char *device, const EntryList *entries, 
 {
     char *text = NULL;
     size_t size = 0;
-    FILE *out = begin_text(&text, &size);
+    errno = 0; /* the only sign that the stream could not grow */
+    FILE *out = open_memstream(&text, &size);
     if (!out)
         return false;
     fputs("{\n  \"device\": ", out);
@@ -102,7 +104,8 @@ bool write_json(const char *path, const char *device, const EntryList *entries, 
         write_entry(out, &entries->items[i], with_timings, is_stats);
     }
     fputs("\n  ]\n}\n", out);
-    bool is_written = finish_text(out, &text) && replace_file(path, text, size);
+    bool is_whole = errno != ENOMEM;
+    bool is_written = fclose(out) == 0 && is_whole && replace_file(path, text, size);
     free(text);
     return is_written;
 }

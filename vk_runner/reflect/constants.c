@@ -22,7 +22,7 @@ static bool find_given_bits(const Interface *interface, const Inst *constant, ui
         if (given->id != id)
             continue;
         Setting setting = {id, given->value, (uint32_t)strlen(given->value)};
-        if (!setting.length || !setting_bits(interface->module, &setting, constant->type, bits))
+        if (!setting.length || !setting_bits(&setting, constant->type, bits))
             context_fail(interface->module->context, FAILURE_INPUT,
                          "'%s' is not a value of specialization constant %u", given->value, id);
         return true;

@@ -8,8 +8,8 @@
  * alignment; a uvec4 array is used only where all that encloses it is aligned to 16 bytes
  * already. Under std140 no member may sit in the space by which a nested struct is rounded up,
  * so that part of the filler goes inside a copy of the struct. */
-#include <stdlib.h>
 
+#include "base/sort.h"
 #include "ir/annotation.h"
 #include "ir/constant.h"
 #include "ir/limits.h"
@@ -202,7 +202,7 @@ static Inst *pad_members(Retype *r, Inst *type, bool aligned)
     const Member **sorted = NEW_ARRAY(r->module->scratch, const Member *, count);
     for (uint32_t i = 0; i < count; i++)
         sorted[i] = &type->members[i];
-    qsort((void *)sorted, count, sizeof(const Member *), by_offset);
+    sort_items(r->module->scratch, (void *)sorted, count, sizeof(const Member *), by_offset);
     Inst **parts = NEW_ARRAY(r->module->scratch, Inst *, count);
     for (uint32_t i = 0; i < count; i++) {
         const Member *member = sorted[i];

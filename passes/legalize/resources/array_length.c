@@ -8,8 +8,8 @@
  * a "companion", a value that travels the same way: the buffer's size or, for an array of
  * buffers, its first slot. */
 #include "passes/legalize/resources/resources_passes.h"
-#include <stdlib.h>
 
+#include "base/sort.h"
 #include "ir/annotation.h"
 #include "ir/constant.h"
 #include "ir/grammar.h"
@@ -163,7 +163,7 @@ static uint32_t report_slots(Sizer *s, Report *report)
     Module *module = s->module;
     if (!s->claims.count)
         return 1;
-    qsort(s->claims.items, s->claims.count, sizeof(Claim), compare_claims);
+    sort_items(s->module->scratch, s->claims.items, s->claims.count, sizeof(Claim), compare_claims);
     uint32_t end = 0;
     for (uint32_t i = 0; i < s->claims.count; i++) {
         const Claim *claim = &s->claims.items[i];

@@ -9,11 +9,11 @@
  *
  * Hosts build their layouts by this rule, so even its ties are those of spirv-opt. The work is the
  * sort, and one step for each variable of each entry point. */
-#include <stdlib.h>
 
 #include "analysis/call_graph.h"
 #include "analysis/interface.h"
 #include "base/map.h"
+#include "base/sort.h"
 #include "ir/type.h"
 #include "passes/legalize/resources/resources_passes.h"
 
@@ -72,8 +72,8 @@ static ResourceList used_resources(Module *module)
             VEC_PUSH(module->scratch, resource->users, taken);
         }
     }
-    if (resources.count)
-        qsort(resources.items, resources.count, sizeof(Resource *), compare_resources);
+    sort_items(module->scratch, resources.items, resources.count, sizeof(Resource *),
+               compare_resources);
     return resources;
 }
 

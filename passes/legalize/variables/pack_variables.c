@@ -8,10 +8,10 @@
  * that was passed a variable is tailored to it and takes the whole struct instead. */
 #include "passes/legalize/variables/variables_passes.h"
 #include "rewrite/pointers.h"
-#include <stdlib.h>
 
 #include "analysis/call_graph.h"
 #include "analysis/layout.h"
+#include "base/sort.h"
 #include "ir/annotation.h"
 #include "ir/constant.h"
 #include "ir/limits.h"
@@ -173,7 +173,7 @@ static Pack *pack_for(Packer *p, CallGraph *calls, const EntryPoint *entry)
         context_fail(module->context, FAILURE_REFUSED,
                      "entry point '%s' uses %u variables, and a struct holds at most %u",
                      entry->name, count, MAX_STRUCT_MEMBERS);
-    qsort(fields, count, sizeof *fields, compare_fields);
+    sort_items(p->module->scratch, fields, count, sizeof *fields, compare_fields);
 
     Pack *pack = NULL;
     for (uint32_t i = 0; i < count; i++) /* each pack leads to those with one more variable */

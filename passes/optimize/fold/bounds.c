@@ -31,7 +31,7 @@ static Bounds either(Bounds a, Bounds b)
 
 static uint32_t trailing_zeros(Bounds bounds)
 {
-    return bounds.possible ? (uint32_t)__builtin_ctzll(bounds.possible) : 64;
+    return lowest_set_bit(bounds.possible);
 }
 
 static Bounds of_constant(const Inst *constant, Bounds any)

@@ -17,7 +17,7 @@ typedef Inst *Rule(Folder *f, Inst *inst);
 static inline Inst *first_rule(Folder *f, Inst *inst, Rule *const *rules, size_t count)
 {
     Inst *result = NULL;
-#pragma GCC unroll 16 /* so that the rules are called directly, and inlined */
+    UNROLLED /* so that the rules are called directly, and inlined */
     for (size_t i = 0; i < count; i++)
         if ((result = rules[i](f, inst)))
             break;

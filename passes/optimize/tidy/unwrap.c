@@ -11,12 +11,11 @@
  * That fails if two arms both go on to the code that follows, since it would have to be in both, or
  * if that code falls through to another case. A loop that has to stay becomes a switch if it can,
  * which is the cheaper form. */
+#include "base/sort.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
 #include "ir/traits.h"
 #include "passes/optimize/optimizer.h"
-
-#include <stdlib.h>
 
 enum {
     MAX_NEW_MERGES = 16, /* each adds a level of nesting, a branch and its phis */
@@ -139,7 +138,8 @@ static bool plan_funnel(Funnel *f)
 static void build_funnel(Funnel *f)
 {
     Block *merges[MAX_NEW_MERGES];
-    qsort(f->headers, f->count, sizeof(Block *), later_first);
+    sort_items(f->exit->function->module->scratch, f->headers, f->count, sizeof(Block *),
+               later_first);
     for (uint32_t i = 0; i < f->count; i++) {
         f->current = f->headers[i];
         merges[i] = cfg_gather_preds(f->exit, is_below_current, f);

@@ -1,0 +1,41 @@
+#if defined(__linux__) && !defined(_GNU_SOURCE)
+#define _GNU_SOURCE /* NOLINT: the system's name */
+#endif
+
+#include "base/heap.h"
+
+#include <stdlib.h>
+#ifdef __GLIBC__
+#include <sys/mman.h>
+#endif
+
+void *heap_allocate(const Heap *heap, size_t size)
+{
+    if (size >= TOO_LARGE)
+        return NULL;
+    return heap->allocate ? heap->allocate(heap->user, size) : malloc(size);
+}
+
+/* On a large module, faulting in small pages and missing them in the TLB costs as much as all the
+ * passes together. How a caller's allocator backs its memory is left to the caller. */
+void *heap_allocate_pages(const Heap *heap, size_t *size) /* NOLINT(*-non-const-parameter) */
+{
+#if defined(__GLIBC__) && defined(MADV_HUGEPAGE)
+    if (!heap->allocate && *size >= HUGE_PAGE_SIZE && *size < TOO_LARGE) {
+        *size = (*size + HUGE_PAGE_SIZE - 1) & ~((size_t)HUGE_PAGE_SIZE - 1);
+        void *memory = aligned_alloc(HUGE_PAGE_SIZE, *size);
+        if (memory)
+            madvise(memory, *size, MADV_HUGEPAGE);
+        return memory;
+    }
+#endif
+    return heap_allocate(heap, *size);
+}
+
+void heap_free(const Heap *heap, void *block)
+{
+    if (!heap->allocate)
+        free(block);
+    else if (block)
+        heap->release(heap->user, block);
+}
