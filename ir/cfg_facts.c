@@ -9,9 +9,7 @@
 #include "ir/cfg.h"
 #include "ir/type.h"
 
-enum {
-    BLOCK_VISITED = BLOCK_UNORDERED - 1
-};
+#define BLOCK_VISITED (BLOCK_UNORDERED - 1)
 
 static void reserve(Function *function, BlockList *list)
 {

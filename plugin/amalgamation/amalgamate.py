@@ -102,14 +102,15 @@ def find_owners(library: Library) -> dict[str, list[set[str]]]:
                 external[name].add(source.name)
 
     owners = {}
+    macros = {name for source in library.files.values() for name in source.macros}
     for name, files in declarers.items():
         things: list[set[str]] = []
         seen = [files & view for view in library.visible.values()] if len(files) > 1 else [files]
         for together in filter(None, [*seen, external[name]]):
             same = [thing for thing in things if thing & together]
             things = [thing for thing in things if thing not in same] + [together.union(*same)]
-        # A plain word, such as `link` or `remainder`, may also be one of the C library's names.
-        is_plain_word = re.fullmatch("[a-z0-9]+", name)
+        # A plain word, such as `link`, `remainder` or `BOOL`, may also be one of the system's.
+        is_plain_word = re.fullmatch("[a-z0-9]+|[A-Z0-9]+", name) and name not in macros
         if len(things) > 1 or is_plain_word:
             owners[name] = [thing for thing in things if not thing & external[name]]
     return owners
