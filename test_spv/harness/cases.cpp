@@ -161,11 +161,11 @@ class Case : public testing::Test
 
     void check_against_peer(const Words &output, const Expectations &run)
     {
-        Scratch scratch; // not its standard output, where it also prints warnings
-        std::string path = scratch.write("reference.spv", "");
-        Strings command = {SPVKILN_PEER, "--skip-validation", "-", "-o", path};
+        // Not its standard output, where it also prints warnings.
+        std::string written = scratch.write("reference.spv", "");
+        Strings command = {SPVKILN_PEER, "--skip-validation", "-", "-o", written};
         Process peer = run_program(command + *run.peer_flags, bytes_of(input));
-        Words reference = words_of(read_file(path));
+        Words reference = words_of(read_file(written));
         std::string unfit = peer.status ? peer.err : validation_error(reference, file.env);
         if (!unfit.empty() && tools_are_old()) {
             skipped = "this older spirv-opt fails: " + unfit;
