@@ -10,6 +10,8 @@ namespace
 
 // Freezing specialization constants is what that pass is for.
 const std::string freezing_pass = "--freeze-spec-const";
+// And this one gives a binding to both an image and a sampler.
+const std::string splitting_pass = "--split-combined-image-sampler";
 
 // The values of one decoration. A Location counts only on a variable that the entry point lists.
 Strings values_of(const std::string &decoration, const Words &module)
@@ -31,7 +33,7 @@ Strings values_of(const std::string &decoration, const Words &module)
 void expect_kept(const std::string &option, const std::string &decoration, const Strings &values)
 {
     Strings passes = flags_under("Optimization") + flags_under("Specialization") +
-                     flags_under("Legalization") + flags_under("Module");
+                     flags_under("Legalization") + flags_under("Safety") + flags_under("Module");
     for (const std::string env : {"vulkan1.1", "vulkan1.2"}) {
         Words input = compile_file(source_path("test_spv/optimize/unused.frag"), env);
         ASSERT_NE(values_of(decoration, rewrite(input, {"-O"}).words), values);
@@ -43,7 +45,10 @@ void expect_kept(const std::string &option, const std::string &decoration, const
                 Rewrite done = rewrite(input, flags + Strings{option});
                 ASSERT_TRUE(done.ok) << done.messages;
                 EXPECT_EQ(validation_error(done.words, env), "");
-                EXPECT_EQ(values_of(decoration, done.words), values);
+                Strings found = values_of(decoration, done.words);
+                if (pass == splitting_pass && decoration == "Binding")
+                    found.erase(std::unique(found.begin(), found.end()), found.end());
+                EXPECT_EQ(found, values);
             }
         }
     }
