@@ -55,7 +55,7 @@ static Inst *mask_known_bits(Folder *f, Inst *inst)
     uint64_t mask;
     if (!match_splat(inst_arg(inst, 1), &mask))
         return NULL;
-    uint64_t possible = integer_bounds(x).possible;
+    uint64_t possible = integer_bounds(f, inst, x).possible;
     if (!(possible & mask))
         return integer_like(f, inst, 0);
     if (!(possible & ~mask))
@@ -65,7 +65,7 @@ static Inst *mask_known_bits(Folder *f, Inst *inst)
     else if (x->opcode != SpvOpBitwiseOr && x->opcode != SpvOpBitwiseXor)
         return NULL;
     for (uint32_t i = 0; may_absorb(inst, x) && i < 2; i++)
-        if (!(integer_bounds(inst_arg(x, i)).possible & mask))
+        if (!(integer_bounds(f, inst, inst_arg(x, i)).possible & mask))
             return rewrite_operand(f, inst, 0, inst_arg(x, !i));
     return NULL;
 }
@@ -100,7 +100,7 @@ static Inst *shift_identities(Folder *f, Inst *shift)
     if (is_integer(inst_arg(shift, 1), 0) || is_integer(x, 0))
         return same_bits(f, shift, x);
     if (shift->opcode != SpvOpShiftLeftLogical && match_count(shift, &count) &&
-        integer_bounds(x).most >> count == 0)
+        integer_bounds(f, shift, x).most >> count == 0)
         return integer_like(f, shift, 0);
     return NULL;
 }

@@ -19,32 +19,12 @@ static Inst *compare_with_itself(Folder *f, Inst *compare)
                   comparison_outcomes(comparison_of(compare->opcode)) & ~RELATION_UNEQUAL);
 }
 
-/* Bounds in which unsigned order is signed order: the sign bit is flipped. */
-static Bounds in_signed_order(Bounds bounds, uint32_t width)
+/* x < y => true or false, if their ranges decide it. */
+static Inst *compare_ranges(Folder *f, Inst *compare)
 {
-    uint64_t sign = sign_bit(width);
-    if ((bounds.least ^ bounds.most) & sign)
-        return (Bounds){low_bits(width), 0, low_bits(width)};
-    return (Bounds){low_bits(width), bounds.least ^ sign, bounds.most ^ sign};
-}
-
-/* x < c => true or false, if the bounds of x decide it. */
-static Inst *compare_bounds(Folder *f, Inst *compare)
-{
-    if (!inst_is_constant(inst_arg(compare, 1)))
-        return NULL;
-    Bounds x = integer_bounds(inst_arg(compare, 0)), y = integer_bounds(inst_arg(compare, 1));
-    bool bits_differ = y.least == y.most && (y.most & ~x.possible);
-    if (comparison_of(compare->opcode).ordering == ORDERING_SIGNED) {
-        x = in_signed_order(x, lane_width(inst_arg(compare, 0)->type));
-        y = in_signed_order(y, lane_width(inst_arg(compare, 0)->type));
-    }
-    uint32_t outcomes = x.least < y.most ? RELATION_LESS : 0;
-    if (x.most > y.least)
-        outcomes |= RELATION_GREATER;
-    if (x.least <= y.most && y.least <= x.most && !bits_differ)
-        outcomes |= RELATION_EQUAL;
-    return decide(f, compare, outcomes);
+    return decide(f, compare,
+                  integer_outcomes(f, compare, inst_arg(compare, 0), inst_arg(compare, 1),
+                                   comparison_of(compare->opcode).ordering));
 }
 
 /* x + a == b => x == b - a, x ^ a == b => x == b ^ a, and x - y == 0 => x == y, if x + a dies. */
@@ -85,7 +65,7 @@ Inst *fold_comparison(Folder *f, Inst *compare)
 {
     if (comparison_of(compare->opcode).ordering == ORDERING_FLOAT)
         return FIRST_RULE(f, compare, compare_with_itself, compare_negation);
-    return FIRST_RULE(f, compare, compare_with_itself, compare_bounds, solve_equation);
+    return FIRST_RULE(f, compare, compare_with_itself, compare_ranges, solve_equation);
 }
 
 /* x < y || x == y => x <= y, and any other two comparisons of the same operands. */

@@ -128,7 +128,7 @@ static Inst *round_trip(Folder *f, Inst *outer, const Inst *inner)
     Inst *x = inst_arg(inner, 0);
     uint32_t width = lane_width(x->type), digits = lane_width(inner->type) == 16 ? 11 : 24;
     if (width != lane_width(outer->type) || (inner->flags & INST_RELAXED_PRECISION) ||
-        integer_bounds(x).most > low_bits(digits < width ? digits : width - 1))
+        integer_bounds(f, outer, x).most > low_bits(digits < width ? digits : width - 1))
         return NULL;
     return same_bits(f, outer, x);
 }

@@ -25,7 +25,7 @@ static Inst *divide_product(Folder *f, Inst *inst, uint64_t divisor)
     uint64_t factor;
     if (!product || !match_splat(inst_arg(product, 1), &factor) || factor == 0 ||
         factor % divisor ||
-        integer_bounds(inst_arg(product, 0)).most > largest_dividend(inst) / factor)
+        integer_bounds(f, inst, inst_arg(product, 0)).most > largest_dividend(inst) / factor)
         return NULL;
     if (!divides(inst))
         return integer_like(f, inst, 0);
@@ -55,7 +55,7 @@ static Inst *divide_within_bounds(Folder *f, Inst *inst, uint64_t divisor)
     Inst *x = inst_arg(inst, 0);
     if (divisor == 1)
         return divides(inst) ? same_bits(f, inst, x) : integer_like(f, inst, 0);
-    Bounds bounds = integer_bounds(x);
+    Bounds bounds = integer_bounds(f, inst, x);
     if (bounds.most < divisor)
         return divides(inst) ? integer_like(f, inst, 0) : same_bits(f, inst, x);
     if (!divides(inst) && is_power_of_two(divisor) && !(bounds.possible & (divisor - 1)))
@@ -69,7 +69,7 @@ static Inst *round_offset(Folder *f, Inst *inst, uint64_t low)
     const Inst *sum = match_operand(inst, 0, SpvOpIAdd);
     uint64_t offset;
     if (!sum || !match_splat(inst_arg(sum, 1), &offset) || !(offset & low) ||
-        (integer_bounds(inst_arg(sum, 0)).possible & low))
+        (integer_bounds(f, inst, inst_arg(sum, 0)).possible & low))
         return NULL;
     /* Neighbouring offsets then share one quotient; but the sum must not be needed twice. */
     if (!is_used_only_by(sum, inst) && (offset > low || inst_arg(sum, 0)->type != sum->type))
@@ -85,9 +85,23 @@ static Inst *remainder_of_sum(Folder *f, Inst *inst, uint64_t low)
     const Inst *sum = match_operand(inst, 0, SpvOpIAdd);
     for (uint32_t i = 0; sum && i < 2; i++)
         if (inst_arg(sum, !i)->type == inst->type &&
-            !(integer_bounds(inst_arg(sum, i)).possible & low))
+            !(integer_bounds(f, inst, inst_arg(sum, i)).possible & low))
             return rewrite2(f, inst, SpvOpUMod, inst_arg(sum, !i), inst_arg(inst, 1));
     return NULL;
+}
+
+/* x / 2^k => x >> k and x % 2^k => x & (2^k - 1), signed, if x is never negative. A driver that
+ * cannot see that spends several instructions on rounding towards zero. */
+static Inst *drop_sign(Folder *f, Inst *inst, uint64_t divisor)
+{
+    Inst *x = inst_arg(inst, 0);
+    if (integer_bounds(f, inst, x).most > largest_dividend(inst) ||
+        bit_length(divisor) >= assured_width(inst))
+        return NULL;
+    if (divides(inst))
+        return rewrite2(f, inst, SpvOpShiftRightArithmetic, x,
+                        integer_like(f, inst, bit_length(divisor) - 1));
+    return rewrite2(f, inst, SpvOpBitwiseAnd, x, integer_like(f, inst, divisor - 1));
 }
 
 Inst *fold_divide(Folder *f, Inst *inst)
@@ -106,5 +120,9 @@ Inst *fold_divide(Folder *f, Inst *inst)
         result = round_offset(f, inst, divisor - 1);
     if (!result && inst->opcode == SpvOpUMod && is_power_of_two(divisor))
         result = remainder_of_sum(f, inst, divisor - 1);
-    return result ? result : divide_product(f, inst, divisor);
+    if (!result)
+        result = divide_product(f, inst, divisor);
+    if (!result && is_signed(inst) && is_power_of_two(divisor))
+        result = drop_sign(f, inst, divisor);
+    return result;
 }

@@ -180,6 +180,19 @@ static Inst *divide_by_power_of_two(Folder *f, Inst *quotient)
     return rewrite2(f, quotient, SpvOpFMul, inst_arg(quotient, 0), factor);
 }
 
+/* x / c => x * (1 / c), which is how GPUs divide. Needs FP_RECIPROCAL. */
+static Inst *divide_by_constant(Folder *f, Inst *quotient)
+{
+    Inst *divisor = inst_arg(quotient, 1);
+    if (!inst_is_constant(divisor) || !fp_allows(f, quotient, FP_RECIPROCAL))
+        return NULL;
+    Inst *factor = evaluate_constants(f->module, SpvOpFDiv, quotient->type,
+                                      float_like(f, quotient, 1), divisor);
+    if (!suits_precision(quotient, factor))
+        return NULL;
+    return rewrite2(f, quotient, SpvOpFMul, inst_arg(quotient, 0), factor);
+}
+
 /* 1 / sqrt(x) => inversesqrt(x), if the root dies. Needs FP_RECIPROCAL and FP_APPROXIMATE. */
 static Inst *divide_by_root(Folder *f, Inst *quotient)
 {
@@ -205,5 +218,6 @@ static Inst *normalize_by_hand(Folder *f, Inst *quotient)
 Inst *fold_float_divide(Folder *f, Inst *quotient)
 {
     return FIRST_RULE(f, quotient, scale_by_one, scale_zero, cancel_negations, merge_factors,
-                      divide_by_power_of_two, divide_by_root, normalize_by_hand);
+                      divide_by_power_of_two, divide_by_constant, divide_by_root,
+                      normalize_by_hand);
 }

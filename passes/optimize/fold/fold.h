@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/evaluate/evaluate.h"
+#include "analysis/value_ranges.h"
 #include "ir/builder.h"
 #include "ir/constant.h"
 
@@ -10,6 +11,7 @@ typedef struct Folder {
     Module *module;
     FloatMode floats;
     bool has_long_vectors; /* the capability for them */
+    ValueRanges ranges;    /* the caller's walk fills them in */
 } Folder;
 
 /* Reads the entry points' modes and outputs, so do it once for a module. */

@@ -49,18 +49,24 @@ static Inst *order_extreme(Folder *f, Inst *inst)
     return rewrite_glsl(f, inst, inst_glsl_op(inst), ARGS(ID(y), ID(x)));
 }
 
-/* min(x, y) => x for integers, if bounds put them in order. */
-static Inst *extreme_by_bounds(Folder *f, Inst *inst)
+/* Whether x <= y in every lane, for two arguments of a minimum, a maximum or a clamp. */
+static bool is_at_most(const Folder *f, const Inst *inst, const Inst *x, const Inst *y)
+{
+    if (is_float_valued(inst))
+        return float_is_at_most(f, inst, x, y);
+    Ordering ordering = comparison_of(extremes_of(inst_glsl_op(inst))->at_most).ordering;
+    return !(integer_outcomes(f, inst, x, y, ordering) & RELATION_GREATER);
+}
+
+/* min(x, y) => x, if their ranges put them in order. */
+static Inst *extreme_by_ranges(Folder *f, Inst *inst)
 {
     enum GLSLstd450 op = inst_glsl_op(inst);
-    if (is_float_valued(inst) || !inst_is_constant(glsl_arg(inst, 1)))
-        return NULL;
-    Bounds x = integer_bounds(glsl_arg(inst, 0)), y = integer_bounds(glsl_arg(inst, 1));
-    bool is_signed = op == GLSLstd450SMin || op == GLSLstd450SMax;
-    if ((is_signed && (x.most | y.most) >= sign_bit(lane_width(inst->type))) ||
-        (x.most > y.least && y.most > x.least))
-        return NULL;
-    return same_bits(f, inst, glsl_arg(inst, (x.most <= y.least) != (op == extremes_of(op)->min)));
+    for (uint32_t lower = 0; lower < 2; lower++) {
+        if (is_at_most(f, inst, glsl_arg(inst, lower), glsl_arg(inst, !lower)))
+            return same_bits(f, inst, glsl_arg(inst, op == extremes_of(op)->min ? lower : !lower));
+    }
+    return NULL;
 }
 
 /* min(min(x, a), b) => min(x, a or b), and min(max(x, a), b) => clamp(x, a, b) if a <= b. For
@@ -87,26 +93,30 @@ static Inst *nested_extremes(Folder *f, Inst *inst)
     return rewrite_glsl(f, inst, kind->clamp, ARGS(ID(x), ID(low), ID(high)));
 }
 
-/* clamp(x, a, b) => x, if x is a clamp to the same range or its bounds lie within it. */
+/* clamp(x, a, b) => x, if x is a clamp to the same range or cannot leave that range. */
 static Inst *clamp_within(Folder *f, Inst *clamp)
 {
     Inst *x = glsl_arg(clamp, 0), *low = glsl_arg(clamp, 1), *high = glsl_arg(clamp, 2);
     if (inst_glsl_op(x) == inst_glsl_op(clamp) && glsl_arg(x, 1) == low && glsl_arg(x, 2) == high &&
         is_as_exact(x, clamp))
         return same_bits(f, clamp, x);
-    if (is_float_valued(clamp) || !inst_is_constant(low) || !inst_is_constant(high))
-        return NULL;
-    Bounds bounds = integer_bounds(x), limit = integer_bounds(high);
-    bool inside = bounds.least >= integer_bounds(low).most && bounds.most <= limit.least &&
-                  limit.most < sign_bit(lane_width(clamp->type));
-    return inside ? same_bits(f, clamp, x) : NULL;
+    return is_at_most(f, clamp, x, high) && is_at_most(f, clamp, low, x) ? same_bits(f, clamp, x)
+                                                                         : NULL;
 }
 
-/* abs(abs(x)) => abs(x), and abs(-x) => abs(x). Exact; the most negative integer is its own. */
+static bool is_never_negative(const Folder *f, const Inst *user, const Inst *x)
+{
+    return is_float_valued(user) ? float_is_never_negative(f, user, x)
+                                 : integer_bounds(f, user, x).most < sign_bit(lane_width(x->type));
+}
+
+/* abs(abs(x)) => abs(x), and abs(-x) => abs(x). Exact; the most negative integer is its own.
+ * abs(x) => x, if x is never negative. */
 static Inst *absolute(Folder *f, Inst *inst)
 {
     Inst *x = glsl_arg(inst, 0);
-    if (inst_glsl_op(x) == inst_glsl_op(inst) && is_as_exact(x, inst))
+    if ((inst_glsl_op(x) == inst_glsl_op(inst) && is_as_exact(x, inst)) ||
+        is_never_negative(f, inst, x))
         return same_bits(f, inst, x);
     if (match_operand(inst, 2, is_float_valued(inst) ? SpvOpFNegate : SpvOpSNegate))
         return rewrite_operand(f, inst, 2, inst_arg(x, 0));
@@ -220,7 +230,7 @@ Inst *fold_glsl(Folder *f, Inst *inst)
     case GLSLstd450UMax:
     case GLSLstd450SMin:
     case GLSLstd450SMax:
-        return FIRST_RULE(f, inst, order_extreme, extreme_by_bounds, nested_extremes);
+        return FIRST_RULE(f, inst, order_extreme, extreme_by_ranges, nested_extremes);
     case GLSLstd450FClamp:
     case GLSLstd450NClamp:
     case GLSLstd450UClamp:

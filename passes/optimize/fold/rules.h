@@ -174,15 +174,29 @@ static inline Inst *integer_like(Folder *f, const Inst *model, uint64_t bits)
 
 Inst *float_like(Folder *f, const Inst *model, double number); /* a normal number or zero */
 
-/* --- What is known of an integer (bounds.c) --- */
+/* --- What is known of an integer, in the place where `user` stands --- */
 
-/* Facts that hold in every lane, taking it as unsigned. */
-typedef struct Bounds {
-    uint64_t possible; /* the bits that may be set */
-    uint64_t least, most;
-} Bounds;
+static inline Range integer_range(const Folder *f, const Inst *user, const Inst *value)
+{
+    return range_at(&f->ranges, value, user->block);
+}
 
-Bounds integer_bounds(const Inst *value);
+static inline Bounds integer_bounds(const Folder *f, const Inst *user, const Inst *value)
+{
+    return range_bounds(integer_range(f, user, value), ORDERING_UNSIGNED);
+}
+
+/* The Relation bits of the ways in which x may compare with y. */
+static inline uint32_t integer_outcomes(const Folder *f, const Inst *user, const Inst *x,
+                                        const Inst *y, Ordering ordering)
+{
+    return range_outcomes(integer_range(f, user, x), integer_range(f, user, y), ordering);
+}
+
+/* --- What is known of a float, in every lane, if `user` may rely on it (float_range.c) --- */
+
+bool float_is_at_most(const Folder *f, const Inst *user, const Inst *x, const Inst *y);
+bool float_is_never_negative(const Folder *f, const Inst *user, const Inst *x);
 
 /* --- Identities that families share (algebra.c) --- */
 

@@ -350,6 +350,8 @@ static void visit_block(Simplifier *s, Block *block)
     walk_mark(s->live, &block->label);
     s->subgroup_ops.count = 0;
     note_decision(s, block);
+    if (s->o->plan.may.fold)
+        ranges_enter_block(&s->o->folder.ranges, block);
     if (s->o->plan.may.forward)
         forward_enter_block(&s->forwarder, block);
     Inst *unvisited = block->first;
@@ -365,6 +367,8 @@ static void visit_block(Simplifier *s, Block *block)
             while (previous && inst_is_dead(previous))
                 previous = previous->prev;
             next = previous ? previous->next : block->first;
+        } else if (s->o->plan.may.fold && !inst_is_dead(inst)) {
+            ranges_define(&s->o->folder.ranges, inst);
         }
         inst = next;
         while (inst_is_dead(inst)) /* a new instruction that the next rewrite did without */
@@ -399,6 +403,7 @@ bool simplify(Optimizer *o, Function *function)
                     .forwarder.o = o};
     s.decisions.walk = walk_begin(module);
     s.forwarder.facts.walk = walk_begin(module);
+    ranges_begin_walk(&o->folder.ranges);
     cfg_require(function);
     EACH_LISTED_BLOCK(block, function->dom_order) {
         if (block_is_live(&s, block))

@@ -24,8 +24,9 @@ from .assembly import (
     matrix,
     vector,
 )
+from .patterns import Patterns
 from .properties import Claim
-from .statements import Callee, Statements
+from .statements import Callee
 
 
 class Feature:
@@ -52,7 +53,7 @@ class Feature:
         """A local variable comes into scope."""
 
 
-class Program(Statements):
+class Program(Patterns):
     def __init__(self, seed: int) -> None:
         super().__init__(random.Random(seed), Assembly())
         self.out.version = self.dice.choice((3, 3, 4, 5))
