@@ -1,4 +1,5 @@
-// The lint that holds includes to the table of folders, on trees of one file.
+// The lints that hold includes to the table of folders and the library to standard C, on trees of
+// one file.
 #include <gtest/gtest.h>
 
 #include "test_spv/support/host.hpp"
@@ -7,12 +8,13 @@ namespace
 {
 
 // What the lint says against the file; nothing if it passes.
-std::string faults_of(const std::string &path, const std::string &text)
+std::string faults_of(const std::string &path, const std::string &text,
+                      const std::string &check = "layers")
 {
     Scratch tree;
     tree.write(path, text);
-    Process lint =
-        run_program({"python3", source_path("scripts/lib/check_layers.py"), tree.path()});
+    Process lint = run_program(
+        {"python3", "-B", source_path("scripts/lib/check_" + check + ".py"), tree.path()});
     return lint.status ? lint.out + lint.err : "";
 }
 
@@ -58,6 +60,34 @@ TEST(FolderLint, RefusesATableWithACycle)
     Process lint =
         run_program({"python3", "-c", program, source_path("scripts/lib/check_layers.py")});
     EXPECT_TRUE(contains(lint.out, "the table allows a cycle: p/")) << lint.out << lint.err;
+}
+
+TEST(PortabilityLint, RefusesWhatNeedsOneSystemOrCompiler)
+{
+    for (const char *text : {
+             "#include <unistd.h>\n",
+             "#pragma GCC unroll 4\n",
+             "int f(int x) { return __builtin_clz(x); }\n",
+             "void *f(void) { return malloc(1); }\n",
+             "void f(void) { qsort(0, 0, 0, 0); }\n",
+             "double f(double x) { return sin(x); }\n",
+             "long f(char *x) { return strtoul(x, 0, 10); }\n",
+             "double f(char *x) { return strtod(x, 0); }\n",
+         })
+        EXPECT_EQ(faults_of("ir/a.c", text, "portability").substr(0, 8), "ir/a.c: ") << text;
+    EXPECT_EQ(faults_of("ir/a.c", "#include <math.h>\n/* malloc(1) */\n", "portability"), "");
+}
+
+TEST(PortabilityLint, RefusesTwoArgumentsThatPlaceCode)
+{
+    std::string load = "static int load(int x) { inst_insert(x); }\n";
+    EXPECT_EQ(
+        faults_of("ir/a.c", load + "void f(void) { add(load(1), 2 * load(2)); }\n", "portability"),
+        "ir/a.c: in f, two arguments place code; name one first\n");
+    EXPECT_EQ(faults_of("ir/a.c",
+                        load + "void f(void) { int x = load(1); add(x, load(load(2))); }\n",
+                        "portability"),
+              "");
 }
 
 } // namespace

@@ -155,7 +155,9 @@ static void split_store(Splitter *s, Inst *variable, Inst *store)
         Inst *element = value->opcode == SpvOpCompositeConstruct
                             ? inst_arg(value, i)
                             : const_element(s->module, value, i);
-        build_store(&b, part_of(s, variable, i), element ? element : build_extract(&b, value, i));
+        if (!element)
+            element = build_extract(&b, value, i);
+        build_store(&b, part_of(s, variable, i), element);
     }
     inst_delete(s->module, store);
 }
