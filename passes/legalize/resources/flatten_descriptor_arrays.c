@@ -82,7 +82,8 @@ static Inst *build_arithmetic(Builder *b, SpvOp opcode, Inst *left, Inst *right)
     uint32_t x = 0, y = 0;
     if (const_as_index(left, &x) && const_as_index(right, &y))
         return const_u32(b->module, opcode == SpvOpIMul ? x * y : x + y);
-    return build2(b, opcode, type_u32(b->module), build_to_u32(b, left), build_to_u32(b, right));
+    left = build_to_u32(b, left);
+    return build2(b, opcode, type_u32(b->module), left, build_to_u32(b, right));
 }
 
 static Inst *build_position(Builder *b, Row row, Inst *index)
