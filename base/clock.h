@@ -7,7 +7,7 @@
 static inline double seconds_now(void)
 {
 #ifdef TIME_UTC
-    const time_t recently = 1800000000; /* counting from 1970 would cost a double its nanoseconds */
+    const time_t recently = 1700000000; /* counting from 1970 would cost a double its nanoseconds */
     struct timespec now = {0};
     timespec_get(&now, TIME_UTC);
     return (double)(now.tv_sec - recently) + (double)now.tv_nsec * 1e-9;

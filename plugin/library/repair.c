@@ -23,8 +23,10 @@ static bool repairs(const Pass *pass, const Run *run, Words words)
     context_init(&context);
     context.heap = run->context->heap;
     Run trial = {.plan = &alone, .context = &context, .input = words};
-    context_try(&context, run_trial, &trial);
+    Failure failure = context_try(&context, run_trial, &trial);
     context_destroy(&context);
+    if (failure == FAILURE_MEMORY)
+        context_fail(run->context, failure, "out of memory");
     return trial.is_valid;
 }
 

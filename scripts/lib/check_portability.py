@@ -12,7 +12,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT / "plugin/amalgamation"))
 
-from c_source import Source, Token, parse  # noqa: E402
+from c_source import Source, Token, parse
 
 LIBRARY = "base ir analysis rewrite spv_io validate passes plugin/library"
 
@@ -21,12 +21,15 @@ STANDARD_HEADERS = (
     "(assert|ctype|errno|fenv|float|inttypes|limits|math|setjmp|stdarg|stdbool|stddef|stdint"
     r"|stdio|stdlib|string|time)\.h|spirv/.*|spvkiln/.*"
 )
-USE_THE_SYSTEM = (
-    "base/compiler.h base/heap.c plugin/library/open_file.c validate/load_bridge.c"
-).split()
+USE_THE_SYSTEM = [
+    "base/compiler.h",
+    "base/heap.c",
+    "plugin/library/open_file.c",
+    "validate/load_bridge.c",
+]
 
 # A pattern of names, the files that may use them, and what the others use.
-RESERVED = [
+RESERVED: list[tuple[str, list[str], str]] = [
     (r"__(?!VA_ARGS__)\w+|_Pragma|_MSC_VER|_WIN32|_GNU_SOURCE", USE_THE_SYSTEM, "base/compiler.h"),
     ("malloc|calloc|realloc|aligned_alloc|free", ["base/heap.c"], "an arena, or base/heap.h"),
     ("qsort", [], "base/sort.h"),

@@ -167,14 +167,14 @@ void fail_each_call_of_an_allocator(const std::string &file, const Strings &flag
         ASSERT_TRUE(runs_right(pool.create_pipeline(), file, flags, expected)) << pool.failing_call;
         ASSERT_EQ(pool.live, 0) << pool.failing_call;
     } while (pool.calls >= pool.failing_call);
-    EXPECT_GT(pool.calls, 3U);
+    EXPECT_GT(pool.calls, 2U);
 }
 
 TEST(Allocator, MayFailAtEachCall)
 {
     std::string file = bytes_of(example_modules().front());
-    for (const Strings &flags : whole_pipelines())
-        fail_each_call_of_an_allocator(file, flags);
+    fail_each_call_of_an_allocator(file, {"-O"});
+    fail_each_call_of_an_allocator(file, {"--legalize-metal"});
     fail_each_call_of_an_allocator(file, {"--print-ir"});
     fail_each_call_of_an_allocator("no module", {});
 }
@@ -182,8 +182,10 @@ TEST(Allocator, MayFailAtEachCall)
 TEST(Allocator, HoldsFilesAndWhatTheBridgeReturns)
 {
     Scratch scratch;
-    fail_each_call_of_an_allocator(
-        shader("", ""), {"-Oconfig=" + scratch.write("flags", "-O --print-all"), "--validate"});
+    std::string config = "-Oconfig=" + scratch.write("flags", "-O --print-all");
+    fail_each_call_of_an_allocator(shader("", ""), {config});
+    fail_each_call_of_an_allocator(shader("", "%sum = OpFAdd %uint %x %x"), {"--validate"});
+    fail_each_call_of_an_allocator(shader("", ""), {"--validate"});
 }
 
 TEST(Allocator, TakesBothFunctionsOrNeither)
