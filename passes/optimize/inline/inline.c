@@ -26,7 +26,7 @@ enum {
 typedef struct Site {
     Inst *call;
     uint32_t nesting;
-    bool in_continue;
+    bool in_continue, in_loop;
 } Site;
 
 typedef struct Shape {
@@ -146,20 +146,35 @@ static void push_calls(Inliner *in, Inst *first, const Inst *end, const Block *f
         bool in_continue = block_in_any_continue(facts) || facts->continue_target == facts;
         VEC_PUSH(
             in->o->module->scratch, in->sites,
-            ((Site){inst, outer->nesting + facts->nesting + 1, outer->in_continue || in_continue}));
+            ((Site){inst, outer->nesting + facts->nesting + 1, outer->in_continue || in_continue,
+                    outer->in_loop || innermost_loop(facts)}));
     }
 }
 
+/* A variable starts afresh at each call. Once it is the caller's, one that is not set on every path
+ * would seem to keep its value from the last trip of a loop, and hold a register all the way round.
+ * A store of poison says otherwise. Promotion understands it, and forwarding removes it. */
+static bool needs_fresh_start(const Optimizer *o, const Site *site, const Inst *variable)
+{
+    const Inst *type = type_pointee(variable->type);
+    return site->in_loop && o->plan.may.promote_with_phis && o->plan.may.forward &&
+           type_can_merge(o->module, type) && !(type->contents & (CONTAINS_ARRAY | CONTAINS_OTHER));
+}
+
 /* A variable joins the caller's, and its initializer becomes a store before `start`. */
-static void adopt_variable(Inliner *in, Inst *variable, Inst *start)
+static void adopt_variable(Inliner *in, const Site *site, Inst *variable, Inst *start)
 {
     Block *entry = in->caller->first;
     if (variable != entry->first)
         inst_insert(entry, entry->first, variable);
-    if (variable->opcode == SpvOpVariable && variable_initializer(variable)) {
-        Builder b = builder_before(start);
+    if (variable->opcode != SpvOpVariable)
+        return;
+    Builder b = builder_before(start);
+    if (variable_initializer(variable)) {
         build_store(&b, variable, variable_initializer(variable));
         inst_truncate(variable, 1);
+    } else if (needs_fresh_start(in->o, site, variable)) {
+        build_store(&b, variable, const_poison(b.module, type_pointee(variable->type)));
     }
 }
 
@@ -225,7 +240,7 @@ static void inline_straight(Inliner *in, const Site *site, Function *callee, con
         start = start->next;
     push_calls(in, start, call, callee->first, site);
     EACH(Inst, variable, variables)
-        adopt_variable(in, variable, start);
+        adopt_variable(in, site, variable, start);
     finish_call(in->o->module, call, result && cloner ? clone_lookup(cloner, result) : result);
 }
 
@@ -256,7 +271,7 @@ static void inline_blocks(Inliner *in, const Site *site, Function *callee, const
     b.location = call->location;
     build_branch(&b, entry);
     for (Inst *start = block_body(entry); inst_is_variable(entry->first);)
-        adopt_variable(in, entry->first, start);
+        adopt_variable(in, site, entry->first, start);
     finish_call(in->o->module, call, result);
 }
 
