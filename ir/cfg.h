@@ -55,6 +55,13 @@ static inline Block *block_pred(const Block *block, uint32_t i)
     return block->preds.items[i].block;
 }
 
+/* The block that needs an operand's value: for a phi, the predecessor that it comes from. */
+static inline Block *use_block(const Operand *use)
+{
+    const Inst *user = use->user;
+    return user->opcode == SpvOpPhi ? block_pred(user->block, use_index(use)) : user->block;
+}
+
 static inline bool block_is_loop(const Block *block)
 {
     return block->continue_target;
@@ -112,6 +119,8 @@ uint32_t cfg_redirect(Block *from, uint32_t succ, Block *to); /* returns as cfg_
 void cfg_remove_terminator(Block *block);                     /* with its edges; not the merge */
 /* Makes the terminator an OpBranch to one of its targets. A selection merge stays. */
 void cfg_keep_successor(Block *block, uint32_t succ);
+/* Removes a case of a switch. The last case takes its place, so none may fall through. */
+void cfg_remove_case(Block *block, uint32_t succ);
 void cfg_swap_successors(Block *block); /* of a conditional branch, with their weights */
 /* Makes `header` a selection, a loop or, with two NULLs, a plain block. */
 void cfg_set_merge(Block *header, Block *merge, Block *continue_target);

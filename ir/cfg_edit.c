@@ -125,6 +125,24 @@ void cfg_keep_successor(Block *block, uint32_t succ)
     inst_rewrite(block->function->module, block->last, SpvOpBranch, NULL, 0);
 }
 
+void cfg_remove_case(Block *block, uint32_t succ)
+{
+    Inst *op_switch = block->last;
+    detach(block, succ);
+    uint32_t last = --block->succs.count;
+    uint32_t words = (op_switch->operand_count - 1) / last;
+    uint32_t end = op_switch->operand_count - words;
+    if (succ != last) {
+        Edge moved = block->succs.items[succ] = block->succs.items[last];
+        moved.block->preds.items[moved.twin].twin = succ;
+        for (uint32_t i = 0; i < words; i++) {
+            operand_set(&op_switch->operands[1 + (succ - 1) * words + i],
+                        LIT(inst_literal(op_switch, end + i)));
+        }
+    }
+    inst_truncate(op_switch, end);
+}
+
 void cfg_swap_successors(Block *block)
 {
     swap_edges(block, 0, 1);

@@ -26,10 +26,7 @@ bool separate_merge_from_loop(Block *header)
 
 static bool is_used_outside(const Operand *use, const Block *header)
 {
-    const Inst *user = use->user;
-    const Block *place =
-        user->opcode == SpvOpPhi ? block_pred(user->block, use_index(use)) : user->block;
-    return !construct_contains(header, place);
+    return !construct_contains(header, use_block(use));
 }
 
 bool can_recompute(Inst *inst)
@@ -75,8 +72,7 @@ bool may_outlive(const Inst *inst, const Block *header)
 void close_loop(Block *header)
 {
     Block *merge = header->merge;
-    for (Block *block = merge->idom; block && construct_contains(header, block);
-         block = block->idom) {
+    EACH_CLOSED_BLOCK(block, header) {
         /* Backwards, since computing a value again takes its operands outside too. */
         for (Inst *inst = block->last; inst; inst = inst->prev) {
             Inst *outside = NULL;

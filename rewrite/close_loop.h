@@ -8,10 +8,18 @@
  *
  * What cannot go through a phi, such as an access chain or a handle, is computed again after the
  * loop, from operands that can. Only the blocks that dominate the merge block are looked at, so the
- * work follows the length of that path, not the size of the loop. */
+ * work follows the length of that path, not the size of the loop. A selection is closed in the same
+ * way. */
 #pragma once
 
-#include "ir/ir.h"
+#include "ir/cfg.h"
+
+/* The blocks whose values may need closing, from the last. A selection's header is not among them,
+ * since it goes on to dominate the merge block. */
+#define EACH_CLOSED_BLOCK(name, header) \
+    for (Block *name = (header)->merge->idom; \
+         name && construct_contains(header, name) && (name != (header) || block_is_loop(header)); \
+         name = name->idom)
 
 /* The merge block must be no loop header, whose phis also have a back edge. */
 void close_loop(Block *header);

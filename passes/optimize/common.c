@@ -119,8 +119,7 @@ static bool can_outlive(const Optimizer *o, Inst *inst)
 bool can_close_loop(Optimizer *o, const Block *header, size_t ways_out)
 {
     size_t operands = 0;
-    for (Block *block = header->merge->idom; block && construct_contains(header, block);
-         block = block->idom) {
+    EACH_CLOSED_BLOCK(block, header) {
         EACH_INST(inst, block) {
             if (!may_outlive(inst, header))
                 continue;

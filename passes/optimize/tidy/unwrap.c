@@ -10,15 +10,14 @@
  *
  * That fails if two arms both go on to the code that follows, since it would have to be in both, or
  * if that code falls through to another case. A loop that has to stay becomes a switch if it can,
- * which is the cheaper form. */
+ * which is the cheaper form, and break_flags.c then tries to bring it into shape. */
 #include "base/sort.h"
-#include "ir/cfg.h"
 #include "ir/constant.h"
 #include "ir/traits.h"
-#include "passes/optimize/optimizer.h"
+#include "passes/optimize/tidy/wrappers.h"
 
 enum {
-    MAX_NEW_MERGES = 16, /* each adds a level of nesting, a branch and its phis */
+    MAX_ATTEMPTS = 8,    /* each deals with one level of obstacles (break_flags.c) */
     MAX_SEARCHED = 1024, /* instructions; longer code is taken to need reconvergence */
 };
 
@@ -30,8 +29,7 @@ typedef struct Funnel {
     const Block *current;
 } Funnel;
 
-/* Whether at most one arm reaches the merge block, by a plain branch from directly inside. */
-static bool has_one_way_on(const Block *header)
+bool has_one_way_on(const Block *header)
 {
     const Block *merge = header->merge;
     uint32_t ways = 0;
@@ -160,16 +158,28 @@ bool funnel_exits(Block *header, Block *exit)
     return true;
 }
 
+bool can_funnel_exits(Block *wrapper)
+{
+    return plan_funnel(
+        &(Funnel){wrapper, wrapper->merge, .owners = {walk_begin(wrapper->function->module)}});
+}
+
+bool is_in_inner_switch(const Block *block, const Block *outer)
+{
+    for (; block && block != outer; block = block->construct) {
+        if (block->last->opcode == SpvOpSwitch)
+            return true;
+    }
+    return false;
+}
+
 /* A break out of a loop may cross a switch. A break out of a switch may not cross another. */
 static bool breaks_from_inner_switch(const Block *loop)
 {
     const Block *merge = loop->merge;
     for (uint32_t i = 0; i < merge->preds.count; i++) {
-        const Block *header = block_pred(merge, i);
-        for (; header && header != loop; header = header->construct) {
-            if (header->last->opcode == SpvOpSwitch)
-                return true;
-        }
+        if (is_in_inner_switch(block_pred(merge, i), loop))
+            return true;
     }
     return false;
 }
@@ -188,7 +198,7 @@ static bool turn_into_switch(Block *loop)
     return true;
 }
 
-static bool is_wrapper(const Block *block)
+bool is_wrapper(const Block *block)
 {
     if (!block_is_loop(block))
         return block->last->opcode == SpvOpSwitch && block->succs.count == 1;
@@ -198,27 +208,40 @@ static bool is_wrapper(const Block *block)
             (block_succ(block, 0) == block->merge) != (block_succ(block, 1) == block->merge));
 }
 
-static bool unwrap(Block *wrapper)
+/* Returns whether anything changed. */
+static bool unwrap_each(Function *function, bool *some_stay)
 {
-    bool is_loop = block_is_loop(wrapper);
-    if (!funnel_exits(wrapper, wrapper->merge))
-        return is_loop && turn_into_switch(wrapper);
-    if (!is_loop)
-        cfg_keep_successor(wrapper, 0);
-    return true;
-}
-
-bool unwrap_constructs(Optimizer *o, Function *function)
-{
-    (void)o;
     cfg_require(function);
     bool changed = false;
     EACH_LISTED_BLOCK(block, function->order) { /* by merge blocks, so inner wrappers come first */
         Block *header = block->merge_of;
-        if (header && header->reachable && is_wrapper(header))
-            changed |= unwrap(header);
+        if (!header || !header->reachable || !is_wrapper(header))
+            continue;
+        bool is_loop = block_is_loop(header);
+        if (funnel_exits(header, header->merge)) {
+            if (!is_loop)
+                cfg_keep_successor(header, 0);
+            changed = true;
+        } else {
+            changed |= is_loop && turn_into_switch(header);
+            *some_stay = true;
+        }
     }
     if (changed)
         cfg_remove_unreachable(function);
+    return changed;
+}
+
+bool unwrap_constructs(Optimizer *o, Function *function)
+{
+    bool changed = false;
+    for (uint32_t attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+        bool some_stay = false;
+        changed |= unwrap_each(function, &some_stay);
+        /* Flags add instructions, and phis that legalization might not get rid of. */
+        if (!some_stay || o->plan.goal != GOAL_SPEED || !flag_breaks(o, function))
+            break;
+        changed = true;
+    }
     return changed;
 }

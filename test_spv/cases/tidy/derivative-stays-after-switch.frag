@@ -1,5 +1,5 @@
 // With no extension too, a derivative after a switch does not move into its default case.
-// flags: -O
+// flags: -Os
 // CHECK: OpSelectionMerge [[merge]]
 // CHECK-NEXT: OpSwitch _ _ -7
 // CHECK: [[merge]] = OpLabel

@@ -3,7 +3,7 @@
 // flags: -O
 // flags: --merge-return
 // CHECK: OpSelectionMerge [[merge]]
-// CHECK-NEXT: OpSwitch _ _ 9 _
+// CHECK-NEXT: OpSwitch _ _ 0 _ 1
 // CHECK: [[merge]] = OpLabel
 // CHECK: OpGroupNonUniformIAdd
 #version 460
@@ -12,7 +12,7 @@
 layout(set = 0, binding = 1) buffer Dst { uint dst[]; };
 layout(local_size_x = 4) in;
 uint count(uint me) {
-    switch (me) { case 9: return 0; default: dst[8 + me] = 1; }
+    switch (me) { case 0: case 1: case 2: dst[8 + me] = 1; break; default: return 0; }
     return subgroupAdd(1u);
 }
 void main() [[maximally_reconverges]] { dst[gl_LocalInvocationIndex] = count(gl_LocalInvocationIndex); }

@@ -1,0 +1,23 @@
+/* What unwrap.c, break_flags.c and peel_cases.c share. */
+#pragma once
+
+#include "ir/builder.h"
+#include "ir/cfg.h"
+#include "passes/optimize/optimizer.h"
+
+enum {
+    MAX_NEW_MERGES = 16 /* for one wrapper; each adds a level of nesting, a branch and its phis */
+};
+
+bool is_wrapper(const Block *block);
+/* Whether at most one arm reaches the merge block, by a plain branch from directly inside. */
+bool has_one_way_on(const Block *header);
+/* Whether a switch lies between `block` and the construct of `outer`, which holds it. */
+bool is_in_inner_switch(const Block *block, const Block *outer);
+/* Whether the wrapper can go as it is. It begins a walk. */
+bool can_funnel_exits(Block *wrapper);
+
+/* Takes the cases that break to `exit` out of a switch, if that can be done for them all. */
+bool peel_leaving_cases(Block *header, const Block *exit);
+/* Brings each wrapper that cannot go one step nearer to that. Returns whether any changed. */
+bool flag_breaks(Optimizer *o, Function *function);
