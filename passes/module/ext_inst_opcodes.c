@@ -25,6 +25,9 @@ static bool refers_ahead(const Fixer *fixer, const Inst *inst)
 {
     EACH_OPERAND(operand, inst) {
         const Inst *def = inst_resolve(operand->def);
+        /* The writer never lets a debug record name a value that has moved below it. */
+        if (def && def->block && (inst->flags & INST_WEAK))
+            continue;
         if (def && !walk_has(fixer->passed, def) && keeps_its_place(def))
             return true;
     }

@@ -33,6 +33,7 @@ const Mechanisms all_mechanisms = {.inline_calls = true,
                                    .select = true,
                                    .unwrap = true,
                                    .unroll = true,
+                                   .sink = true,
                                    .unreachable = true};
 
 const Mechanisms dead_code_mechanisms = {.sweep = true,
@@ -116,6 +117,7 @@ void optimize_module(Module *module, const Options *options, OptimizePlan plan)
         .finished.arena = module->arena,
         .harmless.arena = module->arena,
         .callee_uses.arena = module->arena,
+        .hoisted.arena = module->arena,
     };
     folder_init(&o.folder, module, options->strict_float);
     uint32_t last_input_index = module->inst_count;
@@ -137,6 +139,10 @@ void optimize_module(Module *module, const Options *options, OptimizePlan plan)
     }
     if (plan.may.dead_functions)
         delete_uncalled_functions(&o);
+    if (plan.may.sink) {
+        EACH_FUNCTION(function, module)
+            finish_function(&o, function);
+    }
     sweep_globals(&o);
     if (has_float_modes)
         keep_new_carriers_exact(module, last_input_index);

@@ -25,7 +25,7 @@ struct Mechanisms {
     bool sweep; /* stores and constructs too */
     bool dead_functions, dead_variables, dead_constants, dead_types;
     /* Tidy */
-    bool join, select, unwrap, unroll;
+    bool join, select, unwrap, unroll, sink;
     bool unreachable; /* every mechanism that edits code removes unreachable blocks first */
     /* Only ever asked for by name: -O does without. */
     bool merge_returns, local_chains, dead_outputs;

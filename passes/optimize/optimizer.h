@@ -26,6 +26,7 @@ typedef struct Optimizer {
     Map finished;    /* the functions that have been optimized */
     Map harmless;    /* those whose calls may go if their results are unused */
     Map callee_uses; /* what localize.c has found out about each Private variable */
+    Map hoisted;     /* the loop that each hoisted instruction came from, for sink.c */
 } Optimizer;
 
 /* --- pipeline.c --- */
@@ -34,6 +35,8 @@ typedef struct Optimizer {
 void optimize_function(Optimizer *o, Function *function, bool is_entry);
 /* Runs the phases after inlining again, for a function that has changed since. */
 void clean_function(Optimizer *o, Function *function);
+/* Sinks code, once nothing else is going to change the function. */
+void finish_function(Optimizer *o, Function *function);
 
 /* --- common.c --- */
 
@@ -112,7 +115,7 @@ uint32_t taken_successor(const Block *block, const Inst *constant); /* for this 
 /* `latest_stop` is the block of the last instruction that the walk has met that may end the
  * invocation, or NULL. Calls and OpReportIntersectionKHR may, and so we take it of all that have no
  * traits listed. */
-void hoist_invariant(const Optimizer *o, Inst *inst, const Block *latest_stop);
+void hoist_invariant(Optimizer *o, Inst *inst, const Block *latest_stop);
 
 /* --- Sweep --- */
 
@@ -131,3 +134,4 @@ bool unwrap_constructs(Optimizer *o, Function *function);
 /* Nests the selections inside `header` so that one edge leads to `exit`, if that can be done. */
 bool funnel_exits(Block *header, Block *exit);
 bool unroll_loops(Optimizer *o, Function *function);
+bool sink_code(Optimizer *o, Function *function);

@@ -182,6 +182,7 @@ static const Pass passes[] = {
     SELECTS("--merge-blocks", "Join blocks and skip empty ones", .join = true),
     SELECTS("--if-conversion", "Turn short ifs into selects", .select = true),
     SELECTS("--loop-unroll", "Unroll the loops that ask for it", .unroll = true, .unwrap = true),
+    SELECTS("--code-sink", "Move code into the branch that uses its result", .sink = true),
 };
 
 const PassGroup optimize_passes = {"Optimization", passes, COUNT_OF(passes)};

@@ -57,6 +57,12 @@ void clean_function(Optimizer *o, Function *function)
     cfg_sort_blocks(function);
 }
 
+void finish_function(Optimizer *o, Function *function)
+{
+    if (function->block_count > 1)
+        RUN(sink_code);
+}
+
 void optimize_function(Optimizer *o, Function *function, bool is_entry)
 {
     const Mechanisms *may = &o->plan.may;

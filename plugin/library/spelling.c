@@ -5,9 +5,8 @@
 #include "plugin/library/options.h"
 
 static const char *const unsupported_flags[] = {
-    "--code-sink",     "--loop-fission",           "--loop-fusion",
-    "--loop-peeling",  "--loop-peeling-threshold", "--loop-unroll-partial",
-    "--loop-unswitch", "--workaround-1209",        NULL,
+    "--loop-fission",        "--loop-fusion",   "--loop-peeling",    "--loop-peeling-threshold",
+    "--loop-unroll-partial", "--loop-unswitch", "--workaround-1209", NULL,
 };
 
 enum {

@@ -37,6 +37,7 @@ const std::map<std::string, std::string> jobs = {
     {"straight-branch", "OpBranch %follower"},
     {"diamond", "%chosen = OpPhi"},
     {"hinted-loop", " Unroll "},
+    {"one-arm", "%sunk = OpBitCount %uint %seed OpSelectionMerge"},
 };
 
 const std::map<std::string, std::string> jobs_of_flag = {
@@ -76,6 +77,7 @@ const std::map<std::string, std::string> jobs_of_flag = {
     {"--merge-blocks", "straight-branch"},
     {"--if-conversion", "diamond"},
     {"--loop-unroll", "hinted-loop"},
+    {"--code-sink", "one-arm"},
 };
 
 Strings jobs_done_by(const Strings &flags)

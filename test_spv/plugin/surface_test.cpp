@@ -45,7 +45,7 @@ TEST(Surface, Flags)
     EXPECT_EQ(flags, split_words(R"(
         --amd-ext-to-khr --analyze-live-input --array-length-from-uniform
         --before-hlsl-legalization --canonicalize-entry-point-io --canonicalize-ids --ccp
-        --cfg-cleanup --combine-access-chains --compact-ids --convert-local-access-chains
+        --cfg-cleanup --code-sink --combine-access-chains --compact-ids --convert-local-access-chains
         --convert-relaxed-to-half --convert-to-sampled-image --convert-to-untyped
         --copy-propagate-arrays --dedupe-interlock-invocation
         --descriptor-array-scalar-replacement --descriptor-composite-scalar-replacement

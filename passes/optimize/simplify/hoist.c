@@ -1,5 +1,9 @@
 /* Moves an instruction out of the loops in which its operands do not change. It goes to the end of
- * the block that immediately dominates the loop, so no block is added. */
+ * the block that immediately dominates the loop, so no block is added.
+ *
+ * A hoisted value holds a register all through the loop. tidy/sink.c weighs that once the code is
+ * clean, and sends back what is not worth it. A loop that never repeats, such as the one that
+ * stands for early returns, gains nothing and is left alone. */
 #include "analysis/speculation.h"
 #include "ir/cfg.h"
 #include "ir/traits.h"
@@ -38,13 +42,15 @@ static bool runs_on_entry(const Inst *inst, const Block *loop, const Block *late
            edit_is_allowed(inst, EDIT_MOVE);
 }
 
-void hoist_invariant(const Optimizer *o, Inst *inst, const Block *latest_stop)
+void hoist_invariant(Optimizer *o, Inst *inst, const Block *latest_stop)
 {
     for (uint32_t level = 0; level < MAX_LEVELS; level++) {
         Block *loop = innermost_loop(inst->block);
-        if (!loop || !is_invariant(inst, loop) ||
+        if (!loop || !loop->continue_target->reachable || !is_invariant(inst, loop) ||
             !(can_speculate(&o->survey, inst) || runs_on_entry(inst, loop, latest_stop)))
             return;
         speculate(inst, loop->idom->last);
+        if (!map_get(&o->hoisted, inst))
+            map_put(&o->hoisted, inst, loop);
     }
 }
