@@ -39,13 +39,19 @@ typedef struct Batch {
 
 static char *copy_if_any(const char *text)
 {
-    return text && *text ? format_string("%s", text) : NULL;
+    if (!text || !*text)
+        return NULL;
+    TextOut copy = {0};
+    put_text(&copy, text);
+    return take_text(&copy);
 }
 
 static bool add_error(Outcome *outcome, const char *what, const char *cause)
 {
     char *earlier = outcome->messages;
-    outcome->messages = format_string("%serror: %s: %s\n", earlier ? earlier : "", what, cause);
+    TextOut all = {0};
+    put_format(&all, "%serror: %s: %s\n", earlier ? earlier : "", what, cause);
+    outcome->messages = take_text(&all);
     free(earlier);
     return false;
 }

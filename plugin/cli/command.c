@@ -39,20 +39,6 @@ static const struct {
     [FLAG_HELP] = {"--help", NULL, "Print this text"},
 };
 
-char *format_string(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
-    va_end(arguments);
-    char *text = size ? malloc(size) : NULL;
-    va_start(arguments, format);
-    if (text)
-        vsnprintf(text, size, format, arguments);
-    va_end(arguments);
-    return text;
-}
-
 static void print_prefix(const char *subject)
 {
     fputs("spvkiln: ", stderr);
@@ -174,11 +160,12 @@ static bool refuse_flag(const Command *command, const char *flag)
 static bool add_library_flag(Command *command, const char *flag, Rest *rest)
 {
     const char *argument = flag_awaits_argument(flag) ? take_word(rest) : NULL;
-    char *joined = argument ? format_string("%s=%s", flag, argument) : NULL;
-    if (argument && !joined)
+    TextOut whole = {0};
+    put_format(&whole, "%s%s%s", flag, argument ? "=" : "", argument ? argument : "");
+    if (!take_text(&whole))
         return complain(NULL, "out of memory");
-    int status = spvkiln_pipeline_add_flag(command->pipeline, joined ? joined : flag);
-    free(joined);
+    int status = spvkiln_pipeline_add_flag(command->pipeline, whole.text);
+    free(whole.text);
     return status == 0 || refuse_flag(command, flag);
 }
 

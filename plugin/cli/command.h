@@ -4,6 +4,8 @@
 #include <spvkiln/spvkiln.h>
 #include <stdbool.h>
 
+#include "base/text_out.h"
+
 typedef enum Format {
     FORMAT_UNSET,
     FORMAT_BINARY,
@@ -32,11 +34,8 @@ bool report_spares(const Command *command, const char *input, const char *output
 
 void print_help(void);
 
-/* As printf, to a string that the caller frees; NULL if memory runs out. */
-__attribute__((format(printf, 1, 2))) char *format_string(const char *format, ...);
-
 /* Prints "spvkiln: SUBJECT: error: TEXT", without the subject if it is NULL. Returns false. */
-__attribute__((format(printf, 2, 3))) bool complain(const char *subject, const char *format, ...);
+PRINTF_LIKE(2) bool complain(const char *subject, const char *format, ...);
 
 /* Prints "spvkiln: SUBJECT: " before each line of a result's messages. */
 void print_messages(const char *subject, const char *messages);

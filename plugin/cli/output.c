@@ -79,8 +79,11 @@ static Output c_array(const uint32_t *words, size_t count, const char *name, con
 static Output assembly(const uint32_t *words, size_t count)
 {
     const Bridge *bridge = load_bridge();
-    if (!bridge)
-        return (Output){.owned = format_string("%s", load_bridge_error())};
+    if (!bridge) {
+        TextOut reason = {0};
+        put_text(&reason, load_bridge_error());
+        return (Output){.owned = take_text(&reason)};
+    }
     BridgeReply reply = bridge->disassemble(words, count);
     return (Output){reply.ok ? reply.data : NULL, reply.size, reply.data};
 }

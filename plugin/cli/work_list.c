@@ -29,11 +29,14 @@ static bool add_module(void *data, const char *path, const char *relative)
     const char *extension = is_module ? strrchr(relative, '.') : strchr(relative, '\0');
     bool keeps_name = command->format <= FORMAT_BINARY && !has_extension(relative, ".spvasm");
     int stem = (int)(keeps_name ? (long)strlen(relative) : extension - relative);
-    char *both = format_string("%s%c%s/%.*s%s", path, '\0', command->out_dir, stem, relative,
-                               keeps_name ? "" : format_extension(command->format));
+    const char *fresh = keeps_name ? "" : format_extension(command->format);
+    size_t input_size = strlen(path) + 1;
+    size_t output_size = strlen(command->out_dir) + 1 + (size_t)stem + strlen(fresh) + 1;
+    char *both = malloc(input_size + output_size);
     if (!both)
         return false;
-    char *output = both + strlen(path) + 1;
+    char *output = (char *)memcpy(both, path, input_size) + input_size;
+    snprintf(output, output_size, "%s/%.*s%s", command->out_dir, stem, relative, fresh);
     tidy_path(output + strlen(command->out_dir) + 1);
     list->items[list->count++] = (WorkItem){both, output};
     return true;

@@ -122,15 +122,25 @@ void prepare_standard_streams(void)
         (void)_setmode(stream, _O_BINARY);
 }
 
+static void ignore_entry(void *context, const char *name, FileKind kind)
+{
+    (void)context, (void)name, (void)kind;
+}
+
+static bool is_readable_folder(const char *path)
+{
+    return status_of(path).kind == KIND_FOLDER && read_folder(path, ignore_entry, NULL);
+}
+
 static int open_file(const char *path, int flags)
 {
     WidePath wide;
     if (!widen(path, &wide))
         return -1;
     int descriptor = _wopen(wide.text, flags | _O_BINARY | _O_NOINHERIT, _S_IREAD | _S_IWRITE);
-    /* Windows only denies access to a folder, and does not say why. */
+    /* Windows denies this for every folder, as if a permission were lacking. */
     if (descriptor < 0 && errno == EACCES)
-        errno = status_of(path).kind == KIND_FOLDER ? EISDIR : EACCES;
+        errno = is_readable_folder(path) ? EISDIR : EACCES;
     return descriptor;
 }
 
