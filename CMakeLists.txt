@@ -15,6 +15,10 @@ include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Bridge.cmake)
 include(cmake/Core.cmake)
+if(EMSCRIPTEN) # which makes the npm package and nothing else
+  add_subdirectory(plugin/wasm)
+  return()
+endif()
 include(plugin/cmake/spvkilnAddShaders.cmake)
 add_subdirectory(plugin)
 
