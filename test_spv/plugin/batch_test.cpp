@@ -11,11 +11,13 @@ class Batch : public testing::Test
     std::string module = bytes_of(sample());
     std::string optimized = bytes_of(rewrite(sample(), {"-O"}).words);
 
+    // The Windows build has no assembler, and takes a binary under any name.
+    std::string assembly = drives_windows() ? module : sample_text;
+
     Process cook(const Strings &arguments, const Strings &launcher = {}) const
     {
         Strings in_scratch = {"env", "-C", scratch.path()};
-        return run_program(in_scratch + launcher + Strings{build_path("spvkiln"), "-O"} +
-                           arguments);
+        return run_program(in_scratch + launcher + Strings{command_path(), "-O"} + arguments);
     }
 };
 
@@ -24,7 +26,7 @@ TEST_F(Batch, TakesFilesFoldersAndLists)
     for (const char *name :
          {"tree/a.spv", "tree/deep/b.spv", "loose/c.bin", "two words.spv", "far/e.spv"})
         scratch.write(name, module);
-    scratch.write("tree/text.spvasm", sample_text);
+    scratch.write("tree/text.spvasm", assembly);
     scratch.write("tree/notes.txt", "not a module");
     scratch.write("list",
                   "# more\r\n\"two words.spv\"\r\n\r\n" + scratch.path("far/e.spv") + "\r\n");
@@ -40,6 +42,7 @@ TEST_F(Batch, TakesFilesFoldersAndLists)
 
 TEST_F(Batch, DoesNotWaitForAPipeInAFolder)
 {
+    SKIP_ON_WINDOWS("a folder holds no pipes");
     scratch.write("tree/a.spv", module);
     ASSERT_EQ(run_program({"mkfifo", scratch.path("tree/pipe.spv")}).status, 0);
     EXPECT_HOLDS(cook({"--out-dir=out", "tree"}, {"timeout", "60"}).err, "1 cooked, 0 failed");
@@ -58,7 +61,7 @@ TEST_F(Batch, StaysInsideTheOutputFolderAndNeverReadsIt)
 TEST_F(Batch, TakesExtensionsInAnyCase)
 {
     scratch.write("tree/A.SPV", module);
-    scratch.write("tree/B.SpvAsm", sample_text);
+    scratch.write("tree/B.SpvAsm", assembly);
     EXPECT_EQ(cook({"--out-dir=out", "tree"}).status, 0);
     EXPECT_EQ(cook({"--out-dir=out", "--format=c", "tree"}).status, 0);
     EXPECT_EQ(files_under(scratch.path("out")), (Strings{"A.SPV", "A.h", "B.h", "B.spv"}));
@@ -103,6 +106,19 @@ TEST_F(Batch, RefusesTwoInputsWithOneOutput)
     EXPECT_FALSE(file_exists(scratch.path("out")));
 }
 
+TEST_F(Batch, NamesThatDifferInCaseNeverShareAnOutput)
+{
+    for (const auto &[one, two] : {std::pair{"Sky", "sky"}, {"Äther", "äther"}, {"FX/a", "fx/a"}}) {
+        std::string first = scratch.write(std::string("one/") + one + ".spv", module);
+        std::string second = scratch.write(std::string("two/") + two + ".spv", module);
+        Process run = cook({"--out-dir", "out", "one", "two"});
+        EXPECT_HOLDS(run.err, drives_windows() ? "would be written here" : "2 cooked, 0 failed");
+        EXPECT_EQ(run.status, drives_windows());
+        EXPECT_EQ(files_under(scratch.path()).size(), drives_windows() ? 2U : 4U);
+        run_program({"rm", "-rf", first, second, scratch.path("out")});
+    }
+}
+
 TEST_F(Batch, CooksInPlaceButNotOverAnotherInput)
 {
     scratch.write("a.spv", module);
@@ -132,7 +148,11 @@ TEST_F(Batch, AFileInPlaceOfTheFolderIsOneError)
 
 TEST_F(Batch, ABadModuleStopsNoOther)
 {
-    scratch.write("in/bad \"é\"\n\xFF.spv", module.substr(0, 40));
+    // Windows allows no quote, line end or stray byte in a name.
+    scratch.write(drives_windows() ? "in/bad 'é'.spv" : "in/bad \"é\"\n\xFF.spv",
+                  module.substr(0, 40));
+    std::string bad =
+        drives_windows() ? R"("in/bad '\xe9'.spv")" : R"('in/bad "\xe9"\n\ufffd.spv')";
     scratch.write("in/good.spv", module);
     Process run = cook({"--out-dir", "out", "in", "missing.spv", "--report", "out/report.json"});
     EXPECT_EQ(run.status, 1);
@@ -146,8 +166,9 @@ TEST_F(Batch, ABadModuleStopsNoOther)
         "r['modules'][1]['report']['bindings_removed'])";
     EXPECT_EQ(
         run_program({"python3", "-c", summary}, read_file(scratch.path("out/report.json"))).out,
-        R"([('in/bad "\xe9"\n\ufffd.spv', False), ('in/good.spv', True), ('missing.spv', False)])"
-        " 2 [{'set': 1, 'binding': 3}]\n");
+        "[(" + bad +
+            ", False), ('in/good.spv', True), ('missing.spv', False)]"
+            " 2 [{'set': 1, 'binding': 3}]\n");
 }
 
 TEST_F(Batch, NothingDependsOnTheThreadCount)
@@ -184,7 +205,8 @@ TEST_F(Batch, KillingItLeavesNoPartialOutput)
 TEST_F(Batch, ShowsProgressOnlyOnATerminal)
 {
     scratch.write("in/a.spv", module);
+    EXPECT_FALSE(contains(cook({"--out-dir", "out", "in"}).err, "1 of 1"));
+    SKIP_ON_WINDOWS("Wine's console passes on only the last state of a line");
     Strings on_terminal = {"python3", "-c", "import pty, sys; pty.spawn(sys.argv[1:])"};
     EXPECT_HOLDS(cook({"--out-dir", "out", "in"}, on_terminal).out, "spvkiln: 1 of 1");
-    EXPECT_FALSE(contains(cook({"--out-dir", "out", "in"}).err, "1 of 1"));
 }

@@ -16,7 +16,7 @@ class Command : public testing::Test
     Process in_shell(const std::string &line) const
     {
         return run_program(
-            {"env", "-C", scratch.path(), "sh", "-c", "PATH=$0:$PATH; " + line, build_path("")});
+            {"env", "-C", scratch.path(), "sh", "-c", "PATH=$0:$PATH; " + line, command_path("")});
     }
 
     void expect_failure(const Process &run, const std::string &message) const
@@ -41,6 +41,7 @@ TEST_F(Command, WritesFilesAndPipesInSilence)
 
 TEST_F(Command, ReplacesItsInputThroughALinkAndKeepsTheMode)
 {
+    SKIP_ON_WINDOWS("Wine shows neither links nor modes");
     std::string link = scratch.path("link.spv");
     ASSERT_EQ(symlink("in.spv", link.c_str()) + chmod(in.c_str(), 0640), 0);
     EXPECT_EQ(spvkiln_command({"-O", link, "-o", link}).status, 0);
@@ -83,18 +84,21 @@ TEST_F(Command, BadInputNamesTheFileAndChangesNothing)
 
 TEST_F(Command, AFailedWriteChangesNothing)
 {
+    SKIP_ON_WINDOWS("there is no /dev/full, and no limit on a file's size");
     std::string report = "--report=" + scratch.path("report.json");
     expect_failure(spvkiln_command({in, "-o", "/dev/full", report}), "cannot write: No space");
     expect_failure(spvkiln_command({in, "-o", out, "--report=" + scratch.path("no/where")}),
                    "cannot write");
-    Strings limited = {"prlimit", "--fsize=200", build_path("spvkiln"), in, "-o", out};
+    Strings limited = {"prlimit", "--fsize=200", command_path(), in, "-o", out};
     expect_failure(run_program(limited), "File too large");
 }
 
 TEST_F(Command, TheReportReplacesNoModule)
 {
     expect_failure(spvkiln_command({"--report", out, in}), "this is a module's name");
-    expect_failure(spvkiln_command({in, "-o", "-", "--report=/dev/stdout"}), "both the report and");
+    std::string standard_output = drives_windows() ? "-" : "/dev/stdout";
+    expect_failure(spvkiln_command({in, "-o", "-", "--report", standard_output}),
+                   "both the report and");
     expect_failure(
         spvkiln_command({in, "-o", scratch.path("new"), "--report", scratch.path("./new")}),
         "both the report and");
@@ -112,16 +116,17 @@ TEST_F(Command, AReadOnlyOutputIsKept)
         geteuid() ? Strings{"env"} : Strings{"setpriv", "--bounding-set=-dac_override"};
     if (run_program(mortal + Strings{"test", "!", "-w", out}).status != 0)
         GTEST_SKIP() << "root cannot give up its right to write any file";
-    expect_failure(run_program(mortal + Strings{build_path("spvkiln"), in, "-o", out}),
+    expect_failure(run_program(mortal + Strings{command_path(), in, "-o", out}),
                    "cannot write: Permission denied");
 }
 
 TEST_F(Command, ALinkToNothingGetsAWholeFileOrNone)
 {
+    SKIP_ON_WINDOWS("Wine shows neither links nor modes");
     Scratch other;
     std::string link = other.path("link");
     ASSERT_EQ(symlink("-", link.c_str()), 0);
-    Strings command = {"-C", other.path(), build_path("spvkiln"), "-O", in, "-o", "link"};
+    Strings command = {"-C", other.path(), command_path(), "-O", in, "-o", "link"};
     expect_failure(run_program(Strings{"prlimit", "--fsize=200", "env"} + command), "too large");
     EXPECT_FALSE(file_exists(other.path("-")));
     EXPECT_EQ(run_program(Strings{"env"} + command).status, 0);
@@ -133,6 +138,7 @@ TEST_F(Command, ALinkToNothingGetsAWholeFileOrNone)
 
 TEST_F(Command, AnOpenStreamIsWrittenWhereItStands)
 {
+    SKIP_ON_WINDOWS("there is no /dev/stdout");
     for (const char *name : {"/dev/stdout", "/dev/fd/1"}) {
         in_shell(std::string("{ printf '<'; spvkiln -O in.spv -o ") + name +
                  "; printf '>'; } > out.spv");
@@ -148,14 +154,18 @@ TEST_F(Command, NoFileTakesThePlaceOfAClosedStream)
     EXPECT_EQ(read_file(scratch.path("report.json")).substr(0, 11), "{\"modules\":");
 }
 
-TEST_F(Command, TheOutputsNameChoosesItsForm)
+TEST_F(Command, TheOutputsNameChoosesAssembly)
 {
+    SKIP_ON_WINDOWS("this build has no SPIRV-Tools");
     spvkiln_command({"-O", in, "-o", scratch.path("a.spvasm")});
     EXPECT_EQ(read_file(scratch.path("a.spvasm")), disassemble(words_of(optimized)));
     spvkiln_command({"-O", in, "--format=binary", "-o", scratch.path("a.spvasm")});
     EXPECT_EQ(read_file(scratch.path("a.spvasm")), optimized);
+}
 
-    std::string odd = scratch.path("2 \"odd\"\n*.frag.h");
+TEST_F(Command, TheOutputsNameChoosesAnArray)
+{
+    std::string odd = scratch.path(drives_windows() ? "2 'odd' +.frag.h" : "2 \"odd\"\n*.frag.h");
     spvkiln_command({in, "-o", odd});
     EXPECT_HOLDS(read_file(odd),
                  "static const uint32_t shader_2__odd____frag_spv[] = {\n    0x07230203,");
@@ -169,10 +179,15 @@ TEST_F(Command, InspectsWithoutAnOutput)
     EXPECT_HOLDS(spvkiln_command({"-O", "--stats", in}).err, in + ": " + sizes);
     EXPECT_HOLDS(spvkiln_command({"--print-ir", in}).out, "Block");
     EXPECT_HOLDS(spvkiln_command({"--time-report", in}).out, "us  verify");
+    EXPECT_EQ(spvkiln_command({"-O", "--report=-", in}).out, rewrite(sample(), {"-O"}).report);
+}
+
+TEST_F(Command, InspectsWithSpirvTools)
+{
+    SKIP_ON_WINDOWS("this build has no SPIRV-Tools");
     EXPECT_HOLDS(spvkiln_command({"--print-all", in}).out, "OpIAdd");
     std::string config = "-Oconfig=" + scratch.write("flags", "--validate-after-all -O");
     EXPECT_EQ(spvkiln_command({config, in}).status, 0);
-    EXPECT_EQ(spvkiln_command({"-O", "--report=-", in}).out, rewrite(sample(), {"-O"}).report);
 }
 
 TEST_F(Command, HelpAndVersion)
@@ -183,7 +198,7 @@ TEST_F(Command, HelpAndVersion)
 
 TEST_F(Command, BinariesNeedNoBridge)
 {
-    std::string alone = scratch.write("bin/spvkiln", read_file(build_path("spvkiln")));
+    std::string alone = scratch.write("bin/spvkiln", read_file(command_path()));
     chmod(alone.c_str(), 0700);
     EXPECT_EQ(run_program({alone, "-O", in, "-o", "-"}).out, optimized);
     EXPECT_HOLDS(run_program({alone, "--validate", in}).err, "needs the bridge to SPIRV-Tools");

@@ -3,6 +3,8 @@
 
 #include "test_spv/support/spirv.hpp"
 
+#include <cstdlib>
+
 // It adds 5 to a word of binding 0 through a local, and never uses binding 3.
 inline const std::string sample_text = R"(; Version: 1.3
 OpCapability Shader
@@ -50,9 +52,25 @@ inline std::string replaced(std::string text, const std::string &old, const std:
     return text.replace(text.find(old), old.size(), fresh);
 }
 
+// scripts/cross names a folder whose `spvkiln` starts the Windows command under Wine.
+inline bool drives_windows()
+{
+    return std::getenv("SPVKILN_TEST_WINDOWS");
+}
+
+#define SKIP_ON_WINDOWS(reason) \
+    if (drives_windows()) \
+    GTEST_SKIP() << "on Windows: " reason
+
+inline std::string command_path(const std::string &name = "spvkiln")
+{
+    const char *folder = std::getenv("SPVKILN_TEST_WINDOWS");
+    return folder ? folder + ("/" + name) : build_path(name);
+}
+
 inline Process spvkiln_command(const Strings &arguments, const std::string &input = "")
 {
-    return run_program(Strings{build_path("spvkiln")} + arguments, input);
+    return run_program(Strings{command_path()} + arguments, input);
 }
 
 #define EXPECT_HOLDS(text, part) \
