@@ -27,7 +27,7 @@ class Builder
     {
         while (kinds.size() < 6) // each function has its own taste
             kinds.push_back(
-                dice.pick<Kind>({SELECTION, SELECTION, LOOP, LOOP, SWITCH, EARLY_EXIT}));
+                dice.pick<Kind>({SELECTION, SELECTION, LOOP, LOOP, SWITCH, WRAPPER, EARLY_EXIT}));
         int last = sequence(open(create(), {}), {});
         while (constructs_left)
             last = sequence(last, {});
@@ -43,6 +43,7 @@ class Builder
         SELECTION,
         LOOP,
         SWITCH,
+        WRAPPER,
         EARLY_EXIT,
     };
 
@@ -102,6 +103,8 @@ class Builder
                 block = loop(block == 0 || dice.one_in(3) ? go_on(block, scope) : block, scope);
             else if (kind == SWITCH)
                 block = switch_on(block, scope);
+            else if (kind == WRAPPER)
+                block = wrapper(go_on(block, scope), scope);
             else
                 block = early_exit(block, scope);
         }
@@ -200,6 +203,21 @@ class Builder
         flow.blocks[header].end = FlowBlock::SWITCH;
         flow.blocks[header].targets = targets;
         flow.blocks[header].merge = merge;
+        return open(merge, outer);
+    }
+
+    // A loop that never repeats, around a switch or an if that may break from it, and more code.
+    int wrapper(int header, const Scope &outer)
+    {
+        int merge = flow.blocks[header].merge = create();
+        int stub = flow.blocks[header].continue_target = create();
+        flow.blocks[header].loop = header;
+        Scope inner = {header, {merge, merge}, NO_BLOCK, {}, outer.in_continue};
+        int first = go_on(header, inner);
+        int rest = create();
+        jump(dice.one_in(2) ? switch_on(first, inner) : selection(first, inner), {rest});
+        body(rest, inner, merge);
+        jump(open(stub, inner), {header});
         return open(merge, outer);
     }
 

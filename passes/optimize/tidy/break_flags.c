@@ -72,6 +72,23 @@ static void find_obstacles(Block *wrapper, Map *wrappers)
     }
 }
 
+/* Whether a value from inside the obstacle may be used where control gets without passing its merge
+ * block: after the wrapper's exit, say, if every way there passes the value's block. Closing the
+ * obstacle serves only the uses behind the merge block. */
+static bool values_leave_sideways(const Block *obstacle)
+{
+    for (uint32_t i = obstacle->order; i < obstacle->merge->order; i++) {
+        const Block *block = obstacle->function->order.items[i];
+        for (uint32_t succ = 0; block->reachable && succ < block->succs.count; succ++) {
+            const Block *target = block_succ(block, succ);
+            if (target != obstacle->merge && !construct_contains(obstacle, target) &&
+                target->idom != obstacle && construct_contains(obstacle, target->idom))
+                return true;
+        }
+    }
+    return false;
+}
+
 /* The merge block is going to be split, and must have no other role. */
 static bool can_take_flag(Optimizer *o, const Block *obstacle, const Block *exit)
 {
@@ -82,6 +99,7 @@ static bool can_take_flag(Optimizer *o, const Block *obstacle, const Block *exit
     }
     const Block *merge = obstacle->merge;
     return !block_is_loop(merge) && !merge->continue_of && obstacle->nesting + 1 < MAX_NESTING &&
+           !values_leave_sideways(obstacle) &&
            can_close_loop(o, obstacle, merge->preds.count + exit->preds.count);
 }
 
