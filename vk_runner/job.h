@@ -61,6 +61,7 @@ typedef struct {
 
 typedef struct {
     bool linear, compare, clamp;
+    uint32_t variant; /* chooses how it wraps, and its least level of detail; 0 is plain */
 } SamplerDesc;
 
 typedef struct {
@@ -158,6 +159,12 @@ static inline bool resource_is_texel_buffer(const Resource *resource)
 {
     return resource_is_descriptor(resource, VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER) ||
            resource_is_descriptor(resource, VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER);
+}
+
+static inline bool resource_has_sampler(const Resource *resource)
+{
+    return resource_is_descriptor(resource, VK_DESCRIPTOR_TYPE_SAMPLER) ||
+           resource_is_descriptor(resource, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER);
 }
 
 static inline bool resource_is_image(const Resource *resource)

@@ -161,6 +161,25 @@ bool accepts_live_lists(const char *argument)
     return parse_live(argument, &live);
 }
 
+static bool builtin_is_live(const Live *live, uint32_t builtin)
+{
+    return !builtin_bit(builtin) || (live->builtins & builtin_bit(builtin));
+}
+
+bool lists_keep_location(const char *lists, uint32_t location)
+{
+    Live live = {0};
+    parse_live(lists, &live);
+    return location >= MAX_LOCATIONS || live.locations.components[location];
+}
+
+bool lists_keep_builtin(const char *lists, SpvBuiltIn builtin)
+{
+    Live live = {0};
+    parse_live(lists, &live);
+    return builtin_is_live(&live, builtin);
+}
+
 /* --- Outputs --- */
 
 /* The lists describe one stage's successor, so they cannot serve two stages. */
@@ -189,7 +208,7 @@ static bool part_is_live(const Live *live, const Port *port, uint32_t part, Slot
         return true;
     uint32_t builtin;
     if (part_builtin(port, part, &builtin))
-        return !builtin_bit(builtin) || (live->builtins & builtin_bit(builtin));
+        return builtin_is_live(live, builtin);
     return slots_meet(&live->locations, slots);
 }
 

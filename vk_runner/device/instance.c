@@ -57,6 +57,10 @@ void instance_create(Device *device, bool validation_layer)
         .enabledExtensionCount = validation_layer,
         .ppEnabledExtensionNames = &extension,
     };
+    /* By default the layer falls silent about a fault after ten reports, and one process serves
+     * many modules. */
+    setenv("VK_KHRONOS_VALIDATION_DUPLICATE_MESSAGE_LIMIT", "0", 1);
+    setenv("VK_LAYER_DUPLICATE_MESSAGE_LIMIT", "0", 1); /* its name in older layers */
     VkResult result = vkCreateInstance(&info, NULL, &device->instance);
     if (result == VK_ERROR_LAYER_NOT_PRESENT)
         device_fail(REPLY_REJECTED, "%s is not installed", layer);

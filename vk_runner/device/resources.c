@@ -93,21 +93,30 @@ static void create_buffer_view(const Device *device, const Resource *resource, O
     VK(vkCreateBufferView, device->handle, &info, NULL, &objects->buffer_view);
 }
 
+/* Each axis takes one digit of the variant, in base 3. */
+static VkSamplerAddressMode address_mode(SamplerDesc desc, uint32_t place_value)
+{
+    static const VkSamplerAddressMode modes[] = {VK_SAMPLER_ADDRESS_MODE_REPEAT,
+                                                 VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT,
+                                                 VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE};
+    return desc.clamp ? VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE
+                      : modes[desc.variant / place_value % COUNT_OF(modes)];
+}
+
 static void create_sampler(const Device *device, SamplerDesc desc, Objects *objects)
 {
     VkFilter filter = desc.linear ? VK_FILTER_LINEAR : VK_FILTER_NEAREST;
-    VkSamplerAddressMode address =
-        desc.clamp ? VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE : VK_SAMPLER_ADDRESS_MODE_REPEAT;
     VkSamplerCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
         .magFilter = filter,
         .minFilter = filter,
         .mipmapMode = desc.linear ? VK_SAMPLER_MIPMAP_MODE_LINEAR : VK_SAMPLER_MIPMAP_MODE_NEAREST,
-        .addressModeU = address,
-        .addressModeV = address,
-        .addressModeW = address,
+        .addressModeU = address_mode(desc, 1),
+        .addressModeV = address_mode(desc, 3),
+        .addressModeW = address_mode(desc, 9),
         .compareEnable = desc.compare,
         .compareOp = VK_COMPARE_OP_LESS,
+        .minLod = (float)(desc.variant % 7) / 16,
         .maxLod = VK_LOD_CLAMP_NONE,
     };
     VK(vkCreateSampler, device->handle, &info, NULL, &objects->sampler);
@@ -123,8 +132,7 @@ void resources_create(const Device *device, Program *program)
             create_image(device, resource, &program->objects[i]);
         if (resource_is_texel_buffer(resource))
             create_buffer_view(device, resource, &program->objects[i]);
-        if (resource_is_descriptor(resource, VK_DESCRIPTOR_TYPE_SAMPLER) ||
-            resource_is_descriptor(resource, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER))
+        if (resource_has_sampler(resource))
             create_sampler(device, resource->sampler, &program->objects[i]);
     }
 }

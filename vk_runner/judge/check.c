@@ -1,8 +1,8 @@
 /* `diff` and `check`: what is validated before two modules are compared, and which pass is blamed.
  *
  * Some passes repair modules that the validator rejects. Drivers run most such modules as they were
- * meant, so an invalid original is first tried as it is. If it cannot be judged that way, the
- * output of --legalize-vulkan is compared in its place. */
+ * meant, so an invalid original is first tried as it is. If it cannot be judged that way, or
+ * differs from a valid result, the output of --legalize-vulkan is compared in its place. */
 #include "plugin/library/pipeline.h"
 #include "plugin/library/result.h"
 #include "plugin/library/run.h"
@@ -39,6 +39,10 @@ static Verdict validate_and_judge(Task *task)
         return verdict;
     if (verdict.outcome == OUTCOME_NOT_JUDGED && may_stem_from_invalidity(verdict.reason))
         return verdict_of(OUTCOME_NOT_JUDGED, REASON_INVALID_INPUT, "%s", objections[ORIGINAL]);
+    if (verdict.outcome == OUTCOME_DIFFERENT && !task->is_invalid[REWRITTEN])
+        return verdict_of(OUTCOME_NOT_JUDGED, REASON_INVALID_INPUT,
+                          "the two differ, but a driver may make anything of the original: %s",
+                          objections[ORIGINAL]);
     if (verdict.outcome == OUTCOME_DIFFERENT)
         text_append(verdict.detail, sizeof verdict.detail, "; the original is invalid");
     return verdict;
@@ -73,6 +77,8 @@ static Contract contract_of(const Plan *plan, const spvkiln_result *result)
         const Pass *pass = plan->steps.items[i].pass;
         contract.changes_interface |= step_changes_interface(plan->steps.items[i]);
         contract.zeroes_workgroup_memory |= strcmp(pass->flag, "--zero-init-workgroup-memory") == 0;
+        if (strcmp(pass->flag, "--eliminate-dead-output-stores") == 0)
+            contract.live_outputs = plan->steps.items[i].argument;
         if (strcmp(pass->flag, "--canonicalize-entry-point-io") == 0) {
             contract.has_sample_mask = plan->options.has_fixed_sample_mask;
             contract.emits_point_size = plan->options.emit_vertex_point_size;

@@ -128,7 +128,8 @@ bool find_difference(const Rig *rig, const uint8_t *expected, const uint8_t *act
 
 typedef struct {
     Comparison comparison;
-    size_t written;
+    const uint8_t *before;
+    size_t written, nans;
 } Census;
 
 static bool count_written(void *data, const Shape *scalar, size_t offset, const Path *path)
@@ -136,33 +137,47 @@ static bool count_written(void *data, const Shape *scalar, size_t offset, const 
     (void)path;
     Census *census = data;
     const Comparison *c = &census->comparison;
-    census->written += !is_cleared(scalar, scalar_load(scalar, c->expected + offset)) &&
-                       !was_never_written(c, scalar, offset);
-    return true;
+    uint64_t bits = scalar_load(scalar, c->expected + offset);
+    bool is_captured = c->region->contents == CONTENTS_CAPTURED;
+    if (is_captured ? is_cleared(scalar, bits) || was_never_written(c, scalar, offset)
+                    : bits == scalar_load(scalar, census->before + offset))
+        return true;
+    census->written++;
+    census->nans += scalar->kind == SHAPE_FLOAT && isnan(float_from_bits(bits, scalar->size));
+    return is_captured || census->written == census->nans;
 }
 
-bool wrote_anything(const Rig *rig, const uint8_t *before, const uint8_t *after,
-                    const uint8_t *poisoned)
+static Trace trace_in(const Rig *rig, const Resource *resource, Census census)
 {
-    for (uint32_t i = 0; i < rig->resources.count; i++) {
-        const Resource *resource = &rig->resources.items[i];
-        const Region *region = &rig->regions.items[i];
-        size_t at = resource->offset;
-        if (region->contents != CONTENTS_CAPTURED) {
-            if (resource->writable && memcmp(before + at, after + at, resource->size) != 0)
-                return true;
-            continue;
-        }
-        Census census = {{region, after + at, poisoned ? poisoned + at : NULL, NULL, NULL}, 0};
-        shape_walk(region_shape(region), resource->size, count_written, &census);
-        /* Unless the shader writes depth, the rasterizer does so for every sample that is not
-         * discarded. That depth is then a trace of the shader only if some sample is missing. */
-        bool is_coverage = resource->role == ROLE_DEPTH && !rig->interfaces[ORIGINAL]->writes_depth;
-        size_t shaded = rig->job.single_pixel ? SAMPLE_COUNT : region_shape(region)->scalars;
-        /* With the user's vertex shader, the triangles may miss the target, so there it takes a
-         * covered sample to show that the fragment shader ran. */
-        if (census.written != (is_coverage && !rig->feeders[ORIGINAL] ? shaded : 0))
-            return true;
+    const Region *region = census.comparison.region;
+    bool is_captured = region->contents == CONTENTS_CAPTURED;
+    if (!is_captured && (!resource->writable ||
+                         memcmp(census.before, census.comparison.expected, resource->size) == 0))
+        return TRACE_NONE;
+    shape_walk(region_shape(region), resource->size, count_written, &census);
+    /* Unless the shader writes depth, the rasterizer does so for every sample that is not
+     * discarded. That depth is then a trace of the shader only if some sample is missing. */
+    bool is_coverage = resource->role == ROLE_DEPTH && !rig->interfaces[ORIGINAL]->writes_depth;
+    size_t shaded = rig->job.single_pixel ? SAMPLE_COUNT : region_shape(region)->scalars;
+    /* With the user's vertex shader, the triangles may miss the target, so there it takes a
+     * covered sample to show that the fragment shader ran. */
+    if (is_captured && census.written == (is_coverage && !rig->feeders[ORIGINAL] ? shaded : 0))
+        return TRACE_NONE;
+    return census.nans && census.nans == census.written ? TRACE_NANS : TRACE_VALUES;
+}
+
+Trace find_trace(const Rig *rig, const uint8_t *before, const uint8_t *after,
+                 const uint8_t *poisoned)
+{
+    Trace best = TRACE_NONE;
+    for (uint32_t i = 0; i < rig->resources.count && best != TRACE_VALUES; i++) {
+        size_t at = rig->resources.items[i].offset;
+        Census census = {.comparison = {.region = &rig->regions.items[i],
+                                        .expected = after + at,
+                                        .poisoned = poisoned ? poisoned + at : NULL},
+                         .before = before + at};
+        Trace trace = trace_in(rig, &rig->resources.items[i], census);
+        best = MAX(best, trace);
     }
-    return false;
+    return best;
 }

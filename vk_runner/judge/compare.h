@@ -16,9 +16,16 @@ bool find_difference(const Rig *rig, const uint8_t *expected, const uint8_t *act
 
 bool scalars_agree(const Shape *scalar, uint64_t a, uint64_t b);
 
-/* Whether a run left any trace of what the shader computed. */
-bool wrote_anything(const Rig *rig, const uint8_t *before, const uint8_t *after,
-                    const uint8_t *poisoned);
+/* What a run left of what the shader computed. Every NaN agrees with every other, and swallows
+ * whatever it is combined with, so NaNs alone prove nothing. */
+typedef enum {
+    TRACE_NONE,
+    TRACE_NANS,
+    TRACE_VALUES
+} Trace;
+
+Trace find_trace(const Rig *rig, const uint8_t *before, const uint8_t *after,
+                 const uint8_t *poisoned);
 
 /* Whether a captured value is a mark of the runner's rather than something the shader wrote. */
 bool is_cleared(const Shape *scalar, uint64_t bits);

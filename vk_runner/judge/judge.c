@@ -248,9 +248,13 @@ static bool run_trials(Judge *j, uint32_t first, uint32_t end)
         run_rewritten(j, session_probe(session, REWRITTEN, PROBE_POISON));
     }
     for (uint32_t t = first; t < end && writes_something(j->rig->interfaces[ORIGINAL]); t++) {
-        const Trial *trial = &j->trials[t];
-        if (trial->expected &&
-            wrote_anything(j->rig, session_inputs(session, t), trial->expected, trial->poisoned)) {
+        Trial *trial = &j->trials[t];
+        Trace trace = trial->expected ? find_trace(j->rig, session_inputs(session, t),
+                                                   trial->expected, trial->poisoned)
+                                      : TRACE_NONE;
+        if (trace == TRACE_NANS)
+            drop(trial, REASON_NOTHING_OBSERVED, "every output is NaN");
+        if (trace == TRACE_VALUES) {
             report_results(j, t);
             mention_dropped(j);
             return true;

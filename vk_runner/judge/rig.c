@@ -79,16 +79,13 @@ static uint32_t take_spare_binding(Rig *rig)
     return rig->spare_binding;
 }
 
-/* Two workgroups along each axis that the shader uses. But if it never reads which workgroup it is
- * in, all would write the same places and race, so it gets one. */
 static void choose_groups(Rig *rig)
 {
     const Interface *original = rig->interfaces[ORIGINAL];
     Job *job = &rig->job;
-    for (int axis = 0; axis < 3; axis++) {
-        bool is_used = axis == 0 || original->local_size[axis] > 1;
+    for (uint32_t axis = 0; axis < 3; axis++) {
         job->local_size[axis] = original->local_size[axis];
-        job->groups[axis] = original->knows_position && is_used ? 2 : 1;
+        job->groups[axis] = groups_along(rig, axis);
         if (rig->options->groups[0])
             job->groups[axis] = MAX(rig->options->groups[axis], 1);
     }
@@ -399,6 +396,7 @@ void rig_build(Rig *rig)
     add_descriptors(rig);
     contract_adjust_resources(rig);
     take_given_buffers(rig);
+    make_resources_distinct(rig);
     choose_short_sizes(rig);
     add_push_constants(rig);
     add_heap(rig);

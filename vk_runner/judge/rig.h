@@ -21,6 +21,7 @@ typedef struct {
     uint32_t sample_mask;
     bool emits_point_size;
     bool prunes_outputs;          /* those that the next stage does not read may hold anything */
+    const char *live_outputs;     /* as --eliminate-dead-output-stores lists them; NULL: all */
     bool zeroes_workgroup_memory; /* so the original is given zeros too */
     bool changes_interface;       /* outputs may go, and specialization constants freeze */
 } Contract;
@@ -104,6 +105,10 @@ static inline const Shape *region_shape(const Region *region)
 /* rig_stages.c */
 void rig_add_vertex_stage(Rig *rig);
 void rig_add_fragment_stage(Rig *rig);
+
+/* distinct.c */
+void make_resources_distinct(Rig *rig);
+uint32_t groups_along(const Rig *rig, uint32_t axis);
 
 /* inputs.c */
 const char *trial_name(uint32_t trial);

@@ -1,4 +1,5 @@
 /* What a draw adds to a rig: vertex attributes, the partner stage's buffer, and attachments. */
+#include "passes/link/link_passes.h"
 #include "vk_runner/judge/rig.h"
 #include "vk_runner/util.h"
 
@@ -43,10 +44,23 @@ static const Varying *find_varying(const Record *record, uint32_t location)
     return NULL;
 }
 
+static bool is_listed_as_live(const char *lists, uint32_t offset)
+{
+    if (offset < RECORD_POSITION)
+        return lists_keep_location(lists, offset / LOCATION_BYTES);
+    if (offset < RECORD_CLIP_DISTANCES)
+        return offset < RECORD_POINT_SIZE || lists_keep_builtin(lists, SpvBuiltInPointSize);
+    return lists_keep_builtin(lists, offset < RECORD_CULL_DISTANCES ? SpvBuiltInClipDistance
+                                                                    : SpvBuiltInCullDistance);
+}
+
 static bool is_compared(const Rig *rig, const Varying *output)
 {
     const Interface *rewritten = rig->interfaces[REWRITTEN];
     if (rig->contract->prunes_outputs && output->offset < RECORD_POSITION)
+        return false;
+    if (rig->contract->live_outputs && rig->job.stage != STAGE_FRAGMENT &&
+        !is_listed_as_live(rig->contract->live_outputs, output->offset))
         return false;
     if (!rewritten || !rig->contract->changes_interface)
         return true;

@@ -76,7 +76,8 @@ typedef struct {
     uint32_t nesting;         /* of constructs, with calls inlined */
     const Inst *address_cast; /* the first instruction that turns an integer into a pointer */
     const Shape *cast_address;
-    bool knows_position; /* it reads its workgroup's or its pixel's */
+    bool knows_position;    /* it reads its workgroup's or its pixel's */
+    uint32_t position_axes; /* a bit for each axis of the workgroup's that it reads singly */
 
     Map usage;   /* variable -> Usage bits */
     Map shapes;  /* struct type -> Shape */

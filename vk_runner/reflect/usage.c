@@ -1,7 +1,9 @@
 /* What the code does with its resources, where their types do not say: which samplers compare
  * depths or meet integer images (and so must not filter), which images take atomics, and which
  * buffers of integers really hold floats. Each such use is traced back to variables. */
+#include "ir/annotation.h"
 #include "ir/cfg.h"
+#include "ir/constant.h"
 #include "ir/traits.h"
 #include "ir/walk.h"
 #include "vk_runner/reflect/interface.h"
@@ -85,23 +87,50 @@ static void mark_origins(Interface *interface, Inst *start, Usage usage)
     }
 }
 
-static void note_write(Interface *interface, Inst *target)
+static bool is_host_memory(SpvStorageClass storage)
 {
-    SpvStorageClass storage =
-        type_is_pointer(target->type) ? type_storage(target->type) : SpvStorageClassImage;
-    if (storage == SpvStorageClassOutput) {
-        interface->writes_outputs = true;
-    } else if (storage != SpvStorageClassFunction && storage != SpvStorageClassPrivate &&
-               storage != SpvStorageClassWorkgroup) {
-        interface->writes_memory = true;
+    return storage == SpvStorageClassStorageBuffer || storage == SpvStorageClassUniform ||
+           storage == SpvStorageClassPhysicalStorageBuffer || storage == SpvStorageClassImage;
+}
+
+/* An instruction with an effect writes through its first pointer or, if it gives no result, to its
+ * first image or tensor. The traits take an atomic or cooperative load to have effects too. */
+static void note_effect(Interface *interface, const Inst *inst)
+{
+    if (!(inst_traits(inst) & TRAIT_WRITES) || inst->opcode == SpvOpFunctionCall ||
+        strstr(opcode_name(inst->opcode), "Load"))
+        return;
+    interface->writes_outputs |=
+        (inst_traits(inst) & TRAIT_TERMINATOR) || inst->opcode == SpvOpDemoteToHelperInvocation;
+    EACH_OPERAND(operand, inst) {
+        const Inst *type = operand->def ? operand->def->type : NULL;
+        if (type && type_is_pointer(type)) {
+            interface->writes_outputs |= type_storage(type) == SpvStorageClassOutput;
+            interface->writes_memory |= is_host_memory(type_storage(type));
+            return;
+        }
+        interface->writes_memory |=
+            type && !inst->type &&
+            (type->opcode == SpvOpTypeImage || type->opcode == SpvOpTypeTensorARM);
     }
 }
 
-static bool is_writing_atomic(uint32_t opcode)
+/* A bit for each lane of a vector variable that the code picks out as it reads it. */
+static uint32_t picked_lanes(const Inst *variable)
 {
-    return (opcode >= SpvOpAtomicStore && opcode <= SpvOpAtomicXor) ||
-           opcode == SpvOpAtomicFAddEXT || opcode == SpvOpAtomicFMinEXT ||
-           opcode == SpvOpAtomicFMaxEXT;
+    uint32_t lanes = 0;
+    EACH_USE(use, variable) {
+        const Inst *user = use->user;
+        uint32_t lane;
+        if (inst_is_access_chain(user) && user->operand_count == 2 &&
+            const_as_index(inst_arg(user, 1), &lane) && lane < 3)
+            lanes |= 1U << lane;
+        EACH_USE(next, user)
+            if (user->opcode == SpvOpLoad && next->user->opcode == SpvOpCompositeExtract &&
+                next->user->operand_count == 2 && inst_literal(next->user, 1) < 3)
+                lanes |= 1U << inst_literal(next->user, 1);
+    }
+    return lanes;
 }
 
 static bool compares_depth(uint32_t opcode)
@@ -111,25 +140,11 @@ static bool compares_depth(uint32_t opcode)
 
 static void note_instruction(Interface *interface, Inst *inst)
 {
+    note_effect(interface, inst);
     switch (inst->opcode) {
-    case SpvOpStore:
-    case SpvOpCopyMemory:
-    case SpvOpCopyMemorySized:
-    case SpvOpImageWrite:
-    case SpvOpCooperativeMatrixStoreKHR:
-    case SpvOpCooperativeMatrixStoreNV:
-        note_write(interface, inst_arg(inst, 0));
-        break;
     case SpvOpExtInst:
-        if (inst_glsl_op(inst) == GLSLstd450Modf || inst_glsl_op(inst) == GLSLstd450Frexp)
-            note_write(interface, inst_arg(inst, 3));
         if (inst_glsl_op(inst) == GLSLstd450UnpackHalf2x16)
             mark_origins(interface, inst_arg(inst, 2), USED_AS_FLOATS);
-        break;
-    case SpvOpKill:
-    case SpvOpTerminateInvocation:
-    case SpvOpDemoteToHelperInvocation:
-        interface->writes_outputs = true;
         break;
     case SpvOpImageTexelPointer:
         mark_origins(interface, inst_arg(inst, 0), USED_FOR_ATOMICS);
@@ -147,9 +162,7 @@ static void note_instruction(Interface *interface, Inst *inst)
             mark_origins(interface, inst, USED_AS_FLOATS);
         break;
     default:
-        if (is_writing_atomic(inst->opcode))
-            note_write(interface, inst_arg(inst, 0));
-        else if (compares_depth(inst->opcode))
+        if (compares_depth(inst->opcode))
             mark_origins(interface, inst_arg(inst, 0), USED_FOR_COMPARISON);
     }
 }
@@ -185,7 +198,11 @@ void reflect_usage(Interface *interface)
                 note_instruction(interface, inst);
         }
     }
-    EACH(Inst, variable, interface->globals)
+    EACH(Inst, variable, interface->globals) {
         interface->writes_outputs |=
             variable_storage(variable) == SpvStorageClassOutput && variable_initializer(variable);
+        if (annotation_is_builtin(variable->annotations, SpvBuiltInWorkgroupId) ||
+            annotation_is_builtin(variable->annotations, SpvBuiltInGlobalInvocationId))
+            interface->position_axes |= picked_lanes(variable);
+    }
 }

@@ -1,6 +1,5 @@
 // A store goes if it reaches no live location or builtin. Position is always live.
 // flags: --eliminate-dead-output-stores=locations:1,4,7;builtins:3
-// DIFFERS: outputs that are not live hold anything
 // ABSENT: OpStore _ %float_10
 // ABSENT: OpStore _ %float_12
 // ABSENT: OpStore _ %float_14
@@ -11,7 +10,6 @@
 // HAS: %unread = OpVariable
 // COUNT-5: OpStore
 // flags: --eliminate-dead-output-stores=locations:;builtins:
-// DIFFERS: outputs that are not live hold anything
 // COUNT-1: OpStore
 #version 450
 layout(location = 0) out float row[2];
