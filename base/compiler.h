@@ -68,16 +68,13 @@
 #define ASAN_UNPOISON_MEMORY_REGION(memory, size) ((void)0)
 #endif
 
+/* The builtin would be a call into GCC's runtime, which on Windows is one more DLL. */
 static inline uint32_t count_set_bits(uint64_t bits)
 {
-#if defined(__GNUC__)
-    return (uint32_t)__builtin_popcountll(bits);
-#else
     uint32_t count = 0;
     for (; bits; bits &= bits - 1)
         count++;
     return count;
-#endif
 }
 
 /* The position of the highest set bit plus one; 0 for 0. */
