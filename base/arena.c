@@ -6,6 +6,7 @@
 
 enum {
     FIRST_CHUNK_SIZE = 48 * 1024,
+    FIRST_VEC_CAPACITY = 4,
     SLAB_SIZE = 32 * 1024,
     LARGEST_EXPECTED_SIZE = 13 * HUGE_PAGE_SIZE, /* glibc keeps no block over 32 MiB */
 };
@@ -143,7 +144,7 @@ void *vec_grow(Arena *arena, const void *items, uint32_t *capacity, size_t item_
     uint32_t old = *capacity;
     if (old > UINT32_MAX / 2)
         context_fail(arena->context, FAILURE_MEMORY, "out of memory");
-    *capacity = old ? old * 2 : 2;
+    *capacity = old ? old * 2 : FIRST_VEC_CAPACITY;
     void *grown = arena_alloc_uninitialized(arena, array_size(*capacity, item_size));
     return old ? memcpy(grown, items, old * item_size) : grown;
 }

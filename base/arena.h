@@ -67,8 +67,19 @@ static inline void *arena_copy(Arena *arena, const void *data, size_t size)
     return memcpy(arena_alloc_uninitialized(arena, size), data, size);
 }
 
+/* memset for one object, whose size the compiler knows. GCC clears more than a cache line with
+ * `rep stos`, which takes longer to start than a few plain stores take in all. */
+static inline void *clear_object(void *object, size_t size)
+{
+    UNROLLED
+    for (size_t line = 0; line < size / 64; line++)
+        memset((char *)object + line * 64, 0, 64);
+    memset((char *)object + size / 64 * 64, 0, size % 64);
+    return object;
+}
+
 /* Zeroed objects. */
-#define NEW(arena, T) ((T *)arena_alloc(arena, sizeof(T)))
+#define NEW(arena, T) ((T *)clear_object(arena_alloc_uninitialized(arena, sizeof(T)), sizeof(T)))
 #define NEW_ARRAY(arena, T, count) ((T *)arena_alloc(arena, array_size(count, sizeof(T))))
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))

@@ -1,5 +1,6 @@
 /* Every change to blocks and edges. Adding or removing an edge costs one step for each phi of its
  * target, however many other edges that has. */
+#include "ir/allocate.h"
 #include "ir/builder.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"

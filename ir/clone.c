@@ -1,18 +1,24 @@
 #include "ir/clone.h"
 
+#include "ir/allocate.h"
 #include "ir/annotation.h"
 #include "ir/cfg.h"
 #include "ir/debug_info.h"
 
-static Inst *clone_shell(Module *module, const Inst *original, uint32_t operand_count)
+static Inst *annotate_like(Inst *copy, const Inst *original)
 {
-    Inst *copy = (original->flags & INST_WEAK ? inst_create_weak : inst_create)(
-        module, original->opcode, original->type, operand_count);
     copy->flags |= original->flags & INST_DECORATION_FLAGS;
     copy->annotations = original->annotations;
     copy->location = original->location;
     copy->word = original->word;
     return copy;
+}
+
+static Inst *clone_shell(Module *module, const Inst *original, uint32_t operand_count)
+{
+    Inst *copy = (original->flags & INST_WEAK ? inst_create_weak : inst_create)(
+        module, original->opcode, original->type, operand_count);
+    return annotate_like(copy, original);
 }
 
 Inst *clone_inst_longer(Module *module, const Inst *original, uint32_t added_operands)
@@ -30,16 +36,16 @@ Inst *clone_inst(Module *module, const Inst *original)
 
 Inst *clone_mapped(const Cloner *cloner, Inst *original)
 {
-    Inst *copy = clone_shell(cloner->module, original, original->operand_count);
-    for (uint32_t i = 0; i < original->operand_count; i++) {
-        const Operand *operand = &original->operands[i];
-        if (operand->def)
-            operand_link(&copy->operands[i], clone_lookup(cloner, operand->def));
-        else
-            copy->operands[i].literal = operand->literal;
-    }
+    assert(!(original->flags & INST_WEAK));
+    Module *module = cloner->module;
+    Inst *copy = inst_allocate(module, inst_arena(module, original->opcode), original->opcode,
+                               original->type, original->operand_count);
+    Operand *to = copy->operands;
+    EACH_OPERAND(from, original)
+        operand_init(to++, copy,
+                     from->def ? ID(clone_lookup(cloner, from->def)) : LIT(from->literal));
     clone_map(cloner, original, copy);
-    return copy;
+    return annotate_like(copy, original);
 }
 
 /* A parameter may map to any value, but only variables and parameters can be declared. */
@@ -86,11 +92,11 @@ static void clone_insts(const Cloner *cloner, Block *block)
     Block *copy = clone_lookup_block(cloner, block);
     EACH_INST(inst, block) {
         if (inst->opcode != SpvOpPhi) {
-            Inst *records = clone_records(cloner, inst->debug_records);
-            inst_insert(copy, NULL, clone_mapped(cloner, inst));
+            Inst *records = inst->debug_records ? clone_records(cloner, inst->debug_records) : NULL;
+            inst_append(copy, clone_mapped(cloner, inst));
             copy->last->debug_records = records;
         } else if (!NOTE(Inst, cloner->copies, inst)) {
-            inst_insert(copy, NULL, clone_shell(cloner->module, inst, copy->preds.count));
+            inst_append(copy, clone_shell(cloner->module, inst, copy->preds.count));
             clone_map(cloner, inst, copy->last);
         }
     }

@@ -77,21 +77,12 @@ Inst *const_composite(Module *module, Inst *type, Inst *const *parts, uint32_t c
     return composite;
 }
 
-uint64_t const_bits(const Inst *scalar)
+bool const_as_any_index(const Inst *constant, uint32_t *index)
 {
-    if (scalar->opcode != SpvOpConstant && scalar->opcode != SpvOpSpecConstant)
-        return scalar->opcode == SpvOpConstantTrue || scalar->opcode == SpvOpSpecConstantTrue;
-    uint64_t high = scalar->operand_count > 1 ? inst_literal(scalar, 1) : 0;
-    return (high << 32 | inst_literal(scalar, 0)) & low_bits(type_width(scalar->type));
-}
-
-bool const_as_index(const Inst *inst, uint32_t *index)
-{
-    if ((inst->opcode != SpvOpConstant && inst->opcode != SpvOpConstantNull) ||
-        inst->type->opcode != SpvOpTypeInt)
+    if (constant->type->opcode != SpvOpTypeInt)
         return false;
-    uint64_t bits = const_bits(inst);
-    if (bits > UINT32_MAX || is_negative(inst->type, bits))
+    uint64_t bits = const_bits(constant);
+    if (bits > UINT32_MAX || is_negative(constant->type, bits))
         return false;
     *index = (uint32_t)bits;
     return true;

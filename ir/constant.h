@@ -2,7 +2,8 @@
  * unknown value. A scalar's bits are its low `width` bits, with zeros above. */
 #pragma once
 
-#include "ir/ir.h"
+#include "base/bits.h"
+#include "ir/type.h"
 
 Inst *const_scalar(Module *module, Inst *type, uint64_t bits); /* boolean, integer or float */
 Inst *const_bool(Module *module, bool value);
@@ -45,8 +46,29 @@ static inline bool inst_is_spec_constant(const Inst *inst)
 }
 
 /* The value of a scalar constant, or the default of a scalar specialization constant. */
-uint64_t const_bits(const Inst *scalar);
+static inline uint64_t const_bits(const Inst *scalar)
+{
+    if (scalar->opcode != SpvOpConstant && scalar->opcode != SpvOpSpecConstant)
+        return scalar->opcode == SpvOpConstantTrue || scalar->opcode == SpvOpSpecConstantTrue;
+    uint64_t high = scalar->operand_count > 1 ? inst_literal(scalar, 1) : 0;
+    return (high << 32 | inst_literal(scalar, 0)) & low_bits(type_width(scalar->type));
+}
+
+bool const_as_any_index(const Inst *constant, uint32_t *index); /* for const_as_index */
+
 /* Whether `inst` is a known integer from 0 to UINT32_MAX. */
-bool const_as_index(const Inst *inst, uint32_t *index);
+static inline bool const_as_index(const Inst *inst, uint32_t *index)
+{
+    if (inst->opcode != SpvOpConstant && inst->opcode != SpvOpConstantNull)
+        return false;
+    /* Nearly every index is one word below 128, which is the same number in any integer type. */
+    if (inst->operand_count == 1 && inst_literal(inst, 0) <= INT8_MAX &&
+        inst->type->opcode == SpvOpTypeInt) {
+        *index = inst_literal(inst, 0);
+        return true;
+    }
+    return const_as_any_index(inst, index);
+}
+
 /* A part of a constant, OpSpecConstantComposite or OpUndef; NULL for anything else. */
 Inst *const_element(Module *module, Inst *composite, uint32_t index);

@@ -26,6 +26,31 @@ CLASSES = {
 CATEGORIES = {"Id": "ID", "ValueEnum": "ENUM", "BitEnum": "MASK"}
 FOREIGN = re.compile(r"Op(\w+ContinuedINTEL|Conditional\w+INTEL|Asm\w*INTEL)$")
 UNBOUNDED = 0xFFFF
+OPERATION_CLASSES = {
+    "Arithmetic",
+    "Atomic",
+    "Bit",
+    "Composite",
+    "Conversion",
+    "Derivative",
+    "Image",
+    "Memory",
+    "Relational_and_Logical",
+}
+
+
+def plain_shape(specs: tuple[Spec, ...]) -> tuple[int, int]:
+    """GrammarEntry's `most` and `id_words`: they cover the operands before the first one whose
+    length varies. If that one is required, `most` is less than `least`."""
+    id_words = 0
+    for i, (operand_class, quantifier, _) in enumerate(specs):
+        if operand_class not in ("ID", "WORD", "ENUM"):
+            return i, id_words
+        if operand_class == "ID":
+            id_words |= (0xFFFFFFFF if quantifier == "ANY" else 1) << i & 0xFFFFFFFF
+        if quantifier == "ANY":
+            return UNBOUNDED, id_words
+    return len(specs), id_words
 
 
 class Tables:
@@ -92,6 +117,7 @@ class Tables:
             "DECLARES_CONSTANT": name.startswith(("OpConstant", "OpSpecConstant")),
             "ONLY_IDS": all(spec[0] == "ID" for spec in specs),
             "FOREIGN": bool(FOREIGN.match(name)),
+            "OPERATION": item.get("class") in OPERATION_CLASSES and "Variable" not in name,
         }
         quantifiers = [spec[1] for spec in specs]
         version = item.get("version", "None" if "extensions" in item else "1.0")
@@ -104,7 +130,7 @@ class Tables:
             "GRAMMAR_NOT_CORE" if version == "None" else version.split(".")[1],
             " | ".join(f"OPCODE_{flag}" for flag, on in flags.items() if on) or 0,
             quantifiers.count("ONE"),
-            UNBOUNDED if "ANY" in quantifiers else len(specs),
+            *plain_shape(specs),
         ]
         self.entries.append("{" + ", ".join(map(str, fields)) + "}")
 

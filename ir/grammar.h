@@ -39,6 +39,8 @@ enum {
     /* Parts of a module that the graph has no place for: continued and conditional instructions,
      * and inline assembly. They count as outside the grammar. */
     OPCODE_FOREIGN = 1 << 5,
+    /* Arithmetic, a memory access or the like: it stands in a block, and shapes nothing. */
+    OPCODE_OPERATION = 1 << 6,
 };
 
 /* An opcode, an extended instruction or an enumerant. It holds offsets, not pointers, so that
@@ -50,7 +52,10 @@ typedef struct GrammarEntry {
     uint16_t capabilities, extensions;
     uint8_t version; /* the minor version that made it core, or GRAMMAR_NOT_CORE */
     uint8_t flags;
-    uint16_t least, most; /* OPCODE_ONLY_IDS: the range of operand counts */
+    /* With from `least` to `most` operand words, each is an id or a literal by its position alone,
+     * and needs no decoding. Bit i says that word i is an id; the last bit stands for the rest. */
+    uint16_t least, most;
+    uint32_t id_words;
 } GrammarEntry;
 
 #define GRAMMAR_NOT_CORE 0xFF

@@ -1,56 +1,37 @@
 /* Instructions: their operands, their use lists and their place in a block. */
+#include "ir/allocate.h"
 #include "ir/debug_info.h"
 #include "ir/ir.h"
 
-void inst_init(Module *module, Inst *inst, SpvOp opcode)
+static Inst *with_literal_operands(Inst *inst)
 {
-    *inst = (Inst){
-        .opcode = (uint16_t)opcode,
-        .operands = (Operand *)(inst + 1),
-        .index = ++module->inst_count,
-    };
-}
-
-static Inst *create_in(Arena *arena, Module *module, SpvOp opcode, Inst *type,
-                       uint32_t operand_count)
-{
-    Inst *inst =
-        arena_alloc_uninitialized(arena, sizeof(Inst) + array_size(operand_count, sizeof(Operand)));
-    inst_init(module, inst, opcode);
-    inst->type = type;
-    inst->operand_count = operand_count;
     EACH_OPERAND(operand, inst)
-        *operand = (Operand){.user = inst};
+        operand_init(operand, inst, LIT(0));
     return inst;
 }
 
 Inst *inst_create(Module *module, SpvOp opcode, Inst *type, uint32_t operand_count)
 {
-    bool is_access = opcode >= SpvOpVariable && opcode <= SpvOpInBoundsAccessChain;
-    Arena *arena = is_access ? module->access_arena : module->arena;
-    return create_in(arena, module, opcode, type, operand_count);
+    return with_literal_operands(
+        inst_allocate(module, inst_arena(module, opcode), opcode, type, operand_count));
 }
 
 Inst *inst_create_weak(Module *module, SpvOp opcode, Inst *type, uint32_t operand_count)
 {
-    Inst *inst = create_in(module->weak_arena, module, opcode, type, operand_count);
+    Inst *inst = inst_allocate(module, module->weak_arena, opcode, type, operand_count);
     inst->flags = INST_WEAK;
-    return inst;
+    return with_literal_operands(inst);
 }
 
 Inst *inst_create_with(Module *module, SpvOp opcode, Inst *type, const Arg *args, uint32_t count)
 {
-    Inst *inst = inst_create(module, opcode, type, count);
-    for (uint32_t i = 0; i < count; i++) {
-        if (args[i].def)
-            operand_link(&inst->operands[i], args[i].def);
-        else
-            inst->operands[i].literal = args[i].literal;
-    }
+    Inst *inst = inst_allocate(module, inst_arena(module, opcode), opcode, type, count);
+    for (uint32_t i = 0; i < count; i++)
+        operand_init(&inst->operands[i], inst, args[i]);
     return inst;
 }
 
-static void operand_unlink(Operand *operand)
+static inline void operand_unlink(Operand *operand)
 {
     if (!operand->link)
         return;
@@ -143,7 +124,7 @@ static void unlink_from(Inst *inst, Inst **first, Inst **last)
 }
 
 /* Debug records mark a point in the block, so they stay when their instruction leaves. */
-static void leave_block(Inst *inst)
+static inline void leave_block(Inst *inst)
 {
     Block *block = inst->block;
     if (inst->debug_records) {

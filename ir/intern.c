@@ -38,7 +38,7 @@ static uint64_t hash_arg(uint64_t hash, Arg arg)
     return hash_mix(hash, arg.def ? arg.def->index : arg.literal);
 }
 
-static uint32_t hash_inst(const Inst *inst)
+static inline uint32_t hash_inst(const Inst *inst)
 {
     uint64_t hash = hash_head(inst->opcode, inst->type, inst->variant);
     EACH_OPERAND(operand, inst)
@@ -58,11 +58,9 @@ static bool operand_is(const Operand *operand, Arg arg)
     return operand->def == arg.def && (arg.def || operand->literal == arg.literal);
 }
 
-static void make_room(Module *module)
+static void grow(Module *module)
 {
     InternTable *table = &module->interned;
-    if (table->count < table->capacity / 2)
-        return;
     InternTable old = *table;
     table->capacity = old.capacity ? old.capacity * 4 : FIRST_CAPACITY;
     table->slots = NEW_ARRAY(module->arena, Inst *, table->capacity);
@@ -74,6 +72,12 @@ static void make_room(Module *module)
             at++;
         table->slots[at & (table->capacity - 1)] = old.slots[i];
     }
+}
+
+static inline void make_room(Module *module)
+{
+    if (module->interned.count >= module->interned.capacity / 2)
+        grow(module);
 }
 
 static Inst *enter(Module *module, Inst **slot, Inst *inst)

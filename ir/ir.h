@@ -246,8 +246,11 @@ static inline void prefetch_blocks(const Block *block, int direction)
 #define EACH_PHI(name, block) \
     for (Inst *name = (block)->first, *name##_next; \
          name && name->opcode == SpvOpPhi && (name##_next = name->next, true); name = name##_next)
+/* The body may set operands, but not add or remove any. */
 #define EACH_OPERAND(name, inst) \
-    for (Operand *name = (inst)->operands; name != (inst)->operands + (inst)->operand_count; name++)
+    for (Operand *name = (inst)->operands, *name##_end = name + (inst)->operand_count; \
+         (assert(name##_end == (inst)->operands + (inst)->operand_count), name != name##_end); \
+         name++)
 
 /* An operand to be. ARGS(ID(pointer), LIT(3)) expands to an array and its length. */
 typedef struct Arg {
@@ -296,11 +299,12 @@ static inline bool inst_is_dead(const Inst *inst)
 /* Makes `operand`, which holds no use, a use of `def`. */
 static inline void operand_link(Operand *operand, Inst *def)
 {
+    Operand *next = def->uses;
     operand->def = def;
-    operand->next_use = def->uses;
+    operand->next_use = next;
     operand->link = &def->uses;
-    if (def->uses)
-        def->uses->link = &operand->next_use;
+    if (next)
+        next->link = &operand->next_use;
     def->uses = operand;
 }
 
@@ -308,7 +312,6 @@ static inline void operand_link(Operand *operand, Inst *def)
 Inst *inst_create(Module *module, SpvOp opcode, Inst *type, uint32_t operand_count);
 Inst *inst_create_weak(Module *module, SpvOp opcode, Inst *type, uint32_t operand_count);
 Inst *inst_create_with(Module *module, SpvOp opcode, Inst *type, const Arg *args, uint32_t count);
-void inst_init(Module *module, Inst *inst, SpvOp opcode); /* for one inside a block or function */
 
 void operand_set(Operand *operand, Arg arg);
 void inst_set_arg(Inst *inst, uint32_t i, Inst *def);

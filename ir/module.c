@@ -1,4 +1,5 @@
 /* A module's own lists, and its functions and variables. */
+#include "ir/allocate.h"
 #include "ir/cfg.h"
 #include "ir/grammar.h"
 #include "ir/ir.h"

@@ -182,12 +182,6 @@ void type_summarize(Module *module, Inst *type)
     type->contents = (uint16_t)contents;
 }
 
-bool inst_is_type(const Inst *inst)
-{
-    const GrammarEntry *entry = grammar_opcode(inst->opcode);
-    return entry && (entry->flags & OPCODE_DECLARES_TYPE);
-}
-
 bool inst_has_unusual_vector(const Inst *inst)
 {
     EACH_OPERAND(operand, inst) {

@@ -2,6 +2,7 @@
  * type is a DAG that may unfold exponentially: walk it with a memo, or ask `contents`. */
 #pragma once
 
+#include "ir/grammar.h"
 #include "ir/ir.h"
 
 /* Deep enough for the specification's 255 nested structs, each inside an array. */
@@ -65,7 +66,13 @@ void type_summarize(Module *module, Inst *type);
 /* CONTAINS_VOLATILE and CONTAINS_COHERENT, for the decorations of a member or a variable. */
 uint32_t memory_qualifiers(const Annotation *list);
 
-bool inst_is_type(const Inst *inst);
+static inline bool inst_is_type(const Inst *inst)
+{
+    if (inst->opcode >= SpvOpTypeVoid && inst->opcode <= SpvOpTypePipe)
+        return true;
+    const GrammarEntry *entry = grammar_opcode(inst->opcode);
+    return entry && (entry->flags & OPCODE_DECLARES_TYPE);
+}
 
 static inline bool type_is_scalar(const Inst *type)
 {

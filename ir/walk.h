@@ -47,6 +47,12 @@ static inline uint32_t walk_state(Walk walk, const Inst *inst)
     return walk_has(walk, inst) ? inst->walk_stamp - walk.stamp : 0;
 }
 
+static inline bool walk_is_in_state(Walk walk, const Inst *inst, uint32_t state)
+{
+    assert(!*walk.has_lost_a_note && state && state < WALK_STAMPS);
+    return inst->walk_stamp == walk.stamp + state;
+}
+
 static inline void walk_set_state(Walk walk, Inst *inst, uint32_t state)
 {
     assert(state && state < WALK_STAMPS);

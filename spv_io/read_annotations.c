@@ -4,7 +4,7 @@
 #include "ir/type.h"
 #include "spv_io/reader_state.h"
 
-static void add_pending(Reader *r, uint32_t target, uint32_t at, uint32_t member)
+static inline void add_pending(Reader *r, uint32_t target, uint32_t at, uint32_t member)
 {
     IdSlot *slot = reader_slot(r, target);
     VEC_PUSH(r->module->scratch, r->annotations,
@@ -89,7 +89,7 @@ static Annotation read_payload(Reader *r, SpvOp opcode)
     /* The parameters of a decoration that we do not know are literals, so they can be carried. */
     uint8_t kind = grammar_operands(grammar_opcode(SpvOpDecorate))[1].kind;
     const GrammarEntry *known = grammar_find(kind, annotation.decoration);
-    if (known)
+    if (known && (known->id_words || !has_plain_operands(r, known)))
         reader_skip_literals(r, grammar_operands(known));
     return annotation;
 }
@@ -159,9 +159,11 @@ static void annotate(Reader *r, Inst *target, const Annotation *annotation)
 void reader_apply_annotations(Reader *r, IdSlot *slot)
 {
     uint32_t at = r->at;
-    const uint32_t *next = r->next;
+    const GrammarEntry *entry = r->entry;
+    const uint32_t *next = r->next, *end = r->end;
     for (uint32_t i = slot->annotations; i; i = r->annotations.items[i - 1].previous) {
         PendingAnnotation pending = r->annotations.items[i - 1];
+        r->applied_count++;
         reader_seek(r, pending.at);
         read_word(r);
         SpvOp opcode = plain_opcode(r->entry->value);
@@ -174,12 +176,16 @@ void reader_apply_annotations(Reader *r, IdSlot *slot)
             annotate(r, slot->def, &annotation);
     }
     slot->annotations = 0;
-    reader_seek(r, at);
+    r->at = at;
+    r->entry = entry;
     r->next = next;
+    r->end = end;
 }
 
 void reader_check_annotation_targets(Reader *r)
 {
+    if (r->applied_count == r->annotations.count)
+        return;
     for (uint32_t i = 0; i < r->annotations.count; i++) {
         PendingAnnotation pending = r->annotations.items[i];
         if (!reader_slot(r, pending.target)->def) {

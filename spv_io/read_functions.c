@@ -1,5 +1,6 @@
 /* Function bodies: labels become blocks, branch targets become edges, and debug instructions
  * become locations and records. Phis are finished with their function, when all edges are known. */
+#include "ir/allocate.h"
 #include "ir/cfg.h"
 #include "ir/traits.h"
 #include "ir/type.h"
@@ -269,13 +270,12 @@ static bool take_debug_inst(Reader *r, Inst *inst)
     }
 }
 
-static void append(Reader *r, Inst *inst)
+static inline void append(Reader *r, Inst *inst, bool ends_block)
 {
     Block *block = r->block;
-    bool ends_block = opcode_traits(inst->opcode) & TRAIT_TERMINATOR;
     if (block->merge && !(ends_block && block->succs.count))
         reader_fail(r, FAILURE_INPUT, "a merge instruction must be followed by a branch");
-    inst_insert(block, NULL, inst);
+    inst_append(block, inst);
     inst->debug_records = r->records;
     r->records = NULL;
     if (ends_block) {
@@ -293,7 +293,16 @@ static void add_variable(Reader *r, Inst *variable)
     r->last_variable = variable;
 }
 
-static void read_ordinary(Reader *r)
+void read_operation(Reader *r)
+{
+    IdSlot *slot = NULL;
+    Inst *inst = read_inst(r, &slot);
+    append(r, inst, false);
+    if (slot)
+        reader_define(r, slot, inst);
+}
+
+static void read_other(Reader *r)
 {
     if (r->entry->flags & (OPCODE_DECLARES_TYPE | OPCODE_DECLARES_CONSTANT))
         reader_fail(r, FAILURE_INPUT, "it cannot be declared inside a function");
@@ -311,7 +320,7 @@ static void read_ordinary(Reader *r)
     } else if (inst_is_variable(inst)) {
         add_variable(r, inst);
     } else {
-        append(r, inst);
+        append(r, inst, opcode_traits(inst->opcode) & TRAIT_TERMINATOR);
     }
     if (inst->opcode == SpvOpFunctionCall)
         VEC_PUSH(r->module->scratch, r->calls, inst);
@@ -365,15 +374,15 @@ void read_in_function(Reader *r)
         break;
     case SpvOpBranch:
     case SpvOpBranchConditional:
-        append(r, read_branch(r));
+        append(r, read_branch(r), true);
         break;
     case SpvOpSwitch:
-        append(r, read_switch(r));
+        append(r, read_switch(r), true);
         break;
     case SpvOpPhi:
         read_phi(r);
         break;
     default:
-        read_ordinary(r);
+        read_other(r);
     }
 }

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/map.h"
+#include "ir/allocate.h"
 #include "ir/type.h"
 #include "spv_io/reader_state.h"
 
@@ -18,18 +19,12 @@ void reader_fail(Reader *r, Failure failure, const char *format, ...)
     context_fail_at(r->module->context, failure, r->at, " (%s): %s", grammar_name(r->entry), cause);
 }
 
-void reader_seek(Reader *r, uint32_t at)
+void reader_fail_opcode(Reader *r)
 {
-    uint32_t opcode = r->words[at] & SpvOpCodeMask;
-    uint32_t length = r->words[at] >> SpvWordCountShift;
-    r->at = at;
-    r->entry = grammar_opcode(opcode);
-    if (!r->entry)
-        reader_fail(r, FAILURE_UNKNOWN_WORDS, "opcode %u is not in this build's grammar", opcode);
-    if (r->entry->flags & OPCODE_FOREIGN)
+    if (r->entry)
         reader_fail(r, FAILURE_UNKNOWN_WORDS, "this instruction is not supported");
-    r->next = r->words + at + 1;
-    r->end = r->words + at + length;
+    reader_fail(r, FAILURE_UNKNOWN_WORDS, "opcode %u is not in this build's grammar",
+                r->words[r->at] & SpvOpCodeMask);
 }
 
 /* Memory follows the module's size, not its bound. */
@@ -37,6 +32,7 @@ void reader_init_ids(Reader *r)
 {
     if (r->bound <= r->word_count) {
         r->slots = NEW_ARRAY(r->module->scratch, IdSlot, r->bound);
+        r->last_dense_id = r->bound - 1;
         return;
     }
     r->sparse_capacity = 16;
@@ -48,6 +44,9 @@ void reader_init_ids(Reader *r)
 
 IdSlot *reader_sparse_slot(Reader *r, uint32_t id)
 {
+    if (id - 1 >= r->bound - 1)
+        reader_fail(r, FAILURE_INPUT, "id %u is outside the module's range of 1 to %u", id,
+                    r->bound - 1);
     uint32_t mask = r->sparse_capacity - 1;
     uint32_t at = hash_finish(hash_mix(0, id)) & mask;
     while (r->sparse_ids[at] && r->sparse_ids[at] != id)
@@ -77,13 +76,7 @@ const char *read_string(Reader *r)
     return text;
 }
 
-void read_end(Reader *r)
-{
-    if (r->next != r->end)
-        reader_fail(r, FAILURE_INPUT, "it has more operands than it takes");
-}
-
-static void check_visible(Reader *r, const IdSlot *slot, uint32_t id)
+void reader_check_visible(Reader *r, const IdSlot *slot, uint32_t id)
 {
     if (!slot->def)
         reader_fail(r, FAILURE_INPUT, "id %%%u is not defined", id);
@@ -92,41 +85,22 @@ static void check_visible(Reader *r, const IdSlot *slot, uint32_t id)
                     opcode_name(slot->def->opcode));
 }
 
-Inst *read_defined(Reader *r)
+void reader_check_awaited(Reader *r, const IdSlot *slot)
 {
-    uint32_t id = read_word(r);
-    IdSlot *slot = reader_slot(r, id);
-    if (!slot->def || slot->state != ID_PLAIN)
-        check_visible(r, slot, id);
-    return slot->def;
-}
-
-Inst *read_type(Reader *r)
-{
-    Inst *type = read_defined(r);
-    if (!(grammar_opcode(type->opcode)->flags & OPCODE_DECLARES_TYPE))
-        reader_fail(r, FAILURE_INPUT, "id %%%u is not a type", r->next[-1]);
-    return type;
-}
-
-IdSlot *read_result(Reader *r)
-{
-    uint32_t id = read_word(r);
-    IdSlot *slot = reader_slot(r, id);
-    if (slot->def && (slot->state != ID_AWAITED ||
-                      (slot->def->opcode == SpvOpLabel) != (r->entry->value == SpvOpLabel) ||
-                      !(r->entry->value == SpvOpLabel || r->entry->value == SpvOpTypePointer ||
-                        r->entry->value == SpvOpTypeUntypedPointerKHR)))
-        reader_fail(r, FAILURE_INPUT, "id %%%u is already a %s", id,
+    uint32_t opcode = r->entry->value;
+    bool fits = slot->def->opcode == SpvOpLabel
+                    ? opcode == SpvOpLabel
+                    : opcode == SpvOpTypePointer || opcode == SpvOpTypeUntypedPointerKHR;
+    if (slot->state != ID_AWAITED || !fits)
+        reader_fail(r, FAILURE_INPUT, "id %%%u is already a %s", r->next[-1],
                     opcode_name(slot->def->opcode));
-    return slot;
 }
 
 static void link_rare(Reader *r, Operand *operand, uint32_t id)
 {
     IdSlot *slot = reader_slot(r, id);
     if (slot->def) {
-        check_visible(r, slot, id);
+        reader_check_visible(r, slot, id);
         operand_set(operand, ID(slot->def));
         return;
     }
@@ -158,7 +132,7 @@ void reader_resolve_forward_uses(Reader *r)
         ForwardUse use = r->forward_uses.items[i];
         reader_seek(r, use.at);
         IdSlot *slot = reader_slot(r, use.id);
-        check_visible(r, slot, use.id);
+        reader_check_visible(r, slot, use.id);
         operand_set(use.operand, ID(slot->def));
     }
 }
@@ -339,18 +313,12 @@ void reader_skip_literals(Reader *r, const OperandSpec *specs)
     read_end(r);
 }
 
-static Inst *create_for_rest(Reader *r, Inst *type, bool is_weak)
+Inst *read_operands(Reader *r, Inst *type, const OperandSpec *specs, bool is_weak)
 {
     Inst *inst = (is_weak ? inst_create_weak : inst_create)(r->module, r->entry->value, type,
                                                             (uint32_t)(r->end - r->next));
     inst->word = r->at;
     inst->location = r->location;
-    return inst;
-}
-
-Inst *read_operands(Reader *r, Inst *type, const OperandSpec *specs, bool is_weak)
-{
-    Inst *inst = create_for_rest(r, type, is_weak);
     decode_list(&(Decoder){r, inst, r->next}, specs);
     read_end(r);
     return inst;
@@ -366,18 +334,46 @@ static bool is_debug_inst(Reader *r)
     return import->ext_set == EXT_SHADER_DEBUG || import->ext_set == EXT_OPENCL_DEBUG;
 }
 
+static Inst *read_plain_operands(Reader *r, Inst *type)
+{
+    SpvOp opcode = r->entry->value;
+    const uint32_t *word = r->next;
+    Inst *inst = inst_allocate(r->module, inst_arena(r->module, opcode), opcode, type,
+                               (uint32_t)(r->end - word));
+    inst->word = r->at;
+    inst->location = r->location;
+    uint32_t id_words = r->entry->id_words;
+    EACH_OPERAND(operand, inst) {
+        const IdSlot *slot = id_words & 1 ? reader_slot(r, *word) : NULL;
+        if (!slot) {
+            operand_init(operand, inst, LIT(*word));
+        } else if (slot->def && slot->state == ID_PLAIN) {
+            operand_init(operand, inst, ID(slot->def));
+        } else {
+            operand_init(operand, inst, LIT(0));
+            link_rare(r, operand, *word);
+        }
+        word++;
+        id_words = id_words >> 1 | (id_words & 1U << 31);
+    }
+    r->next = word;
+    return inst;
+}
+
+static bool is_one_word_constant(const Reader *r, const Inst *type)
+{
+    return r->entry->value == SpvOpConstant && r->end - r->next == 1 &&
+           (type->opcode == SpvOpTypeInt || type->opcode == SpvOpTypeFloat) &&
+           type_width(type) <= 32;
+}
+
 Inst *read_inst(Reader *r, IdSlot **slot)
 {
     const GrammarEntry *entry = r->entry;
     Inst *type = entry->flags & OPCODE_HAS_TYPE ? read_type(r) : NULL;
     *slot = entry->flags & OPCODE_HAS_RESULT ? read_result(r) : NULL;
-    uint32_t count = (uint32_t)(r->end - r->next);
-    if ((entry->flags & OPCODE_ONLY_IDS) && count >= entry->least && count <= entry->most) {
-        Inst *inst = create_for_rest(r, type, false);
-        EACH_OPERAND(operand, inst)
-            link_id(r, operand, *r->next++);
-        return inst;
-    }
+    if (has_plain_operands(r, entry) || (type && is_one_word_constant(r, type)))
+        return read_plain_operands(r, type);
     bool is_ext = entry->value == SpvOpExtInst || entry->value == SpvOpExtInstWithForwardRefsKHR;
     return read_operands(r, type, grammar_operands(entry), is_ext && is_debug_inst(r));
 }

@@ -19,6 +19,7 @@ enum {
 typedef struct ModuleReader {
     Reader r;
     WordList entry_points, modes;
+    InstList global_ext_insts;
     bool has_memory_model, in_declarations;
 } ModuleReader;
 
@@ -61,21 +62,21 @@ static void read_header(Reader *r)
  * one with words that we merely do not know. */
 static void check_framing(Reader *r)
 {
-    uint32_t at = HEADER_WORDS;
-    while (at < r->word_count && r->words[at] >> SpvWordCountShift) {
-        r->at = at;
-        at += r->words[at] >> SpvWordCountShift;
-    }
+    size_t at = HEADER_WORDS;
+    size_t length = 0;
+    while (at < r->word_count && (length = r->words[at] >> SpvWordCountShift))
+        at += length;
     if (at > r->word_count) {
+        r->at = (uint32_t)(at - length);
         r->entry = grammar_opcode(r->words[r->at] & SpvOpCodeMask);
         reader_fail(r, FAILURE_INPUT, "the module is cut short inside this instruction");
     }
-    r->at = at;
-    for (uint32_t padding = at; padding < r->word_count; padding++) {
+    r->at = (uint32_t)at;
+    for (size_t padding = at; padding < r->word_count; padding++) {
         if (r->words[padding])
             reader_fail(r, FAILURE_INPUT, "an instruction has a word count of 0");
     }
-    r->word_count = at;
+    r->word_count = r->at;
 }
 
 /* An instruction whose only operand is a string. */
@@ -225,8 +226,9 @@ static void complete_forward_pointer(Reader *r, IdSlot *slot, Inst *definition)
     module_add_global(r->module, pointer);
 }
 
-static void read_global(Reader *r)
+static void read_global(ModuleReader *m)
 {
+    Reader *r = &m->r;
     uint32_t opcode = r->entry->value;
     bool is_ext = opcode == SpvOpExtInst || opcode == SpvOpExtInstWithForwardRefsKHR;
     if (!(r->entry->flags & (OPCODE_DECLARES_TYPE | OPCODE_DECLARES_CONSTANT)) && !is_ext &&
@@ -239,6 +241,8 @@ static void read_global(Reader *r)
     Inst *inst = read_inst(r, &slot);
     if (r->module->first_function)
         inst->flags |= INST_AFTER_FUNCTIONS;
+    if (is_ext)
+        VEC_PUSH(r->module->scratch, m->global_ext_insts, inst);
     if (slot->state == ID_AWAITED)
         complete_forward_pointer(r, slot, inst);
     else
@@ -266,7 +270,7 @@ static void read_next(ModuleReader *m)
     else if (opcode == SpvOpTypeForwardPointer)
         read_forward_pointer(r);
     else
-        read_global(r);
+        read_global(m);
 }
 
 static Function *read_function_id(Reader *r)
@@ -349,10 +353,8 @@ static void finish(ModuleReader *m)
             inst_fail(module, FAILURE_INPUT, call, "%s is not a function",
                       inst_describe(module, inst_arg(call, 0)));
     }
-    EACH_GLOBAL(inst, module) {
-        if (inst_is_ext(inst))
-            check_refers_to_globals(module, inst);
-    }
+    EACH(Inst, inst, m->global_ext_insts)
+        check_refers_to_globals(module, inst);
 }
 
 Module *read_module(Context *context, const uint32_t *words, size_t word_count)
@@ -372,7 +374,10 @@ Module *read_module(Context *context, const uint32_t *words, size_t word_count)
     reader_init_ids(r);
     for (uint32_t at = HEADER_WORDS; at < r->word_count; at += r->words[at] >> SpvWordCountShift) {
         reader_seek(r, at);
-        read_next(&m);
+        if ((r->entry->flags & OPCODE_OPERATION) && r->block)
+            read_operation(r);
+        else
+            read_next(&m);
     }
     finish(&m);
     return r->module;

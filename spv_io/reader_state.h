@@ -4,7 +4,7 @@
 
 #include "ir/debug_info.h"
 #include "ir/grammar.h"
-#include "ir/ir.h"
+#include "ir/type.h"
 
 typedef enum IdState {
     ID_PLAIN,
@@ -47,13 +47,15 @@ typedef struct Reader {
     const GrammarEntry *entry;
     const uint32_t *next, *end; /* its words that are still to be read */
 
-    IdSlot *slots;        /* by id, or by hash where ids are sparse */
-    uint32_t *sparse_ids; /* then the id in each slot */
+    IdSlot *slots;          /* by id, or by hash where ids are sparse */
+    uint32_t last_dense_id; /* 0 where they are */
+    uint32_t *sparse_ids;   /* then the id in each slot */
     uint32_t sparse_count, sparse_capacity;
     uint32_t awaited_count;
     VEC(ForwardUse) forward_uses;
     VEC(PendingAnnotation) annotations;
-    size_t expansion; /* what decoration groups and parallel edges have added */
+    uint32_t applied_count; /* of those */
+    size_t expansion;       /* what decoration groups and parallel edges have added */
     const Location *location;
 
     Function *function;
@@ -70,17 +72,34 @@ typedef struct Reader {
 /* --- read_operands.c --- */
 
 PRINTF_LIKE(3) _Noreturn void reader_fail(Reader *r, Failure failure, const char *format, ...);
-void reader_seek(Reader *r, uint32_t at); /* makes the instruction there the current one */
+_Noreturn void reader_fail_opcode(Reader *r);
 void reader_init_ids(Reader *r);
-IdSlot *reader_sparse_slot(Reader *r, uint32_t id);
+IdSlot *reader_sparse_slot(Reader *r, uint32_t id); /* it also refuses an id out of range */
 void reader_expand(Reader *r, size_t count);
+void reader_check_visible(Reader *r, const IdSlot *slot, uint32_t id); /* as an operand */
+void reader_check_awaited(Reader *r, const IdSlot *slot); /* by the current instruction */
+
+/* Makes the instruction there the current one. */
+static inline void reader_seek(Reader *r, uint32_t at)
+{
+    const uint32_t *first = r->words + at;
+    r->at = at;
+    r->entry = grammar_opcode(*first & SpvOpCodeMask);
+    r->next = first + 1;
+    r->end = first + (*first >> SpvWordCountShift);
+    if (!r->entry || (r->entry->flags & OPCODE_FOREIGN))
+        reader_fail_opcode(r);
+}
 
 static inline IdSlot *reader_slot(Reader *r, uint32_t id)
 {
-    if (id - 1 >= r->bound - 1)
-        reader_fail(r, FAILURE_INPUT, "id %u is outside the module's range of 1 to %u", id,
-                    r->bound - 1);
-    return r->sparse_ids ? reader_sparse_slot(r, id) : &r->slots[id];
+    return id - 1 < r->last_dense_id ? &r->slots[id] : reader_sparse_slot(r, id);
+}
+
+/* Whether the grammar's id_words tells all about the rest of the instruction. */
+static inline bool has_plain_operands(const Reader *r, const GrammarEntry *entry)
+{
+    return r->end - r->next >= entry->least && r->end - r->next <= entry->most;
 }
 
 static inline uint32_t read_word(Reader *r)
@@ -90,10 +109,40 @@ static inline uint32_t read_word(Reader *r)
     return *r->next++;
 }
 
+static inline void read_end(Reader *r)
+{
+    if (r->next != r->end)
+        reader_fail(r, FAILURE_INPUT, "it has more operands than it takes");
+}
+
+/* An id whose definition came earlier. */
+static inline Inst *read_defined(Reader *r)
+{
+    uint32_t id = read_word(r);
+    IdSlot *slot = reader_slot(r, id);
+    if (!slot->def || slot->state != ID_PLAIN)
+        reader_check_visible(r, slot, id);
+    return slot->def;
+}
+
+static inline Inst *read_type(Reader *r)
+{
+    Inst *type = read_defined(r);
+    if (!inst_is_type(type))
+        reader_fail(r, FAILURE_INPUT, "id %%%u is not a type", r->next[-1]);
+    return type;
+}
+
+/* An id that is not defined yet. */
+static inline IdSlot *read_result(Reader *r)
+{
+    IdSlot *slot = reader_slot(r, read_word(r));
+    if (slot->def)
+        reader_check_awaited(r, slot);
+    return slot;
+}
+
 const char *read_string(Reader *r);
-void read_end(Reader *r);
-Inst *read_defined(Reader *r); /* an id whose definition came earlier */
-Inst *read_type(Reader *r);
 void reader_link(Reader *r, Operand *operand, uint32_t id);
 void reader_resolve_forward_uses(Reader *r);
 void reader_skip_literals(Reader *r, const OperandSpec *specs);
@@ -102,7 +151,6 @@ void reader_skip_literals(Reader *r, const OperandSpec *specs);
 Inst *read_operands(Reader *r, Inst *type, const OperandSpec *specs, bool is_weak);
 /* Reads the whole current instruction, and gives the slot of its result id, if any. */
 Inst *read_inst(Reader *r, IdSlot **slot);
-IdSlot *read_result(Reader *r); /* an id that is not defined yet */
 
 /* --- read_annotations.c --- */
 
@@ -122,6 +170,7 @@ static inline void reader_define(Reader *r, IdSlot *slot, Inst *inst)
 void read_line(Reader *r);
 void read_function_start(Reader *r);
 void read_in_function(Reader *r);
+void read_operation(Reader *r);                   /* an OPCODE_OPERATION, in a block */
 void reader_separate_continue_targets(Reader *r); /* once the phis have their operands */
 
 /* --- read_tensor_graphs.c --- */

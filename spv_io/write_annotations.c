@@ -20,8 +20,8 @@ static SpvOp member_opcode(uint32_t opcode)
 }
 
 /* Writes all but the parameters, and returns the place for them. */
-static uint32_t *begin_annotation(Writer *w, uint32_t target, uint32_t member,
-                                  const Annotation *annotation, uint32_t parameter_words)
+static inline uint32_t *begin_annotation(Writer *w, uint32_t target, uint32_t member,
+                                         const Annotation *annotation, uint32_t parameter_words)
 {
     bool is_name = annotation->opcode == SpvOpName;
     bool on_member = member != WHOLE;

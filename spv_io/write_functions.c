@@ -33,12 +33,10 @@ static void change_debug_state(Writer *w, Inst **current, Inst *wanted, DebugOp 
 }
 
 /* Only OpLine may come before a phi or a variable. */
-static void write_location(Writer *w, const Inst *inst)
+static void change_location(Writer *w, const Inst *inst)
 {
     Location *current = &w->function_location;
     const Location *wanted = inst->location;
-    if (!wanted && !current->file && !current->debug_scope && !current->debug_line)
-        return;
     bool in_body = inst->opcode != SpvOpLabel && !inst_opens_block(inst) &&
                    (inst->block || (inst->flags & INST_WEAK));
     if (in_body) {
@@ -48,6 +46,13 @@ static void write_location(Writer *w, const Inst *inst)
                            DEBUG_NO_LINE);
     }
     write_line(w, SECTION_FUNCTIONS, current, wanted);
+}
+
+static inline void write_location(Writer *w, const Inst *inst)
+{
+    const Location *current = &w->function_location;
+    if (inst->location || current->file || current->debug_scope || current->debug_line)
+        change_location(w, inst);
 }
 
 static bool is_available(const Writer *w, const Inst *value, const Block *block)
@@ -218,7 +223,8 @@ static bool looks_ahead(const Writer *w, const Inst *inst)
 static void write_block(Writer *w, Block *block)
 {
     write_location(w, &block->label);
-    write_inst(w, SECTION_FUNCTIONS, &block->label);
+    uint32_t *label = begin_inst(w, SECTION_FUNCTIONS, SpvOpLabel, 1);
+    *label = define(w, &block->label);
     EACH_INST(inst, block) {
         if (inst->debug_records)
             write_records(w, inst->debug_records, block);

@@ -44,13 +44,14 @@ static uint32_t *put_string(uint32_t *out, const char *text)
     return out + length / 4 + 1;
 }
 
-static void put_operands(Writer *w, uint32_t *out, const Inst *inst)
+static inline void put_operands(Writer *w, uint32_t *out, const Inst *inst)
 {
     EACH_OPERAND(operand, inst) {
-        if (!operand->def)
-            *out++ = operand->literal;
+        if (operand->link)
+            *out++ = require(w, operand->def);
         else
-            *out++ = require(w, operand->link ? operand->def : weak_operand(w, inst, operand->def));
+            *out++ =
+                operand->def ? require(w, weak_operand(w, inst, operand->def)) : operand->literal;
     }
 }
 

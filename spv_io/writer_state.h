@@ -87,8 +87,8 @@ uint32_t require_unwritten(Writer *w, Inst *inst);
 /* The id of an operand. A global is written first, if it has not been. */
 static inline uint32_t require(Writer *w, Inst *inst)
 {
-    return walk_state(w->ids, inst) == WRITTEN ? walk_number(w->ids, inst)
-                                               : require_unwritten(w, inst);
+    return walk_is_in_state(w->ids, inst, WRITTEN) ? walk_number(w->ids, inst)
+                                                   : require_unwritten(w, inst);
 }
 
 void write_annotations(Writer *w, const Inst *inst);

@@ -18,6 +18,14 @@ typedef struct Verifier {
 #define REQUIRE(v, inst, condition, ...) \
     ((condition) ? (void)0 : inst_fail((v)->module, FAILURE_INPUT, inst, __VA_ARGS__))
 
+/* For a check in an inner loop, whose message names `subject` at its one %s. Describing that in
+ * here, on the way out, spares the loop from keeping its variables safe across a call. */
+_Noreturn void verifier_fail_about(Verifier *v, const Inst *inst, const Inst *subject,
+                                   const char *format);
+
+#define REQUIRE_OF(v, inst, subject, condition, format) \
+    ((condition) ? (void)0 : verifier_fail_about(v, inst, subject, format))
+
 static inline Inst *operand_type(const Inst *inst, uint32_t i)
 {
     return inst_arg(inst, i)->type;

@@ -8,6 +8,11 @@
 #include "ir/cfg.h"
 #include "validate/verifier.h"
 
+void verifier_fail_about(Verifier *v, const Inst *inst, const Inst *subject, const char *format)
+{
+    inst_fail(v->module, FAILURE_INPUT, inst, format, inst_describe(v->module, subject));
+}
+
 static const Function *function_of(const Inst *local)
 {
     return local->block ? local->block->function : local->function;
@@ -20,17 +25,17 @@ static bool available_in(const Inst *def, const Block *block)
            (home->reachable && block_dominates(home, block));
 }
 
-static void verify_use(Verifier *v, const Inst *user, const Inst *def, const Block *place)
+static inline void verify_use(Verifier *v, const Inst *user, const Inst *def, const Block *place)
 {
-    REQUIRE(v, user, !inst_is_dead(def), "uses %s, which was deleted",
-            inst_describe(v->module, def));
+    REQUIRE_OF(v, user, def, !inst_is_dead(def), "uses %s, which was deleted");
     if (!inst_is_local(def))
         return;
-    REQUIRE(v, user, walk_has(v->defined, def), "uses %s, which %s", inst_describe(v->module, def),
-            function_of(def) == place->function ? "this function has not defined yet"
-                                                : "belongs to another function");
-    REQUIRE(v, user, available_in(def, place), "uses %s, whose definition does not dominate it",
-            inst_describe(v->module, def));
+    REQUIRE_OF(v, user, def, walk_has(v->defined, def),
+               function_of(def) == place->function
+                   ? "uses %s, which this function has not defined yet"
+                   : "uses %s, which belongs to another function");
+    REQUIRE_OF(v, user, def, available_in(def, place),
+               "uses %s, whose definition does not dominate it");
 }
 
 static void verify_block(Verifier *v, Block *block)

@@ -33,10 +33,10 @@ static void verify_vector_parts(Verifier *v, const Inst *inst)
     EACH_OPERAND(operand, inst) {
         Inst *type = operand->def->type;
         bool cooperative = type_is_cooperative(type);
-        REQUIRE(v, inst,
-                (cooperative ? uniform_part(type) : type_scalar(type)) == uniform_part(inst->type),
-                "%s does not have the result's component type",
-                inst_describe(v->module, operand->def));
+        REQUIRE_OF(v, inst, operand->def,
+                   (cooperative ? uniform_part(type) : type_scalar(type)) ==
+                       uniform_part(inst->type),
+                   "%s does not have the result's component type");
         counted &= !cooperative;
         lanes += type_lanes(type);
     }
@@ -142,8 +142,7 @@ void verify_access_chain(Verifier *v, const Inst *inst, uint32_t first_index)
     REQUIRE(v, inst, type && type_pointee(inst->type), "it does not take and give typed pointers");
     for (uint32_t i = 1; i < inst->operand_count; i++) {
         const Inst *index = inst_arg(inst, i);
-        REQUIRE(v, inst, index->type->opcode == SpvOpTypeInt, "%s is not an integer",
-                inst_describe(v->module, index));
+        REQUIRE_OF(v, inst, index, index->type->opcode == SpvOpTypeInt, "%s is not an integer");
         if (i < first_index)
             continue;
         type = type->opcode == SpvOpTypeStruct ? type_element_at(type, index) : uniform_part(type);

@@ -206,10 +206,10 @@ static void verify_spec_constant_op(Verifier *v, const Inst *constant)
     verify_inst(v, &operation);
     EACH_OPERAND(operand, &operation) {
         const Inst *def = operand->def;
-        REQUIRE(v, constant,
-                !def || !def->type || !v->shader || def->opcode == SpvOpUndef ||
-                    declares_constant(def),
-                "%s is not a constant", inst_describe(v->module, def));
+        REQUIRE_OF(v, constant, def,
+                   !def || !def->type || !v->shader || def->opcode == SpvOpUndef ||
+                       declares_constant(def),
+                   "%s is not a constant");
     }
 }
 
@@ -304,10 +304,8 @@ static void verify_global_operands(Verifier *v, const Inst *inst)
         const Inst *def = operand->def;
         if (!def)
             continue;
-        REQUIRE(v, inst, !inst_is_dead(def), "uses %s, which was deleted",
-                inst_describe(v->module, def));
-        REQUIRE(v, inst, !inst_is_local(def), "uses %s, which belongs to a function",
-                inst_describe(v->module, def));
+        REQUIRE_OF(v, inst, def, !inst_is_dead(def), "uses %s, which was deleted");
+        REQUIRE_OF(v, inst, def, !inst_is_local(def), "uses %s, which belongs to a function");
     }
 }
 

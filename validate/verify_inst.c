@@ -68,21 +68,19 @@ bool types_match_logically(Verifier *v, const Inst *a, const Inst *b, uint32_t s
 }
 /* NOLINTEND(misc-no-recursion) */
 
-static void verify_values(Verifier *v, const Inst *inst, uint32_t first)
+static inline void verify_values(Verifier *v, const Inst *inst, uint32_t first)
 {
     for (uint32_t i = first; i < inst->operand_count; i++) {
         const Inst *def = inst->operands[i].def;
-        REQUIRE(v, inst, !def || inst_is_value(def), "%s is not a value",
-                inst_describe(v->module, def));
+        REQUIRE_OF(v, inst, def, !def || inst_is_value(def), "%s is not a value");
     }
 }
 
 /* NULL for an untyped pointer. */
-static const Inst *pointee_of(Verifier *v, const Inst *inst, uint32_t operand)
+static inline const Inst *pointee_of(Verifier *v, const Inst *inst, uint32_t operand)
 {
     const Inst *type = operand_type(inst, operand);
-    REQUIRE(v, inst, type_is_pointer(type), "%s is not a pointer",
-            inst_describe(v->module, inst_arg(inst, operand)));
+    REQUIRE_OF(v, inst, inst_arg(inst, operand), type_is_pointer(type), "%s is not a pointer");
     return type_pointee(type);
 }
 
@@ -161,8 +159,8 @@ static void verify_phi(Verifier *v, const Inst *phi)
     REQUIRE(v, phi, phi->operand_count == phi->block->preds.count,
             "its values do not match the block's predecessors");
     EACH_OPERAND(operand, phi)
-        REQUIRE(v, phi, types_agree(v, operand->def->type, phi->type), "the type of %s differs",
-                inst_describe(v->module, operand->def));
+        REQUIRE_OF(v, phi, operand->def, types_agree(v, operand->def->type, phi->type),
+                   "the type of %s differs");
 }
 
 /* DXC passes `this` and `inout` arguments by pointer, also those that lie in a buffer. */
@@ -177,9 +175,8 @@ static void verify_call(Verifier *v, const Inst *call)
 {
     const Function *callee = call_target(call);
     for (uint32_t i = 1; i < call->operand_count; i++)
-        REQUIRE(v, call, inst_is_value(inst_arg(call, i)),
-                "%s is passed as an argument, and is not a value",
-                inst_describe(v->module, inst_arg(call, i)));
+        REQUIRE_OF(v, call, inst_arg(call, i), inst_is_value(inst_arg(call, i)),
+                   "%s is passed as an argument, and is not a value");
     REQUIRE(v, call, call->type == callee->def.type, "its type differs from the function's result");
     REQUIRE(v, call, call->operand_count - 1 == callee->params.count,
             "passes %u arguments to a function that takes %u", call->operand_count - 1,

@@ -342,9 +342,10 @@ static void apply(Verifier *v, const Inst *inst, const Signature *signature, uin
          i++) {
         Rule rule = signature->operands[i];
         const Inst *def = inst_arg(inst, first + i);
-        REQUIRE(v, inst,
-                rule == ANY || operand_fits(rule, def->type, inst->type, operand_type(inst, first)),
-                "%s has the wrong type", inst_describe(v->module, def));
+        REQUIRE_OF(v, inst, def,
+                   rule == ANY ||
+                       operand_fits(rule, def->type, inst->type, operand_type(inst, first)),
+                   "%s has the wrong type");
     }
 }
 
