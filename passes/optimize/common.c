@@ -6,10 +6,6 @@
 #include "rewrite/close_loop.h"
 
 enum {
-    GROWTH_ALLOWANCE = 60000,
-    GROWTH_PER_INSTRUCTION = 8,
-    REQUIRED_ALLOWANCE = 500000,
-    REQUIRED_PER_INSTRUCTION = 64,
     FREE_EXIT_OPERANDS = 256, /* of the phis that close one loop */
 };
 
@@ -42,45 +38,6 @@ bool phis_can_go(const Block *block)
         if (!edit_is_allowed(phi, EDIT_REPLACE))
             return false;
     }
-    return true;
-}
-
-/* Few modules use up the fixed allowance, so only they are measured. */
-bool may_grow(Optimizer *o, size_t count)
-{
-    if (o->growth + count > GROWTH_ALLOWANCE && !o->growth_limit) {
-        size_t size = 0;
-        EACH_FUNCTION(function, o->module)
-            size += function_size(function);
-        size_t original = size > o->growth ? size - o->growth : 0;
-        o->growth_limit = GROWTH_ALLOWANCE + GROWTH_PER_INSTRUCTION * original;
-    }
-    if (o->growth_limit && o->growth + count > o->growth_limit) {
-        if (o->plan.legality)
-            o->plan.legality->lacked_optional = true;
-        return false;
-    }
-    o->growth += count;
-    return true;
-}
-
-Legality legality_for(const Module *module)
-{
-    size_t size = module->inst_count;
-    return (Legality){.required_growth_left = REQUIRED_ALLOWANCE + REQUIRED_PER_INSTRUCTION * size,
-                      .optional_growth = GROWTH_ALLOWANCE + GROWTH_PER_INSTRUCTION * size};
-}
-
-bool may_grow_for(Optimizer *o, bool is_required, size_t count)
-{
-    if (!is_required)
-        return may_grow(o, count);
-    Legality *legality = o->plan.legality;
-    if (count > legality->required_growth_left) {
-        legality->lacked_required = true;
-        return false;
-    }
-    legality->required_growth_left -= count;
     return true;
 }
 
@@ -128,6 +85,6 @@ bool can_close_loop(Optimizer *o, const Block *header, size_t ways_out)
             operands += ways_out;
         }
     }
-    return operands <= FREE_EXIT_OPERANDS || may_grow_for(o, must_inline(o, header->function),
+    return operands <= FREE_EXIT_OPERANDS || may_grow_for(o, WORK_PHIS, must_inline(o, header->function),
                                                           operands / PHI_OPERANDS_PER_INSTRUCTION);
 }

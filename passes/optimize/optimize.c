@@ -146,4 +146,5 @@ void optimize_module(Module *module, const Options *options, OptimizePlan plan)
     sweep_globals(&o);
     if (has_float_modes)
         keep_new_carriers_exact(module, last_input_index);
+    warn_of_undone_work(&o);
 }

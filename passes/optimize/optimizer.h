@@ -14,6 +14,16 @@
 /* SPIR-V allows 1,023. The rest is room for the constructs that one step may add. */
 #define MAX_NESTING 960
 
+/* The kinds of work that may be left undone for what they cost. */
+typedef enum Work {
+    WORK_INLINING,
+    WORK_UNROLLING,
+    WORK_SPLITTING,
+    WORK_PHIS,      /* those that restructuring a loop takes, or that legality requires */
+    WORK_VARIABLES, /* has its own allowance, in phi_placement.c */
+    WORK_COUNT,
+} Work;
+
 typedef struct Optimizer {
     Module *module;
     const Options *options;
@@ -23,6 +33,7 @@ typedef struct Optimizer {
     size_t growth;       /* the instructions that inlining, splitting and unrolling have added */
     size_t growth_limit; /* 0 until the module has been measured */
     size_t trips_tried;
+    bool is_undone[WORK_COUNT];
     Map finished;    /* the functions that have been optimized */
     Map harmless;    /* those whose calls may go if their results are unused */
     Map callee_uses; /* what localize.c has found out about each Private variable */
@@ -38,16 +49,21 @@ void clean_function(Optimizer *o, Function *function);
 /* Sinks code, once nothing else is going to change the function. */
 void finish_function(Optimizer *o, Function *function);
 
-/* --- common.c --- */
+/* --- budget.c --- */
 
 /* Takes `count` instructions from the growth budget, if it has them. */
-bool may_grow(Optimizer *o, size_t count);
+bool may_grow(Optimizer *o, Work work, size_t count);
 /* The same, but work that legality requires is charged to that allowance instead. */
-bool may_grow_for(Optimizer *o, bool is_required, size_t count);
+bool may_grow_for(Optimizer *o, Work work, bool is_required, size_t count);
+void leave_undone(Optimizer *o, Work work);
+void warn_of_undone_work(const Optimizer *o);
+#define PHI_OPERANDS_PER_INSTRUCTION 4 /* what a wide phi costs there */
+
+/* --- common.c --- */
+
 /* Whether legality requires that the function be inlined, or that the type leave memory. */
 bool must_inline(const Optimizer *o, const Function *function);
 bool must_dissolve(const Optimizer *o, const Inst *type);
-#define PHI_OPERANDS_PER_INSTRUCTION 4 /* what a wide phi costs there */
 size_t block_size(const Block *block);
 size_t function_size(const Function *function);
 bool localize_handles(Optimizer *o, Function *function); /* keep_handles_local, as a step */

@@ -133,7 +133,7 @@ static bool should_inline(Inliner *in, const Site *site, Function *callee, bool 
         return true;
     size_t size = shape->size ? shape->size : function_size(callee);
     return (o->plan.goal != GOAL_SIZE || copies_are_smaller(callee, size, site->call)) &&
-           may_grow_for(o, must_inline(o, callee), size);
+           may_grow_for(o, WORK_INLINING, must_inline(o, callee), size);
 }
 
 static void push_calls(Inliner *in, Inst *first, const Inst *end, const Block *facts,

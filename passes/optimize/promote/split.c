@@ -13,7 +13,8 @@
 #include "rewrite/pointers.h"
 
 enum {
-    /* Copying a longer array part by part costs more than inserting into it. */
+    /* Copying a longer array part by part costs more than inserting into it, unless its elements
+     * are also accessed about as often as they would be copied. */
     LONGEST_COPIED_ARRAY = 64,
     LOOK_AHEAD = 4,
     PARTS_PER_INSTRUCTION = 32, /* what the table of parts costs, against the growth budget */
@@ -84,7 +85,7 @@ static bool should_split(Splitter *s, Inst *variable)
 
     bool must = !s->o->plan.may.promote || !type_can_merge(s->module, type);
     bool pays = must;
-    size_t copies = 0;
+    size_t copies = 0, chains = 0;
     EACH_USE(use, variable) {
         const Inst *user = use->user;
         uint32_t index = 0;
@@ -93,6 +94,7 @@ static bool should_split(Splitter *s, Inst *variable)
                 index >= count || !edit_is_allowed(user, EDIT_REPLACE))
                 return false;
             pays = pays || !is_only_read(user, 0);
+            chains++;
         } else if ((user->opcode == SpvOpLoad || user->opcode == SpvOpStore) &&
                    use == user->operands && access_is_simple(user)) {
             copies++;
@@ -100,10 +102,11 @@ static bool should_split(Splitter *s, Inst *variable)
             return false;
         }
     }
+    bool copies_pay = must || copies * count <= 2 * chains;
     if (copies && type_is_array(type) && count > LONGEST_COPIED_ARRAY &&
-        !(must && count < SpvOpCodeMask / 2))
+        !(copies_pay && count < SpvOpCodeMask / 2))
         return false;
-    return pays && may_grow_for(s->o, must_dissolve(s->o, type),
+    return pays && may_grow_for(s->o, WORK_SPLITTING, must_dissolve(s->o, type),
                                 copies * count + count / PARTS_PER_INSTRUCTION);
 }
 

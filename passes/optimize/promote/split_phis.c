@@ -45,7 +45,7 @@ static bool should_split(Optimizer *o, const Inst *phi)
         return false;
     bool must = o->plan.goal == GOAL_LEGALITY && !type_can_merge(o->module, type);
     return phi->uses && (must || (is_only_taken_apart(phi) && has_assembled_operand(phi))) &&
-           may_grow_for(o, must, (size_t)type->operand_count * phi->operand_count);
+           may_grow_for(o, WORK_SPLITTING, must, (size_t)type->operand_count * phi->operand_count);
 }
 
 static Inst *member_phi(Module *module, const Inst *phi, uint32_t member, Map *extracts)

@@ -96,7 +96,7 @@ static bool take_back_edge(Trial *t, uint32_t back)
 /* One allowance serves the whole module, so that many endless loops cost no more than one. */
 static bool spend_trip(Optimizer *o)
 {
-    return o->trips_tried++ < FREE_TRIPS || may_grow(o, 1);
+    return o->trips_tried++ < FREE_TRIPS || may_grow(o, WORK_UNROLLING, 1);
 }
 
 static bool run_trial(Trial *t, uint32_t back, uint32_t limit, LoopExit *exit)

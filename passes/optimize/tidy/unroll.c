@@ -115,7 +115,7 @@ static bool can_afford(Optimizer *o, const Loop *loop, uint32_t limit)
     size_t trip = loop->exit.repeats > 1
                       ? total_size(blocks_through(header, header->merge->order - 1), SIZE_MAX)
                       : 0;
-    return may_grow_for(o, loop->is_required, trip * (loop->exit.repeats - 1) + last_trip);
+    return may_grow_for(o, WORK_UNROLLING, loop->is_required, trip * (loop->exit.repeats - 1) + last_trip);
 }
 
 static void keep_only(Block *test, uint32_t succ)
