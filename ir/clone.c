@@ -3,6 +3,7 @@
 #include "ir/allocate.h"
 #include "ir/annotation.h"
 #include "ir/cfg.h"
+#include "ir/constant.h"
 #include "ir/debug_info.h"
 
 static Inst *annotate_like(Inst *copy, const Inst *original)
@@ -72,12 +73,29 @@ Inst *clone_records(const Cloner *cloner, Inst *records)
     return copies;
 }
 
+static EdgeList kept_edges(const Cloner *cloner, const Block *block)
+{
+    Edge *only = cloner->only_edges ? map_get(cloner->only_edges, block) : NULL;
+    return only ? (EdgeList){only, 1, 1} : block->succs;
+}
+
+bool clone_keeps_merge(const Cloner *cloner, const Block *block)
+{
+    if (!block->merge)
+        return false;
+    EdgeList edges = kept_edges(cloner, block);
+    return edges.count == block->succs.count || block_is_loop(block) ||
+           (block->last->opcode == SpvOpSwitch && edges.items[0].block != block->merge);
+}
+
 static void clone_edges(const Cloner *cloner, Block *block)
 {
     Block *copy = clone_lookup_block(cloner, block);
-    for (uint32_t i = 0; i < block->succs.count; i++)
-        cfg_add_edge(copy, clone_lookup_block(cloner, block_succ(block, i)));
-    if (block->merge && clone_lookup_block(cloner, block->merge) != block->merge) {
+    EdgeList edges = kept_edges(cloner, block);
+    for (uint32_t i = 0; i < edges.count; i++)
+        cfg_add_edge(copy, clone_lookup_block(cloner, edges.items[i].block));
+    if (clone_keeps_merge(cloner, block) &&
+        clone_lookup_block(cloner, block->merge) != block->merge) {
         cfg_set_merge(copy, clone_lookup_block(cloner, block->merge),
                       block_is_loop(block) ? clone_lookup_block(cloner, block->continue_target)
                                            : NULL);
@@ -86,27 +104,46 @@ static void clone_edges(const Cloner *cloner, Block *block)
     }
 }
 
+static Inst *clone_terminator(const Cloner *cloner, const Block *block, const Block *copy)
+{
+    if (copy->succs.count == block->succs.count)
+        return clone_mapped(cloner, block->last);
+    Module *module = cloner->module;
+    Inst *branch = copy->merge && !block_is_loop(copy)
+                       ? inst_create_with(module, SpvOpSwitch, NULL, ARGS(ID(const_u32(module, 0))))
+                       : inst_create(module, SpvOpBranch, NULL, 0);
+    branch->location = block->last->location;
+    return branch;
+}
+
 /* Phis get their operands later, when all the values exist. */
 static void clone_insts(const Cloner *cloner, Block *block)
 {
     Block *copy = clone_lookup_block(cloner, block);
+    Inst *records = NULL; /* they wait for an instruction that is copied */
     EACH_INST(inst, block) {
-        if (inst->opcode != SpvOpPhi) {
-            Inst *records = inst->debug_records ? clone_records(cloner, inst->debug_records) : NULL;
-            inst_append(copy, clone_mapped(cloner, inst));
-            copy->last->debug_records = records;
-        } else if (!NOTE(Inst, cloner->copies, inst)) {
+        if (inst->debug_records)
+            records = records_join(records, clone_records(cloner, inst->debug_records));
+        if (clone_is_mapped(cloner, inst))
+            continue;
+        if (inst->opcode == SpvOpPhi) {
             inst_append(copy, clone_shell(cloner->module, inst, copy->preds.count));
             clone_map(cloner, inst, copy->last);
+            continue;
         }
+        inst_append(copy, inst->next ? clone_mapped(cloner, inst)
+                                     : clone_terminator(cloner, block, copy));
+        copy->last->debug_records = records;
+        records = NULL;
     }
 }
 
 static void clone_phi_values(const Cloner *cloner, Block *block)
 {
     Block *copy = clone_lookup_block(cloner, block);
-    for (uint32_t i = 0; i < block->succs.count; i++) {
-        Edge edge = block->succs.items[i];
+    EdgeList edges = kept_edges(cloner, block);
+    for (uint32_t i = 0; i < edges.count; i++) {
+        Edge edge = edges.items[i];
         Edge copied = copy->succs.items[i];
         EACH_PHI(phi, edge.block) {
             Inst *target = edge.block == copied.block ? phi : clone_lookup(cloner, phi);
@@ -143,7 +180,7 @@ Function *clone_function(const Cloner *cloner, Function *original)
     for (uint32_t i = 0; i < original->params.count; i++) {
         Inst *param = original->params.items[i];
         copy_annotations(copy->params.items[i], param);
-        if (!NOTE(Inst, cloner->copies, param))
+        if (!clone_is_mapped(cloner, param))
             clone_map(cloner, param, copy->params.items[i]);
     }
     BlockList blocks = {0};

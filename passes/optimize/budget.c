@@ -5,6 +5,8 @@
 enum {
     GROWTH_ALLOWANCE = 60000,
     GROWTH_PER_INSTRUCTION = 8,
+    PREVIEW_ALLOWANCE = 200000,
+    PREVIEW_PER_INSTRUCTION = 32,
     REQUIRED_ALLOWANCE = 500000,
     REQUIRED_PER_INSTRUCTION = 64,
 };
@@ -49,6 +51,11 @@ bool may_grow(Optimizer *o, Work work, size_t count)
     }
     o->growth += count;
     return true;
+}
+
+size_t preview_allowance(const Module *module)
+{
+    return PREVIEW_ALLOWANCE + PREVIEW_PER_INSTRUCTION * (size_t)module->inst_count;
 }
 
 Legality legality_for(const Module *module)

@@ -1,6 +1,7 @@
 /* Questions and small edits that several steps need. */
 #include "ir/cfg.h"
 #include "ir/image.h"
+#include "ir/traits.h"
 #include "ir/type.h"
 #include "passes/optimize/optimizer.h"
 #include "rewrite/close_loop.h"
@@ -23,6 +24,29 @@ size_t function_size(const Function *function)
     EACH_BLOCK(block, function)
         size += block_size(block);
     return size;
+}
+
+bool can_evaluate(const Inst *inst)
+{
+    return inst->type && !inst_opens_block(inst) && inst->operand_count <= MAX_EVALUATED_OPERANDS &&
+           edit_is_allowed(inst, EDIT_REPLACE) &&
+           !(inst_traits(inst) & (TRAIT_READS | TRAIT_WRITES | TRAIT_CONVERGENT));
+}
+
+bool map_if_constant(Optimizer *o, const Cloner *cloner, Inst *inst)
+{
+    Inst *values[MAX_EVALUATED_OPERANDS] = {0};
+    if (inst->operand_count > MAX_EVALUATED_OPERANDS)
+        return false;
+    for (uint32_t i = first_argument(inst); i < inst->operand_count; i++) {
+        values[i] = inst_arg(inst, i) ? clone_lookup(cloner, inst_arg(inst, i)) : NULL;
+        if (values[i] && !inst_is_constant(values[i]))
+            return false;
+    }
+    Inst *value = can_evaluate(inst) ? fold_evaluate(&o->folder, inst, values) : NULL;
+    if (value)
+        clone_map(cloner, inst, value);
+    return value;
 }
 
 bool localize_handles(Optimizer *o, Function *function)
@@ -85,6 +109,7 @@ bool can_close_loop(Optimizer *o, const Block *header, size_t ways_out)
             operands += ways_out;
         }
     }
-    return operands <= FREE_EXIT_OPERANDS || may_grow_for(o, WORK_PHIS, must_inline(o, header->function),
-                                                          operands / PHI_OPERANDS_PER_INSTRUCTION);
+    return operands <= FREE_EXIT_OPERANDS ||
+           may_grow_for(o, WORK_PHIS, must_inline(o, header->function),
+                        operands / PHI_OPERANDS_PER_INSTRUCTION);
 }

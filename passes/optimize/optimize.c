@@ -113,6 +113,7 @@ void optimize_module(Module *module, const Options *options, OptimizePlan plan)
         .options = options,
         .plan = plan,
         .growth_limit = plan.legality ? plan.legality->optional_growth : 0,
+        .preview_steps_left = preview_allowance(module),
         .survey = survey_module(module),
         .finished.arena = module->arena,
         .harmless.arena = module->arena,

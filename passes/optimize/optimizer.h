@@ -6,6 +6,7 @@
 #include "analysis/merging.h"
 #include "analysis/variables.h"
 #include "base/map.h"
+#include "ir/clone.h"
 #include "ir/decorations.h"
 #include "ir/walk.h"
 #include "passes/optimize/fold/fold.h"
@@ -33,6 +34,7 @@ typedef struct Optimizer {
     size_t growth;       /* the instructions that inlining, splitting and unrolling have added */
     size_t growth_limit; /* 0 until the module has been measured */
     size_t trips_tried;
+    size_t preview_steps_left; /* see inline/preview.c */
     bool is_undone[WORK_COUNT];
     Map finished;    /* the functions that have been optimized */
     Map harmless;    /* those whose calls may go if their results are unused */
@@ -55,6 +57,7 @@ void finish_function(Optimizer *o, Function *function);
 bool may_grow(Optimizer *o, Work work, size_t count);
 /* The same, but work that legality requires is charged to that allowance instead. */
 bool may_grow_for(Optimizer *o, Work work, bool is_required, size_t count);
+size_t preview_allowance(const Module *module);
 void leave_undone(Optimizer *o, Work work);
 void warn_of_undone_work(const Optimizer *o);
 #define PHI_OPERANDS_PER_INSTRUCTION 4 /* what a wide phi costs there */
@@ -66,6 +69,11 @@ bool must_inline(const Optimizer *o, const Function *function);
 bool must_dissolve(const Optimizer *o, const Inst *type);
 size_t block_size(const Block *block);
 size_t function_size(const Function *function);
+/* Whether constant operands would make it a constant, as far as that shows without their values. */
+bool can_evaluate(const Inst *inst);
+#define MAX_EVALUATED_OPERANDS 6
+/* Maps an instruction to its value, if the cloner maps its operands to constants that give one. */
+bool map_if_constant(Optimizer *o, const Cloner *cloner, Inst *inst);
 bool localize_handles(Optimizer *o, Function *function); /* keep_handles_local, as a step */
 bool phis_can_go(const Block *block);
 /* Whether a phi is out of the question even for a value that was loaded or returned. A logical
@@ -125,6 +133,8 @@ bool simplify(Optimizer *o, Function *function);
 bool propagate_constants(Optimizer *o, Function *function);
 /* Makes a block always take one of its edges. Returns false if the structure does not allow it. */
 bool prune_branch(Block *block, uint32_t succ);
+/* Whether the structure allows that for each of its edges. */
+bool can_prune_any_branch(const Block *block);
 /* Whether a branch without a merge has two targets that are neither exits nor arms. */
 bool lacks_selection_merge(Function *function);
 uint32_t taken_successor(const Block *block, const Inst *constant); /* for this condition */

@@ -1,4 +1,5 @@
-/* Inlining. The last call of a function takes its body; the others take copies.
+/* Inlining. The last call of a function takes its body; the others take copies, of no more
+ * than their constant arguments leave (preview.c).
  *
  * Calls are taken from a stack, so a block's last call goes first: each split then moves only the
  * instructions up to the next call. The calls that a body brings along go on the same stack.
@@ -12,15 +13,17 @@
 #include "ir/debug_info.h"
 #include "ir/traits.h"
 #include "ir/type.h"
+#include "passes/optimize/inline/arguments.h"
 #include "passes/optimize/inline/debug_scopes.h"
+#include "passes/optimize/inline/preview.h"
 #include "passes/optimize/optimizer.h"
 
 /* In instructions, for -Os: what a function and a call cost besides the body. */
 enum {
     FRAME_COST = 4,
-    CALL_COST = 2, /* with the folding across it that it prevents */
-    CONSTANT_ARGUMENT_GAIN = 2,
-    POINTER_ARGUMENT_COST = 3, /* a variable, a store and a load */
+    CALL_COST = 2,              /* with the folding across it that it prevents */
+    CONSTANT_ARGUMENT_GAIN = 2, /* from algebra, which a preview does not foresee */
+    POINTER_ARGUMENT_COST = 3,  /* a variable, a store and a load */
 };
 
 typedef struct Site {
@@ -30,10 +33,12 @@ typedef struct Site {
 } Site;
 
 typedef struct Shape {
-    size_t size;
+    size_t size; /* 0 until size_of is asked */
     uint32_t nesting;
     bool aborts; /* has a path that does not return */
-    bool can_unify;
+    bool can_unify, is_unified;
+    bool is_weighed, copies_are_smaller; /* for -Os */
+    PreviewCache previews;
 } Shape;
 
 typedef struct Inliner {
@@ -41,6 +46,7 @@ typedef struct Inliner {
     Function *caller;
     VEC(Site) sites;
     Map shapes;
+    Map usages; /* see pointer_usage */
 } Inliner;
 
 static bool is_or_points_to_handle(const Inst *type)
@@ -70,7 +76,7 @@ bool can_inline(const Optimizer *o, const Function *function)
            must_inline(o, function);
 }
 
-static const Shape *shape_of(Inliner *in, Function *callee)
+static Shape *shape_of(Inliner *in, Function *callee)
 {
     Shape *shape = map_get(&in->shapes, callee);
     if (shape)
@@ -79,6 +85,7 @@ static const Shape *shape_of(Inliner *in, Function *callee)
     map_put(&in->shapes, callee, shape);
     cfg_remove_unreachable(callee);
     cfg_require(callee);
+    shape->previews = preview_cache_new(in->o->module->scratch);
     shape->can_unify = !keeps_early_return(in->o, callee) && can_unify_returns(in->o, callee);
     EACH_LISTED_BLOCK(block, callee->dom_order) {
         SpvOp end = block->last->opcode;
@@ -86,29 +93,58 @@ static const Shape *shape_of(Inliner *in, Function *callee)
         if (block->nesting > shape->nesting)
             shape->nesting = block->nesting;
     }
-    if (!inst_has_one_use(&callee->def) || function_is_exported(callee))
-        shape->size = function_size(callee);
     return shape;
 }
 
-static bool copies_are_smaller(const Function *callee, size_t size, const Inst *call)
+/* What a whole copy of the callee takes. */
+static size_t size_of(Shape *shape, const Function *callee)
 {
-    size_t call_cost = CALL_COST;
+    if (!shape->size)
+        shape->size = function_size(callee);
+    return shape->size;
+}
+
+/* The same with its labels, less the frame. */
+static size_t body_size(Shape *shape, const Function *callee)
+{
+    return size_of(shape, callee) + callee->block_count - 2;
+}
+
+/* How much larger than the call a copy is in the end; 0 if it is not. */
+static size_t growth_at(Inliner *in, Shape *shape, const Inst *call)
+{
+    size_t call_cost = CALL_COST, guessed_gain = 0;
     for (uint32_t i = 1; i < call->operand_count; i++) {
         const Inst *argument = inst_arg(call, i);
         call_cost += type_is_pointer(argument->type) ? POINTER_ARGUMENT_COST : 0;
-        call_cost += inst_is_constant(argument) ? CONSTANT_ARGUMENT_GAIN : 0;
+        guessed_gain += inst_is_constant(argument) ? CONSTANT_ARGUMENT_GAIN : 0;
     }
-    size_t body = size + callee->block_count - 2; /* with its labels, less the frame */
-    if (body <= call_cost)
-        return true;
+    size_t body = body_size(shape, call_target(call));
+    if (body <= call_cost + guessed_gain)
+        return 0;
+    body -= guessed_gain;
+    Preview preview;
+    if (preview_call(in->o, &shape->previews, call, &preview) && preview.lasting < body)
+        body = preview.lasting;
+    return body > call_cost ? body - call_cost : 0;
+}
+
+/* Whether copies for all of its calls take less than the function and those calls. */
+static bool copies_are_smaller(Inliner *in, Shape *shape, const Function *callee)
+{
+    if (shape->is_weighed)
+        return shape->copies_are_smaller;
+    shape->is_weighed = true;
+    size_t saved = body_size(shape, callee) + FRAME_COST + callee->params.count;
     size_t growth = 0;
     EACH_USE(use, &callee->def) {
-        growth += body - call_cost;
-        if (growth > body + FRAME_COST + callee->params.count)
+        if (use->user->opcode != SpvOpFunctionCall)
+            return false;
+        growth += growth_at(in, shape, use->user);
+        if (growth > saved)
             return false;
     }
-    return true;
+    return shape->copies_are_smaller = true;
 }
 
 static bool can_pass_arguments(const Function *callee, const Inst *call)
@@ -120,20 +156,10 @@ static bool can_pass_arguments(const Function *callee, const Inst *call)
     return edit_is_allowed(call, EDIT_INLINE);
 }
 
-static bool should_inline(Inliner *in, const Site *site, Function *callee, bool moves)
+static bool fits_site(const Shape *shape, const Site *site)
 {
-    Optimizer *o = in->o;
-    if (!can_inline(o, callee) || !can_pass_arguments(callee, site->call))
-        return false;
-    const Shape *shape = shape_of(in, callee);
-    if (!shape->can_unify || (site->in_continue && shape->aborts) ||
-        site->nesting + shape->nesting >= MAX_NESTING)
-        return false;
-    if (moves)
-        return true;
-    size_t size = shape->size ? shape->size : function_size(callee);
-    return (o->plan.goal != GOAL_SIZE || copies_are_smaller(callee, size, site->call)) &&
-           may_grow_for(o, WORK_INLINING, must_inline(o, callee), size);
+    return shape->can_unify && !(site->in_continue && shape->aborts) &&
+           site->nesting + shape->nesting < MAX_NESTING;
 }
 
 static void push_calls(Inliner *in, Inst *first, const Inst *end, const Block *facts,
@@ -224,6 +250,8 @@ static void inline_straight(Inliner *in, const Site *site, Function *callee, con
             result = original->operand_count ? inst_arg(original, 0) : NULL;
             break;
         }
+        if (cloner && clone_is_mapped(cloner, original))
+            continue;
         Inst *inst = cloner ? clone_mapped(cloner, original) : original;
         inst_insert(call->block, call, inst);
         rescope(scopes, inst);
@@ -244,17 +272,19 @@ static void inline_straight(Inliner *in, const Site *site, Function *callee, con
     finish_call(in->o->module, call, result && cloner ? clone_lookup(cloner, result) : result);
 }
 
-static void inline_blocks(Inliner *in, const Site *site, Function *callee, const Cloner *cloner,
+static void inline_blocks(Inliner *in, const Site *site, Function *callee, const Preview *copy,
                           InlinedScopes *scopes)
 {
+    const Cloner *cloner = copy ? &copy->cloner : NULL;
+    const BlockList *blocks = copy ? &copy->blocks : &callee->order;
     Inst *call = site->call;
     Block *head = call->block;
     Block *tail = cfg_split_before(call);
-    if (cloner)
-        clone_blocks(cloner, &callee->order, in->caller, head);
+    if (copy)
+        clone_previewed(copy, in->caller, head);
     Inst *result = NULL;
     Block *entry = cloner ? clone_lookup_block(cloner, callee->first) : callee->first;
-    EACH_LISTED_BLOCK(original, callee->order) {
+    EACH_LISTED_BLOCK(original, *blocks) {
         Block *block = cloner ? clone_lookup_block(cloner, original) : original;
         if (!cloner)
             block_move_after(block, tail->prev);
@@ -275,24 +305,63 @@ static void inline_blocks(Inliner *in, const Site *site, Function *callee, const
     finish_call(in->o->module, call, result);
 }
 
+/* Says what to copy: all of the callee, unless a preview finds less. In a continue construct that
+ * must be all, since the part that runs might never return. */
+static void plan_copy(Inliner *in, const Site *site, Shape *shape, Preview *copy)
+{
+    Function *callee = call_target(site->call);
+    cfg_require(callee);
+    if (site->in_continue || !preview_call(in->o, &shape->previews, site->call, copy))
+        *copy = (Preview){cloner_new(in->o->module), .blocks = callee->order,
+                          .copied = size_of(shape, callee)};
+}
+
+static bool copy_pays(Inliner *in, const Site *site, Shape *shape, Preview *copy)
+{
+    Optimizer *o = in->o;
+    Function *callee = call_target(site->call);
+    if (o->plan.goal == GOAL_SIZE && !copies_are_smaller(in, shape, callee) &&
+        growth_at(in, shape, site->call))
+        return false;
+    plan_copy(in, site, shape, copy);
+    return may_grow_for(o, WORK_INLINING, must_inline(o, callee), copy->copied);
+}
+
+/* Returns whether that changed the callee. */
+static bool unify_once(Shape *shape, Function *callee)
+{
+    bool changed = !shape->is_unified && unify_returns(callee);
+    shape->is_unified = true;
+    if (changed)
+        shape->previews = preview_cache_new(callee->module->scratch);
+    cfg_require(callee);
+    return changed;
+}
+
 static void inline_site(Inliner *in, const Site *site)
 {
     Module *module = in->o->module;
     Function *callee = call_target(site->call);
+    if (!can_inline(in->o, callee) || !can_pass_arguments(callee, site->call))
+        return;
+    Shape *shape = shape_of(in, callee);
     bool moves = inst_has_one_use(&callee->def) && !function_is_exported(callee) &&
                  !callee->modes.count && !function_is_entry_point(callee);
-    if (!should_inline(in, site, callee, moves))
+    Preview preview;
+    Preview *copy = moves ? NULL : &preview;
+    if (!fits_site(shape, site) || (copy && !copy_pays(in, site, shape, copy)))
         return;
-    unify_returns(callee);
-    cfg_require(callee);
+    if (unify_once(shape, callee) && copy)
+        plan_copy(in, site, shape, copy);
 
-    Cloner cloner = cloner_new(module);
-    const Cloner *copy = moves ? NULL : &cloner;
+    if (in->o->plan.may.promote)
+        pass_in_place(module, &in->usages, site->call);
+    const Cloner *cloner = copy ? &copy->cloner : NULL;
     InlinedScopes scopes = inlined_scopes(module, site->call);
-    pass_arguments(module, callee, site->call, copy);
+    pass_arguments(module, callee, site->call, cloner);
     SpvOp end = callee->first->last->opcode;
     if (end == SpvOpReturn || end == SpvOpReturnValue)
-        inline_straight(in, site, callee, copy, &scopes);
+        inline_straight(in, site, callee, cloner, &scopes);
     else
         inline_blocks(in, site, callee, copy, &scopes);
     if (moves)
@@ -303,7 +372,10 @@ bool inline_calls(Optimizer *o, Function *function)
 {
     if (o->module->first_function == o->module->last_function)
         return false;
-    Inliner in = {.o = o, .caller = function, .shapes.arena = o->module->scratch};
+    Inliner in = {.o = o,
+                  .caller = function,
+                  .shapes.arena = o->module->scratch,
+                  .usages.arena = o->module->scratch};
     cfg_require(function);
     EACH_LISTED_BLOCK(block, function->dom_order)
         push_calls(&in, block->first, NULL, block, &(Site){0});

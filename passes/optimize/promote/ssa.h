@@ -18,7 +18,7 @@ typedef struct Variable {
     BlockList phi_blocks;
     PartsInBlock *accessed; /* phi_placement.c's */
     Definition *latest;     /* these are ssa.c's */
-    Inst *declares[2];      /* its first DebugDeclare, and the one met last, as inlining adds more */
+    Inst *declares[2]; /* its first DebugDeclare, and the one met last, as inlining adds more */
 } Variable;
 
 typedef struct Promoter {

@@ -114,6 +114,13 @@ bool lacks_selection_merge(Function *function)
     return false;
 }
 
+bool can_prune_any_branch(const Block *block)
+{
+    bool is_if = block->merge && !block_is_loop(block) && block->last->opcode != SpvOpSwitch;
+    return !drops_arm_that_is_fallen_into(block, NULL) && !drops_back_edge(block, NULL) &&
+           !(is_if && has_early_exit(block));
+}
+
 bool prune_branch(Block *block, uint32_t succ)
 {
     Module *module = block->function->module;

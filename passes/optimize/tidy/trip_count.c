@@ -4,11 +4,9 @@
 
 #include "ir/cfg.h"
 #include "ir/constant.h"
-#include "ir/traits.h"
 
 enum {
     MAX_DEPTH = 5,
-    MAX_OPERANDS = 4,
     MAX_COUNTERS = 4,
     MAX_TESTS = 8,
     FREE_TRIPS = 20000,
@@ -62,10 +60,9 @@ static Inst *evaluate(Trial *t, Inst *inst, uint32_t depth)
     if (inst->opcode == SpvOpPhi)
         return inst->block == t->header ? counter_value(t, inst) : NULL;
     if (!inst->block || !construct_contains(t->header, inst->block) || depth == MAX_DEPTH ||
-        inst->operand_count > MAX_OPERANDS || !edit_is_allowed(inst, EDIT_REPLACE) ||
-        (inst_traits(inst) & (TRAIT_READS | TRAIT_WRITES | TRAIT_CONVERGENT)))
+        !can_evaluate(inst))
         return NULL;
-    Inst *values[MAX_OPERANDS] = {0};
+    Inst *values[MAX_EVALUATED_OPERANDS] = {0};
     bool known = true;
     for (uint32_t i = inst_is_ext(inst) ? 1 : 0; i < inst->operand_count; i++) {
         if (inst_arg(inst, i)) {

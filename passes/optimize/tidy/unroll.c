@@ -11,6 +11,7 @@
  * The latch is the block that has the back edge. */
 #include "ir/cfg.h"
 #include "ir/clone.h"
+#include "ir/constant.h"
 #include "ir/debug_info.h"
 #include "ir/type.h"
 #include "passes/optimize/tidy/trip_count.h"
@@ -18,7 +19,8 @@
 
 enum {
     MAX_REPEATS = 65536,
-    MAX_UNASKED_COPY = 16, /* instructions that may be copied without a hint */
+    EVALUATIONS_PER_COPY = 8, /* what an instruction that folds costs, against the growth budget */
+    MAX_UNASKED_COPY = 16,    /* instructions that may be copied without a hint */
 };
 
 typedef struct Loop {
@@ -100,6 +102,64 @@ static bool has_no_continue(const Block *header)
            block_succ(pred, 1) == header->merge;
 }
 
+/* Most loops have no branch but their test. */
+static bool is_straight(const Loop *loop, BlockList blocks)
+{
+    EACH(Block, block, blocks) {
+        if (block != loop->header && (block->merge || block->first->opcode == SpvOpPhi))
+            return false;
+        if (block->succs.count != (block == loop->exit.test ? 2U : 1U))
+            return false;
+    }
+    return loop->exit.exact;
+}
+
+static bool is_known(Walk counted, const Inst *inst)
+{
+    return inst_is_constant(inst) || walk_has(counted, inst);
+}
+
+static bool depends_only_on(Walk counted, const Inst *inst)
+{
+    for (uint32_t i = first_argument(inst); i < inst->operand_count; i++) {
+        if (inst_arg(inst, i) && !is_known(counted, inst_arg(inst, i)))
+            return false;
+    }
+    return can_evaluate(inst);
+}
+
+/* What one more trip of a straight loop costs. Its branches are not copied, and what depends only
+ * on its counters is evaluated instead. A counter starts as a constant, and steps by one. */
+static size_t straight_trip_cost(const Optimizer *o, const Loop *loop, BlockList blocks)
+{
+    Walk counted = walk_begin(o->module);
+    EACH_PHI(phi, loop->header) {
+        const Inst *step = inst_arg(phi, loop->back);
+        if (o->plan.may.fold && inst_is_constant(inst_arg(phi, loop->entry)) && step->block &&
+            step->operand_count == 2 && inst_arg(step, 0) == phi && inst_arg(step, 1) &&
+            inst_is_constant(inst_arg(step, 1)) && can_evaluate(step))
+            walk_mark(counted, phi);
+    }
+    size_t copied = 0, all = 0;
+    EACH(Block, block, blocks) {
+        for (Inst *inst = block_body(block); inst->next; inst = inst->next) {
+            if (o->plan.may.fold && depends_only_on(counted, inst))
+                walk_mark(counted, inst);
+            else
+                copied++;
+        }
+        all += block_size(block);
+    }
+    return copied + (all - copied + EVALUATIONS_PER_COPY - 1) / EVALUATIONS_PER_COPY;
+}
+
+static size_t trip_cost(const Optimizer *o, const Loop *loop)
+{
+    BlockList blocks = blocks_through(loop->header, loop->header->merge->order - 1);
+    return is_straight(loop, blocks) ? straight_trip_cost(o, loop, blocks)
+                                     : total_size(blocks, SIZE_MAX);
+}
+
 static bool can_afford(Optimizer *o, const Loop *loop, uint32_t limit)
 {
     const Block *header = loop->header;
@@ -112,10 +172,9 @@ static bool can_afford(Optimizer *o, const Loop *loop, uint32_t limit)
     size_t early_exits = header->merge->preds.count - loop->exit.exact;
     if (!can_close_loop(o, header, early_exits * (loop->exit.repeats + 1) + 1))
         return false;
-    size_t trip = loop->exit.repeats > 1
-                      ? total_size(blocks_through(header, header->merge->order - 1), SIZE_MAX)
-                      : 0;
-    return may_grow_for(o, WORK_UNROLLING, loop->is_required, trip * (loop->exit.repeats - 1) + last_trip);
+    size_t trip = loop->exit.repeats > 1 ? trip_cost(o, loop) : 0;
+    return may_grow_for(o, WORK_UNROLLING, loop->is_required,
+                        trip * (loop->exit.repeats - 1) + last_trip);
 }
 
 static void keep_only(Block *test, uint32_t succ)
@@ -131,6 +190,7 @@ typedef struct Trip {
 } Trip;
 
 typedef struct Unroller {
+    Optimizer *o;
     Module *module;
     const Loop *loop;
     InstList phis, values; /* the header's phis, and their values on the coming trip */
@@ -182,18 +242,6 @@ static void copy_trip(Unroller *u, bool is_last)
                           clone_lookup_block(&cloner, u->loop->latch)});
 }
 
-/* Most loops have no branch but their test. */
-static bool is_straight(const Loop *loop, BlockList blocks)
-{
-    EACH(Block, block, blocks) {
-        if (block != loop->header && (block->merge || block->first->opcode == SpvOpPhi))
-            return false;
-        if (block->succs.count != (block == loop->exit.test ? 2U : 1U))
-            return false;
-    }
-    return loop->exit.exact;
-}
-
 /* Their trips go into one block, which saves making and joining several for each. */
 static void copy_straight_trips(Unroller *u, BlockList blocks, uint32_t count)
 {
@@ -205,7 +253,8 @@ static void copy_straight_trips(Unroller *u, BlockList blocks, uint32_t count)
             for (Inst *inst = block_body(block); inst; inst = inst->next) {
                 Inst *records = clone_records(&cloner, inst->debug_records);
                 b.block->trailing_records = records_join(b.block->trailing_records, records);
-                if (inst->next && !(inst == condition && inst_has_one_use(inst)))
+                if (inst->next && !(inst == condition && inst_has_one_use(inst)) &&
+                    !(u->o->plan.may.fold && map_if_constant(u->o, &cloner, inst)))
                     inst_insert(b.block, NULL, clone_mapped(&cloner, inst));
             }
         }
@@ -215,10 +264,11 @@ static void copy_straight_trips(Unroller *u, BlockList blocks, uint32_t count)
     append_trip(u, (Trip){b.block, NULL, b.block});
 }
 
-static void copy_trips(Module *module, const Loop *loop)
+static void copy_trips(Optimizer *o, const Loop *loop)
 {
+    Module *module = o->module;
     Block *header = loop->header;
-    Unroller u = {.module = module, .loop = loop};
+    Unroller u = {.o = o, .module = module, .loop = loop};
     EACH_PHI(phi, header) {
         VEC_PUSH(module->scratch, u.phis, phi);
         VEC_PUSH(module->scratch, u.values, inst_arg(phi, loop->back));
@@ -238,19 +288,19 @@ static void copy_trips(Module *module, const Loop *loop)
 
 /* SPIR-V wants a back edge in every loop, so the wrapper gets one from a stub that nothing reaches.
  */
-static void unroll(Module *module, const Loop *loop)
+static void unroll(Optimizer *o, const Loop *loop)
 {
     Block *header = loop->header;
     Block *entry = block_pred(header, loop->entry);
     if (loop->exit.repeats) {
         close_loop(header);
-        copy_trips(module, loop);
+        copy_trips(o, loop);
     } else {
         keep_only(loop->exit.test, loop->exit.succ);
     }
     uint32_t from_entry = block_pred(header, 0) == entry ? 0 : 1;
     EACH_PHI(phi, header)
-        replace_value(module, phi, inst_arg(phi, from_entry));
+        replace_value(o->module, phi, inst_arg(phi, from_entry));
     Builder stub = builder_at_end(block_create(header->function, NULL));
     build_branch(&stub, header);
     cfg_set_merge(header, header->merge, stub.block);
@@ -278,7 +328,7 @@ static Outcome try_unroll(Optimizer *o, Block *header, bool is_required)
     if (!can_afford(o, &loop, limit))
         return UNCHANGED;
     bool test_comes_first = loop.exit.test->order <= header->order + 1;
-    unroll(o->module, &loop);
+    unroll(o, &loop);
     return loop.exit.repeats <= 1 && test_comes_first ? FIRST_TRIP_KEPT : REBUILT;
 }
 
