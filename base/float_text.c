@@ -20,20 +20,30 @@ static void find_decimal_mark(char mark[MARK_SIZE])
     mark[length] = '\0';
 }
 
-void put_float(TextOut *out, float value)
+static void put_real(TextOut *out, double value, int digits)
 {
     if (!isfinite(value)) { /* which C libraries spell in several ways */
         put_format(out, "%s%s", signbit(value) ? "-" : "", isnan(value) ? "nan" : "inf");
         return;
     }
     char text[32 + MARK_SIZE], mark[MARK_SIZE];
-    snprintf(text, sizeof text, "%.9g", (double)value);
+    snprintf(text, sizeof text, "%.*g", digits, value);
     find_decimal_mark(mark);
     const char *at = strstr(text, mark);
     if (at)
         put_format(out, "%.*s.%s", (int)(at - text), text, at + strlen(mark));
     else
         put_text(out, text);
+}
+
+void put_float(TextOut *out, float value)
+{
+    put_real(out, value, 9);
+}
+
+void put_double(TextOut *out, double value)
+{
+    put_real(out, value, 17);
 }
 
 bool read_float(const char *text, size_t length, double *value, float *single)

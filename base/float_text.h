@@ -6,6 +6,7 @@
 
 /* With enough digits to tell it from every other float. */
 void put_float(TextOut *out, float value);
+void put_double(TextOut *out, double value);
 
 /* Reads all `length` bytes as a decimal or hexadecimal float, or returns false. They may be up to
  * 2,047, which is twice what the longest double takes to spell exactly. `*single` is

@@ -44,6 +44,13 @@ extern "C" {
 
 typedef struct spvkiln_pipeline spvkiln_pipeline; /* passes in order, and options */
 typedef struct spvkiln_result spvkiln_result;     /* all that one run produced */
+typedef struct spvkiln_module spvkiln_module;     /* what the variants of one shader share */
+
+/* Where a specialization constant's value lies. It is laid out as VkSpecializationMapEntry. */
+typedef struct {
+    uint32_t id, offset;
+    size_t size;
+} spvkiln_map_entry;
 
 /* "MAJOR.MINOR.PATCH" */
 SPVKILN_API const char *spvkiln_version(void);
@@ -70,6 +77,10 @@ spvkiln_pipeline_create_with_allocator(spvkiln_allocate_function *allocate,
  * the pipeline is as it was, and spvkiln_pipeline_error says why. */
 SPVKILN_API int spvkiln_pipeline_add_flag(spvkiln_pipeline *pipeline, const char *flag);
 
+/* Adds --next-stage in the same way, with a binary module in place of its file. */
+SPVKILN_API int spvkiln_pipeline_add_next_stage(spvkiln_pipeline *pipeline, const uint32_t *words,
+                                                size_t word_count);
+
 /* Why the latest flag was refused; "" if it was not. Valid until the next flag is added. */
 SPVKILN_API const char *spvkiln_pipeline_error(const spvkiln_pipeline *pipeline);
 
@@ -80,6 +91,21 @@ SPVKILN_API spvkiln_result *spvkiln_run(const spvkiln_pipeline *pipeline, const 
 /* The same for the contents of a file: a binary, assembly text, or a list of hex words. */
 SPVKILN_API spvkiln_result *spvkiln_run_bytes(const spvkiln_pipeline *pipeline, const void *bytes,
                                               size_t size);
+
+/* Runs the pipeline once, and keeps what every variant shares. If that run fails there is a module
+ * all the same, and each of its variants fails with the run's messages. A module never changes, so
+ * any number of threads may specialize it at once. It may outlive its pipeline. */
+SPVKILN_API spvkiln_module *spvkiln_module_create(const spvkiln_pipeline *pipeline,
+                                                  const uint32_t *words, size_t word_count);
+
+/* Freezes the constants named, from raw bytes as Vulkan takes them, and optimizes what follows from
+ * that. The others stay open, and an id that the module lacks is ignored. The result may outlive
+ * the module. */
+SPVKILN_API spvkiln_result *spvkiln_module_specialize(const spvkiln_module *module,
+                                                      const spvkiln_map_entry *entries,
+                                                      size_t entry_count, const void *data,
+                                                      size_t data_size);
+SPVKILN_API void spvkiln_module_destroy(spvkiln_module *module);
 
 SPVKILN_API void spvkiln_result_destroy(spvkiln_result *result);
 

@@ -54,6 +54,18 @@ typedef struct Legality {
 /* The allowances for a module as it is now. */
 Legality legality_for(const Module *module);
 
+/* What each instruction of a module looked like at one time: see settled.h. */
+typedef struct Settled Settled;
+const Settled *note_settled(Module *module); /* in the module's arena */
+
+/* For a large module in which little has changed, one short round does nearly all: see pipeline.c.
+ */
+typedef enum Effort {
+    EFFORT_FULL,
+    EFFORT_BRIEF,
+    EFFORT_LEAST, /* without the sweep */
+} Effort;
+
 struct OptimizePlan {
     Mechanisms may;
     Goal goal;
@@ -61,9 +73,17 @@ struct OptimizePlan {
     uint32_t split_limit;  /* the most parts that an aggregate is split into; 0 for any number */
     uint32_t narrow_limit; /* the most of an aggregate, in thousandths, that is loaded part by part;
                             * 0 leaves that to the goal */
+    /* Set for a copy of a module that was optimized before: what has not changed since is taken to
+     * be as simple as it gets. */
+    const Settled *settled;
+    Effort effort;
+    size_t growth_limit; /* in instructions; 0 for the usual one */
 };
 
 void optimize_module(Module *module, const Options *options, OptimizePlan plan);
+
+/* For a branch's condition, or a switch's selector. */
+uint32_t taken_successor(const Block *block, const Inst *constant);
 
 /* Whether a global variable may go once nothing uses it. */
 bool may_delete_variable(const Module *module, const Options *options, const Inst *variable);

@@ -137,7 +137,6 @@ bool prune_branch(Block *block, uint32_t succ);
 bool can_prune_any_branch(const Block *block);
 /* Whether a branch without a merge has two targets that are neither exits nor arms. */
 bool lacks_selection_merge(Function *function);
-uint32_t taken_successor(const Block *block, const Inst *constant); /* for this condition */
 /* `latest_stop` is the block of the last instruction that the walk has met that may end the
  * invocation, or NULL. Calls and OpReportIntersectionKHR may, and so we take it of all that have no
  * traits listed. */
@@ -146,6 +145,8 @@ void hoist_invariant(Optimizer *o, Inst *inst, const Block *latest_stop);
 /* --- Sweep --- */
 
 bool sweep(Optimizer *o, Function *function);
+/* Much cheaper, but it misses unused lanes, stores, constructs and cycles of phis. */
+bool delete_unused_values(Optimizer *o, Function *function);
 /* Whether all that a function does is return a value. */
 bool is_harmless(const Optimizer *o, const Function *function);
 void delete_uncalled_functions(Optimizer *o);

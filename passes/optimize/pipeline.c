@@ -48,10 +48,31 @@ static bool run_round(Optimizer *o, Function *function, const Mechanisms *may)
            (may->narrow_loads && RUN(narrow_loads)) || (may->forward && RUN(combine_stores));
 }
 
+/* A round for a large function that was clean until a few of its constants became known. It leaves
+ * out the steps that must work on every instruction to find anything: forwarding, propagation and
+ * moving code. Returns whether code was copied or moved out of memory, which takes full rounds. */
+static bool run_brief_round(Optimizer *o, Function *function)
+{
+    Mechanisms may = o->plan.may;
+    o->plan.may.forward = o->plan.may.hoist = false;
+    bool is_pruned = RUN(simplify);
+    o->plan.may = may;
+    if (o->plan.effort == EFFORT_LEAST)
+        RUN(delete_unused_values);
+    else
+        RUN(sweep);
+    if (is_pruned || o->plan.effort == EFFORT_BRIEF) {
+        RUN(unwrap_constructs);
+        RUN(tidy_blocks);
+    }
+    return RUN(unroll_loops) || promote(o, function, &may);
+}
+
 void clean_function(Optimizer *o, Function *function)
 {
-    for (uint32_t round = 0; round < MAX_ROUNDS && run_round(o, function, &o->plan.may); round++) {
-    }
+    bool again = o->plan.effort == EFFORT_FULL || run_brief_round(o, function);
+    for (uint32_t round = 0; round < MAX_ROUNDS && again; round++)
+        again = run_round(o, function, &o->plan.may);
     if (o->survey.has_images)
         RUN(localize_handles);
     cfg_sort_blocks(function);
@@ -59,7 +80,7 @@ void clean_function(Optimizer *o, Function *function)
 
 void finish_function(Optimizer *o, Function *function)
 {
-    if (function->block_count > 1)
+    if (function->block_count > 1 && o->plan.effort == EFFORT_FULL)
         RUN(sink_code);
 }
 
@@ -67,6 +88,10 @@ void optimize_function(Optimizer *o, Function *function, bool is_entry)
 {
     const Mechanisms *may = &o->plan.may;
     cfg_remove_unreachable(function);
+    if (o->plan.settled) {
+        clean_function(o, function);
+        return;
+    }
     if (may->inline_calls || may->inline_opaque)
         RUN(inline_calls);
     if (may->localize && is_entry && o->survey.has_private)

@@ -102,7 +102,7 @@ static void require_fit(Module *module, const Inst *inst)
                   "the specialization constants give an array a length that is not valid here");
 }
 
-static void check_arrays(Module *module)
+void check_array_lengths(Module *module)
 {
     EACH_GLOBAL(global, module)
         require_fit(module, global);
@@ -112,22 +112,26 @@ static void check_arrays(Module *module)
                 require_fit(module, inst);
 }
 
-void fold_derived_constants(const PassRun *run)
+bool fold_derived_globals(Module *module, const FloatMode *floats)
 {
-    Module *module = run->module;
-    FloatMode floats = float_mode_of(module, run->options->strict_float);
     /* A global nearly always follows its operands, so one round folds all and a second confirms
      * it. */
     bool sizes_arrays = false;
     for (bool changed = true; changed;) {
         changed = false;
         EACH_GLOBAL(global, module) {
-            changed |= fold_global(module, &floats, global);
+            changed |= fold_global(module, floats, global);
             sizes_arrays |=
                 global->opcode == SpvOpTypeArray && (global->contents & CONTAINS_SPEC_ARRAY);
         }
     }
     module_reintern(module);
-    if (sizes_arrays)
-        check_arrays(module);
+    return sizes_arrays;
+}
+
+void fold_derived_constants(const PassRun *run)
+{
+    FloatMode floats = float_mode_of(run->module, run->options->strict_float);
+    if (fold_derived_globals(run->module, &floats))
+        check_array_lengths(run->module);
 }

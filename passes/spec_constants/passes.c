@@ -1,5 +1,9 @@
 /* Giving specialization constants their values. Several constants may share a SpecId; each reads
  * the value as its own type. */
+#include "passes/spec_constants/freeze.h"
+
+#include "analysis/reflection.h"
+#include "base/bits.h"
 #include "base/map.h"
 #include "ir/annotation.h"
 #include "ir/constant.h"
@@ -47,7 +51,7 @@ static Inst *requested_value(const PassRun *run, const Map *requests, Inst *glob
 {
     Module *module = run->module;
     uint32_t id = 0;
-    if (!is_settable(global) || !decoration_value(global, SpvDecorationSpecId, &id))
+    if (!constant_spec_id(global, &id))
         return NULL;
     Request *request = map_get2(requests, run, id);
     if (!request)
@@ -59,6 +63,22 @@ static Inst *requested_value(const PassRun *run, const Map *requests, Inst *glob
                      request->setting.value);
     request->is_used = true;
     return const_scalar(module, global->type, bits);
+}
+
+/* Vulkan holds a boolean in four bytes, and any value but 0 is true. */
+static Inst *constant_from_bytes(Module *module, Inst *type, const RawValue *value)
+{
+    bool is_bool = type->opcode == SpvOpTypeBool;
+    uint32_t size = is_bool ? 4 : type_is_scalar(type) ? (type_width(type) + 7) / 8 : 0;
+    uint64_t bits = 0;
+    if (size == 0 || size > sizeof bits)
+        context_fail(module->context, FAILURE_REFUSED, "SpecId %u has a type that cannot be set",
+                     value->id);
+    if (value->size != size)
+        context_fail(module->context, FAILURE_REFUSED, "SpecId %u has a size of %u, not %zu",
+                     value->id, size, value->size);
+    memcpy(&bits, value->bytes, size); /* the host is little-endian */
+    return const_scalar(module, type, is_bool ? bits != 0 : bits & low_bits(type_width(type)));
 }
 
 /* OpSpecConstantTrue, -False and OpSpecConstant are numbered in the same order as the three plain
@@ -97,7 +117,7 @@ static void freeze_all(const PassRun *run)
     fold_derived_constants(run);
 }
 
-static void specialize_named(const PassRun *run)
+void freeze_named(const PassRun *run)
 {
     Map requests = read_requests(run);
     EACH_GLOBAL(global, run->module) {
@@ -107,13 +127,38 @@ static void specialize_named(const PassRun *run)
             freeze(run, global);
         }
     }
-    fold_derived_constants(run);
 
     Setting setting;
     for (const char *text = run->argument; setting_next(&text, &setting);) {
         const Request *request = map_get2(&requests, run, setting.id);
         if (!request->is_used)
             context_warn(run->module->context, "the module has no SpecId %u", setting.id);
+    }
+}
+
+static void specialize_named(const PassRun *run)
+{
+    freeze_named(run);
+    fold_derived_constants(run);
+}
+
+void freeze_at_bytes(const PassRun *run, const RawValue *values, size_t count)
+{
+    Module *module = run->module;
+    Map by_id = {.arena = module->scratch};
+    for (size_t i = 0; i < count; i++) {
+        if (map_get2(&by_id, run, values[i].id))
+            context_fail(module->context, FAILURE_REFUSED, "SpecId %u is given twice",
+                         values[i].id);
+        map_put2(&by_id, run, values[i].id, (void *)&values[i]);
+    }
+    EACH_GLOBAL(global, module) {
+        uint32_t id = 0;
+        const RawValue *value = constant_spec_id(global, &id) ? map_get2(&by_id, run, id) : NULL;
+        if (value) {
+            set_default(module, global, constant_from_bytes(module, global->type, value));
+            freeze(run, global);
+        }
     }
 }
 

@@ -63,20 +63,15 @@ static bool boolean_bits(const Setting *setting, uint64_t *bits)
     return *bits || spells(setting, "false") || spells(setting, "0");
 }
 
-/* Hexadecimal gives the bits, so 0xFFFFFFFF suits a signed type too. */
-static bool integer_bits(const Setting *setting, const Inst *type, uint64_t *bits)
+/* A host's variable may have the other signedness, so -1 and 4294967295 are the same 32 bits. */
+static bool integer_bits(const Setting *setting, uint32_t width, uint64_t *bits)
 {
-    bool negative = setting->value[0] == '-', is_signed = type_is_signed(type);
-    const char *digits = setting->value + negative;
-    uint64_t size = 0, most = low_bits(type_width(type));
-    if (read_unsigned(digits, &size) != setting->value + setting->length)
+    bool negative = setting->value[0] == '-';
+    uint64_t size = 0;
+    if (read_unsigned(setting->value + negative, &size) != setting->value + setting->length)
         return false;
-    if (negative)
-        most = is_signed ? sign_bit(type_width(type)) : 0;
-    else if (is_signed && !is_hexadecimal(digits))
-        most /= 2;
-    *bits = negative ? -size : size;
-    return size <= most;
+    *bits = (negative ? -size : size) & low_bits(width);
+    return size <= (negative ? sign_bit(width) : low_bits(width));
 }
 
 /* float_round refuses denormals, but a user may ask for one: a multiple of 2^-24 below 2^-14. */
@@ -88,14 +83,33 @@ static bool half_bits(double value, uint64_t *bits)
     return true;
 }
 
+static bool infinity_bits(const Setting *setting, uint32_t width, uint64_t *bits)
+{
+    uint32_t fraction_width = width == 16 ? 10 : width == 32 ? 23 : 52;
+    bool negative = spells(setting, "-inf");
+    *bits = (negative ? low_bits(width) : low_bits(width - 1)) & ~low_bits(fraction_width);
+    return negative || spells(setting, "inf") || spells(setting, "+inf");
+}
+
+/* Hexadecimal is a float's bits only if it has every digit of them, since 0x10 could mean 16. */
+static bool hexadecimal_bits(const Setting *setting, uint32_t width, uint64_t *bits)
+{
+    return is_hexadecimal(setting->value) && setting->length == strlen("0x") + width / 4 &&
+           read_unsigned(setting->value, bits) == setting->value + setting->length;
+}
+
 static bool float_bits(const Setting *setting, uint32_t width, uint64_t *bits)
 {
+    if (width != 16 && width != 32 && width != 64)
+        return false;
+    if (infinity_bits(setting, width, bits) || hexadecimal_bits(setting, width, bits))
+        return true;
     double value = 0;
     float single = 0;
     if (!read_float(setting->value, setting->length, &value, &single))
         return false;
 
-    /* Without an exponent, 0x3F800000 is more likely meant as bits than as 1,065,353,216. */
+    /* Without an exponent, other hexadecimal could be meant as bits or as a number. */
     bool is_ambiguous = strcspn(setting->value, "xX") < setting->length &&
                         strcspn(setting->value, "pP") >= setting->length;
     if (is_ambiguous || !isfinite(value))
@@ -109,7 +123,7 @@ static bool float_bits(const Setting *setting, uint32_t width, uint64_t *bits)
     uint32_t word = 0;
     memcpy(&word, &single, sizeof word);
     *bits = word;
-    return width == 32 && isfinite(single);
+    return isfinite(single);
 }
 
 static const char bits_prefix[] = "bits=";
@@ -138,7 +152,7 @@ bool setting_bits(const Setting *setting, const Inst *type, uint64_t *bits)
     if (type->opcode == SpvOpTypeBool)
         return boolean_bits(setting, bits);
     if (type->opcode == SpvOpTypeInt)
-        return type_width(type) <= 64 && integer_bits(setting, type, bits);
+        return type_width(type) <= 64 && integer_bits(setting, type_width(type), bits);
     return type->opcode == SpvOpTypeFloat && !(type->contents & CONTAINS_ENCODED_FLOAT) &&
            float_bits(setting, type_width(type), bits);
 }

@@ -11,7 +11,9 @@
 #include "base/clock.h"
 #include "plugin/cli/output.h"
 #include "plugin/cli/system.h"
+#include "plugin/cli/variants.h"
 #include "plugin/cli/work_list.h"
+#include "plugin/library/module.h"
 #include "spv_io/json.h"
 
 enum {
@@ -27,6 +29,7 @@ typedef struct Outcome {
 typedef struct Batch {
     const Command *command;
     WorkList work;
+    spvkiln_module *module; /* for --variants */
     FILE *report;
     bool shows_progress;
 
@@ -56,13 +59,21 @@ static bool add_error(Outcome *outcome, const char *what, const char *cause)
     return false;
 }
 
+/* Such a file keeps its time, so that a build system does not redo what depends on it. */
+static bool is_up_to_date(const char *path, Output output, Bytes *old)
+{
+    return status_of(path).kind == KIND_REGULAR && load_file(path, old) &&
+           old->size == output.size && memcmp(old->data, output.data, output.size) == 0;
+}
+
 static bool save(const Command *command, const spvkiln_result *result, const char *path,
-                 Outcome *outcome)
+                 Bytes *buffer, Outcome *outcome)
 {
     Output output = format_output(command, result, path);
     bool ok = output.data ||
               add_error(outcome, "cannot format", output.owned ? output.owned : "out of memory");
-    if (ok && !replace_file(path, output.data, output.size)) {
+    if (ok && !is_up_to_date(path, output, buffer) &&
+        !replace_file(path, output.data, output.size)) {
         ok = errno == ENOENT && make_parent_folders(path) &&
              replace_file(path, output.data, output.size);
         if (!ok)
@@ -72,14 +83,17 @@ static bool save(const Command *command, const spvkiln_result *result, const cha
     return ok;
 }
 
-static Outcome cook(const Command *command, const WorkItem *item, Bytes *contents)
+static Outcome cook(const Batch *batch, const WorkItem *item, Bytes *contents)
 {
+    const Command *command = batch->command;
     Outcome outcome = {.is_ready = true};
-    if (!load_file(item->input, contents)) {
+    if (!item->settings && !load_file(item->input, contents)) {
         add_error(&outcome, "cannot read", strerror(errno));
         return outcome;
     }
-    spvkiln_result *result = spvkiln_run_bytes(command->pipeline, contents->data, contents->size);
+    spvkiln_result *result =
+        item->settings ? specialize_with_settings(batch->module, item->settings)
+                       : spvkiln_run_bytes(command->pipeline, contents->data, contents->size);
     outcome.messages = copy_if_any(spvkiln_result_messages(result));
     outcome.log = copy_if_any(spvkiln_result_log(result));
     bool ok = spvkiln_result_status(result) == 0;
@@ -87,7 +101,7 @@ static Outcome cook(const Command *command, const WorkItem *item, Bytes *content
         outcome.report = copy_if_any(spvkiln_result_report(result));
         ok = outcome.report || add_error(&outcome, "cannot report", "out of memory");
     }
-    outcome.is_cooked = ok && save(command, result, item->output, &outcome);
+    outcome.is_cooked = ok && save(command, result, item->output, contents, &outcome);
     if (outcome.is_cooked)
         outcome.sizes = sizes_of(result);
     spvkiln_result_destroy(result);
@@ -124,14 +138,15 @@ static void show_progress(Batch *batch)
 static void announce(Batch *batch, Outcome *outcome)
 {
     const WorkItem *item = &batch->work.items[batch->announced];
+    const char *subject = item->settings ? item->output : item->input;
     if (outcome->log || outcome->messages || batch->command->stats)
         erase_progress(batch);
     if (outcome->log)
         fputs(outcome->log, stderr);
     if (outcome->messages)
-        print_messages(item->input, outcome->messages);
+        print_messages(subject, outcome->messages);
     if (outcome->is_cooked && batch->command->stats)
-        print_sizes(item->input, outcome->sizes);
+        print_sizes(subject, outcome->sizes);
     fflush(stderr); /* Windows does not flush at the end of a line */
     if (batch->report) {
         fputs(batch->announced ? ",\n" : "{\"modules\": [\n", batch->report);
@@ -161,7 +176,7 @@ static void work(void *data)
         }
         size_t mine = batch->taken++;
         unlock_threads();
-        Outcome outcome = cook(batch->command, &batch->work.items[mine], &contents);
+        Outcome outcome = cook(batch, &batch->work.items[mine], &contents);
         lock_threads();
 
         batch->ring[mine % RING_SIZE] = outcome;
@@ -217,13 +232,21 @@ static bool make_out_dir(const char *folder)
            complain(folder, "cannot make: %s", strerror(kind == KIND_NONE ? errno : ENOTDIR));
 }
 
+static bool find_work(Batch *batch)
+{
+    if (!batch->command->variants)
+        return list_work(batch->command, &batch->work);
+    batch->module = prepare_variants(batch->command, &batch->work);
+    return batch->module;
+}
+
 bool cook_batch(const Command *command)
 {
     double start = seconds_now();
     Batch batch = {.command = command,
                    .shows_progress = can_show_progress(),
                    .ring = calloc(RING_SIZE, sizeof(Outcome))};
-    bool ok = batch.ring ? list_work(command, &batch.work) && make_out_dir(command->out_dir)
+    bool ok = batch.ring ? find_work(&batch) && make_out_dir(command->out_dir)
                          : complain(NULL, "out of memory");
     if (ok && command->report)
         ok = work_with_report(&batch, command->report);
@@ -233,6 +256,7 @@ bool cook_batch(const Command *command)
         print_summary(&batch, seconds_now() - start);
     if (batch.announced && names_may_alias)
         ok = outputs_stayed_apart(&batch.work) && ok;
+    spvkiln_module_destroy(batch.module);
     work_list_destroy(&batch.work);
     free(batch.ring);
     return ok && batch.failed == 0;

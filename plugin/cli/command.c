@@ -16,6 +16,7 @@ enum {
 typedef enum OwnFlag {
     FLAG_OUTPUT,
     FLAG_OUT_DIR,
+    FLAG_VARIANTS,
     FLAG_JOBS,
     FLAG_FORMAT,
     FLAG_REPORT,
@@ -30,6 +31,8 @@ static const struct {
 } own_flags[] = {
     [FLAG_OUTPUT] = {"-o", "FILE", "Where the output goes; - is standard output"},
     [FLAG_OUT_DIR] = {"--out-dir", "DIR", "Cook files, folders and @lists into this folder"},
+    [FLAG_VARIANTS] = {"--variants", "FILE",
+                       "Make one output in --out-dir for each line NAME ID:VALUE,..."},
     [FLAG_JOBS] = {"-j", "N", "Threads for --out-dir (default: one a core)"},
     [FLAG_FORMAT] = {"--format", "binary|assembly|c[:NAME]",
                      "The output's form (default: assembly for .spvasm, c for .h, else binary)"},
@@ -101,6 +104,9 @@ static bool apply_own_flag(Command *command, OwnFlag flag, const char *argument)
     case FLAG_OUT_DIR:
         command->out_dir = argument;
         break;
+    case FLAG_VARIANTS:
+        command->variants = argument;
+        break;
     case FLAG_JOBS:
         return parse_jobs(command, argument);
     case FLAG_FORMAT:
@@ -137,6 +143,8 @@ static bool add_own_flag(Command *command, OwnFlag flag, const char *argument, R
         return complain(NULL, "%s takes no argument", name);
     if (flag == FLAG_OUTPUT && command->output)
         return complain(NULL, "-o is given twice");
+    if (flag == FLAG_VARIANTS && command->variants)
+        return complain(NULL, "--variants is given twice");
     if (!argument)
         argument = syntax ? take_word(rest) : "";
     if (syntax && (!argument || !*argument))
@@ -206,6 +214,8 @@ static bool check_command(const Command *command)
         return complain(NULL, "no input; --help shows the usage");
     if (command->output && command->out_dir)
         return complain(NULL, "give either -o or --out-dir");
+    if (command->variants && (!command->out_dir || command->input_count > 1))
+        return complain(NULL, "--variants needs --out-dir, and one input");
     if (command->out_dir && command->array_name)
         return complain(NULL, "with --out-dir, each array is named after its file");
     if (command->input_count > 1 && !command->out_dir)

@@ -17,7 +17,7 @@ typedef struct Command {
     spvkiln_pipeline *pipeline;
     char **inputs;
     int input_count;
-    const char *output, *out_dir, *report;
+    const char *output, *out_dir, *report, *variants;
     Format format;
     const char *array_name; /* for FORMAT_C; NULL to derive it from the file's name */
     unsigned jobs;          /* 0 for one a core */

@@ -105,8 +105,11 @@ Output format_output(const Command *command, const spvkiln_result *result, const
 Sizes sizes_of(const spvkiln_result *result)
 {
     Words before = result->input, after = result->output;
-    return (Sizes){before.count * sizeof(uint32_t), after.count * sizeof(uint32_t),
-                   count_instructions(before, before.count),
+    Census census = result->input_census;
+    if (before.items)
+        census = (Census){.bytes = before.count * sizeof(uint32_t),
+                          .instructions = count_instructions(before, before.count)};
+    return (Sizes){census.bytes, after.count * sizeof(uint32_t), census.instructions,
                    count_instructions(after, after.count)};
 }
 

@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text_out.h"
+#include "passes/spec_constants/settings.h"
 #include "plugin/cli/output.h"
 
 typedef struct Lister {
@@ -14,10 +16,8 @@ typedef struct Lister {
     WorkList *list;
 } Lister;
 
-static bool add_module(void *data, const char *path, const char *relative)
+static bool make_room_for_item(WorkList *list)
 {
-    const Command *command = ((Lister *)data)->command;
-    WorkList *list = ((Lister *)data)->list;
     if (list->count == list->capacity) {
         size_t capacity = 2 * list->capacity + 64;
         WorkItem *items = realloc(list->items, capacity * sizeof *items);
@@ -25,6 +25,15 @@ static bool add_module(void *data, const char *path, const char *relative)
             return false;
         *list = (WorkList){items, list->count, capacity};
     }
+    return true;
+}
+
+static bool add_module(void *data, const char *path, const char *relative)
+{
+    const Command *command = ((Lister *)data)->command;
+    WorkList *list = ((Lister *)data)->list;
+    if (!make_room_for_item(list))
+        return false;
     bool is_module = is_module_name(relative);
     const char *extension = is_module ? strrchr(relative, '.') : strchr(relative, '\0');
     bool keeps_name = command->format <= FORMAT_BINARY && !has_extension(relative, ".spvasm");
@@ -38,7 +47,7 @@ static bool add_module(void *data, const char *path, const char *relative)
     char *output = (char *)memcpy(both, path, input_size) + input_size;
     snprintf(output, output_size, "%s/%.*s%s", command->out_dir, stem, relative, fresh);
     tidy_path(output + strlen(command->out_dir) + 1);
-    list->items[list->count++] = (WorkItem){both, output};
+    list->items[list->count++] = (WorkItem){both, output, NULL};
     return true;
 }
 
@@ -53,13 +62,18 @@ static bool add_path(Lister *lister, const char *path)
            complain(path, "out of memory");
 }
 
+static bool load_list(const char *path, Bytes *contents)
+{
+    if (!load_file(path, contents))
+        return complain(path, "cannot read: %s", strerror(errno));
+    return strlen(contents->data) == contents->size || complain(path, "this is not UTF-8 text");
+}
+
 /* One path a line, in quotes or not. */
 static bool add_response_file(Lister *lister, const char *path)
 {
     Bytes contents = {0};
-    bool ok = load_file(path, &contents) || complain(path, "cannot read: %s", strerror(errno));
-    if (ok && strlen(contents.data) != contents.size)
-        ok = complain(path, "this is not UTF-8 text");
+    bool ok = load_list(path, &contents);
     char *cursor = contents.data;
     unsigned number = 0;
     for (char *line; ok && (line = next_list_line(&cursor, &number));) {
@@ -180,6 +194,55 @@ bool list_work(const Command *command, WorkList *list)
             return complain(item->output, "both '%s' and '%s' would be written here",
                             item[-1].input, item->input);
     return spares_other_inputs(list);
+}
+
+/* A line is a name, and then the settings. */
+static bool add_variant(const Command *command, WorkList *list, char *line, unsigned number)
+{
+    size_t length = strcspn(line, " \t");
+    const char *settings = line[length] ? line + length + 1 : "";
+    line[length] = '\0';
+    if (strchr(line, ':') || may_leave_folder(line))
+        return complain(command->variants, "line %u: '%s' is no name of a file inside --out-dir",
+                        number, line);
+    if (!settings_are_well_formed(settings))
+        return complain(command->variants, "line %u: expected ID:VALUE,..., not '%s'", number,
+                        settings);
+    const char *input = command->inputs[0];
+    const char *extension = format_extension(command->format);
+    TextOut text = {0};
+    put_format(&text, "%s%c%s%c%s/%s%s", input, '\0', settings, '\0', command->out_dir, line,
+               has_extension(line, extension) ? "" : extension);
+    char *all = take_text(&text);
+    if (!all || !make_room_for_item(list)) {
+        free(all);
+        return complain(NULL, "out of memory");
+    }
+    char *own_settings = all + strlen(input) + 1;
+    char *output = own_settings + strlen(settings) + 1;
+    tidy_path(output + strlen(command->out_dir) + 1);
+    list->items[list->count++] = (WorkItem){all, output, own_settings};
+    if (is_same_place(output, input) || is_same_place(output, command->variants))
+        return complain(command->variants, "line %u: '%s' would replace an input", number, output);
+    return true;
+}
+
+bool list_variants(const Command *command, WorkList *list)
+{
+    Bytes contents = {0};
+    bool ok = load_list(command->variants, &contents);
+    char *cursor = contents.data;
+    unsigned number = 0;
+    for (char *line; ok && (line = next_list_line(&cursor, &number));)
+        ok = add_variant(command, list, line, number);
+    free(contents.data);
+    if (!ok || list->count == 0)
+        return ok && complain(command->variants, "it names no variant");
+    qsort(list->items, list->count, sizeof *list->items, compare_items);
+    for (const WorkItem *item = list->items + 1; item < list->items + list->count; item++)
+        if (compare_names(item[-1].output, item->output) == 0)
+            return complain(item->output, "two variants would be written here");
+    return report_spares(command, command->variants, NULL);
 }
 
 void work_list_destroy(WorkList *list)

@@ -4,8 +4,9 @@
 #include "plugin/cli/command.h"
 
 typedef struct WorkItem {
-    char *input;        /* owns both */
-    const char *output; /* with the output folder in front */
+    char *input;          /* owns all three */
+    const char *output;   /* with the output folder in front */
+    const char *settings; /* a variant's "ID:VALUE,..."; else NULL */
 } WorkItem;
 
 typedef struct WorkList {
@@ -15,6 +16,9 @@ typedef struct WorkList {
 
 /* Expands folders and @lists. Says why if it returns false, as for two inputs with one output. */
 bool list_work(const Command *command, WorkList *list);
+
+/* The same for the lines of --variants. */
+bool list_variants(const Command *command, WorkList *list);
 
 /* After the work: whether no two outputs proved to be one file. A file system may join names in
  * ways that no comparison foresees, as macOS joins the two Unicode spellings of an accented letter.

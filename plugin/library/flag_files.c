@@ -15,6 +15,8 @@ typedef struct FlagFile {
     unsigned line; /* 0 while no line is at fault */
     TextOut contents;
     Words module;
+    const uint32_t *given; /* words from memory, in place of a file */
+    size_t given_count;
 } FlagFile;
 
 static void load_contents(FlagFile *file)
@@ -39,17 +41,17 @@ static void load_contents(FlagFile *file)
         context_fail(context, FAILURE_MEMORY, "out of memory");
 }
 
-static void read_flag_file(spvkiln_pipeline *pipeline, const char *path, void (*read)(void *))
+static void read_flag_file(FlagFile file, void (*read)(void *))
 {
-    Context *context = &pipeline->context;
-    FlagFile file = {.pipeline = pipeline, .path = path, .contents.heap = context->heap};
+    Context *context = &file.pipeline->context;
+    file.contents.heap = context->heap;
     Failure failure = context_try(context, read, &file);
     heap_free(&context->heap, file.contents.text);
     heap_free(&context->heap, file.module.items);
     if (failure && file.line)
-        context_fail_again(context, "%s:%u: ", path, file.line);
+        context_fail_again(context, "%s:%u: ", file.path, file.line);
     if (failure)
-        context_fail_again(context, "%s: ", path);
+        context_fail_again(context, "%s: ", file.path);
 }
 
 static char *next_word(Context *context, char **line)
@@ -85,7 +87,18 @@ static void read_config(void *data)
 
 void add_config_file(spvkiln_pipeline *pipeline, const char *path)
 {
-    read_flag_file(pipeline, path, read_config);
+    read_flag_file((FlagFile){.pipeline = pipeline, .path = path}, read_config);
+}
+
+static void keep_next_stage(FlagFile *file)
+{
+    Context *context = &file->pipeline->context;
+    Options *options = &file->pipeline->plan.options;
+    if (options->next_stage)
+        context_fail(context, FAILURE_REFUSED, "--next-stage was already given");
+    options->next_stage =
+        arena_copy(&context->arena, file->module.items, file->module.count * sizeof(uint32_t));
+    options->next_stage_word_count = file->module.count;
 }
 
 static void read_next_stage(void *data)
@@ -93,18 +106,29 @@ static void read_next_stage(void *data)
     FlagFile *file = data;
     Context *context = &file->pipeline->context;
     Plan *plan = &file->pipeline->plan;
-    if (plan->options.next_stage)
-        context_fail(context, FAILURE_REFUSED, "--next-stage was already given");
     load_contents(file);
     decode_input(context, file->contents.text, file->contents.length, NULL, &file->module);
-    plan->options.next_stage =
-        arena_copy(&context->arena, file->module.items, file->module.count * sizeof(uint32_t));
-    plan->options.next_stage_word_count = file->module.count;
+    keep_next_stage(file);
     plan->next_stage_file = arena_copy(&context->arena, file->contents.text, file->contents.length);
     plan->next_stage_file_size = file->contents.length;
 }
 
+static void decode_next_stage(void *data)
+{
+    FlagFile *file = data;
+    size_t size = file->given ? array_size(file->given_count, sizeof *file->given) : 0;
+    decode_binary(&file->pipeline->context, file->given, size, &file->module);
+    keep_next_stage(file);
+}
+
+void copy_next_stage(spvkiln_pipeline *pipeline, const uint32_t *words, size_t word_count)
+{
+    read_flag_file(
+        (FlagFile){pipeline, "the next stage", .given = words, .given_count = word_count},
+        decode_next_stage);
+}
+
 void load_next_stage(spvkiln_pipeline *pipeline, const char *path)
 {
-    read_flag_file(pipeline, path, read_next_stage);
+    read_flag_file((FlagFile){.pipeline = pipeline, .path = path}, read_next_stage);
 }

@@ -11,3 +11,5 @@ void add_config_file(spvkiln_pipeline *pipeline, const char *path);
 
 /* Gives the options the module of --next-stage. */
 void load_next_stage(spvkiln_pipeline *pipeline, const char *path);
+/* The same from memory. */
+void copy_next_stage(spvkiln_pipeline *pipeline, const uint32_t *words, size_t word_count);

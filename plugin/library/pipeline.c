@@ -83,6 +83,8 @@ void pipeline_add(spvkiln_pipeline *pipeline, const char *flag)
 typedef struct Addition {
     spvkiln_pipeline *pipeline;
     const char *flag;
+    const uint32_t *words; /* of the next stage */
+    size_t word_count;
 } Addition;
 
 static void add_copy(void *data)
@@ -92,16 +94,38 @@ static void add_copy(void *data)
     pipeline_add(pipeline, context_format(&pipeline->context, "%s", addition->flag));
 }
 
-int spvkiln_pipeline_add_flag(spvkiln_pipeline *pipeline, const char *flag)
+static void add_next_stage(void *data)
 {
+    const Addition *addition = data;
+    spvkiln_pipeline *pipeline = addition->pipeline;
+    copy_next_stage(pipeline, addition->words, addition->word_count);
+    Step step;
+    step.pass = pass_find("--next-stage", &step.argument);
+    VEC_PUSH(&pipeline->context.arena, pipeline->plan.steps, step);
+}
+
+static int add_or_undo(void (*add)(void *), Addition addition)
+{
+    spvkiln_pipeline *pipeline = addition.pipeline;
     if (!pipeline)
         return 1;
     Plan before = pipeline->plan;
-    if (context_try(&pipeline->context, add_copy, &(Addition){pipeline, flag ? flag : ""})) {
+    if (context_try(&pipeline->context, add, &addition)) {
         pipeline->plan = before;
         return 1;
     }
     return 0;
+}
+
+int spvkiln_pipeline_add_flag(spvkiln_pipeline *pipeline, const char *flag)
+{
+    return add_or_undo(add_copy, (Addition){.pipeline = pipeline, .flag = flag ? flag : ""});
+}
+
+int spvkiln_pipeline_add_next_stage(spvkiln_pipeline *pipeline, const uint32_t *words,
+                                    size_t word_count)
+{
+    return add_or_undo(add_next_stage, (Addition){pipeline, NULL, words, word_count});
 }
 
 const char *spvkiln_pipeline_error(const spvkiln_pipeline *pipeline)

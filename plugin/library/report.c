@@ -1,19 +1,20 @@
 /* The report, as JSON. It is worked out from the input and the output when it is asked for, so
- * that other runs pay nothing and no pass has to say which bindings it touched. It looks at their
- * words and builds no graph, so every run that succeeds has one, whatever the reader's limits. */
+ * that other runs pay nothing and no pass has to say which bindings it touched. This part looks at
+ * their words and builds no graph, so every run that succeeds has one, whatever the reader's
+ * limits.
+ */
 #include "base/map.h"
 #include "base/sort.h"
 #include "base/text_out.h"
 #include "ir/spirv.h"
+#include "plugin/library/report_interface.h"
 #include "plugin/library/result.h"
 
-typedef VEC(Binding) BindingList;
-
-typedef struct Census {
+typedef struct ReportJob {
     Context *context;
     const spvkiln_result *result;
-    BindingList before, after; /* sorted */
-} Census;
+    TextOut out;
+} ReportJob;
 
 static int compare_bindings(const void *left, const void *right)
 {
@@ -69,11 +70,10 @@ static BindingList bindings_of(Context *context, Words words)
     return list;
 }
 
-static void take_census(void *data)
+Census take_census(Context *context, Words words)
 {
-    Census *census = data;
-    census->before = bindings_of(census->context, census->result->input);
-    census->after = bindings_of(census->context, census->result->output);
+    return (Census){words.count * sizeof(uint32_t), count_instructions(words, words.count),
+                    bindings_of(context, words)};
 }
 
 static void write_binding(TextOut *out, const char *before, Binding place)
@@ -98,10 +98,10 @@ static void write_difference(TextOut *out, const char *key, BindingList list, Bi
     put_text(out, "],\n");
 }
 
-static void write_size(TextOut *out, const char *key, Words words)
+static void write_size(TextOut *out, const char *key, Census census)
 {
-    put_format(out, "  \"%s\": {\"bytes\": %zu, \"instructions\": %zu},\n", key,
-               words.count * sizeof(uint32_t), count_instructions(words, words.count));
+    put_format(out, "  \"%s\": {\"bytes\": %zu, \"instructions\": %zu},\n", key, census.bytes,
+               census.instructions);
 }
 
 static void write_size_buffer(TextOut *out, const Report *report)
@@ -150,20 +150,25 @@ static void write_external_textures(TextOut *out, const Report *report)
     put_text(out, "]\n");
 }
 
-static void format_report(spvkiln_result *result, const Census *census)
+static void format_report(void *data)
 {
-    TextOut *out = &(TextOut){.heap = result->heap};
+    ReportJob *job = data;
+    const spvkiln_result *result = job->result;
+    TextOut *out = &job->out;
+    Census before =
+        result->input.items ? take_census(job->context, result->input) : result->input_census;
+    Census after = take_census(job->context, result->output);
     put_text(out, "{\n");
-    write_size(out, "before", result->input);
-    write_size(out, "after", result->output);
-    write_difference(out, "bindings_added", census->after, census->before);
-    write_difference(out, "bindings_removed", census->before, census->after);
+    write_size(out, "before", before);
+    write_size(out, "after", after);
+    write_difference(out, "bindings_added", after.bindings, before.bindings);
+    write_difference(out, "bindings_removed", before.bindings, after.bindings);
+    write_host_interface(job->context, out, result->output);
     write_size_buffer(out, &result->report);
     if (result->report.has_live_inputs)
         write_live_inputs(out, &result->report);
     write_external_textures(out, &result->report);
     put_text(out, "}\n");
-    result->report_json = take_text(out);
 }
 
 const char *spvkiln_result_report(spvkiln_result *result)
@@ -174,9 +179,11 @@ const char *spvkiln_result_report(spvkiln_result *result)
         Context context;
         context_init(&context);
         context.heap = result->heap;
-        Census census = {.context = &context, .result = result};
-        if (context_try(&context, take_census, &census) == FAILURE_NONE)
-            format_report(result, &census);
+        ReportJob job = {&context, result, {.heap = result->heap}};
+        if (context_try(&context, format_report, &job) == FAILURE_NONE)
+            result->report_json = take_text(&job.out);
+        else
+            heap_free(&result->heap, job.out.text);
         context_destroy(&context);
     }
     return result->report_json;

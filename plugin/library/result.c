@@ -16,6 +16,26 @@ typedef struct Job {
     ((to).items = context_heap_copy(context, (from).items, (from).count * sizeof *(from).items), \
      (to).count = (from).count)
 
+void keep_output(Context *context, spvkiln_result *result, const Report *report, WordList output)
+{
+    result->report.needs_storage_buffer_sizes = report->needs_storage_buffer_sizes;
+    result->report.size_buffer = report->size_buffer;
+    KEEP_VEC(context, result->report.size_slots, report->size_slots);
+    KEEP_VEC(context, result->report.external_textures, report->external_textures);
+    result->report.has_live_inputs = report->has_live_inputs;
+    KEEP_VEC(context, result->report.live_locations, report->live_locations);
+    KEEP_VEC(context, result->report.live_builtins, report->live_builtins);
+    arena_destroy(&context->scratch); /* the copy that follows is the peak of memory */
+    KEEP_VEC(context, result->output, output);
+}
+
+void keep_census(Context *context, spvkiln_result *result, const Census *input)
+{
+    result->input_census.bytes = input->bytes;
+    result->input_census.instructions = input->instructions;
+    KEEP_VEC(context, result->input_census.bindings, input->bindings);
+}
+
 static void do_job(void *data)
 {
     Job *job = data;
@@ -30,15 +50,7 @@ static void do_job(void *data)
     run->input = result->input;
     run_plan(run);
 
-    result->report.needs_storage_buffer_sizes = run->report.needs_storage_buffer_sizes;
-    result->report.size_buffer = run->report.size_buffer;
-    KEEP_VEC(run->context, result->report.size_slots, run->report.size_slots);
-    KEEP_VEC(run->context, result->report.external_textures, run->report.external_textures);
-    result->report.has_live_inputs = run->report.has_live_inputs;
-    KEEP_VEC(run->context, result->report.live_locations, run->report.live_locations);
-    KEEP_VEC(run->context, result->report.live_builtins, run->report.live_builtins);
-    arena_destroy(&run->context->scratch); /* the copy that follows is the peak of memory */
-    KEEP_VEC(run->context, result->output, run->output);
+    keep_output(run->context, result, &run->report, run->output);
 }
 
 /* Adds the line to an error in assembly text, of whichever file the error is about. */
@@ -47,10 +59,11 @@ static void locate_error(const Job *job)
     Context *context = job->run.context;
     const Plan *plan = job->run.plan;
     Words next_stage = {(uint32_t *)plan->options.next_stage, plan->options.next_stage_word_count};
-    if (next_stage.items && context->error_input == next_stage.items)
+    bool is_in_next_stage = next_stage.items && context->error_input == next_stage.items;
+    if (is_in_next_stage && plan->next_stage_file)
         locate_error_in_text(context, plan->next_stage_file, plan->next_stage_file_size,
                              next_stage);
-    else if (job->is_file && job->run.input.count)
+    else if (!is_in_next_stage && job->is_file && job->run.input.count)
         locate_error_in_text(context, job->bytes, job->size, job->run.input);
 }
 
@@ -61,11 +74,12 @@ static void write_message(TextOut *out, const char *kind, const char *text)
     put_char(out, '\n');
 }
 
-static bool keep_messages(spvkiln_result *result, const Context *context)
+static bool keep_messages(spvkiln_result *result, const char *earlier, const Context *context)
 {
-    if (!context->failure && context->warnings.count == 0)
+    if (!*earlier && !context->failure && context->warnings.count == 0)
         return true;
     TextOut *out = &(TextOut){.heap = result->heap};
+    put_text(out, earlier);
     for (uint32_t i = 0; i < context->warnings.count; i++)
         write_message(out, "warning: ", context->warnings.items[i]);
     result->error_at = out->length + strlen("error: ");
@@ -75,38 +89,53 @@ static bool keep_messages(spvkiln_result *result, const Context *context)
     return result->messages != NULL;
 }
 
-static bool keep_log(spvkiln_result *result, TextList log)
+static bool keep_log(spvkiln_result *result, const char *earlier, TextList log)
 {
-    if (log.count == 0)
+    if (!*earlier && log.count == 0)
         return true;
     TextOut out = {.heap = result->heap};
+    put_text(&out, earlier);
     EACH(const char, text, log)
         put_text(&out, text);
     result->log = take_text(&out);
     return result->log != NULL;
 }
 
-static spvkiln_result *run_job(const spvkiln_pipeline *pipeline, const void *bytes, size_t size,
-                               bool is_file)
+spvkiln_result *begin_result(Context *context, Heap heap)
 {
-    spvkiln_result *result =
-        pipeline ? heap_allocate(&pipeline->context.heap, sizeof *result) : NULL;
-    if (!result)
-        return NULL;
-    *result = (spvkiln_result){.heap = pipeline->context.heap};
-    Context context;
-    context_init(&context);
-    context.heap = result->heap;
-    Job job = {{.plan = &pipeline->plan, .context = &context}, bytes, size, is_file, result};
-    if (context_try(&context, do_job, &job))
-        locate_error(&job);
-    result->blames_a_flag = job.run.blames_a_flag;
-    bool is_whole = keep_messages(result, &context) && keep_log(result, job.run.log);
-    context_destroy(&context);
+    context_init(context);
+    context->heap = heap;
+    spvkiln_result *result = heap_allocate(&heap, sizeof *result);
+    if (result)
+        *result = (spvkiln_result){.heap = heap};
+    return result;
+}
+
+spvkiln_result *end_result(Context *context, spvkiln_result *result, const spvkiln_result *earlier,
+                           TextList log)
+{
+    bool is_whole =
+        keep_messages(result, earlier ? spvkiln_result_messages(earlier) : "", context) &&
+        keep_log(result, spvkiln_result_log(earlier), log);
+    context_destroy(context);
     if (is_whole)
         return result;
     spvkiln_result_destroy(result);
     return NULL;
+}
+
+static spvkiln_result *run_job(const spvkiln_pipeline *pipeline, const void *bytes, size_t size,
+                               bool is_file)
+{
+    Context context;
+    spvkiln_result *result = pipeline ? begin_result(&context, pipeline->context.heap) : NULL;
+    if (!result)
+        return NULL;
+    Job job = {{.plan = &pipeline->plan, .context = &context}, bytes, size, is_file, result};
+    if (context_try(&context, do_job, &job))
+        locate_error(&job);
+    result->blames_a_flag = job.run.blames_a_flag;
+    return end_result(&context, result, NULL, job.run.log);
 }
 
 spvkiln_result *spvkiln_run(const spvkiln_pipeline *pipeline, const uint32_t *words,
@@ -120,19 +149,26 @@ spvkiln_result *spvkiln_run_bytes(const spvkiln_pipeline *pipeline, const void *
     return run_job(pipeline, bytes, bytes ? size : 0, true);
 }
 
+void forget_messages_and_log(spvkiln_result *result)
+{
+    heap_free(&result->heap, result->messages);
+    heap_free(&result->heap, result->log);
+    result->messages = result->log = NULL;
+}
+
 void spvkiln_result_destroy(spvkiln_result *result)
 {
     if (!result)
         return;
     Heap heap = result->heap;
     heap_free(&heap, result->input.items);
+    heap_free(&heap, result->input_census.bindings.items);
     heap_free(&heap, result->output.items);
     heap_free(&heap, result->report.size_slots.items);
     heap_free(&heap, result->report.external_textures.items);
     heap_free(&heap, result->report.live_locations.items);
     heap_free(&heap, result->report.live_builtins.items);
-    heap_free(&heap, result->messages);
-    heap_free(&heap, result->log);
+    forget_messages_and_log(result);
     heap_free(&heap, result->report_json);
     heap_free(&heap, result);
 }

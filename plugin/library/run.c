@@ -237,6 +237,15 @@ static void pass_through(Run *run)
     return_input(run);
 }
 
+static void check_id_bound(const Run *run)
+{
+    const Plan *plan = run->plan;
+    if (run->output.items[HEADER_BOUND] > plan->max_id_bound)
+        context_fail(run->context, FAILURE_LIMIT,
+                     "the output's id bound is %u; the limit is %u (--max-id-bound)",
+                     run->output.items[HEADER_BOUND], plan->max_id_bound);
+}
+
 static void transform(Run *run)
 {
     const Plan *plan = run->plan;
@@ -260,10 +269,7 @@ static void transform(Run *run)
     end_step(run, "write");
     if (run->output.count > run->input.count && never_grows(plan))
         return_input(run);
-    if (run->output.items[HEADER_BOUND] > plan->max_id_bound)
-        context_fail(run->context, FAILURE_LIMIT,
-                     "the output's id bound is %u; the limit is %u (--max-id-bound)",
-                     run->output.items[HEADER_BOUND], plan->max_id_bound);
+    check_id_bound(run);
 }
 
 static void check_version(const Run *run)
@@ -273,6 +279,14 @@ static void check_version(const Run *run)
     if (env && !run->plan->skip_validation && version > env->newest_version)
         context_fail(run->context, FAILURE_INPUT, "word 1: SPIR-V %u.%u is too new for %s",
                      version >> 16, version >> 8 & 0xFF, env->name);
+}
+
+static void validate_output(const Run *run)
+{
+    if (run->plan->validate || run->plan->validate_after_all) {
+        Words output = words_of(run->output);
+        require_valid(run, "output", output, objection_to(run, output));
+    }
 }
 
 void run_plan(Run *run)
@@ -286,8 +300,12 @@ void run_plan(Run *run)
     check_version(run);
     if (is_read)
         transform(run);
-    if (run->plan->validate || run->plan->validate_after_all) {
-        Words output = words_of(run->output);
-        require_valid(run, "output", output, objection_to(run, output));
-    }
+    validate_output(run);
+}
+
+void finish_variant(Run *run)
+{
+    run->output = write_output(run);
+    check_id_bound(run);
+    validate_output(run);
 }

@@ -25,6 +25,8 @@ typedef struct Run {
 
 /* Fills in the output, the report and the log, or fails. */
 void run_plan(Run *run);
+/* For a run that has only a module: writes the output and checks it as the plan says, or fails. */
+void finish_variant(Run *run);
 
 /* The same work, with neighbouring flags of the optimizer as one step. */
 StepList join_optimizer_steps(Context *context, StepList steps);

@@ -59,9 +59,12 @@ def is_valid(module: Module, binary: bytes) -> bool:
     return subprocess.run(command, input=binary, capture_output=True, check=False).returncode == 0
 
 
-def run_stopwatch(arguments: list[str], modules: list[Module]) -> subprocess.CompletedProcess[str]:
+def run_stopwatch(
+    arguments: list[str], modules: list[Module], program: Path | None = None
+) -> subprocess.CompletedProcess[str]:
     listing = "".join(f"{module.env} {module.binary}\n" for module in modules)
-    command = ["timeout", str(SECONDS_PER_MEASUREMENT), built("spvkiln-measure"), *arguments]
+    stopwatch = str(program or built("spvkiln-measure"))
+    command = ["timeout", str(SECONDS_PER_MEASUREMENT), stopwatch, *arguments]
     run = subprocess.run(command, input=listing, capture_output=True, text=True, check=False)
     if run.returncode == 2:
         raise SystemExit(run.stderr)
@@ -69,17 +72,17 @@ def run_stopwatch(arguments: list[str], modules: list[Module]) -> subprocess.Com
 
 
 def measure(
-    side: str, modules: list[Module], flags: list[str], sweeps: int
+    side: str, modules: list[Module], flags: list[str], sweeps: int, program: Path | None = None
 ) -> dict[Module, Measured]:
     """Each module's least CPU time in any sweep. One that fails or crashes has no entry."""
     results: dict[Module, Measured] = {}
     with tempfile.TemporaryDirectory() as scratch:
-        run = run_stopwatch([side, str(sweeps), scratch, *flags], modules)
+        run = run_stopwatch([side, str(sweeps), scratch, *flags], modules, program)
         lines = run.stdout.splitlines()
         if run.returncode:
             culprit = len(lines) % len(modules)
             rest = modules[:culprit] + modules[culprit + 1 :]
-            return measure(side, rest, flags, sweeps) if rest else {}
+            return measure(side, rest, flags, sweeps, program) if rest else {}
         for index, module in enumerate(modules):
             seconds = min(float(line.split()[1]) for line in lines[index :: len(modules)])
             if seconds >= 0:

@@ -1,6 +1,7 @@
 // spvkiln --out-dir.
 #include "test_spv/plugin/samples.hpp"
 
+#include <filesystem>
 #include <gtest/gtest.h>
 #include <unistd.h>
 
@@ -56,6 +57,22 @@ TEST_F(Batch, StaysInsideTheOutputFolderAndNeverReadsIt)
     cook({"--out-dir=tree/out", "--format=c", "tree/out/../../tree/a.spv"});
     EXPECT_EQ(files_under(scratch.path()),
               (Strings{"tree/a.spv", "tree/out/a.h", "tree/out/a.spv"}));
+}
+
+TEST_F(Batch, LeavesAnOutputUntouchedIfItWouldNotChange)
+{
+    namespace fs = std::filesystem;
+    std::string stale = optimized;
+    stale.back() = 1;
+    for (const char *name : {"same.spv", "stale.spv"})
+        scratch.write(name, module);
+    std::string same = scratch.write("out/same.spv", optimized);
+    scratch.write("out/stale.spv", stale);
+    fs::last_write_time(same, fs::last_write_time(same) - std::chrono::hours(1));
+    auto written = fs::last_write_time(same);
+    EXPECT_HOLDS(cook({"--out-dir=out", "same.spv", "stale.spv"}).err, "2 cooked");
+    EXPECT_TRUE(fs::last_write_time(same) == written);
+    EXPECT_EQ(read_file(scratch.path("out/stale.spv")), optimized);
 }
 
 TEST_F(Batch, TakesExtensionsInAnyCase)

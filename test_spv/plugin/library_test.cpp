@@ -171,6 +171,30 @@ TEST(Library, TheLogHoldsWhatWasAskedFor)
         EXPECT_HOLDS(times, stage);
 }
 
+TEST(Library, TheNextStageMayComeFromMemory)
+{
+    Scratch scratch;
+    Words input = compile_file(source_path("examples/glsl/skinning.vert"));
+    Words next = compile_file(scratch.write("blind.frag", "#version 450\nvoid main() {}"));
+    Words expected =
+        rewrite(input, {"--next-stage=" + scratch.write("next", bytes_of(next))}).words;
+    ASSERT_NE(expected, rewrite(input, {}).words);
+
+    spvkiln_pipeline *pipeline = spvkiln_pipeline_create();
+    EXPECT_NE(spvkiln_pipeline_add_next_stage(pipeline, nullptr, 9), 0);
+    EXPECT_STREQ(spvkiln_pipeline_error(pipeline), "the next stage: the input is empty");
+    EXPECT_EQ(spvkiln_pipeline_add_next_stage(pipeline, next.data(), next.size()), 0);
+    EXPECT_NE(spvkiln_pipeline_add_next_stage(pipeline, next.data(), next.size()), 0);
+    EXPECT_HOLDS(spvkiln_pipeline_error(pipeline), "already given");
+    next.assign(next.size(), 0);
+    spvkiln_result *result = spvkiln_run(pipeline, input.data(), input.size());
+    const uint32_t *words = spvkiln_result_words(result);
+    EXPECT_EQ(Words(words, words + spvkiln_result_word_count(result)), expected);
+    spvkiln_result_destroy(result);
+    spvkiln_pipeline_destroy(pipeline);
+    EXPECT_NE(spvkiln_pipeline_add_next_stage(nullptr, nullptr, 0), 0);
+}
+
 TEST(Library, ThreadsShareAPipeline)
 {
     Words input = compile_file(source_path("examples/glsl/culling.comp"));

@@ -13,6 +13,16 @@ HAS_TYPE(spvkiln_pipeline_create_with_allocator,
          spvkiln_pipeline *(void *(*)(void *, size_t), void (*)(void *, void *), void *));
 HAS_TYPE(spvkiln_pipeline_destroy, void(spvkiln_pipeline *));
 HAS_TYPE(spvkiln_pipeline_add_flag, int(spvkiln_pipeline *, const char *));
+HAS_TYPE(spvkiln_pipeline_add_next_stage, int(spvkiln_pipeline *, const uint32_t *, size_t));
+HAS_TYPE(spvkiln_module_create,
+         spvkiln_module *(const spvkiln_pipeline *, const uint32_t *, size_t));
+HAS_TYPE(spvkiln_module_specialize,
+         spvkiln_result *(const spvkiln_module *, const spvkiln_map_entry *, size_t, const void *,
+                          size_t));
+HAS_TYPE(spvkiln_module_destroy, void(spvkiln_module *));
+static_assert(offsetof(spvkiln_map_entry, id) == 0 && offsetof(spvkiln_map_entry, offset) == 4 &&
+              offsetof(spvkiln_map_entry, size) == 8 &&
+              sizeof(spvkiln_map_entry) == 8 + sizeof(size_t));
 HAS_TYPE(spvkiln_pipeline_error, const char *(const spvkiln_pipeline *));
 HAS_TYPE(spvkiln_run, spvkiln_result *(const spvkiln_pipeline *, const uint32_t *, size_t));
 HAS_TYPE(spvkiln_run_bytes, spvkiln_result *(const spvkiln_pipeline *, const void *, size_t));
@@ -27,7 +37,9 @@ HAS_TYPE(spvkiln_result_report, const char *(spvkiln_result *));
 TEST(Surface, TheLibrariesExportOnlyTheApi)
 {
     Strings expected = split_words(R"(
-        spvkiln_pipeline_add_flag spvkiln_pipeline_create spvkiln_pipeline_create_with_allocator
+        spvkiln_module_create spvkiln_module_destroy spvkiln_module_specialize
+        spvkiln_pipeline_add_flag spvkiln_pipeline_add_next_stage
+        spvkiln_pipeline_create spvkiln_pipeline_create_with_allocator
         spvkiln_pipeline_destroy
         spvkiln_pipeline_error spvkiln_result_destroy spvkiln_result_log spvkiln_result_messages
         spvkiln_result_report spvkiln_result_status spvkiln_result_word_count spvkiln_result_words
@@ -78,7 +90,7 @@ TEST(Surface, Flags)
         --strip-debug --strip-nonsemantic --strip-reflect --struct-packing
         --switch-descriptorset --target-env --time-report --trim-capabilities
         --uniform-buffer-standard-layout --unify-const --upgrade-memory-model --validate
-        --validate-after-all --vector-dce --version --workgroup-scalar-block-layout
+        --validate-after-all --variants --vector-dce --version --workgroup-scalar-block-layout
         --wrap-arrays-in-structs --wrap-cbuffer-elements --wrap-opkill
         --zero-init-workgroup-memory -O -Oconfig -Os -j -o)"));
 }
@@ -109,7 +121,13 @@ TEST(Surface, ReportKeys)
         layout(binding = 2) uniform sampler smoothly;
         layout(binding = 3) uniform sampler unused;
         layout(location = 0) in vec2 uv;
-        void main() { data[data.length() - 1] = texture(sampler2D(video, smoothly), uv); })");
+        layout(location = 0) out float shade;
+        layout(constant_id = 0) const int BACK = 1;
+        layout(push_constant) uniform Push { float level; };
+        void main() {
+            data[data.length() - BACK] = texture(sampler2D(video, smoothly), uv);
+            shade = level;
+        })");
     std::string module = scratch.write("all.spv", bytes_of(compile_file(source)));
     Process run = spvkiln_command({"-O", "--array-length-from-uniform",
                                    "--lower-external-textures=0:1", "--analyze-live-input",
@@ -118,19 +136,45 @@ TEST(Surface, ReportKeys)
         .cooked:int .failed:int .modules[].input:str .modules[].messages:str .modules[].ok:bool
         .modules[].output:str .modules[].report.after.bytes:int
         .modules[].report.after.instructions:int .modules[].report.before.bytes:int
-        .modules[].report.before.instructions:int .modules[].report.bindings_added[].binding:int
+        .modules[].report.before.instructions:int .modules[].report.bindings[].binding:int
+        .modules[].report.bindings[].count:int .modules[].report.bindings[].kind:str
+        .modules[].report.bindings[].name:str .modules[].report.bindings[].set:int
+        .modules[].report.bindings[].stages[]:str .modules[].report.bindings_added[].binding:int
         .modules[].report.bindings_added[].set:int
         .modules[].report.bindings_removed[].binding:int
         .modules[].report.bindings_removed[].set:int
+        .modules[].report.entry_points[].inputs[].builtin:NoneType
+        .modules[].report.entry_points[].inputs[].component:int
+        .modules[].report.entry_points[].inputs[].component_count:int
+        .modules[].report.entry_points[].inputs[].location:int
+        .modules[].report.entry_points[].inputs[].location_count:int
+        .modules[].report.entry_points[].inputs[].name:str
+        .modules[].report.entry_points[].inputs[].type:str
+        .modules[].report.entry_points[].name:str
+        .modules[].report.entry_points[].outputs[].builtin:NoneType
+        .modules[].report.entry_points[].outputs[].component:int
+        .modules[].report.entry_points[].outputs[].component_count:int
+        .modules[].report.entry_points[].outputs[].location:int
+        .modules[].report.entry_points[].outputs[].location_count:int
+        .modules[].report.entry_points[].outputs[].name:str
+        .modules[].report.entry_points[].outputs[].type:str
+        .modules[].report.entry_points[].stage:str
+        .modules[].report.entry_points[].workgroup_size:NoneType
+        .modules[].report.entry_points[].workgroup_size_ids:NoneType
         .modules[].report.external_textures[].params.binding:int
         .modules[].report.external_textures[].params.set:int
         .modules[].report.external_textures[].plane0.binding:int
         .modules[].report.external_textures[].plane0.set:int
         .modules[].report.external_textures[].plane1.binding:int
         .modules[].report.external_textures[].plane1.set:int
-        .modules[].report.live_inputs.builtins[]:int .modules[].report.live_inputs.locations[]:int
+        .modules[].report.live_inputs.builtins[]:int
+        .modules[].report.live_inputs.locations[]:int
         .modules[].report.needs_storage_buffer_sizes:bool
-        .modules[].report.size_buffer.binding:int .modules[].report.size_buffer.set:int
-        .modules[].report.size_slots[].binding:int .modules[].report.size_slots[].count:int
-        .modules[].report.size_slots[].set:int .modules[].report.size_slots[].slot:int)"));
+        .modules[].report.push_constants.offset:int .modules[].report.push_constants.size:int
+        .modules[].report.push_constants.stages[]:str .modules[].report.size_buffer.binding:int
+        .modules[].report.size_buffer.set:int .modules[].report.size_slots[].binding:int
+        .modules[].report.size_slots[].count:int .modules[].report.size_slots[].set:int
+        .modules[].report.size_slots[].slot:int .modules[].report.spec_constants[].default:int
+        .modules[].report.spec_constants[].id:int .modules[].report.spec_constants[].name:str
+        .modules[].report.spec_constants[].type:str)"));
 }

@@ -96,6 +96,30 @@ TEST_F(OutOfMemory, WhileReadingAHexList)
     fail_each_allocation(list, {"--switch-descriptorset=0:1"});
 }
 
+TEST_F(OutOfMemory, WhileMakingAVariant)
+{
+    Words input = compile_file(source_path("test_spv/plugin/uber.comp"));
+    spvkiln_pipeline *pipeline = spvkiln_pipeline_create();
+    spvkiln_pipeline_add_flag(pipeline, "-O");
+    const spvkiln_map_entry entry = {0, 0, 4};
+    const uint32_t value = 0;
+    for (size_t successes = 0;; successes++) {
+        begin_failing_allocations(successes, false);
+        spvkiln_module *module = spvkiln_module_create(pipeline, input.data(), input.size());
+        spvkiln_result *result = spvkiln_module_specialize(module, &entry, 1, &value, sizeof value);
+        bool is_made = spvkiln_result_status(result) == 0;
+        bool says_why = says_out_of_memory(spvkiln_result_messages(result));
+        spvkiln_result_destroy(result);
+        spvkiln_module_destroy(module);
+        AllocationCounts counts = end_failing_allocations();
+        ASSERT_TRUE(counts.failed ? says_why : is_made) << "after " << successes << " allocations";
+        ASSERT_EQ(counts.leaked, 0) << "after " << successes << " allocations";
+        if (!counts.failed)
+            break;
+    }
+    spvkiln_pipeline_destroy(pipeline);
+}
+
 TEST_F(OutOfMemory, WhileRefusing)
 {
     Words module = assemble(shader("", "%sum = OpFAdd %uint %x %x"));

@@ -6,6 +6,7 @@
 #include <gtest/gtest.h>
 #include <pthread.h>
 #include <spvkiln/spvkiln.h>
+#include <thread>
 
 namespace
 {
@@ -64,6 +65,38 @@ TEST(Threads, ShareAPipelineOnSmallStacks)
         modules.push_back(assemble(source));
     for (const Strings &flags : whole_pipelines())
         expect_same_on_threads(modules, flags);
+}
+
+Words make_variant(const spvkiln_module *module, uint32_t number)
+{
+    const spvkiln_map_entry entries[] = {{0, 0, 4}, {1, 4, 4}, {2, 8, 4}, {3, 12, 4}};
+    const uint32_t values[] = {number % 2, number / 2 % 4, number % 5, 1 + number % 3};
+    spvkiln_result *result = spvkiln_module_specialize(module, entries, 4, values, sizeof values);
+    const uint32_t *words = spvkiln_result_words(result);
+    Words output(words, words + spvkiln_result_word_count(result));
+    spvkiln_result_destroy(result);
+    return output;
+}
+
+TEST(Threads, SixteenShareAPreparedModule)
+{
+    const uint32_t count = 16;
+    spvkiln_pipeline *pipeline = spvkiln_pipeline_create();
+    spvkiln_pipeline_add_flag(pipeline, "-O");
+    for (const char *option : {"-gVS", "-DLARGE"}) {
+        Words input = compile_file(source_path("test_spv/plugin/uber.comp"), "vulkan1.1", {option});
+        spvkiln_module *module = spvkiln_module_create(pipeline, input.data(), input.size());
+        std::vector<Words> outputs(count);
+        std::vector<std::thread> threads(count);
+        for (uint32_t i = 0; i < count; i++)
+            threads[i] = std::thread([&, i] { outputs[i] = make_variant(module, i); });
+        for (std::thread &thread : threads)
+            thread.join();
+        for (uint32_t i = 0; i < count; i++)
+            EXPECT_TRUE(!outputs[i].empty() && outputs[i] == make_variant(module, i)) << i;
+        spvkiln_module_destroy(module);
+    }
+    spvkiln_pipeline_destroy(pipeline);
 }
 
 TEST(Threads, ShareTheValidator)

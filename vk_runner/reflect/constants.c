@@ -1,5 +1,4 @@
 /* Specialization constants, and the sizes that the host must work out from them. */
-#include "analysis/evaluate/evaluate.h"
 #include "ir/annotation.h"
 #include "ir/builtin.h"
 #include "ir/constant.h"
@@ -7,13 +6,10 @@
 #include "passes/spec_constants/settings.h"
 #include "vk_runner/reflect/interface.h"
 
-enum {
-    MAX_EXPRESSION_DEPTH = 256
-};
-
 /* The last that the user gave, read as --specialize reads it; false if there is none. */
-static bool find_given_bits(const Interface *interface, const Inst *constant, uint64_t *bits)
+static bool find_given_bits(const void *host, const Inst *constant, uint64_t *bits)
 {
+    const Interface *interface = host;
     uint32_t id;
     if (!decoration_value(constant, SpvDecorationSpecId, &id))
         return false;
@@ -36,70 +32,24 @@ static const Shape *constant_shape(Arena *arena, const Inst *type)
                                          : shape_of_number(arena, type);
 }
 
-static uint64_t given_or_default_bits(const Interface *interface, const Inst *constant)
+static void require_size(const Interface *interface, bool is_known)
 {
-    uint64_t bits;
-    return find_given_bits(interface, constant, &bits) ? bits : const_bits(constant);
-}
-
-/* The plain constant that `constant` becomes. */
-static Inst *evaluate(const Interface *interface, Inst *constant, uint32_t depth)
-{
-    Module *module = interface->module;
-    if (!inst_is_spec_constant(constant))
-        return constant;
-    if (constant->opcode <= SpvOpSpecConstant)
-        return const_scalar(module, constant->type, given_or_default_bits(interface, constant));
-    Inst *value = map_get(interface->values, constant);
-    if (value)
-        return value;
-    if (depth == MAX_EXPRESSION_DEPTH)
-        cannot_bind(interface, constant, "is too long an expression for a size");
-    Inst **values = NEW_ARRAY(module->arena, Inst *, constant->operand_count);
-    for (uint32_t i = 0; i < constant->operand_count; i++)
-        if (inst_arg(constant, i))
-            values[i] = evaluate(interface, inst_arg(constant, i), depth + 1);
-    if (constant->opcode == SpvOpSpecConstantComposite)
-        value = const_composite(module, constant->type, values, constant->operand_count);
-    else if (constant->opcode == SpvOpSpecConstantOp)
-        value = evaluate_spec_op(module, &(FloatMode){0}, constant, values);
-    if (!value || !inst_is_constant(value))
-        cannot_bind(interface, constant, "is part of a size and has no defined value");
-    map_put(interface->values, constant, value);
-    return value;
+    if (!is_known)
+        cannot_bind(interface, interface->sizer->culprit, "%s", interface->sizer->fault);
 }
 
 static uint32_t evaluate_number(const Interface *interface, Inst *constant)
 {
-    uint32_t number;
-    if (!const_as_index(evaluate(interface, constant, 0), &number))
-        cannot_bind(interface, constant, "is not a size");
+    uint32_t number = 0;
+    require_size(interface, specialized_number(interface->sizer, constant, &number));
     return number;
-}
-
-static uint32_t evaluate_size(const Interface *interface, Inst *constant)
-{
-    uint32_t size = evaluate_number(interface, constant);
-    if (size == 0)
-        cannot_bind(interface, constant, "gives a size of 0");
-    return size;
 }
 
 uint32_t element_count(const Interface *interface, const Inst *type)
 {
-    return type->opcode == SpvOpTypeArray ? evaluate_size(interface, inst_arg(type, 1))
-                                          : type_element_count(type);
-}
-
-static void reflect_local_size(Interface *interface)
-{
-    Inst *constant = find_workgroup_size_constant(interface->module);
-    for (uint32_t axis = 0; axis < 3; axis++) {
-        Inst *size = workgroup_extent(interface->entry, constant, axis);
-        if (!size)
-            cannot_bind(interface, &interface->entry->function->def, "has no workgroup size");
-        interface->local_size[axis] = evaluate_size(interface, size);
-    }
+    uint32_t count = 0;
+    require_size(interface, specialized_element_count(interface->sizer, type, &count));
+    return count;
 }
 
 /* Marks every constant that a type or the workgroup's size depends on. */
@@ -146,12 +96,16 @@ static void reflect_matrix(Interface *interface, const Inst *type)
 void reflect_constants(Interface *interface)
 {
     Module *module = interface->module;
+    interface->sizer = NEW(module->arena, Sizer);
+    *interface->sizer = sizer_new(module);
+    interface->sizer->find_value = find_given_bits;
+    interface->sizer->host = interface;
     Walk sizes = mark_sizes(interface);
     EACH_GLOBAL(global, module) {
         uint32_t id;
         if (global->opcode == SpvOpTypeCooperativeMatrixKHR)
             reflect_matrix(interface, global);
-        if (!inst_is_spec_constant(global) || !decoration_value(global, SpvDecorationSpecId, &id))
+        if (!constant_spec_id(global, &id))
             continue;
         SpecConstant constant = {.id = id,
                                  .shape = constant_shape(module->arena, global->type),
@@ -161,5 +115,7 @@ void reflect_constants(Interface *interface)
         VEC_PUSH(module->arena, interface->spec_constants, constant);
     }
     if (interface->stage == STAGE_COMPUTE)
-        reflect_local_size(interface);
+        require_size(interface, specialized_workgroup_size(interface->sizer, interface->entry,
+                                                           find_workgroup_size_constant(module),
+                                                           interface->local_size));
 }

@@ -78,19 +78,6 @@ static TexelFormat choose_format(const Inst *image, Usage usage)
     return texel_formats[(usage & USED_FOR_ATOMICS ? atomic : widest)[numeric_of(scalar)]];
 }
 
-static VkDescriptorType descriptor_type(const Inst *image, bool combined)
-{
-    bool storage = inst_literal(image, IMAGE_SAMPLED) == 2;
-    if (inst_literal(image, IMAGE_DIM) == SpvDimSubpassData)
-        return VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT;
-    if (inst_literal(image, IMAGE_DIM) == SpvDimBuffer)
-        return storage ? VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER
-                       : VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER;
-    if (combined)
-        return VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
-    return storage ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE : VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE;
-}
-
 static ImageDesc choose_extent(const Inst *type, uint32_t target_size)
 {
     bool arrayed = inst_literal(type, IMAGE_ARRAYED);
@@ -192,15 +179,12 @@ void reflect_image(Interface *interface, const Inst *variable, const Inst *type,
     Usage usage = variable_usage(interface, variable);
     descriptor->sampler = (SamplerDesc){.linear = !(usage & USED_WITH_INTEGERS),
                                         .compare = usage & USED_FOR_COMPARISON};
-    descriptor->type = VK_DESCRIPTOR_TYPE_SAMPLER;
     if (type->opcode == SpvOpTypeSampler)
         return;
-    bool combined = type->opcode == SpvOpTypeSampledImage;
-    if (combined)
+    if (type->opcode == SpvOpTypeSampledImage)
         type = inst_arg(type, 0);
     if (type->opcode != SpvOpTypeImage || !type_is_scalar(inst_arg(type, IMAGE_COMPONENT)))
         cannot_bind(interface, variable, "is a resource of %s", opcode_name(type->opcode));
-    descriptor->type = descriptor_type(type, combined);
     decoration_value(variable, SpvDecorationInputAttachmentIndex, &descriptor->attachment_index);
     describe_texels(interface, type, usage, descriptor);
     descriptor->sampler.linear &= descriptor->image.numeric == NUMERIC_FLOAT;

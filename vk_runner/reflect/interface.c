@@ -6,7 +6,6 @@
 #include "analysis/variables.h"
 #include "ir/annotation.h"
 #include "ir/grammar.h"
-#include "ir/walk.h"
 #include "vk_runner/util.h"
 
 void cannot_bind(const Interface *interface, const Inst *what, const char *format, ...)
@@ -38,10 +37,6 @@ static void reflect_buffer(Interface *interface, const Inst *variable, const Ins
 {
     if (!type_is_block(type))
         cannot_bind(interface, variable, "is not a Block");
-    bool uniform =
-        variable_storage(variable) == SpvStorageClassUniform && (type->flags & STRUCT_BLOCK);
-    descriptor->type =
-        uniform ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
     descriptor->shape = shape_of_memory(interface, type);
     descriptor->holds_float_bits = variable_usage(interface, variable) & USED_AS_FLOATS;
     if (!descriptor->name || !*descriptor->name)
@@ -59,6 +54,7 @@ static void reflect_descriptor(Interface *interface, Inst *variable)
         descriptor.count = element_count(interface, type);
         type = inst_arg(type, 0);
     }
+    descriptor.type = (VkDescriptorType)descriptor_kind(variable);
     if (variable_storage(variable) == SpvStorageClassUniformConstant)
         reflect_image(interface, variable, type, &descriptor);
     else
@@ -95,12 +91,11 @@ static void reflect_workgroup_variable(Interface *interface, const Inst *variabl
 
 static void reflect_variable(Interface *interface, Inst *variable)
 {
-    switch (variable_storage(variable)) {
-    case SpvStorageClassUniformConstant:
-    case SpvStorageClassUniform:
-    case SpvStorageClassStorageBuffer:
+    if (variable_is_descriptor(variable)) {
         reflect_descriptor(interface, variable);
-        break;
+        return;
+    }
+    switch (variable_storage(variable)) {
     case SpvStorageClassPushConstant:
         interface->push_constants =
             shape_of_memory(interface, variable_contents(interface, variable));
@@ -120,19 +115,6 @@ static void reflect_variable(Interface *interface, Inst *variable)
     }
 }
 
-/* The pipeline must supply every input and take every output that the interface lists, and an
- * initializer writes an output that no code names. */
-static void add_unused_varyings(Interface *interface)
-{
-    Walk used = walk_begin(interface->module);
-    EACH(Inst, variable, interface->globals)
-        walk_mark(used, variable);
-    EACH(Inst, variable, interface->entry->interface) {
-        if (storage_is_interface(variable_storage(variable)) && walk_visit(used, variable))
-            VEC_PUSH(interface->module->arena, interface->globals, variable);
-    }
-}
-
 Interface *reflect(Module *module, EntryPoint *entry, const RunOptions *options)
 {
     CallGraph *calls = call_graph_new(module);
@@ -141,15 +123,12 @@ Interface *reflect(Module *module, EntryPoint *entry, const RunOptions *options)
                              .entry = entry,
                              .options = options,
                              .functions = call_tree(calls, entry->function),
-                             .globals = call_tree_globals(calls, entry->function),
+                             .globals = entry_point_variables(calls, entry),
                              .usage.arena = module->arena,
                              .shapes.arena = module->arena,
                              .sizes.arena = module->arena,
                              .areas.arena = module->arena};
-    interface->values = NEW(module->arena, Map);
-    interface->values->arena = module->arena;
     stage_of_model(entry->model, &interface->stage);
-    add_unused_varyings(interface);
     reflect_constants(interface);
     reflect_usage(interface);
     EACH(Inst, variable, interface->globals)

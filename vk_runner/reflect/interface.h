@@ -1,7 +1,9 @@
-/* What one entry point needs from its host, read off the graph. Only what its call tree uses is
- * listed. What cannot be bound fails with FAILURE_REFUSED. */
+/* What one entry point needs from its host, as analysis/reflection.h finds it, with all that the
+ * runner adds to fill and compare it. Only what its call tree uses is listed. What cannot be bound
+ * fails with FAILURE_REFUSED. */
 #pragma once
 
+#include "analysis/reflection.h"
 #include "base/map.h"
 #include "ir/type.h"
 #include "vk_runner/job.h"
@@ -79,11 +81,11 @@ typedef struct {
     bool knows_position;    /* it reads its workgroup's or its pixel's */
     uint32_t position_axes; /* a bit for each axis of the workgroup's that it reads singly */
 
-    Map usage;   /* variable -> Usage bits */
-    Map shapes;  /* struct type -> Shape */
-    Map sizes;   /* struct type -> its bytes without padding */
-    Map *values; /* specialization constant -> what it becomes */
-    Map areas;   /* address type -> Shape */
+    Map usage;  /* variable -> Usage bits */
+    Map shapes; /* struct type -> Shape */
+    Map sizes;  /* struct type -> its bytes without padding */
+    Sizer *sizer;
+    Map areas; /* address type -> Shape */
     InstList address_types;
 } Interface;
 

@@ -10,6 +10,7 @@
 #include "ir/memory_access.h"
 #include "ir/traits.h"
 #include "ir/type.h"
+#include "passes/optimize/settled.h"
 #include "passes/optimize/simplify/forward.h"
 #include "passes/optimize/simplify/value_table.h"
 #include "rewrite/pointers.h"
@@ -342,6 +343,13 @@ static void note_decision(Simplifier *s, const Block *block)
     NOTE_SET(s->decisions, inst_arg(branch, 0), decision);
 }
 
+/* A phi also depends on which of its edges are live, and the walk must hear of all effects. */
+static bool needs_no_folding(const Simplifier *s, const Inst *inst)
+{
+    return inst->opcode != SpvOpPhi && is_settled(s->o->plan.settled, inst) &&
+           !(inst_traits(inst) & (TRAIT_READS | TRAIT_WRITES));
+}
+
 /* After a rewrite, the walk goes back to just behind the previous instruction, and so sees whatever
  * the rule made. A dead instruction keeps its links, which is how the walk finds its way from one.
  */
@@ -350,7 +358,7 @@ static void visit_block(Simplifier *s, Block *block)
     walk_mark(s->live, &block->label);
     s->subgroup_ops.count = 0;
     note_decision(s, block);
-    if (s->o->plan.may.fold)
+    if (s->o->plan.may.fold && s->o->plan.effort == EFFORT_FULL)
         ranges_enter_block(&s->o->folder.ranges, block);
     if (s->o->plan.may.forward)
         forward_enter_block(&s->forwarder, block);
@@ -363,7 +371,10 @@ static void visit_block(Simplifier *s, Block *block)
         }
         Inst *previous = inst->prev;
         Inst *next = inst->next;
-        if (visit(s, inst)) {
+        if (s->o->plan.settled && needs_no_folding(s, inst)) {
+            if (s->o->plan.effort == EFFORT_FULL && inst->type && !inst_is_variable(inst))
+                number_value(s, inst, inst_traits(inst)); /* a changed one may now equal it */
+        } else if (visit(s, inst)) {
             while (previous && inst_is_dead(previous))
                 previous = previous->prev;
             next = previous ? previous->next : block->first;

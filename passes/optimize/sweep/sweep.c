@@ -345,3 +345,17 @@ bool sweep(Optimizer *o, Function *function)
         cfg_remove_unreachable(function);
     return s.reshaped;
 }
+
+/* Backwards, so that a value is met after its users have gone. */
+bool delete_unused_values(Optimizer *o, Function *function)
+{
+    cfg_require(function);
+    for (uint32_t i = function->dom_order.count; i-- > 0;) {
+        EACH_LINKED(Inst, inst, function->dom_order.items[i]->last->prev, prev)
+        {
+            if (!inst->uses && !must_stay(o, inst))
+                inst_delete(o->module, inst);
+        }
+    }
+    return false;
+}

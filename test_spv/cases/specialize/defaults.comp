@@ -10,13 +10,22 @@
 // HAS: OpSpecConstantTrue
 // HAS: OpSpecConstant %ulong 18446744073709551615
 //
-// flags: --set-spec-const-default-value=0:128
+// flags: --set-spec-const-default-value=0:128,1:4294967294,2:0x3FC00000,3:-inf,4:inf,6:-1
+// DIFFERS: the values change by design
+// HAS: OpSpecConstant %char -128
+// HAS: OpSpecConstant %int -2
+// HAS: OpSpecConstant %float 1.5
+// HAS: OpSpecConstant %double -0x1p+1024
+// HAS: OpSpecConstant %half 0x1p+16
+// HAS: OpSpecConstant %ulong 18446744073709551615
+//
+// flags: --set-spec-const-default-value=0:256
 // flags: --set-spec-const-default-value=0:-129
 // flags: --set-spec-const-default-value=0:1.5
 // REFUSED: SpecId 0 takes a signed integer of 8 bits
 //
 // flags: --set-spec-const-default-value=2:1e39
-// flags: --set-spec-const-default-value=2:0x3F800000
+// flags: --set-spec-const-default-value=2:0x3F80
 // flags: --set-spec-const-default-value=2:nan
 // flags: --set-spec-const-default-value=2:1.0f
 // REFUSED: SpecId 2 takes a float of 32 bits
@@ -24,7 +33,7 @@
 // flags: --set-spec-const-default-value=5:yes
 // REFUSED: SpecId 5 takes true or false, not 'yes'
 //
-// flags: --set-spec-const-default-value=6:-1
+// flags: --set-spec-const-default-value=6:-9223372036854775809
 // flags: --set-spec-const-default-value=6:18446744073709551616
 // REFUSED: SpecId 6 takes an unsigned integer of 64 bits
 //
