@@ -54,7 +54,7 @@ TEST(Tokens, HaveAFlagThatWorksOrIsRefusedByName)
     }
     EXPECT_GT(count, 80);
     EXPECT_EQ(Strings(refused.begin(), refused.end()),
-              split_words("--code-sink --loop-fission --loop-fusion --loop-peeling "
+              split_words("--loop-fission --loop-fusion --loop-peeling "
                           "--loop-unroll-partial --loop-unswitch --workaround-1209"));
 }
 
