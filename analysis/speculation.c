@@ -48,6 +48,18 @@ static bool is_safe_divisor(const Inst *divisor)
     return const_bits(divisor) != 0 && const_bits(divisor) != all_ones;
 }
 
+bool is_fixed_load(const Survey *survey, const Inst *inst)
+{
+    if (inst->opcode != SpvOpLoad || (inst->type->contents & CONTAINS_HANDLE))
+        return false;
+    const Inst *pointer = inst_arg(inst, 0);
+    if (inst_is_access_chain(pointer) && chain_is_static(pointer))
+        pointer = inst_arg(pointer, 0);
+    return pointer->opcode == SpvOpVariable &&
+           memory_is_constant(pointer, variable_storage(pointer)) &&
+           edit_is_allowed(inst, EDIT_MOVE) && access_is_plain(survey, inst);
+}
+
 bool can_speculate(const Survey *survey, const Inst *inst)
 {
     if (!edit_is_allowed(inst, EDIT_MOVE))

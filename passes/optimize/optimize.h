@@ -19,6 +19,7 @@ struct Mechanisms {
     /* Simplify */
     bool fold, propagate, prune, merge_chains;
     bool number_in_block, number; /* equal values become one: in a block, or anywhere */
+    bool share;                   /* also where they are in two arms of an if, or in two ifs */
     bool forward, hoist;
     /* Sweep */
     bool sweep_values;
@@ -26,6 +27,7 @@ struct Mechanisms {
     bool dead_functions, dead_variables, dead_constants, dead_types;
     /* Tidy */
     bool join, select, unwrap, unroll, sink;
+    bool fuse;        /* neighbouring ifs */
     bool unreachable; /* every mechanism that edits code removes unreachable blocks first */
     /* Only ever asked for by name: -O does without. */
     bool merge_returns, local_chains, dead_outputs;

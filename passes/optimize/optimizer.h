@@ -157,6 +157,7 @@ void sweep_globals(Optimizer *o);
 
 bool tidy_blocks(Optimizer *o, Function *function);
 bool convert_to_selects(Optimizer *o, Block *header);
+bool fuse_ifs(Optimizer *o, Function *function);
 bool unwrap_constructs(Optimizer *o, Function *function);
 /* Nests the selections inside `header` so that one edge leads to `exit`, if that can be done. */
 bool funnel_exits(Block *header, Block *exit);

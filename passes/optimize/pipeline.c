@@ -39,6 +39,7 @@ static bool run_round(Optimizer *o, Function *function, const Mechanisms *may)
     if (function->block_count > 1) {
         again |= may->unwrap && RUN(unwrap_constructs);
         again |= (may->join || may->select) && RUN(tidy_blocks);
+        again |= may->fuse && RUN(fuse_ifs);
         again |= may->unroll && RUN(unroll_loops);
     }
     again |= promote(o, function, may);

@@ -12,6 +12,7 @@
 #include "ir/type.h"
 #include "passes/optimize/settled.h"
 #include "passes/optimize/simplify/forward.h"
+#include "passes/optimize/simplify/shared_work.h"
 #include "passes/optimize/simplify/value_table.h"
 #include "rewrite/pointers.h"
 
@@ -34,6 +35,7 @@ typedef struct Simplifier {
     Walk live; /* the labels of the blocks that can still be reached */
     NOTES(Decision) decisions;
     ValueTable values;
+    Map equals; /* for find_equal_phi */
     Forwarder forwarder;
     size_t rewrites_left;
     InstList doomed;
@@ -203,6 +205,22 @@ static bool can_stand_in(const Simplifier *s, const Inst *earlier, const Inst *i
            (!(traits & TRAIT_DERIVATIVE) || quad_was_whole(from, inst->block));
 }
 
+/* What can take the place of `inst`, or NULL. `equal` is the table's entry for it. */
+static Inst *find_stand_in(Simplifier *s, Inst *equal, const Inst *inst, uint32_t traits)
+{
+    bool has_equal = equal && equal != inst;
+    if (has_equal && can_stand_in(s, equal, inst, traits))
+        return equal;
+    if (!s->o->plan.may.share)
+        return NULL;
+    if (inst->opcode == SpvOpPhi)
+        return find_equal_phi(s->o, &s->equals, inst);
+    if (!has_equal || !hoist_from_both_arms(s->o, equal, inst, s->latest_stop))
+        return NULL;
+    ranges_define(&s->o->folder.ranges, equal);
+    return equal;
+}
+
 /* For an instruction whose result depends on its operands alone. */
 static void number_value(Simplifier *s, Inst *inst, uint32_t traits)
 {
@@ -211,10 +229,11 @@ static void number_value(Simplifier *s, Inst *inst, uint32_t traits)
     if (!s->o->plan.may.number && !s->o->plan.may.number_in_block)
         return;
     ValueEntry *entry = value_entry(&s->values, inst);
-    if (entry->inst && entry->inst != inst && can_stand_in(s, entry->inst, inst, traits)) {
-        if (inst_is_decorated(entry->inst))
-            merge_decorations(s->module, entry->inst, inst);
-        replace(s, inst, entry->inst);
+    Inst *earlier = find_stand_in(s, entry->inst, inst, traits);
+    if (earlier) {
+        if (inst_is_decorated(earlier))
+            merge_decorations(s->module, earlier, inst);
+        replace(s, inst, earlier);
         return;
     }
     entry->inst = inst;
@@ -410,7 +429,11 @@ static bool revisit_loop_phis(Simplifier *s, const Function *function)
 bool simplify(Optimizer *o, Function *function)
 {
     Module *module = o->module;
-    Simplifier s = {o, module, .live = walk_begin(module), .values.arena = module->scratch,
+    Simplifier s = {o,
+                    module,
+                    .live = walk_begin(module),
+                    .values.arena = module->scratch,
+                    .equals.arena = module->scratch,
                     .forwarder.o = o};
     s.decisions.walk = walk_begin(module);
     s.forwarder.facts.walk = walk_begin(module);

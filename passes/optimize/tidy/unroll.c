@@ -1,5 +1,5 @@
-/* Unrolls loops with a known number of trips: those that ask for it, and those that repeat at most
- * once without running their body again.
+/* Unrolls loops with a known number of trips: those that ask for it, short ones that index a local
+ * array (unroll_gain.c), and those that repeat at most once without running their body again.
  *
  *     for (i = 0; i < 2; i++) { if (c(i)) break;  A(i) }
  *     =>    loop { if (c(0)) break;  A(0);  if (c(1)) break;  A(1);  break; }
@@ -15,6 +15,7 @@
 #include "ir/debug_info.h"
 #include "ir/type.h"
 #include "passes/optimize/tidy/trip_count.h"
+#include "passes/optimize/tidy/unroll_gain.h"
 #include "rewrite/close_loop.h"
 
 enum {
@@ -67,8 +68,13 @@ static uint32_t repeat_limit(const Optimizer *o, const Block *header)
     uint32_t control = block_control(header);
     if (control & SpvLoopControlDontUnrollMask)
         return 0;
-    bool asked = (control & SpvLoopControlUnrollMask) && o->plan.goal != GOAL_SIZE;
-    return asked ? MAX_REPEATS : 1;
+    if (o->plan.goal == GOAL_SIZE)
+        return 1;
+    if (control & SpvLoopControlUnrollMask)
+        return MAX_REPEATS;
+    uint32_t repeats =
+        o->plan.may.split && o->plan.goal == GOAL_SPEED ? repeats_to_free_array(header) : 0;
+    return repeats ? repeats : 1;
 }
 
 static bool find_edges(Loop *loop)
@@ -319,6 +325,8 @@ static Outcome try_unroll(Optimizer *o, Block *header, bool is_required)
         return UNCHANGED;
     uint32_t limit = repeat_limit(o, header);
     if (!find_loop_exit(o, header, loop.entry, loop.back, limit, &loop.exit))
+        return UNCHANGED;
+    if (loop.exit.repeats > 1 && !is_required && holds_loop_awaiting_specialization(header))
         return UNCHANGED;
     /* These two prepare the loop for the next round. */
     if (!has_no_continue(header))

@@ -1,8 +1,9 @@
 """Shapes that the optimizer looks for, and that unrelated random statements would seldom form."""
 
 import random
+from collections.abc import Callable
 
-from .assembly import BOOL, INT, UINT, Assembly, Value
+from .assembly import BOOL, INT, UINT, Assembly, Pointer, Type, Value
 from .statements import Statements
 
 ORDERS = [
@@ -15,7 +16,13 @@ ORDERS = [
 class Patterns(Statements):
     def __init__(self, dice: random.Random, out: Assembly) -> None:
         super().__init__(dice, out)
-        self.more_statements |= {self.tested_range: 1.5, self.counted_range: 1}
+        self.more_statements |= {
+            self.tested_range: 1.5,
+            self.counted_range: 1,
+            self.twin_selections: 3,
+            self.short_circuit: 2,
+            self.copy_and_index: 1,
+        }
 
     def small(self, least: int = -4, most: int = 9) -> Value:
         return self.out.constant(INT, self.dice.randint(least, most))
@@ -73,3 +80,69 @@ class Patterns(Statements):
         out.end("BranchConditional", is_early, header, done)
         out.begin(done)
         self.probe(value)
+
+    def choose(self, condition: Value, arms: list[Callable[[], Value]], skipped: Value) -> Value:
+        """A selection with one or two arms, and the phi of what they give."""
+        out, merge = self.out, self.out.fresh("join")
+        labels = [out.fresh("arm") for _ in arms]
+        out.emit("SelectionMerge", merge, "None")
+        header = out.end("BranchConditional", condition, *[*labels, merge][:2])
+        incoming: list[object] = [] if len(arms) == 2 else [skipped, header]
+        for label, arm in zip(labels, arms, strict=True):
+            out.begin(label)
+            with self.scope():
+                incoming += [arm(), out.end("Branch", merge)]
+        out.begin(merge)
+        return out.op("Phi", skipped.type, *incoming)
+
+    def twin_selections(self) -> None:
+        """Two on one condition. Their arms often compute the same, and sometimes have effects."""
+        out, condition, seed = self.out, self.condition(), self.any(UINT, 1)
+        divisor = out.op("BitwiseOr", UINT, self.any(UINT, 1), out.constant(UINT, 1))
+        latest = seed
+
+        def arm() -> Value:
+            value = self.mix(self.dice.choice((seed, seed, seed, latest)), divisor)
+            if self.chance(0.3):
+                self.assign()
+            return out.op("UDiv", UINT, value, divisor) if self.chance(0.8) else value
+
+        for _ in range(self.dice.randint(2, 3)):
+            earlier = latest
+            latest = self.choose(condition, [arm] * self.dice.randint(1, 2), seed)
+            if self.chance(0.3):
+                self.observe(latest)
+        self.observe(self.mix(earlier, latest))
+
+    def short_circuit(self) -> None:
+        condition = self.condition()
+        for _ in range(self.dice.randint(1, 2)):
+            skipped = condition if self.chance(0.6) else self.constant(BOOL)
+            condition = self.choose(condition, [self.condition_with_effect], skipped)
+        with self.only_if(condition):
+            self.sequence(self.dice.randint(1, 2))
+            if self.chance(0.2):
+                self.jump()
+
+    def condition_with_effect(self) -> Value:
+        self.observe_something()
+        return self.condition()
+
+    def copy_and_index(self) -> None:
+        """A copy of a buffer's words, which may be overwritten before the copy is read."""
+        out = self.out
+        buffers = [v for v in self.variables if v.storage == "StorageBuffer"]
+        places = [(v, i) for v in buffers for i, part in enumerate(v.type.parts) if part.kind == "array" and part.parts[:2] == (UINT, UINT)]
+        if not places:
+            return
+        root, member = self.dice.choice(places)
+
+        def word(index: int) -> Pointer:
+            return out.chain(root, UINT, [out.constant(INT, member), out.constant(INT, index)])
+
+        copy = self.local(Type("array", (UINT, UINT)))
+        parts = [out.op("Load", UINT, word(i)) for i in range(len(copy.type.parts))]
+        out.emit("Store", copy, out.op("CompositeConstruct", copy.type, *parts))
+        if self.chance(0.4):
+            out.emit("Store", word(0), self.any(UINT, 1))
+        self.observe(out.op("Load", UINT, out.chain(copy, UINT, [self.masked(self.any(UINT, 1), 1)])))
