@@ -53,7 +53,8 @@ static bool share_table(Copier *c, Inst *variable, Inst *constant, const AccessL
         }
     }
     Inst *table = map_get(&c->tables, constant);
-    if (table && table->type == variable->type && table->flags == variable->flags) {
+    if (table && table->type == variable->type &&
+        !((table->flags ^ variable->flags) & INST_DECORATION_FLAGS)) {
         inst_replace(c->module, variable, table);
         return true;
     }
