@@ -12,6 +12,9 @@ set(exports version pipeline_create pipeline_destroy pipeline_add_flag pipeline_
 list(TRANSFORM exports PREPEND _spvkiln_)
 list(JOIN exports "," exports)
 
+# Linking at -O2 would also run Binaryen, and conda-forge's is too old for its Emscripten. The code
+# is compiled at -O2 all the same.
+string(APPEND CMAKE_EXE_LINKER_FLAGS_RELEASE " -O1")
 add_executable(spvkiln_wasm $<TARGET_OBJECTS:spvkiln_sealed>)
 set_target_properties(spvkiln_wasm PROPERTIES OUTPUT_NAME spvkiln LINKER_LANGUAGE C
                       RUNTIME_OUTPUT_DIRECTORY ${package})
