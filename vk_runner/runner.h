@@ -65,6 +65,9 @@ typedef struct {
     bool poison;          /* runner_exec: uninitialized memory starts as POISON_WORD */
     bool time;            /* repeat runs until Verdict.timings are steady */
     const char *dump_dir;
+    uint32_t search_runs;    /* for each setting of the specialization constants */
+    bool skips_search;       /* and so measures no coverage */
+    uint32_t least_coverage; /* in percent, for "same" */
 } RunOptions;
 
 #define POISON_WORD 0x4B1D5EEDu
@@ -100,6 +103,8 @@ typedef enum {
     /* Errors. */
     REASON_BAD_INPUT,
     REASON_LAYER,
+    /* Not judged, under RunOptions.least_coverage. */
+    REASON_COVERAGE,
     REASON_COUNT,
 } Reason;
 
@@ -107,11 +112,19 @@ typedef struct {
     double pipeline_seconds, device_seconds;
 } Timing;
 
+/* How much of the original ran, on the inputs where a difference would count. */
+typedef struct {
+    uint32_t blocks, blocks_run;         /* no blocks: it was not measured */
+    uint32_t directions, directions_run; /* of branches */
+    char never_ran[2048];                /* source lines or, without any, the ids of blocks */
+} Coverage;
+
 typedef struct {
     VerdictKind outcome; /* runner_exec and runner_stats call success OUTCOME_SAME */
     Reason reason;
     char detail[1024];
     Timing timings[2]; /* original and rewritten, summed over entry points */
+    Coverage coverage; /* likewise */
 } Verdict;
 
 enum {

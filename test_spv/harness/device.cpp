@@ -5,6 +5,7 @@
 #include "vk_runner/runner.h"
 
 #include <cmath>
+#include <cstdlib>
 #include <cstring>
 #include <map>
 #include <memory>
@@ -65,6 +66,8 @@ class Setup
             options.groups[1] = options.groups[2] = 1;
         }
         options.poison = with_defaults;
+        // The search takes one more pipeline, which would slow every case.
+        options.skips_search = !getenv("SPVKILN_TEST_SEARCH");
     }
 
   private:

@@ -135,7 +135,7 @@ TEST_F(Verdicts, AModuleThatShowsNothingIsNotTheSame)
     EXPECT_TRUE(ended(diff_variants("comp", compute("uint x = VARIANT;"), "1", "2"), NOT_JUDGED,
                       {"(no output)"}));
     EXPECT_TRUE(ended(
-        diff_variants("comp", compute("if (src[0] == 123456789) dst[0] = VARIANT;"), "1", "2"),
+        diff_variants("comp", compute("if (src[0] * src[0] == 2) dst[0] = VARIANT;"), "1", "2"),
         NOT_JUDGED, {"(nothing observed)"}));
     EXPECT_TRUE(ended(diff_variants("comp", compute("VARIANT"), "", "dst[0] = 99;"), DIFFERENT));
 }

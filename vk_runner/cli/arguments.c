@@ -93,6 +93,20 @@ static bool set_timeout(Arguments *a, const char *value)
     return !*end && a->options.timeout > 0 && isfinite(a->options.timeout);
 }
 
+static bool set_search(Arguments *a, const char *value)
+{
+    const char *rest = parse_decimal(value, &a->options.search_runs);
+    a->options.skips_search = a->options.search_runs == 0;
+    return rest && !*rest;
+}
+
+static bool set_least_coverage(Arguments *a, const char *value)
+{
+    const char *rest = parse_decimal(value, &a->options.least_coverage);
+    return rest && !*rest && a->options.least_coverage <= 100;
+}
+
+#define COMPARING_COMMANDS (1U << COMMAND_DIFF | 1U << COMMAND_CHECK)
 #define RUNNING_COMMANDS (1U << COMMAND_EXEC | 1U << COMMAND_DIFF | 1U << COMMAND_CHECK)
 #define ALL_COMMANDS (RUNNING_COMMANDS | 1U << COMMAND_STATS)
 
@@ -131,8 +145,12 @@ static const struct Option {
      offsetof(Arguments, options.poison), 1U << COMMAND_EXEC},
     {"--json", "FILE", "diff, check, stats: write every verdict as JSON", NULL,
      offsetof(Arguments, json_path), ALL_COMMANDS & ~(1U << COMMAND_EXEC)},
-    {"--verbose", NULL, "check: print every module's verdict", NULL, offsetof(Arguments, verbose),
-     1U << COMMAND_CHECK},
+    {"--search", "RUNS", "diff, check: runs spent on finding inputs; 0 measures no coverage",
+     set_search, 0, COMPARING_COMMANDS},
+    {"--min-coverage", "0..100", "diff, check: below this percentage, not judged",
+     set_least_coverage, 0, COMPARING_COMMANDS},
+    {"--verbose", NULL, "diff, check: print every verdict, and the lines that never ran", NULL,
+     offsetof(Arguments, verbose), COMPARING_COMMANDS},
     {"--amd", "CHIP", "stats: Mesa's compiler for an AMD chip, such as navi21; needs no GPU", NULL,
      offsetof(Arguments, amd_chip), 1U << COMMAND_STATS},
 };
@@ -252,6 +270,8 @@ void parse_arguments(Arguments *a, int argc, char **argv)
         die("diff takes two modules");
     if (applies_passes(a) && a->inputs.count == 0)
         die("%s takes at least one file or folder", argv[1]);
+    if (a->options.least_coverage && a->options.skips_search)
+        die("--min-coverage needs the coverage, which --search 0 does not measure");
     if (a->amd_chip && a->config.device)
         die("--amd and --device each choose the device; give one");
 }

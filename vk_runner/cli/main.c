@@ -95,6 +95,8 @@ static void announce(const Tool *tool, const Entry *entry)
     if (!is_plain_run &&
         (is_notable || is_stats || !tool->is_batch || a->verbose || a->options.time))
         print_verdict(verdict->outcome == OUTCOME_ERROR ? stderr : tool->verdicts, entry, is_stats);
+    if (a->verbose)
+        print_never_ran(tool->verdicts, &verdict->coverage);
     print_machine_code(tool->verdicts, &entry->compiled);
     print_timings(tool->verdicts, verdict, a->command != COMMAND_EXEC);
     flush_output();

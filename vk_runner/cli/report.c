@@ -25,6 +25,19 @@ void print_verdict(FILE *out, const Entry *entry, bool is_stats)
         fprintf(out, " (%s)", reason_name(verdict->reason));
     fputs(verdict->detail[0] ? ": " : "", out);
     write_on_one_line(out, verdict->detail);
+    const Coverage *coverage = &verdict->coverage;
+    if (coverage->blocks)
+        fprintf(out, " [ran %u of %u blocks, %u of %u branch directions]", coverage->blocks_run,
+                coverage->blocks, coverage->directions_run, coverage->directions);
+    fputc('\n', out);
+}
+
+void print_never_ran(FILE *out, const Coverage *coverage)
+{
+    if (!coverage->never_ran[0])
+        return;
+    fputs("  never ran: ", out);
+    write_on_one_line(out, coverage->never_ran);
     fputc('\n', out);
 }
 
@@ -61,6 +74,18 @@ void print_summary(FILE *out, const EntryList *entries, bool is_stats)
     }
 }
 
+static void write_coverage(FILE *out, const Coverage *coverage)
+{
+    if (!coverage->blocks) {
+        fputs(", \"coverage\": null", out);
+        return;
+    }
+    fprintf(out,
+            ", \"coverage\": {\"blocks\": %u, \"blocks_run\": %u, \"directions\": %u, "
+            "\"directions_run\": %u}",
+            coverage->blocks, coverage->blocks_run, coverage->directions, coverage->directions_run);
+}
+
 static void write_entry(FILE *out, const Entry *entry, bool with_timings, bool is_stats)
 {
     const Verdict *verdict = &entry->verdict;
@@ -76,6 +101,8 @@ static void write_entry(FILE *out, const Entry *entry, bool with_timings, bool i
     if (is_stats) {
         fputs(", \"entry_points\": ", out);
         write_machine_code(out, &entry->compiled);
+    } else {
+        write_coverage(out, &verdict->coverage);
     }
     fputc('}', out);
 }

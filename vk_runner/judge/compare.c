@@ -114,11 +114,15 @@ bool find_difference(const Rig *rig, const uint8_t *expected, const uint8_t *act
         size_t at = resource->offset;
         if (!resource->writable || memcmp(expected + at, actual + at, resource->size) == 0)
             continue;
-        uint8_t *copy = arena_alloc_uninitialized(&rig->context->arena, resource->size);
+        ArenaScope scope = arena_open_scope(&rig->context->scratch);
+        uint8_t *copy = arena_alloc_uninitialized(scope.arena, resource->size);
         Comparison c = {&rig->regions.items[i], expected + at, poisoned ? poisoned + at : NULL,
                         memcpy(copy, actual + at, resource->size), difference};
-        if (shape_walk(region_shape(c.region), resource->size, compare_scalar, &c) &&
-            (c.region->contents == CONTENTS_CAPTURED || compare_padding(&c, resource->size)))
+        bool agrees =
+            shape_walk(region_shape(c.region), resource->size, compare_scalar, &c) &&
+            (c.region->contents == CONTENTS_CAPTURED || compare_padding(&c, resource->size));
+        arena_close_scope(scope);
+        if (agrees)
             continue;
         difference->offset += at;
         return true;

@@ -105,7 +105,7 @@ static void print_session(const Session *session, FILE *out)
             continue;
         Printer printer = {.out = out,
                            .region = &rig->regions.items[i],
-                           .before = session->inputs[TRIAL_TAME] + resource->offset,
+                           .before = session->trials[TRIAL_TAME].memory + resource->offset,
                            .after = session->result + resource->offset};
         shape_walk(region_shape(printer.region), resource->size, print_scalar, &printer);
         end_row(&printer);

@@ -42,7 +42,7 @@ enum {
 
 typedef struct {
     const Rig *rig;
-    uint32_t trial;
+    uint32_t trial, ceiling;
     const Resource *resource;
     const Region *region;
     uint64_t key;
@@ -50,7 +50,7 @@ typedef struct {
 } Filler;
 
 /* SplitMix64's finalizer. */
-static uint64_t mix(uint64_t hash, uint64_t word)
+uint64_t mix(uint64_t hash, uint64_t word)
 {
     uint64_t x = hash + word + 0x9E3779B97F4A7C15U;
     x = (x ^ x >> 30) * 0xBF58476D1CE4E5B9U;
@@ -81,6 +81,8 @@ static uint64_t random_integer(const Filler *f, const Shape *scalar, uint64_t ra
 {
     const Style *style = &styles[f->trial];
     uint64_t value = mix(random, 0);
+    if (f->ceiling)
+        return 1 + value % f->ceiling;
     /* Lowering an external texture changes what a fetch beyond its edge returns. */
     if (has_external_textures(f->rig))
         return value % MIN(style->integer_limit, 8);
@@ -92,7 +94,7 @@ static uint64_t random_integer(const Filler *f, const Shape *scalar, uint64_t ra
 }
 
 /* Between 1/8 and 2 whether it is read as one float or two halves. */
-static uint64_t random_float_bits(uint64_t random)
+uint64_t random_float_bits(uint64_t random)
 {
     return (random & 0x01FF0BFF01FF0BFFU) | 0x3E0034003E003400U;
 }
@@ -118,7 +120,7 @@ static uint64_t random_address(const Filler *f, const Shape *address, size_t off
 
 /* In a module that casts integers to pointers, each integer of the cast's type may be an address.
  */
-static bool may_be_cast(const Rig *rig, const Shape *scalar, size_t offset, const Path *path)
+bool may_be_cast(const Rig *rig, const Shape *scalar, size_t offset, const Path *path)
 {
     const Inst *cast = rig->interfaces[ORIGINAL]->address_cast;
     if (!cast)
@@ -134,7 +136,7 @@ static bool fill_scalar(void *data, const Shape *scalar, size_t offset, const Pa
     const Filler *f = data;
     uint64_t bits = mix(f->key, offset);
     if (scalar->kind == SHAPE_FLOAT)
-        bits = random_float(&styles[f->trial], scalar, bits);
+        bits = random_float(&styles[f->ceiling ? TRIAL_TAME : f->trial], scalar, bits);
     else if (scalar->kind == SHAPE_ADDRESS)
         bits = random_address(f, scalar, offset);
     else if (scalar->kind == SHAPE_BITS)
@@ -152,7 +154,8 @@ static bool fill_scalar(void *data, const Shape *scalar, size_t offset, const Pa
     return true;
 }
 
-static void fill_seeded(const Rig *rig, uint32_t trial, uint32_t index, uint8_t *bytes)
+static void fill_seeded(const Rig *rig, uint32_t trial, uint32_t ceiling, uint32_t index,
+                        uint8_t *bytes)
 {
     const Resource *resource = &rig->resources.items[index];
     const Region *region = &rig->regions.items[index];
@@ -161,7 +164,7 @@ static void fill_seeded(const Rig *rig, uint32_t trial, uint32_t index, uint8_t 
         key = mix(key, index - rig->first_area);
     else if (region->is_binding)
         key = mix(mix(mix(key, region->place.set), region->place.binding), resource->element);
-    Filler filler = {rig, trial, resource, region, key, bytes};
+    Filler filler = {rig, trial, ceiling, resource, region, key, bytes};
     /* Padding is not zero, so that a read from the wrong offset or a store of zeros shows. */
     memset(bytes, 0x3A, resource->size);
     for (int side = REWRITTEN; side >= ORIGINAL; side--)
@@ -187,23 +190,29 @@ static void place_vertices(uint8_t *records)
     }
 }
 
-void fill_inputs(const Rig *rig, uint32_t trial, uint8_t *memory)
+void finish_inputs(const Rig *rig, uint32_t trial, uint8_t *memory)
+{
+    for (uint32_t i = 0; i < rig->resources.count; i++)
+        if (rig->regions.items[i].contents == CONTENTS_VERTICES)
+            place_vertices(memory + rig->resources.items[i].offset);
+    contract_fill_inputs(rig, trial, memory);
+}
+
+void fill_inputs(const Rig *rig, uint32_t trial, uint32_t ceiling, uint8_t *memory)
 {
     memset(memory, 0, rig->job.memory_size);
     for (uint32_t i = 0; i < rig->resources.count; i++) {
         const Resource *resource = &rig->resources.items[i];
         const Region *region = &rig->regions.items[i];
         uint8_t *bytes = memory + resource->offset;
-        if (region->contents == CONTENTS_SEEDED || region->contents == CONTENTS_VERTICES)
-            fill_seeded(rig, trial, i, bytes);
-        if (region->contents == CONTENTS_VERTICES)
-            place_vertices(bytes);
+        if (region_is_seeded(region))
+            fill_seeded(rig, trial, ceiling, i, bytes);
         if (region->contents == CONTENTS_GIVEN)
             memcpy(bytes, region->given->data, resource->size);
         if (region->contents == CONTENTS_CAPTURED)
             memset(bytes, CLEAR_COLOR_WORD & 0xFF, resource->size);
     }
-    contract_fill_inputs(rig, trial, memory);
+    finish_inputs(rig, trial, memory);
 }
 
 static bool may_vary(const Rig *rig, const SpecConstant *constant)

@@ -15,7 +15,10 @@ static bool is_written_by_first(const Search *s, uint32_t invocations)
     Result result = session_run(s->session, s->build, s->trial);
     s->session->probe_word = 0;
     const uint8_t *inputs = session_inputs(s->session, s->trial);
-    return result.memory && memcmp(result.memory + s->offset, inputs + s->offset, s->size) != 0;
+    bool is_written =
+        result.memory && memcmp(result.memory + s->offset, inputs + s->offset, s->size) != 0;
+    session_release(s->session, result.memory);
+    return is_written;
 }
 
 void append_writer(Session *session, int side, uint32_t trial, size_t offset, size_t size,

@@ -2,6 +2,7 @@
 #include "vk_runner/judge/rig.h"
 
 #include "ir/annotation.h"
+#include "vk_runner/shaders/shaders.h"
 #include "vk_runner/util.h"
 
 enum {
@@ -11,7 +12,8 @@ enum {
     RUNTIME_ELEMENTS = 256,      /* more than any small seeded integer, as those serve as indices */
     SHORT_ELEMENTS = 37,         /* no multiple of a workgroup or a vector */
     MAX_RUNTIME_BYTES = 1 << 18, /* unless there are more invocations than that holds */
-    UNIFORM_RANGE = 16384,       /* the least that a device offers */
+    MAX_LENGTHENED_BYTES = 4 << 20, /* of all arrays together */
+    UNIFORM_RANGE = 16384,          /* the least that a device offers */
     HEAP_AREA_BYTES = 1 << 16,
     HEAP_OBJECTS = 16,
     USUAL_SETS = 8,            /* that devices offer */
@@ -91,16 +93,24 @@ static void choose_groups(Rig *rig)
     }
 }
 
+uint64_t rig_invocations(const Rig *rig)
+{
+    if (rig->job.stage == STAGE_FRAGMENT)
+        return (uint64_t)rig->job.target_size * rig->job.target_size;
+    uint64_t invocations = 1;
+    for (int axis = 0; axis < 3; axis++)
+        invocations = MIN(invocations * rig->job.groups[axis], MAX_MEMORY) *
+                      MIN(rig->job.local_size[axis], UINT16_MAX);
+    return invocations ? invocations : VERTEX_COUNT;
+}
+
 /* A runtime array gets an element for each invocation, or more. `variation` adds a few, so that a
  * rewrite which takes the wrong buffer's length gives another result. */
 static uint64_t buffer_bytes(const Rig *rig, const Shape *shape, uint32_t variation)
 {
     if (!shape->runtime_stride)
         return round_up(MAX(shape->size, 4), 4);
-    uint64_t invocations = 1;
-    for (int axis = 0; axis < 3 && rig->job.stage == STAGE_COMPUTE; axis++)
-        invocations = MIN(invocations * rig->job.groups[axis], MAX_MEMORY) *
-                      MIN(rig->job.local_size[axis], UINT16_MAX);
+    uint64_t invocations = rig->job.stage == STAGE_COMPUTE ? rig_invocations(rig) : 1;
     uint64_t affordable = MAX(MAX_RUNTIME_BYTES / shape->runtime_stride, 4);
     uint64_t count = MAX(MIN(invocations, MAX_MEMORY), MIN(RUNTIME_ELEMENTS, affordable));
     return round_up(shape->size + (count + variation % 7) * shape->runtime_stride, 4);
@@ -309,7 +319,7 @@ static void add_probe(Rig *rig)
     Resource resource = {.type = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
                          .binding = rig->probe_binding,
                          .element_count = 1,
-                         .size = sizeof(uint32_t)};
+                         .size = sizeof(ProbeReport)};
     rig->probe = rig_add(rig, resource, (Region){.contents = CONTENTS_PROBE});
 }
 
@@ -360,6 +370,27 @@ static void place_resources(Rig *rig)
     rig->job.memory_size = end;
     rig->job.parts[PART_RESOURCES] =
         (Span){rig->resources.items, rig->resources.count * sizeof(Resource)};
+}
+
+static bool can_lengthen(const Rig *rig, uint32_t index)
+{
+    const Resource *resource = &rig->resources.items[index];
+    return resource->short_size && resource->type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+}
+
+void rig_lengthen_arrays(Rig *rig, uint32_t length)
+{
+    uint64_t strides = 0;
+    for (uint32_t i = 0; i < rig->resources.count; i++)
+        if (can_lengthen(rig, i))
+            strides += region_shape(&rig->regions.items[i])->runtime_stride;
+    /* Every array gains the same number of elements, so their lengths still differ. */
+    uint64_t added = MIN(length, MAX_LENGTHENED_BYTES / MAX(strides, 1)) / 4 * 4;
+    for (uint32_t i = 0; i < rig->resources.count; i++)
+        if (can_lengthen(rig, i))
+            rig->resources.items[i].size +=
+                added * region_shape(&rig->regions.items[i])->runtime_stride;
+    place_resources(rig);
 }
 
 static void list_requirements(Rig *rig)

@@ -90,6 +90,10 @@ static inline bool trial_is_specialized(uint32_t trial)
 void rig_build(Rig *rig);
 /* Fails because the two modules cannot share a rig, which makes them different. */
 _Noreturn void rig_mismatch(Rig *rig, const char *why);
+/* About how many a run has. */
+uint64_t rig_invocations(const Rig *rig);
+/* Gives the seeded runtime arrays about that many elements, as far as room allows. */
+void rig_lengthen_arrays(Rig *rig, uint32_t length);
 uint32_t rig_add(Rig *rig, Resource resource, Region region);
 /* The index of element 0 of a binding, or NO_RESOURCE. */
 #define NO_RESOURCE UINT32_MAX
@@ -100,6 +104,11 @@ bool rig_rebind(const Rig *rig, const Interface *interface);
 static inline const Shape *region_shape(const Region *region)
 {
     return region->shapes[region->shapes[ORIGINAL] ? ORIGINAL : REWRITTEN];
+}
+
+static inline bool region_is_seeded(const Region *region)
+{
+    return region->contents == CONTENTS_SEEDED || region->contents == CONTENTS_VERTICES;
 }
 
 /* rig_stages.c */
@@ -113,7 +122,13 @@ uint32_t groups_along(const Rig *rig, uint32_t axis);
 /* inputs.c */
 const char *trial_name(uint32_t trial);
 bool trial_applies(const Rig *rig, uint32_t trial);
-void fill_inputs(const Rig *rig, uint32_t trial, uint8_t *memory);
+/* Under a `ceiling` other than 0, integers run from 1 to it, and floats stay below 1. */
+void fill_inputs(const Rig *rig, uint32_t trial, uint32_t ceiling, uint8_t *memory);
+/* Puts in what the draw and the passes rely on, over whatever seeded values are there. */
+void finish_inputs(const Rig *rig, uint32_t trial, uint8_t *memory);
+uint64_t mix(uint64_t hash, uint64_t word);
+uint64_t random_float_bits(uint64_t random);
+bool may_be_cast(const Rig *rig, const Shape *scalar, size_t offset, const Path *path);
 Span trial_spec_values(const Rig *rig, uint32_t trial);
 Launch trial_launch(const Rig *rig, uint32_t trial);
 /* Moves every address in the memory from one base to another. */

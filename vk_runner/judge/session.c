@@ -74,6 +74,8 @@ void session_prepare(Session *session)
         rig->feeders[side] = read_feeder(session, side);
     session->entry_name = rig->interfaces[ORIGINAL]->entry->name;
     rig_build(rig);
+    for (; session->trial_count < TRIAL_COUNT; session->trial_count++)
+        session->trials[session->trial_count].kind = (TrialKind)session->trial_count;
     for (int side = ORIGINAL; side <= REWRITTEN && rig->interfaces[side]; side++) {
         const Interface *subject = rig->interfaces[side];
         const Interface *feeder = rig->feeders[side];
@@ -95,9 +97,9 @@ Build *session_probe(Session *session, int side, uint32_t probes)
     for (int axis = 0; axis < 3; axis++)
         extent[axis] = rig->job.groups[axis] * rig->job.local_size[axis];
 
-    uint32_t applied = 0;
-    if ((probes & PROBE_UNDEFINED) && probe_undefined(interface, rig->probe_binding))
-        applied |= PROBE_UNDEFINED;
+    const CoverageMap *coverage =
+        probes & PROBE_COVERAGE ? probe_coverage(interface, rig->probe_binding) : NULL;
+    uint32_t applied = probes & PROBE_COVERAGE;
     if ((probes & PROBE_LOOPS) && probe_loops(interface, rig->probe_binding))
         applied |= PROBE_LOOPS;
     if ((probes & PROBE_WRITERS) && probe_writers(interface, extent, rig->probe_binding))
@@ -111,18 +113,55 @@ Build *session_probe(Session *session, int side, uint32_t probes)
     if (!applied)
         return NULL;
     Build *build = NEW(&session->context.arena, Build);
-    *build = (Build){.side = side, .code = finish_shader(interface->module), .probes = applied};
+    *build = (Build){.side = side,
+                     .code = finish_shader(interface->module),
+                     .probes = applied,
+                     .coverage = coverage};
     return build;
+}
+
+static uint8_t *take_memory(Session *session)
+{
+    return session->spares.count
+               ? VEC_POP(session->spares)
+               : arena_alloc_uninitialized(&session->context.arena, session->rig.job.memory_size);
+}
+
+uint8_t *session_copy(Session *session, const uint8_t *memory)
+{
+    return memcpy(take_memory(session), memory, session->rig.job.memory_size);
+}
+
+void session_release(Session *session, uint8_t *memory)
+{
+    if (memory)
+        VEC_PUSH(&session->context.arena, session->spares, memory);
 }
 
 const uint8_t *session_inputs(Session *session, uint32_t trial)
 {
-    if (!session->inputs[trial]) {
-        session->inputs[trial] =
-            arena_alloc_uninitialized(&session->context.arena, session->rig.job.memory_size);
-        fill_inputs(&session->rig, trial, session->inputs[trial]);
+    TrialInputs *inputs = &session->trials[trial];
+    if (!inputs->memory) {
+        assert(trial < TRIAL_COUNT);
+        inputs->memory = take_memory(session);
+        fill_inputs(&session->rig, trial, inputs->ceiling, inputs->memory);
     }
-    return session->inputs[trial];
+    return inputs->memory;
+}
+
+void session_forget_inputs(Session *session, uint32_t trial)
+{
+    session_release(session, session->trials[trial].memory);
+    session->trials[trial].memory = NULL;
+}
+
+void session_lengthen_arrays(Session *session, uint32_t length)
+{
+    rig_lengthen_arrays(&session->rig, length);
+    for (uint32_t t = 0; t < session->trial_count; t++)
+        session->trials[t] = (TrialInputs){.kind = session->trials[t].kind};
+    session->spares.count = 0;
+    session->loaded = NULL;
 }
 
 /* Turns the device's reply into a result. A crash or a hang fails this run only. Any other failure
@@ -173,20 +212,22 @@ static Result load(Session *session, Build *build, uint32_t trial)
 Result session_run(Session *session, Build *build, uint32_t trial)
 {
     const Rig *rig = &session->rig;
-    Result result = load(session, build, trial);
+    TrialKind kind = session->trials[trial].kind;
+    Result result = load(session, build, kind);
     if (result.failure)
         return result;
     size_t size = rig->job.memory_size;
-    uint8_t *memory = arena_alloc_uninitialized(&session->context.arena, size);
-    memcpy(memory, session_inputs(session, trial), size);
+    uint8_t *memory = session_copy(session, session_inputs(session, trial));
     memcpy(memory + rig->resources.items[rig->probe].offset, &session->probe_word,
            sizeof session->probe_word);
     rebase_addresses(rig, memory, HOST_ADDRESS, session->address);
-    Reply reply = worker_run(&session->task->runner->worker, trial_launch(rig, trial), memory, size,
+    Reply reply = worker_run(&session->task->runner->worker, trial_launch(rig, kind), memory, size,
                              rig->options->timeout);
     result = interpret(session, build, &reply);
-    if (result.failure)
+    if (result.failure) {
+        session_release(session, memory);
         return result;
+    }
     rebase_addresses(rig, memory, session->address, HOST_ADDRESS);
     contract_adjust_results(rig, build->side, memory);
     result.memory = memory;
@@ -212,19 +253,20 @@ void session_time(Session *session, int side, uint32_t trial)
     Build *build = &session->builds[side];
     worker_stop(&session->task->runner->worker);
     session->loaded = NULL;
-    if (load(session, build, trial).failure)
+    if (load(session, build, session->trials[trial].kind).failure)
         return;
     double first = 0;
     double quickest = 0;
     Timing *timing = &session->verdict.timings[side];
     for (int i = 0; i < TIMED_RUNS; i++) {
         double start = seconds_now();
-        double device_seconds = session_run(session, build, trial).seconds;
+        Result result = session_run(session, build, trial);
         double seconds = seconds_now() - start;
+        session_release(session, result.memory);
         if (i == 0)
             first = seconds;
         quickest = i ? MIN(quickest, seconds) : seconds;
-        timing->device_seconds = i ? MIN(timing->device_seconds, device_seconds) : device_seconds;
+        timing->device_seconds = i ? MIN(timing->device_seconds, result.seconds) : result.seconds;
     }
     timing->pipeline_seconds = build->pipeline_seconds + first - quickest;
 }

@@ -6,7 +6,8 @@
 
 #include "plugin/library/pipeline.h"
 #include "vk_runner/device/worker.h"
-#include "vk_runner/judge/rig.h"
+#include "vk_runner/judge/compare.h"
+#include "vk_runner/shaders/shaders.h"
 
 struct Runner {
     Worker worker;
@@ -30,7 +31,7 @@ typedef struct {
 typedef enum {
     PROBE_POISON = 1 << 0,
     PROBE_REVERSE = 1 << 1,
-    PROBE_UNDEFINED = 1 << 2,
+    PROBE_COVERAGE = 1 << 2,
     PROBE_WRITERS = 1 << 3,
     PROBE_ZEROS = 1 << 4, /* as PROBE_POISON, but with zeros */
     PROBE_LOOPS = 1 << 5,
@@ -40,7 +41,8 @@ typedef enum {
 typedef struct {
     int side;
     Spirv code;
-    uint32_t probes; /* those that changed it */
+    uint32_t probes;             /* those that changed it */
+    const CoverageMap *coverage; /* under PROBE_COVERAGE */
     double pipeline_seconds;
     bool cannot_load;
 } Build;
@@ -52,6 +54,34 @@ typedef struct {
     double seconds;
 } Result;
 
+/* What the coverage probe says of the original on one trial. */
+typedef struct {
+    const uint32_t *marks; /* NULL if it has not run */
+    bool is_cut_short;     /* it took too many steps, so the rest means nothing */
+    uint32_t steps, most_steps, deed, deed_count, largest_index; /* see ProbeReport */
+    Trace trace;
+} Reading;
+
+/* Whether a difference on that trial could show, and would count. */
+static inline bool reading_is_sound(const Reading *reading)
+{
+    return reading->marks && !reading->is_cut_short && !reading->deed &&
+           reading->trace != TRACE_NANS;
+}
+
+/* The standard trials are numbered by their kind, and those that the search finds follow. */
+enum {
+    MAX_FOUND_TRIALS = 128,
+    MAX_TRIALS = TRIAL_COUNT + MAX_FOUND_TRIALS
+};
+
+typedef struct {
+    TrialKind kind;   /* of a found trial: that of the standard one from which it descends */
+    uint32_t ceiling; /* see fill_inputs */
+    uint8_t *memory;  /* a standard trial's is made on demand */
+    Reading reading;
+} TrialInputs;
+
 typedef struct Session {
     Context context;
     const Task *task;
@@ -61,8 +91,12 @@ typedef struct Session {
     Rig rig;
     Build builds[2];
     Spirv partners[2];
-    uint8_t *inputs[TRIAL_COUNT];
-    uint32_t probe_word; /* what word 0 of the probe's buffer starts as */
+    Build *metered;   /* see metered_build */
+    bool is_measured; /* the readings give the coverage */
+    TrialInputs trials[MAX_TRIALS];
+    uint32_t trial_count;
+    VEC(uint8_t *) spares; /* copies of the rig's memory that are free */
+    uint32_t probe_word;   /* what word 0 of the probe's buffer starts as */
 
     const Build *loaded; /* what the device holds */
     bool loaded_specialized;
@@ -100,6 +134,13 @@ void session_prepare(Session *session);
 /* NULL if none of the probes has anything to change. */
 Build *session_probe(Session *session, int side, uint32_t probes);
 const uint8_t *session_inputs(Session *session, uint32_t trial);
+/* Gives back the memory of a trial, which must be a standard one or not be used again. */
+void session_forget_inputs(Session *session, uint32_t trial);
+/* Before the search has found a trial. Results and inputs from earlier are void. */
+void session_lengthen_arrays(Session *session, uint32_t length);
+/* A copy of the rig's memory can be large, so each, a Result's too, is given back for reuse. */
+uint8_t *session_copy(Session *session, const uint8_t *memory);
+void session_release(Session *session, uint8_t *memory); /* takes NULL */
 Result session_run(Session *session, Build *build, uint32_t trial);
 /* Compiles a module without running it. The result has no memory. */
 Result session_compile(Session *session, int side, MachineCode *code);

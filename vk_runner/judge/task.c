@@ -130,6 +130,16 @@ static void require_names(const Module *module, const RunOptions *options)
                          options->specs[i].id);
 }
 
+static void add_coverage(Coverage *sum, const Coverage *part)
+{
+    sum->blocks += part->blocks;
+    sum->blocks_run += part->blocks_run;
+    sum->directions += part->directions;
+    sum->directions_run += part->directions_run;
+    text_append(sum->never_ran, sizeof sum->never_ran, "%s%s",
+                sum->never_ran[0] && part->never_ran[0] ? "; " : "", part->never_ran);
+}
+
 static void run_entry_points(void *data)
 {
     Loop *loop = data;
@@ -144,6 +154,7 @@ static void run_entry_points(void *data)
                         : verdict_of(OUTCOME_NOT_JUDGED, REASON_NO_OUTPUT, "it has no entry point");
     bool is_first = true;
     Timing sums[2] = {0};
+    Coverage coverage = {0};
     for (uint32_t i = 0; i < module->entry_points.count; i++) {
         const EntryPoint *entry = module->entry_points.items[i];
         if (wanted && strcmp(wanted, entry->name) != 0)
@@ -153,11 +164,13 @@ static void run_entry_points(void *data)
             sums[side].pipeline_seconds += verdict.timings[side].pipeline_seconds;
             sums[side].device_seconds += verdict.timings[side].device_seconds;
         }
+        add_coverage(&coverage, &verdict.coverage);
         if (is_first || weight(&verdict) > weight(&loop->verdict))
             loop->verdict = verdict;
         is_first = false;
     }
     memcpy(loop->verdict.timings, sums, sizeof sums);
+    loop->verdict.coverage = coverage;
 }
 
 Verdict task_run(Task *task, void (*body)(Session *))

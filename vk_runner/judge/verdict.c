@@ -31,6 +31,7 @@ const char *reason_name(Reason reason)
         [REASON_INVALID_OUTPUT] = "invalid output",
         [REASON_BAD_INPUT] = "bad input",
         [REASON_LAYER] = "validation layer",
+        [REASON_COVERAGE] = "low coverage",
     };
     return names[reason];
 }

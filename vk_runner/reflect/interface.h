@@ -104,6 +104,8 @@ _Noreturn void cannot_bind(const Interface *interface, const Inst *what, const c
 
 /* usage.c */
 void reflect_usage(Interface *interface);
+/* Whether it is a discard or its like, after which the invocation writes nothing. */
+bool ends_invocation(const Inst *inst);
 Usage variable_usage(const Interface *interface, const Inst *variable);
 
 /* constants.c */

@@ -87,6 +87,12 @@ static void mark_origins(Interface *interface, Inst *start, Usage usage)
     }
 }
 
+bool ends_invocation(const Inst *inst)
+{
+    uint32_t exit = TRAIT_TERMINATOR | TRAIT_WRITES;
+    return (inst_traits(inst) & exit) == exit || inst->opcode == SpvOpDemoteToHelperInvocation;
+}
+
 static bool is_host_memory(SpvStorageClass storage)
 {
     return storage == SpvStorageClassStorageBuffer || storage == SpvStorageClassUniform ||
@@ -100,8 +106,7 @@ static void note_effect(Interface *interface, const Inst *inst)
     if (!(inst_traits(inst) & TRAIT_WRITES) || inst->opcode == SpvOpFunctionCall ||
         strstr(opcode_name(inst->opcode), "Load"))
         return;
-    interface->writes_outputs |=
-        (inst_traits(inst) & TRAIT_TERMINATOR) || inst->opcode == SpvOpDemoteToHelperInvocation;
+    interface->writes_outputs |= ends_invocation(inst);
     EACH_OPERAND(operand, inst) {
         const Inst *type = operand->def ? operand->def->type : NULL;
         if (type && type_is_pointer(type)) {

@@ -44,7 +44,7 @@ bool is_poison(const Shape *scalar, uint64_t bits);
 /* reverse.c: the invocations of a dispatch trade places, first with last. */
 bool probe_reverse(const Interface *interface, const uint32_t groups[3]);
 
-/* undefined.c: word 0 of the buffer at `binding` receives an Undefined when one happens. */
+/* undefined.c */
 typedef enum {
     UNDEFINED_NOTHING,
     UNDEFINED_INDEX,
@@ -53,9 +53,53 @@ typedef enum {
     UNDEFINED_REMAINDER,
     UNDEFINED_SHIFT
 } Undefined;
-bool probe_undefined(const Interface *interface, uint32_t binding);
-/* Makes every loop store to that word, since a driver may delete an endless loop with no effect. */
+/* Private variables that watch_undefined keeps up to date. */
+typedef struct {
+    Inst *deed, *count;  /* the latest Undefined, and how many there were */
+    Inst *largest_index; /* into a runtime array */
+} Deeds;
+void watch_undefined(Inst *inst, Deeds deeds);
+/* Makes every loop store to word 0 of the buffer at `binding`, since a driver may delete an endless
+ * loop with no effect. */
 bool probe_loops(const Interface *interface, uint32_t binding);
+
+/* coverage.c: that buffer is a ProbeReport. */
+enum {
+    MAX_MARKS = 1 << 16
+};
+
+typedef struct {
+    uint32_t limit; /* from the host: the steps after which an invocation leaves loops */
+    uint32_t steps, most_steps; /* of all invocations, and of one */
+    uint32_t deed, deed_count;  /* an Undefined, and how often one happened */
+    uint32_t largest_index;     /* into a runtime array */
+    uint32_t marks[MAX_MARKS / 32];
+} ProbeReport;
+
+typedef struct {
+    const Block *block;
+    uint32_t mark;
+} MarkedBlock;
+
+/* What the marks stand for. */
+typedef struct {
+    uint32_t mark_count; /* those from MAX_MARKS on are never set */
+    VEC(MarkedBlock) blocks;
+    WordList directions; /* of branches */
+} CoverageMap;
+
+/* If not, every input runs all the code. */
+static inline bool map_has_choices(const CoverageMap *map)
+{
+    return map->directions.count || map->mark_count > map->blocks.count;
+}
+
+CoverageMap *probe_coverage(const Interface *interface, uint32_t binding);
+
+static inline bool opcode_compares_numbers(SpvOp opcode)
+{
+    return opcode >= SpvOpIEqual && opcode <= SpvOpFUnordGreaterThanEqual;
+}
 
 /* writers.c: only invocations whose number is below word 0 of that buffer store to resources. They
  * are numbered by GlobalInvocationId, x first, within `extent`. */

@@ -11,8 +11,7 @@
 
 typedef struct {
     Builder b;
-    Inst *report;
-    bool changed;
+    Deeds deeds;
 } Watcher;
 
 static Inst *build_test(Builder *b, SpvOp comparison, Inst *x, Inst *y)
@@ -31,11 +30,13 @@ static void report_if(Watcher *w, Inst *happens, Undefined what)
     Module *module = w->b.module;
     if (type_lanes(happens->type) > 1)
         happens = build1(&w->b, SpvOpAny, type_bool(module), happens);
-    Block *merge = build_if_begin(&w->b, happens);
-    build_store(&w->b, build_word_pointer(&w->b, w->report, const_u32(module, 0)),
-                const_u32(module, what));
-    build_if_end(&w->b, merge);
-    w->changed = true;
+    Builder *b = &w->b;
+    Inst *u32 = type_u32(module);
+    Inst *deed = build_load(b, w->deeds.deed);
+    build_store(b, w->deeds.deed,
+                build3(b, SpvOpSelect, u32, happens, const_u32(module, what), deed));
+    Inst *added = build3(b, SpvOpSelect, u32, happens, const_u32(module, 1), const_u32(module, 0));
+    build_store(b, w->deeds.count, build2(b, SpvOpIAdd, u32, build_load(b, w->deeds.count), added));
 }
 
 static void watch_index(Watcher *w, Inst *index, Inst *length)
@@ -68,6 +69,13 @@ static Inst *build_length(Builder *b, const Inst *chain, uint32_t at, const Inst
     return build(b, SpvOpArrayLength, type_u32(b->module), ARGS(ID(base), LIT(member)));
 }
 
+static void note_runtime_index(Watcher *w, Inst *index)
+{
+    Inst *both[] = {build_load(&w->b, w->deeds.largest_index), build_to_u32(&w->b, index)};
+    build_store(&w->b, w->deeds.largest_index,
+                build_glsl(&w->b, GLSLstd450UMax, both[0]->type, both, 2));
+}
+
 static void watch_chain(Watcher *w, const Inst *chain)
 {
     const Inst *type = type_pointee(inst_arg(chain, 0)->type);
@@ -75,6 +83,8 @@ static void watch_chain(Watcher *w, const Inst *chain)
         Inst *length = type->opcode == SpvOpTypeStruct ? NULL : build_length(&w->b, chain, i, type);
         if (length)
             watch_index(w, inst_arg(chain, i), length);
+        if (length && type->opcode == SpvOpTypeRuntimeArray)
+            note_runtime_index(w, inst_arg(chain, i));
         type = type_element_at(type, inst_arg(chain, i));
     }
 }
@@ -124,15 +134,10 @@ static bool can_be_undefined(const Inst *inst)
            opcode_shifts(inst->opcode);
 }
 
-bool probe_undefined(const Interface *interface, uint32_t binding)
+void watch_undefined(Inst *inst, Deeds deeds)
 {
-    InstList watched = collect_branchable(interface, can_be_undefined);
-    Watcher w = {.report = add_word_buffer(interface->module, binding)};
-    EACH(Inst, inst, watched) {
-        w.b = builder_before(inst);
-        watch(&w, inst);
-    }
-    return w.changed;
+    if (can_be_undefined(inst))
+        watch(&(Watcher){builder_before(inst), deeds}, inst);
 }
 
 bool probe_loops(const Interface *interface, uint32_t binding)
