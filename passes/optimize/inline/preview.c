@@ -13,8 +13,7 @@
  * construct, where every block must still lead to the back edge. */
 #include "passes/optimize/inline/preview.h"
 
-#include <stdlib.h>
-
+#include "base/sort.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
 #include "passes/optimize/inline/arguments.h"
@@ -168,7 +167,8 @@ bool preview_call(Optimizer *o, PreviewCache *cache, const Inst *call, Preview *
         if (!visit_block(&p, preview->blocks.items[i]))
             return false;
     }
-    qsort((void *)preview->blocks.items, preview->blocks.count, sizeof(Block *), compare_order);
+    sort_items(scratch, (void *)preview->blocks.items, preview->blocks.count, sizeof(Block *),
+               compare_order);
     EACH(Block, block, preview->blocks) {
         if (clone_keeps_merge(&preview->cloner, block)) {
             keep_as_stub(&p, block->merge);
