@@ -7,12 +7,15 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from lib.budget_shapes import BUDGET_SHAPES
 from lib.comparison import compare, timed
 from lib.measuring import executed_instructions, measure, process_cost, thread_speedup
 from lib.shapes import OWN_SHAPES, glsl_shapes, shape
 from lib.workspace import Module, built, in_parallel, tool
 
 PIPELINES = ("-O", "-Os", "--legalize-vulkan", "--legalize-metal")
+BUDGET_PIPELINES = ("-O", "-Os", "--legalize-hlsl")  # those that have a budget to spend
+COLUMNS = tuple(dict.fromkeys(PIPELINES + BUDGET_PIPELINES))
 MOST_GROWTH = 13  # for ten times the size
 MIB = 1 << 20
 
@@ -32,10 +35,20 @@ def our_seconds(module: Module, flags: list[str], sweeps: int = 5) -> float:
     return results[module].seconds
 
 
+def output_size(flag: str, module: Module) -> int:
+    command = [built("spvkiln"), flag, str(module.binary), "-o", "-"]
+    return len(subprocess.run(command, capture_output=True, check=True).stdout)
+
+
+def pipelines_for(name: str) -> tuple[str, ...]:
+    return BUDGET_PIPELINES if name in BUDGET_SHAPES else PIPELINES
+
+
 def variants(only: str) -> list[tuple[str, bool]]:
     """Each shape's name, and whether with debug information."""
-    plain = [(name, False) for name in (*glsl_shapes(), *OWN_SHAPES)]
-    return [each for each in plain + [(name, True) for name in glsl_shapes()] if only in each[0]]
+    plain = [(name, False) for name in (*glsl_shapes(), *OWN_SHAPES, *BUDGET_SHAPES)]
+    debug = [(name, True) for name in (*glsl_shapes(), "const-switch", "wide-inout")]
+    return [each for each in plain + debug if only in each[0]]
 
 
 def label(name: str, debug_info: bool) -> str:
@@ -43,12 +56,16 @@ def label(name: str, debug_info: bool) -> str:
 
 
 def print_heading(title: str) -> None:
-    print(f"\n{title}\n  {'':18}" + "".join(f"{flag:>19}" for flag in PIPELINES))
+    print(f"\n{title}\n  {'':18}" + "".join(f"{flag:>19}" for flag in COLUMNS))
 
 
 def print_growth(name: str, debug_info: bool, growths: list[float]) -> None:
-    cells = "".join(f"{growth:17.1f}{' !' if growth > MOST_GROWTH else '  '}" for growth in growths)
-    print(f"  {label(name, debug_info):18}{cells}", flush=True)
+    cells = {
+        flag: f"{growth:17.1f}{' !' * (growth > MOST_GROWTH)}"
+        for flag, growth in zip(pipelines_for(name), growths, strict=True)
+    }
+    row = "".join(f"{cells.get(flag, ''):19}" for flag in COLUMNS)
+    print(f"  {label(name, debug_info):18}{row.rstrip()}", flush=True)
 
 
 def report_shapes(only: str) -> None:
@@ -88,7 +105,7 @@ def report_growth(only: str) -> None:
         table: list[float] = []
         for name, debug_info in variants(only):
             sizes = [shape(name, scale, debug_info) for scale in (1, 10)]
-            growths = [growth_of(partial(seconds, flag=flag), sizes) for flag in PIPELINES]
+            growths = [growth_of(partial(seconds, flag=flag), sizes) for flag in pipelines_for(name)]
             print_growth(name, debug_info, growths)
             table += growths
         over = sum(growth > MOST_GROWTH for growth in table)
@@ -99,11 +116,15 @@ def report_growth(only: str) -> None:
 
 
 def report_memory(only: str) -> None:
-    print("\nPeak memory at ten times N under those pipelines, and its share of 16 MiB + 32 a byte")
+    print("\nPeak memory at ten times N under those pipelines, and its greatest share of")
+    print("16 MiB + 24 for each byte of the input or the output, whichever is larger")
     for name, debug_info in variants(only):
         large = shape(name, 10, debug_info)
-        peak = max(process_cost(cook_command(flag, large), 1).peak_bytes for flag in PIPELINES)
-        share = peak / (16 * MIB + 32 * size_of(large))
+        peak = share = 0.0
+        for flag in pipelines_for(name):
+            used = process_cost(cook_command(flag, large), 1).peak_bytes
+            bound = 16 * MIB + 24 * max(size_of(large), output_size(flag, large))
+            peak, share = max(peak, used), max(share, used / bound)
         print(f"  {label(name, debug_info):18}{peak / MIB:5.0f} MiB  {share:.2f}{' !' * (share > 1)}")
 
 
@@ -116,7 +137,7 @@ def guard_growth(only: str) -> bool:
         sizes = [shape(variant[0], scale, variant[1]) for scale in (0.3, 3)]
         work = (
             [executed_instructions(cook_command(flag, module)) - start_up for module in sizes]
-            for flag in PIPELINES
+            for flag in pipelines_for(variant[0])
         )
         return [large / small for small, large in work]
 

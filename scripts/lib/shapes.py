@@ -1,7 +1,8 @@
 """The benchmark's own inputs: the realistic shaders, and shapes that can be had at any size.
 
-scripts/big-shader has twelve shapes in GLSL. Those here are assembly, because they strain what no
-compiler would emit: each is quadratic for some obvious way of writing an optimizer.
+scripts/big-shader has twelve shapes in GLSL, and budget_shapes.py those of generated code. Those
+here are assembly, because they strain what no compiler would emit: each is quadratic for some
+obvious way of writing an optimizer.
 """
 
 import subprocess
@@ -9,9 +10,11 @@ import sys
 from collections.abc import Callable, Iterator
 from functools import cache
 
+from lib.budget_shapes import BUDGET_SHAPES
 from lib.workspace import ROOT, Module, make_once, tool
 
 ENV = "vulkan1.1"
+HLSL_OPTIONS = ("-D", "-Od", "-e", "main")
 Lines = Iterator[str]
 
 PREAMBLE = "OpCapability Shader\nOpMemoryModel Logical GLSL450"
@@ -162,15 +165,21 @@ def shape(name: str, scale: float = 1, debug_info: bool = False) -> Module:
         lines, usual = OWN_SHAPES[name]
         text = "\n".join(lines(round(usual * scale)))
         return made(name, text.encode(), [tool("spirv-as"), "--target-env", ENV, "-"])
-    source = big_shader(name, str(round(glsl_shapes()[name] * scale)))
-    return made(name, source, glslang(*["-gVS"] * debug_info, "--stdin", "-S", "comp"))
+    options = ["-gVS"] * debug_info
+    if name in BUDGET_SHAPES:
+        chosen = BUDGET_SHAPES[name]
+        source = chosen.source(round(chosen.usual * scale))
+        options += HLSL_OPTIONS * chosen.is_hlsl
+    else:
+        source = big_shader(name, str(round(glsl_shapes()[name] * scale)))
+    return made(name, source, glslang(*options, "--stdin", "-S", "comp"))
 
 
 def realistic_shaders() -> list[Module]:
     examples = ROOT / "examples"
     # Only a key for the cache: glslang reads the files itself.
     everything = b"".join(path.read_bytes() for path in sorted(examples.glob("*sl/**/*.*")))
-    languages: dict[str, list[str]] = {"glsl": [], "hlsl": ["-D", "-Od", "-e", "main"]}
+    languages: dict[str, tuple[str, ...]] = {"glsl": (), "hlsl": HLSL_OPTIONS}
     return [
         made(path.name, everything, glslang(*options, str(path)))
         for language, options in languages.items()
