@@ -1,4 +1,5 @@
 /* Turns an if whose arms are short and harmless into straight code and selects. */
+#include "analysis/pressure.h"
 #include "analysis/speculation.h"
 #include "ir/cfg.h"
 #include "ir/traits.h"
@@ -38,6 +39,16 @@ static uint32_t cost(const Inst *inst)
     }
 }
 
+/* A GPU computes a vector one lane at a time, and holds the results of both arms until the selects.
+ * So where speed is the goal, an instruction counts once for each register that it fills. */
+static uint32_t weight(const Optimizer *o, const Block *header, Inst *inst)
+{
+    if (o->plan.goal != GOAL_SPEED || (block_control(header) & SpvSelectionControlFlattenMask))
+        return 1;
+    uint32_t registers = value_registers(inst);
+    return registers ? registers : 1;
+}
+
 /* An arm is the edge to the merge block itself, or one block that leads there. */
 static bool add_arm_cost(const Optimizer *o, const Block *header, const Block *arm, uint32_t *total)
 {
@@ -47,10 +58,10 @@ static bool add_arm_cost(const Optimizer *o, const Block *header, const Block *a
         arm->merge || arm->merge_of || arm->continue_of)
         return false;
     uint32_t count = 0;
-    for (const Inst *inst = arm->first; inst != arm->last; inst = inst->next) {
+    for (Inst *inst = arm->first; inst != arm->last; inst = inst->next) {
         if (++count > FLATTEN_BUDGET || !can_speculate(&o->survey, inst))
             return false;
-        *total += cost(inst);
+        *total += cost(inst) * weight(o, header, inst);
     }
     return true;
 }
