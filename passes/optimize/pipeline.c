@@ -93,13 +93,15 @@ void optimize_function(Optimizer *o, Function *function, bool is_entry)
         clean_function(o, function);
         return;
     }
-    if (may->inline_calls || may->inline_opaque)
-        RUN(inline_calls);
+    bool has_inlined = (may->inline_calls || may->inline_opaque) && RUN(inline_calls);
     if (may->localize && is_entry && o->survey.has_private)
         RUN(localize_privates);
     if (may->merge_returns && RUN(merge_returns))
         RUN(unwrap_constructs);
     promote(o, function, may);
+    /* The wrappers that stand for early returns would otherwise cost their function a round. */
+    if (function->block_count > 1 && may->unwrap && o->plan.goal == GOAL_SPEED && has_inlined)
+        RUN(unwrap_constructs);
     /* The selects that this makes would otherwise cost most functions a second round. */
     if (function->block_count > 1 && (may->join || may->select))
         RUN(tidy_blocks);
