@@ -114,16 +114,10 @@ static bool load_has_effect(const Survey *survey, const Inst *load)
            (is_input(pointer) && variable_acts_unused(survey->module, pointer_root(pointer)));
 }
 
-bool has_effect(const Survey *survey, const Inst *inst)
+bool read_has_effect(const Survey *survey, const Inst *inst)
 {
-    switch (inst->opcode) {
-    case SpvOpLoad:
-        return !edit_is_allowed(inst, EDIT_DELETE) || load_has_effect(survey, inst);
-    case SpvOpImageRead:
-    case SpvOpImageSparseRead:
-        /* We do not follow an image back to its variable, so any qualifier counts. */
-        return !edit_is_allowed(inst, EDIT_DELETE) || survey->has_qualifiers;
-    default:
-        return (inst_traits(inst) & TRAIT_WRITES) || !decorations_allow(inst, EDIT_DELETE);
-    }
+    if (!edit_is_allowed(inst, EDIT_DELETE))
+        return true;
+    /* We do not follow an image back to its variable, so any qualifier counts. */
+    return inst->opcode == SpvOpLoad ? load_has_effect(survey, inst) : survey->has_qualifiers;
 }

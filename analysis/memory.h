@@ -2,6 +2,8 @@
 #pragma once
 
 #include "analysis/survey.h"
+#include "ir/decorations.h"
+#include "ir/traits.h"
 
 /* Nothing, by its own operands and decorations; and its value has exactly the pointee's type. */
 bool access_is_simple(const Inst *access);
@@ -12,5 +14,13 @@ bool access_is_plain(const Survey *survey, const Inst *access);
 /* CONTAINS_VOLATILE and CONTAINS_COHERENT, of the members that a typed access chain passes. */
 uint32_t chain_qualifiers(const Inst *chain);
 
+bool read_has_effect(const Survey *survey, const Inst *inst); /* for has_effect */
+
 /* Whether an instruction of any kind does something even if nothing uses its result. */
-bool has_effect(const Survey *survey, const Inst *inst);
+static inline bool has_effect(const Survey *survey, const Inst *inst)
+{
+    if (inst->opcode == SpvOpLoad || inst->opcode == SpvOpImageRead ||
+        inst->opcode == SpvOpImageSparseRead)
+        return read_has_effect(survey, inst);
+    return (inst_traits(inst) & TRAIT_WRITES) || !decorations_allow(inst, EDIT_DELETE);
+}

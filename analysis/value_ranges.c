@@ -65,8 +65,6 @@ static uint64_t all_bits(const Inst *integer)
 static Range of_constant(const Inst *constant)
 {
     uint64_t all = all_bits(constant), bits;
-    if (constant->opcode == SpvOpConstant)
-        return range_exactly(all, const_bits(constant));
     if (!is_integer_type(constant->type) || !lane_bits(constant, 0, &bits))
         return range_any(all);
     Range range = range_exactly(all, bits);
@@ -87,15 +85,22 @@ static KnownRange *known_at(const ValueRanges *r, const Inst *value, const Block
     return known;
 }
 
-Range range_at(const ValueRanges *ranges, const Inst *integer, const Block *block)
+static inline Range look_up(const ValueRanges *ranges, const Inst *integer, const Block *block)
 {
+    if (integer->opcode == SpvOpConstant)
+        return range_exactly(all_bits(integer), const_bits(integer));
     const KnownRange *known = known_at(ranges, integer, block);
     if (known)
         return known->range;
     return inst_is_constant(integer) ? of_constant(integer) : range_any(all_bits(integer));
 }
 
-static void remember(ValueRanges *r, Inst *value, KnownRange known)
+Range range_at(const ValueRanges *ranges, const Inst *integer, const Block *block)
+{
+    return look_up(ranges, integer, block);
+}
+
+static inline void remember(ValueRanges *r, Inst *value, KnownRange known)
 {
     KnownRange *note = NEW(r->module->scratch, KnownRange);
     *note = known;
@@ -332,9 +337,9 @@ static Range of_loaded(ValueRanges *r, const Inst *load, uint32_t lane, Range ra
 
 /* --- Other instructions --- */
 
-static Range of_operand(const ValueRanges *r, const Inst *inst, uint32_t i)
+static inline Range of_operand(const ValueRanges *r, const Inst *inst, uint32_t i)
 {
-    return range_at(r, inst_arg(inst, i), inst->block);
+    return look_up(r, inst_arg(inst, i), inst->block);
 }
 
 /* The highest set bit, or -1 for 0. FindSMsb of a negative number looks for a clear bit. */

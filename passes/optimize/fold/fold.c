@@ -1,5 +1,5 @@
 /* Sends an instruction to the evaluator if its operands are constants, and else to the rules for
- * its opcode. It runs on every instruction, so an opcode without rules costs one switch. */
+ * its opcode. It runs on every instruction, so an opcode without rules costs little. */
 #include "analysis/evaluate/relation.h"
 #include "ir/capability.h"
 #include "ir/image.h"
@@ -48,91 +48,69 @@ static Rule *image_rules(SpvOp opcode)
     return opcode_takes_image_offset(opcode) ? fold_image_operands : NULL;
 }
 
-static Rule *arithmetic_rules(SpvOp opcode)
+static Rule *const arithmetic_table[] = {
+    [SpvOpSNegate] = fold_integer_negate,
+    [SpvOpIAdd] = fold_integer_sum,
+    [SpvOpISub] = fold_integer_sum,
+    [SpvOpIMul] = fold_integer_multiply,
+    [SpvOpUDiv] = fold_divide,
+    [SpvOpUMod] = fold_divide,
+    [SpvOpSDiv] = fold_divide,
+    [SpvOpSRem] = fold_divide,
+    [SpvOpSMod] = fold_divide,
+    [SpvOpNot] = fold_not,
+    [SpvOpBitwiseAnd] = fold_bitwise,
+    [SpvOpBitwiseOr] = fold_bitwise,
+    [SpvOpBitwiseXor] = fold_bitwise,
+    [SpvOpShiftLeftLogical] = fold_shift,
+    [SpvOpShiftRightLogical] = fold_shift,
+    [SpvOpShiftRightArithmetic] = fold_shift,
+    [SpvOpBitFieldInsert] = fold_bit_field,
+    [SpvOpBitFieldSExtract] = fold_bit_field,
+    [SpvOpBitFieldUExtract] = fold_bit_field,
+    [SpvOpLogicalNot] = fold_logical_not,
+    [SpvOpLogicalAnd] = fold_logical,
+    [SpvOpLogicalOr] = fold_logical,
+    [SpvOpLogicalEqual] = fold_logical_equal,
+    [SpvOpLogicalNotEqual] = fold_logical_equal,
+    [SpvOpAny] = fold_any_all,
+    [SpvOpAll] = fold_any_all,
+    [SpvOpFNegate] = fold_float_negate,
+    [SpvOpFAdd] = fold_float_sum,
+    [SpvOpFSub] = fold_float_sum,
+    [SpvOpFMul] = fold_float_multiply,
+    [SpvOpVectorTimesScalar] = fold_float_multiply,
+    [SpvOpFDiv] = fold_float_divide,
+    [SpvOpDot] = fold_dot,
+    [SpvOpTranspose] = fold_transpose,
+    [SpvOpMatrixTimesScalar] = fold_matrix_product,
+    [SpvOpVectorTimesMatrix] = fold_matrix_product,
+    [SpvOpMatrixTimesVector] = fold_matrix_product,
+    [SpvOpMatrixTimesMatrix] = fold_matrix_product,
+    [SpvOpBitcast] = fold_bitcast,
+    [SpvOpConvertFToU] = fold_conversion,
+    [SpvOpConvertFToS] = fold_conversion,
+    [SpvOpConvertSToF] = fold_conversion,
+    [SpvOpConvertUToF] = fold_conversion,
+    [SpvOpUConvert] = fold_conversion,
+    [SpvOpSConvert] = fold_conversion,
+    [SpvOpFConvert] = fold_conversion,
+    [SpvOpQuantizeToF16] = fold_conversion,
+    [SpvOpExtInst] = fold_glsl,
+    [SpvOpFRem] = no_rule,
+    [SpvOpFMod] = no_rule,
+    [SpvOpOuterProduct] = no_rule,
+    [SpvOpIsNan] = no_rule,
+    [SpvOpIsInf] = no_rule,
+    [SpvOpBitReverse] = no_rule,
+    [SpvOpBitCount] = no_rule,
+};
+
+static inline Rule *arithmetic_rules(uint32_t opcode)
 {
-    switch (opcode) {
-    case SpvOpSNegate:
-        return fold_integer_negate;
-    case SpvOpIAdd:
-    case SpvOpISub:
-        return fold_integer_sum;
-    case SpvOpIMul:
-        return fold_integer_multiply;
-    case SpvOpUDiv:
-    case SpvOpUMod:
-    case SpvOpSDiv:
-    case SpvOpSRem:
-    case SpvOpSMod:
-        return fold_divide;
-    case SpvOpNot:
-        return fold_not;
-    case SpvOpBitwiseAnd:
-    case SpvOpBitwiseOr:
-    case SpvOpBitwiseXor:
-        return fold_bitwise;
-    case SpvOpShiftLeftLogical:
-    case SpvOpShiftRightLogical:
-    case SpvOpShiftRightArithmetic:
-        return fold_shift;
-    case SpvOpBitFieldInsert:
-    case SpvOpBitFieldSExtract:
-    case SpvOpBitFieldUExtract:
-        return fold_bit_field;
-    case SpvOpLogicalNot:
-        return fold_logical_not;
-    case SpvOpLogicalAnd:
-    case SpvOpLogicalOr:
-        return fold_logical;
-    case SpvOpLogicalEqual:
-    case SpvOpLogicalNotEqual:
-        return fold_logical_equal;
-    case SpvOpAny:
-    case SpvOpAll:
-        return fold_any_all;
-    case SpvOpFNegate:
-        return fold_float_negate;
-    case SpvOpFAdd:
-    case SpvOpFSub:
-        return fold_float_sum;
-    case SpvOpFMul:
-    case SpvOpVectorTimesScalar:
-        return fold_float_multiply;
-    case SpvOpFDiv:
-        return fold_float_divide;
-    case SpvOpDot:
-        return fold_dot;
-    case SpvOpTranspose:
-        return fold_transpose;
-    case SpvOpMatrixTimesScalar:
-    case SpvOpVectorTimesMatrix:
-    case SpvOpMatrixTimesVector:
-    case SpvOpMatrixTimesMatrix:
-        return fold_matrix_product;
-    case SpvOpBitcast:
-        return fold_bitcast;
-    case SpvOpConvertFToU:
-    case SpvOpConvertFToS:
-    case SpvOpConvertSToF:
-    case SpvOpConvertUToF:
-    case SpvOpUConvert:
-    case SpvOpSConvert:
-    case SpvOpFConvert:
-    case SpvOpQuantizeToF16:
-        return fold_conversion;
-    case SpvOpExtInst:
-        return fold_glsl;
-    case SpvOpFRem:
-    case SpvOpFMod:
-    case SpvOpOuterProduct:
-    case SpvOpIsNan:
-    case SpvOpIsInf:
-    case SpvOpBitReverse:
-    case SpvOpBitCount:
-        return no_rule;
-    default:
-        return opcode >= SpvOpIEqual && opcode <= SpvOpFUnordGreaterThanEqual ? fold_comparison
-                                                                              : NULL;
-    }
+    if (opcode >= SpvOpIEqual && opcode <= SpvOpFUnordGreaterThanEqual)
+        return fold_comparison;
+    return opcode < COUNT_OF(arithmetic_table) ? arithmetic_table[opcode] : NULL;
 }
 
 bool opcode_has_rules(SpvOp opcode)
@@ -231,13 +209,13 @@ Inst *fold_inst(Folder *folder, Inst *inst)
     if (folder->has_long_vectors && !takes_any_vector(inst->opcode) &&
         inst_has_unusual_vector(inst))
         return NULL;
-    Rule *rules = movement_rules(inst->opcode);
-    if (rules) {
+    Rule *rules = arithmetic_rules(inst->opcode);
+    if (rules)
+        return fold_arithmetic(folder, inst, rules);
+    if ((rules = movement_rules(inst->opcode))) {
         bool stays = inst->opcode != SpvOpCopyObject && inst->opcode != SpvOpCopyLogical &&
                      is_storage_only(folder, inst->type);
         return stays ? NULL : rules(folder, inst);
     }
-    if ((rules = arithmetic_rules(inst->opcode)))
-        return fold_arithmetic(folder, inst, rules);
     return (rules = image_rules(inst->opcode)) ? rules(folder, inst) : NULL;
 }

@@ -16,6 +16,7 @@ typedef struct Combiner {
     Optimizer *o;
     Module *module;
     NOTES(InstList) stores; /* each variable's in this block, since anything may have read it */
+    bool has_stores;        /* if not, nothing but a store is of interest */
     bool changed;
 } Combiner;
 
@@ -114,16 +115,24 @@ static void visit_access(Combiner *c, Inst *access, Inst *variable)
             NOTE_SET(c->stores, variable, stores);
         }
         VEC_PUSH(c->module->scratch, *stores, access);
+        c->has_stores = true;
     }
+}
+
+static void forget_stores(Combiner *c)
+{
+    c->stores.walk = walk_begin(c->module);
+    c->has_stores = false;
 }
 
 bool combine_stores(Optimizer *o, Function *function)
 {
     Combiner c = {.o = o, .module = o->module};
     EACH_BLOCK(block, function) {
-        c.stores.walk = walk_begin(c.module);
+        forget_stores(&c);
         EACH_INST(inst, block) {
-            if (!(inst_traits(inst) & (TRAIT_READS | TRAIT_WRITES)))
+            if (c.has_stores ? !(inst_traits(inst) & (TRAIT_READS | TRAIT_WRITES))
+                             : inst->opcode != SpvOpStore)
                 continue;
             bool is_access = inst->opcode == SpvOpLoad || inst->opcode == SpvOpStore;
             Inst *root = is_access && access_is_plain(&o->survey, inst)
@@ -132,7 +141,7 @@ bool combine_stores(Optimizer *o, Function *function)
             if (root->opcode == SpvOpVariable)
                 visit_access(&c, inst, root);
             else
-                c.stores.walk = walk_begin(c.module); /* it may read any variable */
+                forget_stores(&c); /* it may read any variable */
         }
     }
     return c.changed;

@@ -101,19 +101,15 @@ static uint32_t touched_regions(const Inst *inst, uint32_t traits)
 static void forget(Forwarder *f, uint32_t regions)
 {
     f->clock++;
-    for (uint32_t i = 0; i < REGION_COUNT && regions >> i; i++) {
-        if (regions & BIT(i))
-            f->regions[i].forgotten = f->clock;
-    }
+    for (; regions; regions &= regions - 1)
+        f->regions[lowest_set_bit(regions)].forgotten = f->clock;
 }
 
 static void mark_read(Forwarder *f, uint32_t regions)
 {
     f->clock++;
-    for (uint32_t i = 0; i < REGION_COUNT && regions >> i; i++) {
-        if (regions & BIT(i))
-            f->regions[i].last_read = f->clock;
-    }
+    for (; regions; regions &= regions - 1)
+        f->regions[lowest_set_bit(regions)].last_read = f->clock;
 }
 
 static uint32_t written_regions(Forwarder *f, const Inst *inst)

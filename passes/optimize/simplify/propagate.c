@@ -19,6 +19,7 @@ typedef struct Propagator {
     NOTES(bool) live_edges; /* on the label of a block that is reached: one for each predecessor */
     InstList changed;
     BlockList reached;
+    size_t constant_count;
 } Propagator;
 
 static Inst *state(const Propagator *p, Inst *value)
@@ -31,7 +32,10 @@ static void lower(Propagator *p, Inst *inst, Inst *to)
     Inst *from = state(p, inst);
     if (!to || to == from || from == inst)
         return;
-    NOTE_SET(p->values, inst, from || !inst_is_constant(to) ? inst : to);
+    bool is_constant = !from && inst_is_constant(to);
+    NOTE_SET(p->values, inst, is_constant ? to : inst);
+    p->constant_count += is_constant;
+    p->constant_count -= from != NULL;
     VEC_PUSH(p->o->module->scratch, p->changed, inst);
 }
 
@@ -158,6 +162,8 @@ bool propagate_constants(Optimizer *o, Function *function)
         EACH_INST(inst, block)
             visit(&p, inst);
     }
+    if (!p.constant_count)
+        return false;
     bool changed = false;
     EACH_FUNCTION_INST(inst, function) {
         Inst *value = state(&p, inst);

@@ -143,6 +143,11 @@ static Inst *decided(Simplifier *s, Inst *condition, const Block *block)
     return const_bool(s->module, decision->truth);
 }
 
+static Inst *rewrite_phi(const Simplifier *s, const Inst *phi)
+{
+    return s->o->plan.may.fold || s->o->plan.may.prune ? only_value(s, phi) : NULL;
+}
+
 /* As fold_inst. */
 static Inst *rewrite(Simplifier *s, Inst *inst)
 {
@@ -158,7 +163,7 @@ static Inst *rewrite(Simplifier *s, Inst *inst)
         return !grows && merge_with_base(s->module, inst) ? inst : NULL;
     }
     if (inst->opcode == SpvOpPhi)
-        return s->o->plan.may.fold || s->o->plan.may.prune ? only_value(s, inst) : NULL;
+        return rewrite_phi(s, inst);
     if (!s->o->plan.may.fold)
         return NULL;
     if (inst->opcode == SpvOpSelect)
@@ -417,7 +422,7 @@ static bool revisit_loop_phis(Simplifier *s, const Function *function)
         if (!block_is_loop(block) || !walk_has(s->live, &block->label))
             continue;
         EACH_PHI(phi, block) {
-            Inst *value = rewrite(s, phi);
+            Inst *value = decorations_allow(phi, EDIT_REPLACE) ? rewrite_phi(s, phi) : NULL;
             if (value)
                 replace(s, phi, value);
             changed |= value != NULL;

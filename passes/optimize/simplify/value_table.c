@@ -6,11 +6,12 @@
 #include "ir/traits.h"
 
 enum {
-    FIRST_CAPACITY = 64
+    FIRST_CAPACITY = 64,
+    SLOTS_PER_ENTRY = 4,
 };
 
 /* Equal for equal operands. An index is the same whether its constant is signed or not. */
-static uint64_t operand_key(const Operand *operand, bool is_index)
+static inline uint64_t operand_key(const Operand *operand, bool is_index)
 {
     const Inst *def = operand->def;
     uint32_t index = 0;
@@ -58,40 +59,45 @@ static bool same_value(const Inst *a, const Inst *b)
     return true;
 }
 
+static void fill_slot(ValueTable *table, uint32_t at, uint32_t entry)
+{
+    table->slots[at] = (table->entries[entry].hash & ~table->mask) | (entry + 1);
+}
+
 static void grow(ValueTable *table)
 {
-    ValueTable old = *table;
-    table->capacity = old.capacity ? old.capacity * 4 : FIRST_CAPACITY;
-    table->entries = NEW_ARRAY(table->arena, ValueEntry, table->capacity);
-    for (uint32_t i = 0; i < old.capacity; i++) {
-        if (!old.entries[i].inst)
-            continue;
-        uint32_t at = old.entries[i].hash;
-        while (table->entries[at & (table->capacity - 1)].inst)
-            at++;
-        table->entries[at & (table->capacity - 1)] = old.entries[i];
+    const ValueEntry *old = table->entries;
+    table->capacity = old ? table->capacity * 4 : FIRST_CAPACITY;
+    table->entries =
+        arena_alloc_uninitialized(table->arena, array_size(table->capacity, sizeof *old));
+    table->slots = NEW_ARRAY(table->arena, uint32_t, (size_t)table->capacity * SLOTS_PER_ENTRY);
+    table->mask = table->capacity * SLOTS_PER_ENTRY - 1;
+    for (uint32_t i = 0; i < table->count; i++) {
+        table->entries[i] = old[i];
+        uint32_t at = old[i].hash & table->mask;
+        while (table->slots[at])
+            at = (at + 1) & table->mask;
+        fill_slot(table, at, i);
     }
 }
 
 ValueEntry *value_entry(ValueTable *table, const Inst *inst)
 {
-    if (table->count >= table->capacity / 2)
+    if (table->count == table->capacity)
         grow(table);
-    uint32_t hash = hash_value(inst);
-    for (uint32_t at = hash;; at++) {
-        ValueEntry *entry = &table->entries[at & (table->capacity - 1)];
-        if (!entry->inst) {
-            table->count++;
-            entry->hash = hash;
-            return entry;
-        }
+    uint32_t hash = hash_value(inst), mask = table->mask, at = hash & mask;
+    for (; table->slots[at]; at = (at + 1) & mask) {
+        if ((table->slots[at] ^ hash) & ~mask)
+            continue;
+        ValueEntry *entry = &table->entries[(table->slots[at] & mask) - 1];
         if (entry->hash != hash)
             continue;
-        if (inst_is_dead(entry->inst)) {
+        if (inst_is_dead(entry->inst))
             entry->inst = NULL;
-            return entry;
-        }
-        if (same_value(entry->inst, inst))
+        if (!entry->inst || same_value(entry->inst, inst))
             return entry;
     }
+    table->entries[table->count] = (ValueEntry){NULL, hash};
+    fill_slot(table, at, table->count);
+    return &table->entries[table->count++];
 }

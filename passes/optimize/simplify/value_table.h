@@ -10,10 +10,14 @@ typedef struct ValueEntry {
     uint32_t hash;
 } ValueEntry;
 
+/* A search goes through the slots, which are small so that a large function's fit the caches. A
+ * slot is 0, or has its entry's position plus one in the low bits and the hash in the others. */
 typedef struct ValueTable {
     Arena *arena;
     ValueEntry *entries;
     uint32_t count, capacity;
+    uint32_t *slots;
+    uint32_t mask; /* the number of slots less one: those low bits */
 } ValueTable;
 
 /* The entry for instructions that compute what `inst` does. Its `inst` is NULL if it is new; the

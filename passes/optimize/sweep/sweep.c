@@ -31,8 +31,9 @@ typedef struct Sweeper {
     Function *function;
     Walk live; /* each instruction's live parts, as bits; and the labels of live constructs */
     InstList work;
-    InstList doubtful; /* what was dead when the walk passed it, and the inserts */
-    bool reshaped;     /* in a way that the simplifier can use */
+    InstList doubtful;              /* what was dead when the walk passed it, and the inserts */
+    const Block *latest_live_block; /* the constructs around it are marked already */
+    bool reshaped;                  /* in a way that the simplifier can use */
 } Sweeper;
 
 static uint32_t live_parts(const Sweeper *s, const Inst *inst)
@@ -46,14 +47,21 @@ static uint32_t part_bit(uint32_t index)
     return 1U << (index < 31 ? index : 31);
 }
 
-static void mark(Sweeper *s, Inst *inst, uint32_t parts)
+static void mark_more(Sweeper *s, Inst *inst, uint32_t parts)
 {
-    uint32_t known = live_parts(s, inst);
-    if (!inst->block || !(parts & ~known))
-        return;
-    walk_set_number(s->live, inst, known | parts);
-    if (walk_state(s->live, inst) == PASSED)
+    walk_set_number(s->live, inst, live_parts(s, inst) | parts);
+    if (walk_is_in_state(s->live, inst, PASSED))
         VEC_PUSH(s->module->scratch, s->work, inst);
+}
+
+static inline void mark(Sweeper *s, Inst *inst, uint32_t parts)
+{
+    if (!inst->block)
+        return;
+    if (!walk_has(s->live, inst))
+        walk_set_number(s->live, inst, parts);
+    else if (parts & ~live_parts(s, inst))
+        mark_more(s, inst, parts);
 }
 
 static void mark_branches_into(Sweeper *s, const Block *block)
@@ -198,8 +206,11 @@ static bool mark_operand_parts(Sweeper *s, Inst *inst, uint32_t parts)
 static void propagate(Sweeper *s, Inst *inst)
 {
     Block *block = inst->block;
-    bool is_headers_own = block_is_loop(block) || (block->merge && inst == block->last);
-    mark_construct(s, is_headers_own ? block : block->construct);
+    if (block != s->latest_live_block || !inst->next) {
+        bool is_headers_own = block_is_loop(block) || (block->merge && inst == block->last);
+        mark_construct(s, is_headers_own ? block : block->construct);
+        s->latest_live_block = block;
+    }
     if (inst->opcode == SpvOpVariable)
         mark_stores(s, inst);
     if (mark_operand_parts(s, inst, live_parts(s, inst)))
@@ -221,7 +232,7 @@ static bool is_local_store(const Optimizer *o, const Inst *inst)
     return root->opcode == SpvOpVariable && root->block && access_is_plain(&o->survey, inst);
 }
 
-static bool is_root(const Optimizer *o, const Inst *inst)
+static inline bool is_root(const Optimizer *o, const Inst *inst)
 {
     return must_stay(o, inst) && !is_local_store(o, inst);
 }
@@ -258,10 +269,11 @@ static void visit(Sweeper *s, Inst *inst)
     walk_set_number(s->live, inst, parts);
     if (inst->next && (!parts || inst->opcode == SpvOpCompositeInsert))
         VEC_PUSH(s->module->scratch, s->doubtful, inst);
-    if (parts)
-        propagate(s, inst);
-    while (s->work.count)
-        propagate(s, VEC_POP(s->work));
+    while (inst) {
+        if (live_parts(s, inst))
+            propagate(s, inst);
+        inst = s->work.count ? VEC_POP(s->work) : NULL;
+    }
 }
 
 static void mark_live(Sweeper *s)
