@@ -36,10 +36,13 @@ typedef struct Optimizer {
     size_t trips_tried;
     size_t preview_steps_left; /* see inline/preview.c */
     bool is_undone[WORK_COUNT];
-    Map finished;    /* the functions that have been optimized */
-    Map harmless;    /* those whose calls may go if their results are unused */
-    Map callee_uses; /* what localize.c has found out about each Private variable */
-    Map hoisted;     /* the loop that each hoisted instruction came from, for sink.c */
+    Map finished;           /* the functions that have been optimized */
+    Map harmless;           /* those whose calls may go if their results are unused */
+    Map callee_uses;        /* what localize.c has found out about each Private variable */
+    Map hoisted;            /* the loop that each hoisted instruction came from, for sink.c */
+    const Settled *settled; /* what the simplifier need not fold, or NULL */
+    Settled *settling;      /* where it notes what it has folded, or NULL */
+    Settled *round_notes;   /* the memory for both, kept from one function to the next */
 } Optimizer;
 
 /* --- pipeline.c --- */

@@ -4,9 +4,14 @@
  * A step returns whether it made work for the others, which then get another round. */
 #include "ir/cfg.h"
 #include "passes/optimize/optimizer.h"
+#include "passes/optimize/settled.h"
 
 /* Most functions settle in one round. Each level of a loop nest takes one more. */
 #define MAX_ROUNDS 12
+
+/* A function this large nearly always takes another round, for a change in one corner of it. Those
+ * rounds fold only what has changed (settled.h). */
+#define MANY_BLOCKS 48
 
 typedef bool Step(Optimizer *o, Function *function);
 
@@ -71,9 +76,17 @@ static bool run_brief_round(Optimizer *o, Function *function)
 
 void clean_function(Optimizer *o, Function *function)
 {
+    o->settled = o->plan.settled;
+    o->settling = NULL;
     bool again = o->plan.effort == EFFORT_FULL || run_brief_round(o, function);
-    for (uint32_t round = 0; round < MAX_ROUNDS && again; round++)
+    bool keeps_notes = !o->plan.settled && function->block_count >= MANY_BLOCKS;
+    for (uint32_t round = 0; round < MAX_ROUNDS && again; round++) {
+        if (keeps_notes) {
+            o->settling = o->round_notes = settled_with_room(o->module, o->round_notes);
+            o->settled = round ? o->round_notes : NULL;
+        }
         again = run_round(o, function, &o->plan.may);
+    }
     if (o->survey.has_images)
         RUN(localize_handles);
     cfg_sort_blocks(function);

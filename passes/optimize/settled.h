@@ -1,4 +1,5 @@
-/* Tells what has changed in a copy of a module (ir/replica.h) since the original was optimized.
+/* Tells which instructions have changed since they were simplified: in an earlier round, or in the
+ * module that this one is a copy of (ir/replica.h).
  *
  * An instruction's fingerprint is a hash of its opcode and operands. Comparing it with the one that
  * was noted finds a change whichever step made it, so no edit has to report one. A change that the
@@ -8,22 +9,37 @@
 #include "passes/optimize/optimize.h"
 
 struct Settled {
+    /* Whether an operand's losing its other users is a change. Many rules wait for that, and a
+     * round's sweep often brings it about. */
+    bool watches_uses;
     uint32_t count;
     uint32_t fingerprints[]; /* by index */
 };
 
 /* An operand's opcode counts too, since rules look that far, and may rewrite one in place. */
-static inline uint32_t fingerprint(const Inst *inst)
+static inline uint32_t fingerprint(const Settled *settled, const Inst *inst)
 {
     uint32_t hash = inst->opcode;
     EACH_OPERAND(operand, inst) {
         const Inst *def = operand->def;
         hash = hash * 0x9E3779B1U + (def ? def->index * 8191 + def->opcode : operand->literal);
+        if (settled->watches_uses && def && def->block)
+            hash += inst_has_one_use(def) ? 0x85EBCA6BU : 0;
     }
     return hash;
 }
 
+/* For rounds: `old`, which may be NULL, with room for all the instructions that exist now. */
+Settled *settled_with_room(Module *module, Settled *old);
+
+static inline void settle(Settled *settled, const Inst *inst)
+{
+    if (inst->index < settled->count)
+        settled->fingerprints[inst->index] = fingerprint(settled, inst);
+}
+
 static inline bool is_settled(const Settled *settled, const Inst *inst)
 {
-    return inst->index < settled->count && settled->fingerprints[inst->index] == fingerprint(inst);
+    return inst->index < settled->count &&
+           settled->fingerprints[inst->index] == fingerprint(settled, inst);
 }

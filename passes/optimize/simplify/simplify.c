@@ -370,7 +370,7 @@ static void note_decision(Simplifier *s, const Block *block)
 /* A phi also depends on which of its edges are live, and the walk must hear of all effects. */
 static bool needs_no_folding(const Simplifier *s, const Inst *inst)
 {
-    return inst->opcode != SpvOpPhi && is_settled(s->o->plan.settled, inst) &&
+    return inst->opcode != SpvOpPhi && is_settled(s->o->settled, inst) &&
            !(inst_traits(inst) & (TRAIT_READS | TRAIT_WRITES));
 }
 
@@ -395,7 +395,7 @@ static void visit_block(Simplifier *s, Block *block)
         }
         Inst *previous = inst->prev;
         Inst *next = inst->next;
-        if (s->o->plan.settled && needs_no_folding(s, inst)) {
+        if (s->o->settled && needs_no_folding(s, inst)) {
             if (s->o->plan.effort == EFFORT_FULL && inst->type && !inst_is_variable(inst))
                 number_value(s, inst, inst_traits(inst)); /* a changed one may now equal it */
         } else if (visit(s, inst)) {
@@ -404,6 +404,8 @@ static void visit_block(Simplifier *s, Block *block)
             next = previous ? previous->next : block->first;
         } else if (s->o->plan.may.fold && !inst_is_dead(inst)) {
             ranges_define(&s->o->folder.ranges, inst);
+            if (s->o->settling)
+                settle(s->o->settling, inst);
         }
         inst = next;
         while (inst_is_dead(inst)) /* a new instruction that the next rewrite did without */
