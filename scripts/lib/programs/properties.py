@@ -48,6 +48,8 @@ def census(module: Listing) -> Counter[str]:
         pointer = inst.operands[inst.opcode == "OpLoad"]
         memory_operands = "".join(inst.operands[2:3]).split("|")
         qualities = module.inherited(pointer).union(memory_operands)
+        if qualities & {"MakePointerAvailable", "MakePointerVisible"}:
+            qualities |= {"Coherent"}  # as the Vulkan memory model spells it
         found.update(f"{quality} {inst.opcode}" for quality in qualities)
     return found
 
