@@ -25,6 +25,7 @@ enum {
     FREE_REGISTERS = 32,
     MAX_FOLLOWERS = 16, /* operands, and theirs, that are weighed with an instruction */
     MAX_SCANNED = 64,   /* instructions, in the search for a block's first user */
+    MAX_TRACED = 64,    /* uses, in the search for a derivative */
     MAX_LEVELS = 8,     /* loops between an instruction and its uses */
     PARTS = 8,          /* of a register, for sharing its cost among a value's users */
 };
@@ -43,11 +44,31 @@ static bool is_plain_data(const Inst *value)
     return !value || !value->type || !(value->type->contents & (CONTAINS_HANDLE | CONTAINS_OTHER));
 }
 
+/* Whether a derivative may be taken of the value, or of a vector that holds its lanes. In an arm
+ * that only part of a quad runs, that is undefined. But GPUs just read the neighbours' registers,
+ * so it works if the value was computed before the branch, and shaders are written to do that.
+ * NOLINTNEXTLINE(misc-no-recursion): `uses_left` bounds it. */
+static bool may_be_differentiated(const Inst *value, uint32_t *uses_left)
+{
+    EACH_USE(use, value) {
+        const Inst *user = use->user;
+        if (!*uses_left || (inst_traits(user) & TRAIT_DERIVATIVE))
+            return true;
+        --*uses_left;
+        bool moves_lanes =
+            user->opcode == SpvOpCompositeExtract || user->opcode == SpvOpCompositeInsert ||
+            user->opcode == SpvOpCompositeConstruct || user->opcode == SpvOpVectorShuffle;
+        if (moves_lanes && may_be_differentiated(user, uses_left))
+            return true;
+    }
+    return false;
+}
+
 /* Whether the instruction gives the same result at any later time, in fewer invocations. */
 static bool can_sink(const Optimizer *o, Inst *inst)
 {
     if (!inst->block || inst_opens_block(inst) || !is_plain_data(inst) ||
-        !edit_is_allowed(inst, EDIT_MOVE))
+        !edit_is_allowed(inst, EDIT_MOVE) || may_be_differentiated(inst, &(uint32_t){MAX_TRACED}))
         return false;
     if (inst->opcode == SpvOpLoad) {
         Inst *pointer = inst_arg(inst, 0);
