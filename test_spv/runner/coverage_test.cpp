@@ -28,6 +28,14 @@ TEST_F(Search, AModuleWithALoopGetsNegativeIntegers)
         ended(diff_variants("comp", source, "a[i] >> 1", "int(uint(a[i]) >> 1)"), DIFFERENT));
 }
 
+TEST_F(Search, AModuleWithALoopGetsWordsWithHighBits)
+{
+    std::string source = R"(
+        layout(binding = 0) buffer A { uint a[]; };
+        void main() { for (int i = 0; i < 64; i++) a[i] = a[i] >> VARIANT & 0xFF; })";
+    EXPECT_TRUE(ended(diff_variants("comp", source, "16", "17"), DIFFERENT));
+}
+
 const std::string GUARDED = R"(
     layout(binding = 0) uniform U { uint mode; int kind; float depth; };
     layout(location = 0) out vec4 color;

@@ -1,7 +1,5 @@
 /* Reads what the coverage probe reports, and sums it up for the verdict. */
-#include <stddef.h>
-#include <stdlib.h>
-
+#include "base/sort.h"
 #include "ir/constant.h"
 #include "ir/debug_info.h"
 #include "vk_runner/judge/search.h"
@@ -116,9 +114,9 @@ static int by_place(const void *first, const void *second)
 }
 
 /* Leaves each place once, if no block that holds it ran. Blocks are named only if no line is. */
-static void keep_unreached(PlaceList *places)
+static void keep_unreached(Arena *arena, PlaceList *places)
 {
-    qsort(places->items, places->count, sizeof(Place), by_place);
+    sort_items(arena, places->items, places->count, sizeof(Place), by_place);
     uint32_t kept = 0;
     Place previous = {0};
     for (uint32_t i = 0; i < places->count; i++) {
@@ -188,6 +186,6 @@ void measure_coverage(Session *session, const bool counts[MAX_TRIALS])
         coverage->directions_run += has_mark(marks, map->directions.items[i]);
     if (coverage->blocks_run == coverage->blocks)
         return;
-    keep_unreached(&places);
+    keep_unreached(&session->context.arena, &places);
     list_places(&places, coverage->never_ran, sizeof coverage->never_ran);
 }

@@ -14,6 +14,8 @@
 enum {
     /* To reach code is not yet to show its result, so each mark is wanted from several inputs. */
     WITNESSES = 3,
+    /* The first variations are compared on whatever they reach: arithmetic has no marks. */
+    LEAST_RUNS = 2 * SOURCE_COUNT,
     LEAST_PATIENCE = 64, /* runs without a new mark */
     DRAFT_PATIENCE = 24, /* variations of a draft without progress */
     LONGEST_ARRAY = 1 << 18,
@@ -39,8 +41,8 @@ typedef struct {
 
     /* The rest is for one setting of the specialization constants. */
     WordList parents;
-    uint32_t limit; /* of one invocation's steps */
-    uint32_t room;  /* for more trials */
+    uint32_t limit;           /* of one invocation's steps */
+    uint32_t room, last_room; /* for more trials, and what of that only new marks may take */
     TrialInputs draft;
     uint32_t draft_tries;
 } Search;
@@ -185,10 +187,7 @@ static bool try_variation(Search *s, uint32_t run, uint64_t *steps)
     bool has_ended = read_trial(s, trial, s->limit);
     *steps += inputs->reading.steps;
     Gain gain = has_ended ? gain_of(s, &inputs->reading) : GAIN_NONE;
-    /* The edges and negative numbers are worth comparing on, whatever they reach. The last of the
-     * room is saved for new marks. */
-    bool is_wanted =
-        gain == GAIN_MARK || run <= SOURCE_SIGNED || (gain && s->room > MAX_FOUND_TRIALS / 4);
+    bool is_wanted = gain == GAIN_MARK || ((gain || run < LEAST_RUNS) && s->room > s->last_room);
     bool is_kept = is_wanted && reading_is_sound(&inputs->reading);
     if (is_kept) {
         session->trial_count++;
@@ -219,11 +218,12 @@ static void try_variations(Search *s)
     uint64_t steps = 0;
     uint32_t last_gain = 0;
     s->limit = variation_limit(s);
+    s->last_room = s->room / 3;
     for (uint32_t run = 0; s->varier && s->parents.count && s->room && !s->has_failed; run++) {
         bool is_spent = given_runs
                             ? run >= given_runs
                             : steps > budget || run > LEAST_PATIENCE + 2 * last_gain + s->missing;
-        if (is_spent || (!s->missing && run > SOURCE_SIGNED))
+        if (is_spent || (!s->missing && run >= LEAST_RUNS))
             break;
         steps += STEPS_TO_START_A_RUN + STEPS_PER_BYTE * session->rig.job.memory_size;
         if (try_variation(s, run, &steps))

@@ -141,6 +141,18 @@ static void mark_comparison(Meter *m, Inst *comparison)
     build_mark(m, &b, build_first_lane(&b, are_equal), true);
 }
 
+/* Likewise, this leads it to words whose high bits are set, as those of packed data are. */
+static void mark_shift(Meter *m, Inst *shift)
+{
+    Builder b = builder_after(shift);
+    Inst *lane = build_first_lane(&b, shift);
+    if (type_is_scalar(lane->type))
+        build_mark(m, &b,
+                   build2(&b, SpvOpINotEqual, type_bool(m->module), lane,
+                          const_zero(m->module, lane->type)),
+                   true);
+}
+
 /* --- Steps --- */
 
 /* Each call and each round of a loop counts all the instructions that lie directly in it. */
@@ -248,6 +260,8 @@ static void instrument(Meter *m, Function *function)
         watch_undefined(inst, m->deeds);
         if (opcode_compares_numbers(inst->opcode))
             mark_comparison(m, inst);
+        else if (inst->opcode == SpvOpShiftRightLogical)
+            mark_shift(m, inst);
         else if (inst == inst->block->last && chooses(inst->block))
             mark_directions(m, inst->block);
     }
