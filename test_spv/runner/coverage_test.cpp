@@ -60,6 +60,17 @@ TEST_F(Search, ItGetsPastNestedGuardsTheSameWayEachTime)
     EXPECT_TRUE(ended(unsearched, SAME, {": same\n", "\"coverage\": null"}));
 }
 
+TEST_F(Search, ItTriesMixturesOfSpecializationConstants)
+{
+    std::string source = R"(
+        layout(constant_id = 0) const bool A = false;
+        layout(constant_id = 1) const bool B = false;
+        layout(constant_id = 2) const bool C = false;
+        layout(binding = 0) buffer D { uint d; };
+        void main() { d = 77; if (A != B || B != C) d = VARIANT; })";
+    EXPECT_TRUE(ended(diff_variants("comp", source, "50", "51"), DIFFERENT));
+}
+
 TEST_F(Search, CodeThatNeverRanIsCountedAndNamed)
 {
     std::string module = glsl("comp", R"(

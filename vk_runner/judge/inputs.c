@@ -238,31 +238,32 @@ bool trial_applies(const Rig *rig, uint32_t trial)
     return applies;
 }
 
-/* Never the default, and the same in both specialized trials, so that one more pipeline serves
- * them. */
-static uint64_t varied_value(const Rig *rig, const SpecConstant *constant)
+/* Never the default. Integers stay small, as they tend to switch, choose a mode or count rounds. */
+static uint64_t varied_value(const SpecConstant *constant, uint32_t setting, uint64_t random)
 {
-    uint64_t random = mix(trial_key(rig, TRIAL_SPECIALIZED_TAME), constant->id);
     if (constant->shape->kind == SHAPE_BITS)
         return !constant->bits;
     if (constant->shape->kind == SHAPE_FLOAT)
         return random_float(&styles[TRIAL_TAME], constant->shape, random);
-    uint64_t value = 1 + random % 3;
-    return value == constant->bits ? value % 3 + 1 : value;
+    uint64_t largest = MAX(setting + 1, 3);
+    uint64_t value = setting > 1 && random >> 32 & 1 ? 1 : 1 + random % largest;
+    return value == constant->bits ? value % largest + 1 : value;
 }
 
-Span trial_spec_values(const Rig *rig, uint32_t trial)
+/* Setting 1 changes every constant that may vary, and each later one about half of them. */
+Span spec_values(const Rig *rig, uint32_t setting)
 {
     const Interface *original = rig->interfaces[ORIGINAL];
     VEC(SpecValue) values = {0};
     Map seen = {.arena = &rig->context->arena};
     for (uint32_t i = 0; i < original->spec_constants.count; i++) {
         SpecConstant *constant = &original->spec_constants.items[i];
-        bool varies = trial_is_specialized(trial) && may_vary(rig, constant);
+        uint64_t random = mix(trial_key(rig, TRIAL_SPECIALIZED_TAME + setting - 1), constant->id);
+        bool varies = setting && (setting == 1 || random >> 63) && may_vary(rig, constant);
         if (map_get2(&seen, rig, constant->id) || (!constant->is_given && !varies))
             continue;
         SpecValue value = {constant->id, (uint32_t)constant->shape->size,
-                           varies ? varied_value(rig, constant) : constant->bits};
+                           varies ? varied_value(constant, setting, random) : constant->bits};
         map_put2(&seen, rig, constant->id, constant);
         VEC_PUSH(&rig->context->arena, values, value);
     }

@@ -358,10 +358,9 @@ static void run_usual_trials(Judge *j)
 {
     const Session *session = j->session;
     bool puts_off_float_bits = !session->trials[TRIAL_FLOAT_BITS].reading.marks;
-    for (int specialized = 0; specialized < 2; specialized++)
+    for (uint32_t setting = 0; setting < SETTING_COUNT; setting++)
         for (uint32_t t = 0; t < session->trial_count; t++)
-            if ((t < TRIAL_ZEROS || is_found(t)) &&
-                trial_is_specialized(session->trials[t].kind) == specialized &&
+            if ((t < TRIAL_ZEROS || is_found(t)) && session->trials[t].setting == setting &&
                 (t != TRIAL_FLOAT_BITS || !puts_off_float_bits))
                 add_to_batch(j, t);
     if (puts_off_float_bits)

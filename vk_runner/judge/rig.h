@@ -129,7 +129,11 @@ void finish_inputs(const Rig *rig, uint32_t trial, uint8_t *memory);
 uint64_t mix(uint64_t hash, uint64_t word);
 uint64_t random_float_bits(uint64_t random);
 bool may_be_cast(const Rig *rig, const Shape *scalar, size_t offset, const Path *path);
-Span trial_spec_values(const Rig *rig, uint32_t trial);
+/* Setting 0 is the defaults, 1 that of the specialized trials, and the others are the search's. */
+enum {
+    SETTING_COUNT = 6
+};
+Span spec_values(const Rig *rig, uint32_t setting);
 Launch trial_launch(const Rig *rig, uint32_t trial);
 /* Moves every address in the memory from one base to another. */
 void rebase_addresses(const Rig *rig, uint8_t *memory, uint64_t from, uint64_t to);

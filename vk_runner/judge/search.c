@@ -26,7 +26,7 @@ enum {
     MOST_STEPS_PER_INVOCATION = 1 << 22,
     LEAST_STEPS_PER_INVOCATION = 1 << 13,
     /* The default budget grows with the module, as the time to compile it does. */
-    STEPS_PER_WORD = 30000,
+    STEPS_PER_WORD = 100000,
     STEPS_TO_START_A_RUN = 100000,
     STEPS_PER_BYTE = 2,
 };
@@ -37,10 +37,11 @@ typedef struct {
     uint32_t mark_count;
     uint8_t *witnesses; /* for each mark, how many sound trials set it */
     uint32_t missing;   /* marks that lack some */
+    WordList parents;   /* the trials to vary */
     bool has_failed;    /* the driver did, so more runs could each cost a timeout */
 
     /* The rest is for one setting of the specialization constants. */
-    WordList parents;
+    uint32_t setting;
     uint32_t limit;           /* of one invocation's steps */
     uint32_t room, last_room; /* for more trials, and what of that only new marks may take */
     TrialInputs draft;
@@ -101,12 +102,11 @@ static bool scale_until_it_ends(Search *s, uint32_t trial)
     return false;
 }
 
-static void read_standard_trials(Search *s, bool specialized)
+static void read_standard_trials(Search *s)
 {
     Session *session = s->session;
-    s->parents.count = 0;
     for (uint32_t t = 0; t < TRIAL_ZEROS && !s->has_failed; t++) {
-        if (trial_is_specialized(t) != specialized || !trial_applies(&session->rig, t) ||
+        if (session->trials[t].setting != s->setting || !trial_applies(&session->rig, t) ||
             !scale_until_it_ends(s, t))
             continue;
         adopt(s, t);
@@ -165,7 +165,8 @@ static TrialInputs make_variation(Search *s, uint32_t run, bool is_from_draft)
     uint32_t first = random_below(s->varier, s->parents.count);
     uint32_t second = random_below(s->varier, s->parents.count);
     uint32_t parent = s->parents.items[run < SOURCE_COUNT ? 0 : MAX(first, second)];
-    TrialInputs inputs = {.kind = is_from_draft ? s->draft.kind : session->trials[parent].kind};
+    TrialInputs inputs = {.kind = is_from_draft ? s->draft.kind : session->trials[parent].kind,
+                          .setting = s->setting};
     inputs.memory =
         session_copy(session, is_from_draft ? s->draft.memory : session_inputs(session, parent));
     if (run < SOURCE_COUNT)
@@ -218,18 +219,45 @@ static void try_variations(Search *s)
     uint64_t steps = 0;
     uint32_t last_gain = 0;
     s->limit = variation_limit(s);
-    s->last_room = s->room / 3;
+    /* To keep any trial of a further setting costs several compilations, so it takes a new mark. */
+    uint32_t last_room = s->room / 3;
+    s->last_room = s->setting > 1 ? s->room : last_room;
     for (uint32_t run = 0; s->varier && s->parents.count && s->room && !s->has_failed; run++) {
         bool is_spent = given_runs
                             ? run >= given_runs
-                            : steps > budget || run > LEAST_PATIENCE + 2 * last_gain + s->missing;
+                            : steps > budget || run > LEAST_PATIENCE + 2 * (last_gain + s->missing);
         if (is_spent || (!s->missing && run >= LEAST_RUNS))
             break;
         steps += STEPS_TO_START_A_RUN + STEPS_PER_BYTE * session->rig.job.memory_size;
-        if (try_variation(s, run, &steps))
+        if (try_variation(s, run, &steps)) {
             last_gain = run;
+            s->last_room = last_room;
+        }
     }
     drop_draft(s);
+}
+
+static bool has_unreached_block(const Search *s)
+{
+    const CoverageMap *map = s->session->metered->coverage;
+    for (uint32_t i = 0; i < map->blocks.count; i++)
+        if (!s->witnesses[map->blocks.items[i].mark])
+            return true;
+    return false;
+}
+
+/* Each setting needs its own compilations, so those after the standard two are tried only while
+ * code is unreached. */
+static void try_settings(Search *s, uint32_t room)
+{
+    Session *session = s->session;
+    uint32_t count = trial_applies(&session->rig, TRIAL_SPECIALIZED_TAME) ? SETTING_COUNT : 1;
+    for (; s->setting < count && (s->setting < 2 || has_unreached_block(s)); s->setting++) {
+        if (s->setting)
+            read_standard_trials(s);
+        s->room = (room - (session->trial_count - TRIAL_COUNT)) / MIN(count - s->setting, 3);
+        try_variations(s);
+    }
 }
 
 void search_inputs(Session *session)
@@ -245,17 +273,13 @@ void search_inputs(Session *session)
                 .mark_count = map->mark_count,
                 .witnesses = NEW_ARRAY(&session->context.arena, uint8_t, map->mark_count),
                 .missing = map->mark_count};
-    read_standard_trials(&s, false);
+    read_standard_trials(&s);
     if (needed_length(&s)) {
         session_lengthen_arrays(session, needed_length(&s));
-        read_standard_trials(&s, false);
+        s.parents.count = 0;
+        read_standard_trials(&s);
     }
     uint32_t room = (uint32_t)MIN(MAX_FOUND_TRIALS, MAX_FOUND_BYTES / rig->job.memory_size);
-    uint32_t saved_room = trial_applies(rig, TRIAL_SPECIALIZED_TAME) ? room / 2 : 0;
     s.varier = room ? varier_create(rig) : NULL;
-    s.room = room - saved_room;
-    try_variations(&s);
-    s.room += saved_room;
-    read_standard_trials(&s, true);
-    try_variations(&s);
+    try_settings(&s, room);
 }

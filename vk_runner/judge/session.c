@@ -57,6 +57,14 @@ static bool adapt(const Rig *rig, int side, const Interface *interface)
     return rig_rebind(rig, interface) || is_zeroed;
 }
 
+static void reset_trials(Session *session)
+{
+    session->trial_count = TRIAL_COUNT;
+    for (uint32_t t = 0; t < TRIAL_COUNT; t++)
+        session->trials[t] =
+            (TrialInputs){.kind = (TrialKind)t, .setting = trial_is_specialized(t)};
+}
+
 void session_prepare(Session *session)
 {
     const Task *task = session->task;
@@ -74,8 +82,7 @@ void session_prepare(Session *session)
         rig->feeders[side] = read_feeder(session, side);
     session->entry_name = rig->interfaces[ORIGINAL]->entry->name;
     rig_build(rig);
-    for (; session->trial_count < TRIAL_COUNT; session->trial_count++)
-        session->trials[session->trial_count].kind = (TrialKind)session->trial_count;
+    reset_trials(session);
     for (int side = ORIGINAL; side <= REWRITTEN && rig->interfaces[side]; side++) {
         const Interface *subject = rig->interfaces[side];
         const Interface *feeder = rig->feeders[side];
@@ -158,8 +165,7 @@ void session_forget_inputs(Session *session, uint32_t trial)
 void session_lengthen_arrays(Session *session, uint32_t length)
 {
     rig_lengthen_arrays(&session->rig, length);
-    for (uint32_t t = 0; t < session->trial_count; t++)
-        session->trials[t] = (TrialInputs){.kind = session->trials[t].kind};
+    reset_trials(session);
     session->spares.count = 0;
     session->loaded = NULL;
 }
@@ -187,8 +193,8 @@ static Result interpret(Session *session, const Build *build, const Reply *reply
 static Result load(Session *session, Build *build, uint32_t trial)
 {
     const Rig *rig = &session->rig;
-    bool specialized = trial_is_specialized(trial);
-    if (session->loaded == build && session->loaded_specialized == specialized)
+    uint32_t setting = session->trials[trial].setting;
+    if (session->loaded == build && session->loaded_setting == setting)
         return (Result){0};
     Spirv *partner = &session->partners[build->side];
     if (rig->job.stage != STAGE_COMPUTE && !partner->words)
@@ -196,11 +202,11 @@ static Result load(Session *session, Build *build, uint32_t trial)
     Job job = rig->job;
     job.parts[PART_MODULE] = span_of_code(build->code);
     job.parts[PART_PARTNER] = span_of_code(*partner);
-    job.parts[PART_SPEC_VALUES] = trial_spec_values(rig, trial);
+    job.parts[PART_SPEC_VALUES] = spec_values(rig, setting);
 
     Reply reply = worker_load(&session->task->runner->worker, &job, rig->options->timeout);
     session->loaded = build;
-    session->loaded_specialized = specialized;
+    session->loaded_setting = setting;
     session->address = reply.address;
     build->pipeline_seconds = reply.seconds;
     build->cannot_load = reply.status != REPLY_OK;
@@ -213,7 +219,7 @@ Result session_run(Session *session, Build *build, uint32_t trial)
 {
     const Rig *rig = &session->rig;
     TrialKind kind = session->trials[trial].kind;
-    Result result = load(session, build, kind);
+    Result result = load(session, build, trial);
     if (result.failure)
         return result;
     size_t size = rig->job.memory_size;
@@ -253,7 +259,7 @@ void session_time(Session *session, int side, uint32_t trial)
     Build *build = &session->builds[side];
     worker_stop(&session->task->runner->worker);
     session->loaded = NULL;
-    if (load(session, build, session->trials[trial].kind).failure)
+    if (load(session, build, trial).failure)
         return;
     double first = 0;
     double quickest = 0;

@@ -71,12 +71,13 @@ static inline bool reading_is_sound(const Reading *reading)
 
 /* The standard trials are numbered by their kind, and those that the search finds follow. */
 enum {
-    MAX_FOUND_TRIALS = 128,
+    MAX_FOUND_TRIALS = 192,
     MAX_TRIALS = TRIAL_COUNT + MAX_FOUND_TRIALS
 };
 
 typedef struct {
     TrialKind kind;   /* of a found trial: that of the standard one from which it descends */
+    uint32_t setting; /* of the specialization constants: see spec_values */
     uint32_t ceiling; /* see fill_inputs */
     uint8_t *memory;  /* a standard trial's is made on demand */
     Reading reading;
@@ -99,7 +100,7 @@ typedef struct Session {
     uint32_t probe_word;   /* what word 0 of the probe's buffer starts as */
 
     const Build *loaded; /* what the device holds */
-    bool loaded_specialized;
+    uint32_t loaded_setting;
     uint64_t address;
 
     bool concluded;
