@@ -26,10 +26,13 @@ void leave_undone(Optimizer *o, Work work)
         o->plan.legality->lacked_optional = true;
 }
 
-/* Legalization promises no more than a legal module, and refuses if it cannot give one. */
+/* Legalization promises no more than a legal module, and refuses if it cannot give one. A plan
+ * that sets its own limit expects to reach it. */
 void warn_of_undone_work(const Optimizer *o)
 {
-    for (size_t work = 0; !o->plan.legality && work < WORK_COUNT; work++) {
+    if (o->plan.legality || o->plan.growth_limit)
+        return;
+    for (size_t work = 0; work < WORK_COUNT; work++) {
         if (o->is_undone[work])
             context_warn(o->module->context, "%s", undone_texts[work]);
     }

@@ -29,7 +29,7 @@ enum {
     SMALL_VARIANT = 2000, /* instructions */
     /* Unrolling can make a variant many times its module's size. Past this many instructions, a
      * loop stays, with its hint and its known count, for the driver to unroll. */
-    VARIANT_GROWTH = 1000,
+    VARIANT_GROWTH = 256,
     COPY_BYTES_PER_INSTRUCTION = 320, /* with its share of blocks, and of the output */
 };
 

@@ -82,9 +82,10 @@ TEST(Variants, AreAboutAsSmallAsAWholeRun)
 
 TEST(Variants, LeaveALongLoopToTheDriver)
 {
-    Words made = variant(prepare(uber()), all_of_uber, {0, 2, 5000, 2}).words;
-    EXPECT_HOLDS(disassemble(made), " Unroll");
-    EXPECT_LT(made.size(), 1000U);
+    Rewrite made = variant(prepare(uber()), all_of_uber, {0, 2, 5000, 2});
+    EXPECT_HOLDS(disassemble(made.words), " Unroll");
+    EXPECT_LT(made.words.size(), 1000U);
+    EXPECT_EQ(made.messages, "");
 }
 
 TEST(Variants, TakeEachWidth)
