@@ -20,7 +20,7 @@ static const Inst *latest_form(const Inst *original)
     return original;
 }
 
-static Inst *find_copy(const Replica *r, const Inst *original)
+static inline Inst *find_copy(const Replica *r, const Inst *original)
 {
     if (!original)
         return NULL;
@@ -29,7 +29,7 @@ static Inst *find_copy(const Replica *r, const Inst *original)
 }
 
 /* Fills `copy`, but for what points at other instructions. */
-static Inst *copy_head(Replica *r, Inst *copy, const Inst *original)
+static inline Inst *copy_head(Replica *r, Inst *copy, const Inst *original)
 {
     *copy = (Inst){.opcode = original->opcode,
                    .flags = original->flags & (uint16_t)~INST_ROOM_TO_GROW,
@@ -43,7 +43,7 @@ static Inst *copy_head(Replica *r, Inst *copy, const Inst *original)
     return r->copies[original->index] = copy;
 }
 
-static Inst *new_head(Replica *r, const Inst *original)
+static inline Inst *new_head(Replica *r, const Inst *original)
 {
     size_t size = sizeof(Inst) + original->operand_count * sizeof(Operand);
     return copy_head(r, arena_alloc_uninitialized(r->module->arena, size), original);
@@ -93,7 +93,7 @@ static const Location *copy_location(Replica *r, const Location *location)
     return r->latest_location_copy = copy;
 }
 
-static void copy_references(Replica *r, Inst *copy, const Inst *original)
+static inline void copy_operands(Replica *r, Inst *copy, const Inst *original)
 {
     copy->type = find_copy(r, original->type);
     bool is_weak = original->flags & INST_WEAK;
@@ -110,6 +110,11 @@ static void copy_references(Replica *r, Inst *copy, const Inst *original)
         }
         to++;
     }
+}
+
+static void copy_references(Replica *r, Inst *copy, const Inst *original)
+{
+    copy_operands(r, copy, original);
     if (original->annotations)
         copy->annotations = copy_annotation_list(r, original->annotations);
     if (original->location)
@@ -339,7 +344,10 @@ Inst *replicate_inst(Replica *r, const Inst *original)
         block->trailing_records = records_append(block->trailing_records, copy_loose(r, record));
     Inst *copy = new_head(r, original);
     copy->debug_records = NULL;
-    copy_references(r, copy, original);
+    if (original->annotations || original->location)
+        copy_references(r, copy, original);
+    else
+        copy_operands(r, copy, original); /* most instructions, and worth a call less */
     inst_insert(block, NULL, copy);
     return copy;
 }

@@ -60,12 +60,12 @@ Legality legality_for(const Module *module);
 typedef struct Settled Settled;
 const Settled *note_settled(Module *module); /* in the module's arena */
 
-/* For a large module in which little has changed, one short round does nearly all: see pipeline.c.
+/* For a module that was optimized before, short rounds do nearly all: see pipeline.c.
  */
 typedef enum Effort {
     EFFORT_FULL,
     EFFORT_BRIEF,
-    EFFORT_LEAST, /* without the sweep */
+    EFFORT_LEAST, /* the first round has no sweep */
 } Effort;
 
 struct OptimizePlan {

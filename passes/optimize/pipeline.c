@@ -54,20 +54,21 @@ static bool run_round(Optimizer *o, Function *function, const Mechanisms *may)
            (may->narrow_loads && RUN(narrow_loads)) || (may->forward && RUN(combine_stores));
 }
 
-/* A round for a large function that was clean until a few of its constants became known. It leaves
+/* A round for a function that was clean until some of its constants became known. It leaves
  * out the steps that must work on every instruction to find anything: forwarding, propagation and
- * moving code. Returns whether code was copied or moved out of memory, which takes full rounds. */
-static bool run_brief_round(Optimizer *o, Function *function)
+ * moving code. Returns whether code was copied or moved out of memory, which takes another round.
+ */
+static bool run_brief_round(Optimizer *o, Function *function, bool skips_sweep)
 {
     Mechanisms may = o->plan.may;
     o->plan.may.forward = o->plan.may.hoist = false;
     bool is_pruned = RUN(simplify);
     o->plan.may = may;
-    if (o->plan.effort == EFFORT_LEAST)
+    if (skips_sweep)
         RUN(delete_unused_values);
     else
         RUN(sweep);
-    if (is_pruned || o->plan.effort == EFFORT_BRIEF) {
+    if (is_pruned || !skips_sweep) {
         RUN(unwrap_constructs);
         RUN(tidy_blocks);
     }
@@ -78,14 +79,16 @@ void clean_function(Optimizer *o, Function *function)
 {
     o->settled = o->plan.settled;
     o->settling = NULL;
-    bool again = o->plan.effort == EFFORT_FULL || run_brief_round(o, function);
+    bool again = true;
     bool keeps_notes = !o->plan.settled && function->block_count >= MANY_BLOCKS;
     for (uint32_t round = 0; round < MAX_ROUNDS && again; round++) {
         if (keeps_notes) {
             o->settling = o->round_notes = settled_with_room(o->module, o->round_notes);
             o->settled = round ? o->round_notes : NULL;
         }
-        again = run_round(o, function, &o->plan.may);
+        again = o->plan.effort == EFFORT_FULL
+                    ? run_round(o, function, &o->plan.may)
+                    : run_brief_round(o, function, round == 0 && o->plan.effort == EFFORT_LEAST);
     }
     if (o->survey.has_images)
         RUN(localize_handles);

@@ -26,7 +26,7 @@
 #include "passes/spec_constants/freeze.h"
 
 enum {
-    SMALL_VARIANT = 2000, /* instructions */
+    SMALL_VARIANT = 200, /* instructions */
     /* Unrolling can make a variant many times its module's size. Past this many instructions, a
      * loop stays, with its hint and its known count, for the driver to unroll. */
     VARIANT_GROWTH = 256,
@@ -151,10 +151,11 @@ static void copy_code(CodeCopier *c, const Function *function)
 }
 
 /* Most of the optimizer's steps take time for every instruction, changed or not. So that the cost
- * follows the change, the dearer ones run only if enough has gone to make up for it. */
+ * follows the change, they all run only on a small variant, and the sweep
+ * only if enough has gone to make up for it. */
 static Effort effort_for(size_t copied, size_t gone)
 {
-    if (copied <= SMALL_VARIANT || gone >= copied)
+    if (copied <= SMALL_VARIANT)
         return EFFORT_FULL;
     return gone >= copied / 32 ? EFFORT_BRIEF : EFFORT_LEAST;
 }

@@ -59,7 +59,7 @@ def report_variants(modules: list[Module], older: Path) -> bool:
     if not modules:
         sys.exit("no module has specialization constants")
     with tempfile.TemporaryDirectory() as scratch:
-        optimized = {}
+        optimized: dict[Module, Module] = {}
         for module, done in measure("ours", modules, ["-O"], 1, stopwatch).items():
             optimized[module] = Module(module.name, Path(scratch, str(len(optimized))), module.env)
             optimized[module].binary.write_bytes(done.output)
