@@ -12,7 +12,7 @@ struct Settled {
     /* Whether an operand's losing its other users is a change. Many rules wait for that, and a
      * round's sweep often brings it about. */
     bool watches_uses;
-    uint32_t count;
+    uint32_t count, capacity;
     uint32_t fingerprints[]; /* by index */
 };
 
