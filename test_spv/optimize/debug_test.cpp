@@ -14,7 +14,7 @@ const Strings folders = {
     "examples/glsl",         "examples/hlsl",           "test_spv/cases/inline",
     "test_spv/cases/memory", "test_spv/cases/promote",  "test_spv/cases/optimize",
     "test_spv/cases/sweep",  "test_spv/cases/simplify", "test_spv/cases/tidy",
-    "test_spv/cases/unroll",
+    "test_spv/cases/unroll", "test_spv/cases/ranges",   "test_spv/cases/code-sink",
 };
 const Strings strip = {"--strip-debug"};
 
