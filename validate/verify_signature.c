@@ -245,7 +245,6 @@ static bool is_pair(const Inst *type, SpvOp scalar)
 
 static bool is_of_kind(Rule rule, const Inst *type)
 {
-    Shape shape = shape_of(type);
     switch (rule) {
     case BOOL:
         return type->opcode == SpvOpTypeBool;
@@ -254,15 +253,15 @@ static bool is_of_kind(Rule rule, const Inst *type)
     case FLOAT:
         return type->opcode == SpvOpTypeFloat;
     case BOOLS:
-        return shape.scalar->opcode == SpvOpTypeBool;
+        return shape_of(type).scalar->opcode == SpvOpTypeBool;
     case INTS:
-        return shape.scalar->opcode == SpvOpTypeInt;
+        return shape_of(type).scalar->opcode == SpvOpTypeInt;
     case FLOATS:
-        return shape.scalar->opcode == SpvOpTypeFloat;
+        return shape_of(type).scalar->opcode == SpvOpTypeFloat;
     case BOOL_VECTOR:
         return is_vector_of(type, SpvOpTypeBool, LANES_UNKNOWN);
     case VECTOR:
-        return !shape.is_scalar;
+        return !shape_of(type).is_scalar;
     case VEC2:
     case VEC3:
     case VEC4:
@@ -342,6 +341,8 @@ static void apply(Verifier *v, const Inst *inst, const Signature *signature, uin
          i++) {
         Rule rule = signature->operands[i];
         const Inst *def = inst_arg(inst, first + i);
+        if ((rule == SAME || rule == LIKE) && def->type == inst->type) /* most are */
+            continue;
         REQUIRE_OF(v, inst, def,
                    rule == ANY ||
                        operand_fits(rule, def->type, inst->type, operand_type(inst, first)),

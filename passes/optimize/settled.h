@@ -9,8 +9,8 @@
 #include "passes/optimize/optimize.h"
 
 struct Settled {
-    /* Whether an operand's losing its other users is a change. Many rules wait for that, and a
-     * round's sweep often brings it about. */
+    /* Whether it is a change when an operand loses its other users, or the instruction's first
+     * user becomes another kind. Rules wait for both, and a round's sweep brings them about. */
     bool watches_uses;
     uint32_t count, capacity;
     uint32_t fingerprints[]; /* by index */
@@ -20,6 +20,8 @@ struct Settled {
 static inline uint32_t fingerprint(const Settled *settled, const Inst *inst)
 {
     uint32_t hash = inst->opcode;
+    if (settled->watches_uses && inst->uses)
+        hash += (uint32_t)inst->uses->user->opcode << 16;
     EACH_OPERAND(operand, inst) {
         const Inst *def = operand->def;
         hash = hash * 0x9E3779B1U + (def ? def->index * 8191 + def->opcode : operand->literal);

@@ -27,19 +27,24 @@ static bool is_commutative(const Inst *inst)
     return opcode_traits(inst->opcode) & TRAIT_COMMUTATIVE;
 }
 
+/* One multiplication for each operand, and hash_finish to stir the low bits. */
 static uint32_t hash_value(const Inst *inst)
 {
-    uint64_t hash = hash_mix(inst->opcode, inst->type->index);
-    if (inst->opcode == SpvOpPhi)
-        hash = hash_mix(hash, inst->block->label.index);
+    const uint64_t odd = 0x9E3779B97F4A7C15U;
+    uint64_t hash = (uint64_t)inst->opcode << 32 | inst->type->index;
     if (is_commutative(inst)) {
         uint64_t a = inst_arg(inst, 0)->index;
         uint64_t b = inst_arg(inst, 1)->index;
-        return hash_finish(hash_mix(hash, a < b ? a << 32 | b : b << 32 | a));
+        hash = hash * odd + (a < b ? a << 32 | b : b << 32 | a);
+    } else if (inst_is_access_chain(inst)) {
+        EACH_OPERAND(operand, inst)
+            hash = hash * odd + operand_key(operand, true);
+    } else {
+        if (inst->opcode == SpvOpPhi)
+            hash = hash * odd + inst->block->label.index;
+        EACH_OPERAND(operand, inst)
+            hash = hash * odd + (operand->def ? operand->def->index : operand->literal);
     }
-    bool is_chain = inst_is_access_chain(inst);
-    EACH_OPERAND(operand, inst)
-        hash = hash_mix(hash, operand_key(operand, is_chain));
     return hash_finish(hash);
 }
 
