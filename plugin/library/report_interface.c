@@ -6,6 +6,7 @@
 #include "analysis/interface.h"
 #include "analysis/layout.h"
 #include "analysis/reflection.h"
+#include "base/bits.h"
 #include "base/float_text.h"
 #include "base/sort.h"
 #include "ir/builtin.h"
@@ -77,9 +78,12 @@ static uint32_t stage_row(SpvExecutionModel model)
 static void write_stages(TextOut *out, uint32_t stages)
 {
     put_text(out, ", \"stages\": [");
-    for (; stages; stages &= stages - 1)
-        put_format(out, "\"%s\"%s", stage_table[lowest_set_bit(stages)].name,
-                   stages & (stages - 1) ? ", " : "]");
+    for (; stages; stages &= stages - 1) {
+        put_text(out, "\"");
+        put_text(out, stage_table[lowest_set_bit(stages)].name);
+        put_text(out, is_power_of_two(stages) ? "\"" : "\", ");
+    }
+    put_text(out, "]");
 }
 
 static void write_if_known(TextOut *out, const char *before, uint64_t number)
