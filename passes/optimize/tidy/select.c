@@ -49,8 +49,10 @@ static uint32_t weight(const Optimizer *o, const Block *header, Inst *inst)
     return registers ? registers : 1;
 }
 
-/* An arm is the edge to the merge block itself, or one block that leads there. */
-static bool add_arm_cost(const Optimizer *o, const Block *header, const Block *arm, uint32_t *total)
+/* Takes the arm's cost from the budget, if it has that much. An arm is the edge to the merge block
+ * itself, or one block that leads there. */
+static bool can_afford_arm(const Optimizer *o, const Block *header, const Block *arm,
+                           uint32_t *budget)
 {
     if (arm == header->merge)
         return true;
@@ -61,7 +63,12 @@ static bool add_arm_cost(const Optimizer *o, const Block *header, const Block *a
     for (Inst *inst = arm->first; inst != arm->last; inst = inst->next) {
         if (++count > FLATTEN_BUDGET || !can_speculate(&o->survey, inst))
             return false;
-        *total += cost(inst) * weight(o, header, inst);
+        uint32_t price = cost(inst);
+        if (price)
+            price *= weight(o, header, inst);
+        if (price > *budget)
+            return false;
+        *budget -= price;
     }
     return true;
 }
@@ -81,16 +88,16 @@ static bool should_convert(const Optimizer *o, const Block *header)
         header->merge->preds.count != 2 ||
         (block_control(header) & SpvSelectionControlDontFlattenMask))
         return false;
-    uint32_t total = 0;
-    if (!add_arm_cost(o, header, block_succ(header, 0), &total) ||
-        !add_arm_cost(o, header, block_succ(header, 1), &total))
+    bool flatten = block_control(header) & SpvSelectionControlFlattenMask;
+    uint32_t budget = flatten ? FLATTEN_BUDGET : SPECULATION_BUDGET;
+    if (!can_afford_arm(o, header, block_succ(header, 0), &budget) ||
+        !can_afford_arm(o, header, block_succ(header, 1), &budget))
         return false;
     EACH_PHI(phi, header->merge) {
         if (!can_select(o->module, phi->type) || !edit_is_allowed(phi, EDIT_REMAKE))
             return false;
     }
-    bool flatten = block_control(header) & SpvSelectionControlFlattenMask;
-    return total <= (flatten ? FLATTEN_BUDGET : SPECULATION_BUDGET);
+    return true;
 }
 
 /* Empties the arm, and returns the place of its edge among the merge block's predecessors. */
