@@ -38,16 +38,26 @@ void warn_of_undone_work(const Optimizer *o)
     }
 }
 
+/* Not module->inst_count, which includes debug instructions: they must not change the code. */
+static size_t code_size(const Module *module)
+{
+    size_t size = 0;
+    EACH_FUNCTION(function, module)
+        size += function_size(function);
+    return size;
+}
+
+static size_t size_without_growth(const Optimizer *o)
+{
+    size_t size = code_size(o->module);
+    return size > o->growth ? size - o->growth : 0;
+}
+
 /* Few modules use up the fixed allowance, so only they are measured. */
 bool may_grow(Optimizer *o, Work work, size_t count)
 {
-    if (o->growth + count > GROWTH_ALLOWANCE && !o->growth_limit) {
-        size_t size = 0;
-        EACH_FUNCTION(function, o->module)
-            size += function_size(function);
-        size_t original = size > o->growth ? size - o->growth : 0;
-        o->growth_limit = GROWTH_ALLOWANCE + GROWTH_PER_INSTRUCTION * original;
-    }
+    if (o->growth + count > GROWTH_ALLOWANCE && !o->growth_limit)
+        o->growth_limit = GROWTH_ALLOWANCE + GROWTH_PER_INSTRUCTION * size_without_growth(o);
     if (o->growth_limit && o->growth + count > o->growth_limit) {
         leave_undone(o, work);
         return false;
@@ -56,14 +66,19 @@ bool may_grow(Optimizer *o, Work work, size_t count)
     return true;
 }
 
-size_t preview_allowance(const Module *module)
+bool spend_preview_step(Optimizer *o)
 {
-    return PREVIEW_ALLOWANCE + PREVIEW_PER_INSTRUCTION * (size_t)module->inst_count;
+    if (o->preview_steps == PREVIEW_ALLOWANCE && !o->preview_limit)
+        o->preview_limit = PREVIEW_ALLOWANCE + PREVIEW_PER_INSTRUCTION * size_without_growth(o);
+    if (o->preview_limit && o->preview_steps == o->preview_limit)
+        return false;
+    o->preview_steps++;
+    return true;
 }
 
 Legality legality_for(const Module *module)
 {
-    size_t size = module->inst_count;
+    size_t size = code_size(module);
     return (Legality){.required_growth_left = REQUIRED_ALLOWANCE + REQUIRED_PER_INSTRUCTION * size,
                       .optional_growth = GROWTH_ALLOWANCE + GROWTH_PER_INSTRUCTION * size};
 }

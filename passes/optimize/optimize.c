@@ -114,7 +114,6 @@ void optimize_module(Module *module, const Options *options, OptimizePlan plan)
         .module = module,
         .options = options,
         .plan = plan,
-        .preview_steps_left = preview_allowance(module),
         .growth_limit = plan.legality ? plan.legality->optional_growth : plan.growth_limit,
         .survey = survey_module(module),
         .finished.arena = module->arena,

@@ -34,7 +34,8 @@ typedef struct Optimizer {
     size_t growth;       /* the instructions that inlining, splitting and unrolling have added */
     size_t growth_limit; /* 0 until the module has been measured */
     size_t trips_tried;
-    size_t preview_steps_left; /* see inline/preview.c */
+    size_t preview_steps; /* see inline/preview.c */
+    size_t preview_limit; /* 0 until the module has been measured */
     bool is_undone[WORK_COUNT];
     Map finished;           /* the functions that have been optimized */
     Map harmless;           /* those whose calls may go if their results are unused */
@@ -60,7 +61,7 @@ void finish_function(Optimizer *o, Function *function);
 bool may_grow(Optimizer *o, Work work, size_t count);
 /* The same, but work that legality requires is charged to that allowance instead. */
 bool may_grow_for(Optimizer *o, Work work, bool is_required, size_t count);
-size_t preview_allowance(const Module *module);
+bool spend_preview_step(Optimizer *o); /* false once that budget is spent */
 void leave_undone(Optimizer *o, Work work);
 void warn_of_undone_work(const Optimizer *o);
 #define PHI_OPERANDS_PER_INSTRUCTION 4 /* what a wide phi costs there */

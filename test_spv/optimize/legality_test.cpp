@@ -81,6 +81,34 @@ TEST(Legality, ARefusalAtTheLimitSaysSo)
     EXPECT_TRUE(contains(done.messages, "the limit on growth")) << done.messages;
 }
 
+size_t size_after(const std::string &strings, const std::string &functions, const std::string &main,
+                  const std::string &flag)
+{
+    std::string text = PRELUDE;
+    text.insert(text.find("OpDecorate"), strings);
+    text += functions + "%main = OpFunction %void None %Main %entry = OpLabel " + main +
+            "OpReturn OpFunctionEnd";
+    Rewrite done = rewrite(assemble(text), {flag, "--strip-debug"});
+    EXPECT_TRUE(done.ok) << done.messages;
+    return done.words.size();
+}
+
+// Each call folds to one store, as long as the budget for finding that out lasts.
+TEST(Legality, DebugInformationRaisesNoBudget)
+{
+    std::string functions =
+        "%Callee = OpTypeFunction %void %uint " + repeated("%n# = OpConstant %uint @", 500) +
+        "%callee = OpFunction %void None %Callee %x0 = OpFunctionParameter %uint %top = OpLabel " +
+        repeated("%square# = OpIMul %uint %x# %x# %x@ = OpIAdd %uint %square# %n#", 500) +
+        "OpStore %port %x500 Volatile OpReturn OpFunctionEnd ";
+    std::string calls = repeated("%call# = OpFunctionCall %void %callee %n#", 500);
+    std::string strings = repeated("%string# = OpString \"#\"", 10000);
+    for (const char *flag : {"-O", "--legalize-hlsl"})
+        EXPECT_EQ(size_after(strings, functions, calls, flag),
+                  size_after("", functions, calls, flag))
+            << flag;
+}
+
 // DXC passes an array of textures by loading every element.
 TEST(Legality, ALongArrayOfDescriptorsIsReadInPlace)
 {

@@ -31,14 +31,6 @@ typedef struct BranchFacts {
     bool is_known, can_decide;
 } BranchFacts;
 
-static bool spend_step(Optimizer *o)
-{
-    if (!o->preview_steps_left)
-        return false;
-    o->preview_steps_left--;
-    return true;
-}
-
 /* Returns whether there are any. */
 static bool bind_constants(Previewer *p, const Inst *call)
 {
@@ -128,7 +120,7 @@ static void follow_branch(Previewer *p, Block *block)
 static bool visit_block(Previewer *p, Block *block)
 {
     EACH_INST(inst, block) {
-        if (!spend_step(p->o))
+        if (!spend_preview_step(p->o))
             return false;
         if (folds(p, inst))
             continue;
@@ -153,7 +145,7 @@ static int compare_order(const void *a, const void *b)
 
 bool preview_call(Optimizer *o, PreviewCache *cache, const Inst *call, Preview *preview)
 {
-    if (!o->plan.may.fold || !o->plan.may.prune || !spend_step(o))
+    if (!o->plan.may.fold || !o->plan.may.prune || !spend_preview_step(o))
         return false;
     Arena *scratch = o->module->scratch;
     *preview = (Preview){cloner_new(o->module), .only_edges.arena = scratch};
