@@ -79,6 +79,8 @@ static void trim_port(Trimmer *t, const Port *port)
     bool is_in_array = port->is_arrayed || interface_has_decoration(variable, SpvDecorationPatch);
     if (!port->contents || variable_initializer(variable) || (is_in_array && !type_is_array(whole)))
         return;
+    if (interface_has_decoration(variable, SpvDecorationPassthroughNV))
+        return; /* all of it reaches the next stage, read or not */
     Inst *type = is_in_array ? inst_arg(whole, 0) : whole;
     if (type->opcode != SpvOpTypeStruct && !(type_is_array(type) && faces_host(port)))
         return;
