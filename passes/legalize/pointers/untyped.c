@@ -96,6 +96,9 @@ static void convert_stride(Module *module, Inst *access, uint32_t position, cons
 {
     if (position >= access->operand_count)
         return;
+    const Inst *stride_type = inst_arg(access, position)->type;
+    if (!stride_type || stride_type->opcode != SpvOpTypeInt)
+        inst_fail(module, FAILURE_INPUT, access, "its stride is not an integer");
     Layouts layouts = layouts_new(module);
     uint32_t size = (uint32_t)layout_extent(&layouts, pointee, NULL, LAYOUT_SCALAR).size;
     Builder b = builder_before(access);
