@@ -271,6 +271,19 @@ static void verify_operation(Verifier *v, const Inst *inst)
     case SpvOpReturnValue:
         verify_return(v, inst);
         break;
+    case SpvOpImageSampleExplicitLod:
+    case SpvOpImageSampleDrefExplicitLod:
+    case SpvOpImageSampleProjExplicitLod:
+    case SpvOpImageSampleProjDrefExplicitLod:
+    case SpvOpImageSparseSampleExplicitLod:
+    case SpvOpImageSparseSampleDrefExplicitLod:
+    case SpvOpImageSparseSampleProjExplicitLod:
+    case SpvOpImageSparseSampleProjDrefExplicitLod:
+        REQUIRE(v, inst,
+                image_operands(inst).mask & (SpvImageOperandsLodMask | SpvImageOperandsGradMask),
+                "it has neither Lod nor Grad");
+        verify_signature(v, inst);
+        break;
     default:
         verify_signature(v, inst);
     }

@@ -96,6 +96,8 @@ TEST(Verifier, Arithmetic)
         {"%x = OpMatrixTimesScalar %mat2 %m2 %u", "do not fit"},
         {"%x = OpMatrixTimesScalar %vec2 %f2 %f", "not a matrix"},
         {"%x = OpImageSampleImplicitLod %vec2 %image %f2", "wrong type"},
+        {"%s = OpUndef %Sampled %x = OpImageSampleExplicitLod %vec2 %s %f2 ConstOffset %u2",
+         "neither Lod nor Grad"},
     });
 }
 
