@@ -1,6 +1,7 @@
 # VK_LAYER_SPVKILN_optimizer. It holds its own copy of the library and exports one function.
 
-add_library(spvkiln_layer MODULE create_infos.c dispatch.c rewriter.c shaders.c)
+add_library(spvkiln_layer MODULE create_infos.c dispatch.c hashes.c log.c replacements.c rewriter.c
+                                 shaders.c)
 set_target_properties(spvkiln_layer PROPERTIES OUTPUT_NAME VkLayer_spvkiln)
 target_link_libraries(spvkiln_layer PRIVATE spvkiln_core Vulkan::Headers)
 target_link_options(spvkiln_layer PRIVATE LINKER:--exclude-libs,ALL)

@@ -2,6 +2,8 @@
  * shared between threads, so whatever leads to a module is copied. */
 #include "plugin/layer/create_infos.h"
 
+#include <stdlib.h>
+
 static void *copy_of(Call *call, const void *data, size_t size)
 {
     return size ? memcpy(arena_alloc_uninitialized(&call->context.arena, size), data, size) : NULL;
@@ -28,14 +30,14 @@ static void move_into_call(void *data)
 
 static const void *rewrite_code(Call *call, const void *words, size_t *size)
 {
-    spvkiln_result *result = rewrite_module(call->device->rewriter, words, *size);
-    if (!result) {
+    Shader shader = rewrite_module(call->device->rewriter, words, *size, NULL);
+    if (shader.outcome == MODULE_FAILED)
         keep_original(call);
+    if (!shader.output.items)
         return words;
-    }
-    Code code = {call, spvkiln_result_words(result), 4 * spvkiln_result_word_count(result)};
+    Code code = {call, shader.output.items, 4 * shader.output.count};
     Failure failure = context_try(&call->context, move_into_call, &code);
-    spvkiln_result_destroy(result);
+    free(shader.output.items);
     if (failure)
         context_fail(&call->context, failure, "out of memory");
     call->has_copies = true;
@@ -90,6 +92,16 @@ static bool has_chained_code(const VkPipelineShaderStageCreateInfo *stage)
            find_in_chain(stage->pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
 }
 
+/* For chained code that cannot be exchanged. It fails, unless the user has it skipped. */
+static void give_up_on(Call *call, const VkPipelineShaderStageCreateInfo *stage, const char *why)
+{
+    const VkShaderModuleCreateInfo *info =
+        find_in_chain(stage->pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
+    if (rewrite_module(call->device->rewriter, info->pCode, info->codeSize, why).outcome ==
+        MODULE_FAILED)
+        keep_original(call);
+}
+
 /* To replace a link of a chain, all the links before it must be copied. */
 static void rewrite_stage(Call *call, VkPipelineShaderStageCreateInfo *stage)
 {
@@ -100,8 +112,8 @@ static void rewrite_stage(Call *call, VkPipelineShaderStageCreateInfo *stage)
     while (last->sType != VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO) {
         size_t size = extension_size(last->pNext->sType);
         if (size == 0) {
-            layer_log(NULL, "error: an unknown structure comes before a stage's code in its chain");
-            keep_original(call);
+            give_up_on(call, stage,
+                       "an unknown structure comes before a stage's code in its chain");
             return;
         }
         last->pNext = copy_of(call, last->pNext, size);
@@ -139,15 +151,23 @@ static bool has_shader_state(const VkGraphicsPipelineCreateInfo *info)
     return !(flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR) && !(parts && parts->libraryCount);
 }
 
-static bool has_code_in_shader_groups(const VkGraphicsPipelineCreateInfo *info)
+/* Returns whether the groups have any chained code. */
+static bool give_up_on_shader_groups(Call *call, const VkGraphicsPipelineCreateInfo *info)
 {
     const VkGraphicsPipelineShaderGroupsCreateInfoNV *groups = find_in_chain(
         info->pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_SHADER_GROUPS_CREATE_INFO_NV);
-    for (uint32_t i = 0; groups && i < groups->groupCount; i++)
-        for (uint32_t j = 0; j < groups->pGroups[i].stageCount; j++)
-            if (has_chained_code(&groups->pGroups[i].pStages[j]))
-                return true;
-    return false;
+    bool has_code = false;
+    for (uint32_t i = 0; groups && i < groups->groupCount; i++) {
+        for (uint32_t j = 0; j < groups->pGroups[i].stageCount; j++) {
+            const VkPipelineShaderStageCreateInfo *stage = &groups->pGroups[i].pStages[j];
+            if (has_chained_code(stage)) {
+                give_up_on(call, stage,
+                           "code that is chained to a shader group cannot be rewritten");
+                has_code = true;
+            }
+        }
+    }
+    return has_code;
 }
 
 /* Shader groups may stand behind any of dozens of structures, so they are not copied. The first
@@ -155,14 +175,8 @@ static bool has_code_in_shader_groups(const VkGraphicsPipelineCreateInfo *info)
 void rewrite_graphics_info(Call *call, void *copy)
 {
     VkGraphicsPipelineCreateInfo *info = copy;
-    if (!has_shader_state(info))
-        return;
-    if (has_code_in_shader_groups(info)) {
-        layer_log(NULL, "error: code that is chained to a shader group cannot be rewritten");
-        keep_original(call);
-        return;
-    }
-    rewrite_stages(call, &info->pStages, info->stageCount);
+    if (has_shader_state(info) && !give_up_on_shader_groups(call, info))
+        rewrite_stages(call, &info->pStages, info->stageCount);
 }
 
 void rewrite_compute_info(Call *call, void *copy)

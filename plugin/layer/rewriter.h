@@ -2,20 +2,23 @@
 #pragma once
 
 #include <spvkiln/spvkiln.h>
-#include <stdbool.h>
+
+#include "plugin/layer/log.h"
 
 typedef struct Rewriter {
-    spvkiln_pipeline *pipeline;
-    char *dump_dir; /* or NULL */
+    spvkiln_pipeline *pipeline;         /* its context holds the rest */
+    const char *flags;                  /* as the user wrote them */
+    const char *dump_dir, *replace_dir; /* or NULL */
+    HashSet only, skipped;              /* empty if unset */
+    LogFile *log;                       /* or NULL */
     bool is_strict;
 } Rewriter;
 
-/* Logs why if it returns false. Either way, destroy the rewriter. */
+/* Says why if it returns false. Either way, destroy the rewriter. */
 bool rewriter_init(Rewriter *rewriter);
 void rewriter_destroy(Rewriter *rewriter);
 
-/* NULL, with the reason in the log, if the module fails. Safe under threads. */
-spvkiln_result *rewrite_module(const Rewriter *rewriter, const uint32_t *words, size_t size);
-
-/* One line on standard error. `subject` may be NULL. */
-void layer_log(const char *subject, const char *text);
+/* Replaces, skips or rewrites a module, and logs it. The caller frees the output. `obstacle`, if
+ * not NULL, says why the driver cannot be given other code. Safe under threads. */
+Shader rewrite_module(const Rewriter *rewriter, const uint32_t *words, size_t size,
+                      const char *obstacle);

@@ -162,9 +162,10 @@ TEST_F(Layer, ShaderModule)
     EXPECT_EQ(received(), "rewritten");
 
     Strings saved = files_under(dumps.path());
-    ASSERT_EQ(saved.size(), 2U);
-    EXPECT_EQ(saved[1], saved[0].substr(0, 16) + ".before.spv");
-    EXPECT_EQ(words_of(read_file(dumps.path(saved[1]))), code);
+    ASSERT_EQ(saved.size(), 3U);
+    EXPECT_EQ(saved[1], saved[0].substr(0, 16) + ".after.spv");
+    EXPECT_EQ(saved[2], saved[0].substr(0, 16) + ".before.spv");
+    EXPECT_EQ(words_of(read_file(dumps.path(saved[2]))), code);
     std::string after = disassemble(words_of(read_file(dumps.path(saved[0]))));
     EXPECT_TRUE(contains(after, "SpecId 3") && contains(after, "\"Unused\"")) << after;
 }
@@ -183,7 +184,7 @@ TEST_F(Layer, ALoadAfterAStoreToABufferStays)
     EXPECT_EQ(app->words[1], 7U);
 
     Strings saved = files_under(dumps.path());
-    ASSERT_EQ(saved.size(), 2U);
+    ASSERT_EQ(saved.size(), 3U);
     std::string after = disassemble(words_of(read_file(dumps.path(saved[0]))));
     EXPECT_TRUE(contains(after, "OpLoad") && !contains(after, "OpFunctionCall")) << after;
 }
@@ -389,7 +390,7 @@ TEST_F(Layer, VkcubeRunsWithNoNewMessage)
     Process layered = run_client(vkcube, true);
     EXPECT_EQ(layered.status, 0);
     EXPECT_EQ(layered.out + layered.err, plain.out + plain.err);
-    EXPECT_EQ(files_under(dumps.path()).size(), 4U); // two stages, before and after
+    EXPECT_EQ(files_under(dumps.path()).size(), 6U); // three for each of two stages
 }
 
 // Any other name could take the place of one in the application or the driver.
