@@ -3,6 +3,13 @@
 
 #include "ir/annotation.h"
 
+/* Stops the optimizer after some of its steps, so that a fault can be bisected. A run writes to it,
+ * so it serves one run at a time. */
+typedef struct StepLimit {
+    uint32_t allowed, taken;
+    char last_step[160]; /* names step number `allowed`, and its function */
+} StepLimit;
+
 /* Flags that apply wherever they stand. All zeros is the default. */
 typedef struct Options {
     bool strict_float, robust_buffers;
@@ -19,6 +26,7 @@ typedef struct Options {
     /* Called, if set, after each pass and each step inside one, with the function that the step
      * worked on or NULL for the whole module. It may fail, but changes nothing. */
     void (*after_step)(Module *module, Function *function, const char *step);
+    StepLimit *step_limit; /* or NULL */
 } Options;
 
 /* Slots first to first + count - 1 of the size buffer hold the byte sizes of a binding's buffers.

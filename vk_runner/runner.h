@@ -162,9 +162,14 @@ Verdict runner_diff(Runner *runner, Spirv original, Spirv rewritten, const RunOp
 
 /* Applies a pipeline to a module and compares the result with it. Where a pass expects something of
  * the host, such as a buffer of sizes, the runner supplies it. A difference names the first pass
- * after which it shows. */
+ * after which it shows, and the step inside that. */
 Verdict runner_check(Runner *runner, Spirv module, const spvkiln_pipeline *pipeline,
                      const RunOptions *options);
+
+/* Shrinks a module that runner_check found different for `reason`, and writes it to `path`. Returns
+ * the verdict on that file. */
+Verdict runner_reduce(Runner *runner, Spirv module, const spvkiln_pipeline *pipeline,
+                      const RunOptions *options, Reason reason, const char *path);
 
 /* Has the driver compile each entry point before and after a pipeline, and runs nothing. `sink`
  * gets those that compiled. */

@@ -132,7 +132,7 @@ void optimize_module(Module *module, const Options *options, OptimizePlan plan)
         o.finished = (Map){.arena = module->arena};
         optimize_functions(&o);
     }
-    if (plan.may.sweep) {
+    if (plan.may.sweep && may_take_step(&o, NULL, "delete_unread_stores")) {
         FunctionList changed = delete_unread_stores(&o);
         if (options->after_step)
             options->after_step(module, NULL, "delete_unread_stores");

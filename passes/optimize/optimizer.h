@@ -48,6 +48,8 @@ typedef struct Optimizer {
 
 /* --- pipeline.c --- */
 
+/* Counts a step against Options.step_limit, if that has room. `function` may be NULL. */
+bool may_take_step(Optimizer *o, const Function *function, const char *name);
 /* Takes a function through all the phases. `is_entry`: it runs once in each invocation. */
 void optimize_function(Optimizer *o, Function *function, bool is_entry);
 /* Runs the phases after inlining again, for a function that has changed since. */

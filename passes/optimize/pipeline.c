@@ -2,6 +2,8 @@
  * it.
  *
  * A step returns whether it made work for the others, which then get another round. */
+#include <stdio.h>
+
 #include "ir/cfg.h"
 #include "passes/optimize/optimizer.h"
 #include "passes/optimize/settled.h"
@@ -15,6 +17,19 @@
 
 typedef bool Step(Optimizer *o, Function *function);
 
+bool may_take_step(Optimizer *o, const Function *function, const char *name)
+{
+    StepLimit *limit = o->options->step_limit;
+    if (!limit)
+        return true;
+    if (limit->taken == limit->allowed)
+        return false;
+    if (++limit->taken == limit->allowed)
+        snprintf(limit->last_step, sizeof limit->last_step, "%s on %s", name,
+                 function ? inst_describe(o->module, &function->def) : "the module");
+    return true;
+}
+
 static bool run_step(Optimizer *o, Function *function, Step *step, const char *name)
 {
     ArenaScope scratch = arena_open_scope(o->module->scratch);
@@ -25,7 +40,12 @@ static bool run_step(Optimizer *o, Function *function, Step *step, const char *n
     return made_work;
 }
 
-#define RUN(step) run_step(o, function, step, #step)
+static bool run_within_limit(Optimizer *o, Function *function, Step *step, const char *name)
+{
+    return may_take_step(o, function, name) && run_step(o, function, step, name);
+}
+
+#define RUN(step) run_within_limit(o, function, step, #step)
 
 static bool promote(Optimizer *o, Function *function, const Mechanisms *may)
 {
@@ -90,8 +110,8 @@ void clean_function(Optimizer *o, Function *function)
                     ? run_round(o, function, &o->plan.may)
                     : run_brief_round(o, function, round == 0 && o->plan.effort == EFFORT_LEAST);
     }
-    if (o->survey.has_images)
-        RUN(localize_handles);
+    if (o->survey.has_images) /* validity needs it, so no limit on the steps stops it */
+        run_step(o, function, localize_handles, "localize_handles");
     cfg_sort_blocks(function);
 }
 

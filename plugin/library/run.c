@@ -216,10 +216,12 @@ static bool only_improves(const Plan *plan)
 }
 
 /* Whether the input may be returned in place of a larger output. That would undo every pass, so
- * all of them must be ones that are asked for only to make the module smaller. */
+ * all of them must be ones that are asked for only to make the module smaller. Under a limit on
+ * the steps, the caller wants to see what they made, however large. */
 static bool never_grows(const Plan *plan)
 {
-    return plan->steps.count && count_steps_with(plan, PASS_NEVER_GROWS) == plan->steps.count;
+    return plan->steps.count && !plan->options.step_limit &&
+           count_steps_with(plan, PASS_NEVER_GROWS) == plan->steps.count;
 }
 
 static void return_input(Run *run)

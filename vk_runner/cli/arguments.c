@@ -153,6 +153,8 @@ static const struct Option {
      offsetof(Arguments, verbose), COMPARING_COMMANDS},
     {"--amd", "CHIP", "stats: Mesa's compiler for an AMD chip, such as navi21; needs no GPU", NULL,
      offsetof(Arguments, amd_chip), 1U << COMMAND_STATS},
+    {"--reduce", "FILE", "check: write a small module that still differs", NULL,
+     offsetof(Arguments, reduced_path), 1U << COMMAND_CHECK},
 };
 
 void print_help(void)
@@ -230,6 +232,16 @@ static void check_json_path(const Arguments *a)
             die("%s: the report would replace the input '%s'", a->json_path, input);
 }
 
+static void check_reduced_path(const Arguments *a)
+{
+    const char *path = a->reduced_path;
+    bool is_taken = is_same_place(path, "-") || (a->json_path && is_same_place(path, a->json_path));
+    EACH(const char, input, a->inputs)
+        is_taken |= is_same_place(path, input);
+    if (is_taken)
+        die("%s: --reduce needs a file of its own", path);
+}
+
 void parse_arguments(Arguments *a, int argc, char **argv)
 {
     for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++) {
@@ -262,6 +274,8 @@ void parse_arguments(Arguments *a, int argc, char **argv)
         die("--print-ir, --print-all and --time-report print nothing here; give them to spvkiln");
     if (a->json_path)
         check_json_path(a);
+    if (a->reduced_path)
+        check_reduced_path(a);
     if (a->command == COMMAND_LIST_DEVICES && a->inputs.count != 0)
         die("--list-devices takes no module");
     if (a->command == COMMAND_EXEC && a->inputs.count != 1)

@@ -18,7 +18,7 @@ typedef struct {
     RunnerConfig config;
     RunOptions options;
     spvkiln_pipeline *pipeline; /* the flags that `check` and `stats` apply */
-    const char *json_path, *amd_chip;
+    const char *json_path, *reduced_path, *amd_chip;
     bool verbose, help, version;
     TextList inputs;
     VEC(BufferData) buffers;

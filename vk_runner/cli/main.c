@@ -210,10 +210,21 @@ static Verdict check_or_compile(Tool *tool, Entry *entry, Spirv module, const Ru
                         &(Keeper){&tool->context, &entry->compiled});
 }
 
+static void reduce(const Tool *tool, Spirv module, Reason reason)
+{
+    const Arguments *a = &tool->arguments;
+    Entry reduced = {.path = a->reduced_path};
+    reduced.verdict =
+        runner_reduce(tool->runner, module, a->pipeline, &a->options, reason, a->reduced_path);
+    print_verdict(tool->verdicts, &reduced, false);
+}
+
 /* `check` and `stats`. */
 static void run_each_input(Tool *tool)
 {
     list_inputs(tool);
+    if (tool->arguments.reduced_path && tool->is_batch)
+        die("--reduce takes one module");
     if (tool->arguments.options.dump_dir)
         require_separate_dumps(tool);
     bool shows_progress = tool->is_batch && isatty(STDERR_FILENO);
@@ -229,10 +240,12 @@ static void run_each_input(Tool *tool)
         Words words = {0};
         if (load_module(tool, entry, &words))
             entry->verdict = check_or_compile(tool, entry, view(words), &options);
-        free(words.items);
         if (shows_progress)
             fputs("\r\033[K", stderr);
         announce(tool, entry);
+        if (tool->arguments.reduced_path && entry->verdict.outcome == OUTCOME_DIFFERENT)
+            reduce(tool, view(words), entry->verdict.reason);
+        free(words.items);
         if (entry->verdict.reason == REASON_NO_DEVICE && entry->verdict.outcome == OUTCOME_ERROR)
             exit(EXIT_ERROR);
     }

@@ -65,6 +65,7 @@ typedef struct {
     const spvkiln_pipeline *pipeline;
     Context context;
     Plan plan; /* the pipeline's, with presets expanded */
+    bool blames;
     Verdict verdict;
 } Check;
 
@@ -136,13 +137,15 @@ Verdict verdict_of_refusal(const Plan *plan, const spvkiln_result *result)
 }
 
 /* Judges the first `count` steps. If that is all of them, it runs the user's own pipeline, so that
- * presets behave exactly as in spvkiln. Otherwise it runs a shortened, shallow copy. */
+ * presets behave exactly as in spvkiln. Otherwise, or under a limit on the optimizer's own steps,
+ * it runs a shortened, shallow copy. */
 static Verdict check_first_steps(const Check *check, uint32_t count)
 {
     spvkiln_pipeline part = {.plan = check->plan};
     part.plan.steps.count = count;
-    spvkiln_result *result = spvkiln_run(count == check->plan.steps.count ? check->pipeline : &part,
-                                         check->module.words, check->module.count);
+    bool is_whole = count == check->plan.steps.count && !part.plan.options.step_limit;
+    spvkiln_result *result =
+        spvkiln_run(is_whole ? check->pipeline : &part, check->module.words, check->module.count);
     Verdict verdict;
     if (spvkiln_result_status(result) == 0) {
         Task task = task_create(check->runner, check->module, output_of(result), &check->options);
@@ -172,6 +175,50 @@ static void add_expanded(Check *check, Module *module, Step step)
         add_expanded(check, module, steps.items[i]);
 }
 
+/* How many steps the optimizer takes in the first `passes` passes. */
+static uint32_t count_optimizer_steps(const Check *check, uint32_t passes)
+{
+    StepLimit limit = {.allowed = UINT32_MAX};
+    spvkiln_pipeline part = {.plan = check->plan};
+    part.plan.steps.count = passes;
+    part.plan.options.step_limit = &limit;
+    spvkiln_result_destroy(spvkiln_run(&part, check->module.words, check->module.count));
+    return limit.taken;
+}
+
+static VerdictKind check_within_limit(const Check *check, uint32_t passes, StepLimit *limit)
+{
+    Check limited = *check;
+    limited.plan.options.step_limit = limit;
+    return check_first_steps(&limited, passes).outcome;
+}
+
+/* Bisects the optimizer's steps inside the last of `passes`. A step is named only if the module was
+ * seen to be the same before it and different after it. That may not be so: a pass also works
+ * outside its steps, and one that is stopped halfway may refuse the module. */
+static void blame_optimizer_step(Check *check, uint32_t passes)
+{
+    uint32_t total = count_optimizer_steps(check, passes);
+    uint32_t good = count_optimizer_steps(check, passes - 1);
+    StepLimit bad = {.allowed = total};
+    if (good >= total || check_within_limit(check, passes, &bad) != OUTCOME_DIFFERENT)
+        return;
+    VerdictKind before = check_within_limit(check, passes, &(StepLimit){.allowed = good});
+    while (before != OUTCOME_DIFFERENT && bad.allowed - good > 1) {
+        StepLimit middle = {.allowed = good + (bad.allowed - good) / 2};
+        VerdictKind outcome = check_within_limit(check, passes, &middle);
+        if (outcome == OUTCOME_DIFFERENT) {
+            bad = middle;
+        } else {
+            good = middle.allowed;
+            before = outcome;
+        }
+    }
+    if (before == OUTCOME_SAME)
+        text_append(check->verdict.detail, sizeof check->verdict.detail,
+                    ", at the optimizer's step %u of %u: %s", bad.allowed, total, bad.last_step);
+}
+
 static void blame_pass(Check *check)
 {
     check->options.dump_dir = NULL;
@@ -182,11 +229,13 @@ static void blame_pass(Check *check)
         count++;
     char *detail = check->verdict.detail;
     size_t size = sizeof check->verdict.detail;
-    if (count == 0)
+    if (count == 0) {
         text_append(detail, size, "; it appears with no pass at all");
-    else
-        text_append(detail, size, "; it first appears after %s (pass %u of %u)",
-                    check->plan.steps.items[count - 1].pass->flag, count, check->plan.steps.count);
+        return;
+    }
+    text_append(detail, size, "; it first appears after %s (pass %u of %u)",
+                check->plan.steps.items[count - 1].pass->flag, count, check->plan.steps.count);
+    blame_optimizer_step(check, count);
 }
 
 static void run_check(void *data)
@@ -199,17 +248,32 @@ static void run_check(void *data)
     for (uint32_t i = 0; i < plan->steps.count; i++)
         add_expanded(check, module, plan->steps.items[i]);
     check->verdict = check_first_steps(check, check->plan.steps.count);
-    if (check->verdict.outcome == OUTCOME_DIFFERENT)
+    if (check->blames && check->verdict.outcome == OUTCOME_DIFFERENT)
         blame_pass(check);
 }
 
-Verdict runner_check(Runner *runner, Spirv module, const spvkiln_pipeline *pipeline,
-                     const RunOptions *options)
+static Verdict verdict_of_check(Check check)
 {
-    Check check = {.runner = runner, .module = module, .options = *options, .pipeline = pipeline};
     context_init(&check.context);
     if (context_try(&check.context, run_check, &check))
         check.verdict = verdict_of_failure(&check.context);
     context_destroy(&check.context);
     return check.verdict;
+}
+
+Verdict check_without_blame(Runner *runner, Spirv module, const spvkiln_pipeline *pipeline,
+                            const RunOptions *options)
+{
+    return verdict_of_check(
+        (Check){.runner = runner, .module = module, .options = *options, .pipeline = pipeline});
+}
+
+Verdict runner_check(Runner *runner, Spirv module, const spvkiln_pipeline *pipeline,
+                     const RunOptions *options)
+{
+    return verdict_of_check((Check){.runner = runner,
+                                    .module = module,
+                                    .options = *options,
+                                    .pipeline = pipeline,
+                                    .blames = true});
 }

@@ -149,6 +149,9 @@ void session_time(Session *session, int side, uint32_t trial);
 
 /* check.c */
 Spirv output_of(const spvkiln_result *result);
+/* As runner_check, but it does not look for the pass that made a difference. */
+Verdict check_without_blame(Runner *runner, Spirv module, const spvkiln_pipeline *pipeline,
+                            const RunOptions *options);
 /* For a pipeline that failed on a module. */
 Verdict verdict_of_refusal(const Plan *plan, const spvkiln_result *result);
 

@@ -1,0 +1,84 @@
+// From a difference to its cause: the step that `check` names, and the module that it reduces to.
+#include "test_spv/runner/device_test.hpp"
+
+#include <regex>
+
+namespace
+{
+
+using Tracing = DeviceTest;
+
+// -O may reorder the float arithmetic, and `fract` magnifies the last bit. The rest is noise.
+const char *const MAGNIFIER = R"(
+    layout(binding = 0) buffer B { float x[8], y[8]; uint n, mask; };
+    float magnify(float v) { return fract(v / 3.0 * 1e6); }
+    void main() {
+        mask = n * 7 ^ 5;
+        if (n > 1)
+            mask += uint(sqrt(abs(x[1])));
+        y[0] = magnify(x[0]) + magnify(x[2]);
+        y[1] = max(x[3], x[4]);
+    })";
+
+// Whether the two orders round differently is up to the driver.
+#define SKIP_IF_SAME(process) \
+    if ((process).status == SAME) \
+    GTEST_SKIP() << "this driver reorders the original as -O does"
+
+TEST_F(Tracing, ADifferenceNamesTheStepInsideThePass)
+{
+    std::string module = glsl("comp", MAGNIFIER);
+    for (const std::string flag : {"-O", "-Os"}) {
+        Process check = run("check", {flag, module});
+        SKIP_IF_SAME(check);
+        EXPECT_TRUE(ended(check, DIFFERENT, {"first appears after " + flag + " (pass 1 of 1)"}));
+        EXPECT_TRUE(std::regex_search(
+            check.out,
+            std::regex("at the optimizer's step [0-9]+ of [0-9]+: simplify on 'magnify")))
+            << check.out;
+    }
+}
+
+TEST_F(Tracing, TheReducedModuleIsValidAndStillDiffers)
+{
+    std::string module = glsl("comp", MAGNIFIER), small = scratch.path("report/small.spv");
+    Process check = run("check", {"-O", "--reduce", small, module});
+    SKIP_IF_SAME(check);
+    ASSERT_TRUE(ended(check, DIFFERENT, {small + ": different (values)", "reduced from"}));
+    Words words = words_of(read_file(small));
+    EXPECT_EQ(validation_error(words), "");
+    std::string text = disassemble(words);
+    EXPECT_TRUE(contains(text, "OpFDiv")) << text;
+    for (const char *noise : {"OpBranch", "OpBitwiseXor", "Sqrt", "FMax", "OpFAdd", "OpName"})
+        EXPECT_FALSE(contains(text, noise)) << noise << " in\n" << text;
+    EXPECT_TRUE(ended(run("check", {"-O", small}), DIFFERENT));
+    EXPECT_TRUE(ended(run("check", {"-O", "--strict-float", small}), SAME));
+}
+
+// This pass changes results by design, so it differs on every device.
+TEST_F(Tracing, APassWithoutStepsIsNamedAloneAndReduced)
+{
+    std::string small = scratch.path("small.spv");
+    std::string module = glsl("comp", R"(
+        layout(constant_id = 0) const uint K = 100;
+        layout(binding = 0) buffer B { uint a, b, c; };
+        void main() { b = a << 2; c = K; })");
+    Process check = run("check", {"-O", "--specialize=0:300", "--reduce", small, module});
+    ASSERT_TRUE(ended(check, DIFFERENT, {"after --specialize (pass 2 of 2)", "reduced from"}));
+    EXPECT_FALSE(contains(check.out, "step")) << check.out;
+    std::string text = disassemble(words_of(read_file(small)));
+    EXPECT_TRUE(contains(text, "SpecId 0") && !contains(text, "OpShift")) << text;
+}
+
+TEST_F(Tracing, ReduceWritesOnlyWhatItShould)
+{
+    std::string module = glsl("comp", MAGNIFIER), small = scratch.path("small.spv");
+    EXPECT_TRUE(ended(run("check", {"-O", "--strict-float", "--reduce", small, module}), SAME));
+    EXPECT_TRUE(ended(run("check", {"--reduce", small, module, module}), ERROR, {"one module"}));
+    EXPECT_TRUE(ended(run("check", {"--reduce", small, scratch.path()}), ERROR, {"one module"}));
+    EXPECT_FALSE(file_exists(small));
+    EXPECT_TRUE(ended(run("check", {"--reduce", module, module}), ERROR, {"a file of its own"}));
+    EXPECT_TRUE(ended(run("check", {"--reduce=-", module}), ERROR, {"a file of its own"}));
+}
+
+} // namespace
