@@ -122,6 +122,8 @@ void delete_unverified_dead_code(Module *module, const Options *options)
         if (function_is_entry_point(function) || function_is_exported(function))
             mark(&m, &function->def);
     }
+    EACH(Inst, inst, module->tensor_graphs)
+        mark(&m, inst);
     while (m.work.count)
         mark_needs(&m, VEC_POP(m.work));
 
