@@ -15,7 +15,7 @@ enum {
     LOCATION_BYTES = 16,
     ATTRIBUTE_STRIDE = LOCATION_COUNT * LOCATION_BYTES,
     SAMPLE_COUNT = 4,
-    VERTEX_COUNT = 6,         /* every draw is two triangles */
+    VERTEX_COUNT = 6,         /* two triangles */
     RESOURCE_ALIGNMENT = 256, /* the largest offset alignment that Vulkan lets a device ask for */
     TEXT_SIZE = 768,
 };
@@ -27,8 +27,29 @@ enum {
 typedef enum {
     STAGE_COMPUTE,
     STAGE_VERTEX,
-    STAGE_FRAGMENT
+    STAGE_FRAGMENT,
+    STAGE_CONTROL, /* of tessellation, as is the next */
+    STAGE_EVALUATION,
+    STAGE_GEOMETRY,
 } Stage;
+
+static inline bool stage_tessellates(Stage stage)
+{
+    return stage == STAGE_CONTROL || stage == STAGE_EVALUATION;
+}
+
+static inline bool stage_takes_primitives(Stage stage)
+{
+    return stage_tessellates(stage) || stage == STAGE_GEOMETRY;
+}
+
+/* What is drawn, and what a tessellation or geometry shader makes of each primitive. */
+typedef struct {
+    VkPrimitiveTopology topology;
+    uint32_t count, vertices;
+    uint32_t invocations;     /* of a geometry shader */
+    uint32_t output_vertices; /* of a control shader's patch; the most of a geometry invocation */
+} Primitives;
 
 typedef enum {
     NUMERIC_FLOAT,
@@ -100,8 +121,9 @@ static inline Span span_of_code(Spirv code)
 /* The parts of a job that vary in size. */
 typedef enum {
     PART_MODULE,
-    PART_PARTNER, /* the neighbouring stage of a vertex or fragment shader */
-    PART_ENTRY,   /* the entry point's name, with its terminator */
+    PART_PARTNER, /* a vertex shader's geometry shader, or any other's vertex shader */
+    PART_TESSELLATION_PARTNER,
+    PART_ENTRY, /* the entry point's name, with its terminator */
     PART_PARTNER_ENTRY,
     PART_RESOURCES,    /* Resource[] */
     PART_SPEC_VALUES,  /* SpecValue[] */
@@ -115,6 +137,7 @@ typedef struct {
     Stage stage;
     Span parts[PART_COUNT];
     size_t memory_size;
+    Primitives primitives;
     uint32_t groups[3], local_size[3];
     uint64_t workgroup_bytes;
     uint32_t nesting;       /* of constructs, with calls inlined */

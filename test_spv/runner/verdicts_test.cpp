@@ -149,10 +149,9 @@ TEST_F(Verdicts, ExtremeInputsAreTriedBeforeGivingUp)
 
 TEST_F(Verdicts, AMissingStageOrFeatureIsNotJudged)
 {
-    std::string geometry = glsl(
-        "geom",
-        "layout(points) in; layout(points, max_vertices = 1) out; void main() { EmitVertex(); }");
-    EXPECT_TRUE(ended(run("diff", {geometry, geometry}), NOT_JUDGED, {"(stage)", "Geometry"}));
+    std::string miss =
+        glsl("rmiss", "#extension GL_EXT_ray_tracing : require\nvoid main() {}", "vulkan1.2");
+    EXPECT_TRUE(ended(run("diff", {miss, miss}), NOT_JUDGED, {"(stage)", "Miss"}));
     std::string greedy = glsl(
         "comp", compute("big[src[0]] = 1; dst[0] = big[src[0]];", "shared uint big[1 << 20];"));
     EXPECT_TRUE(ended(run("diff", {greedy, greedy}), NOT_JUDGED,

@@ -110,7 +110,9 @@ static void record_draw(const Device *device, const Program *program, Launch lau
     vkCmdBeginRenderPass(device->commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
     clear_attachments(device, program, begin.renderArea);
     bind(device, program, VK_PIPELINE_BIND_POINT_GRAPHICS);
-    vkCmdDraw(device->commands, VERTEX_COUNT, 1, launch.first_vertex, launch.first_instance);
+    const Primitives *primitives = &program->job->primitives;
+    vkCmdDraw(device->commands, primitives->count * primitives->vertices, 1, launch.first_vertex,
+              launch.first_instance);
     vkCmdEndRenderPass(device->commands);
 }
 

@@ -1,6 +1,7 @@
 /* The pipeline of a job.
  *
- * A vertex shader feeds its partner, a geometry shader, and nothing is rasterized. A fragment
+ * A vertex shader feeds its partner, a geometry shader, and nothing is rasterized; nor is it
+ * after a tessellation or geometry shader, which a vertex shader feeds. A fragment
  * shader is fed by a vertex shader and writes unblended to multisampled attachments, with a depth
  * test that always passes, so that every sample it covers leaves a trace. */
 #include <stddef.h>
@@ -146,7 +147,7 @@ static const VkPipelineColorBlendStateCreateInfo *no_blending(Arena *arena, uint
 }
 
 static void create_graphics(const Device *device, Program *program,
-                            const VkPipelineShaderStageCreateInfo stages[2])
+                            const VkPipelineShaderStageCreateInfo *stages)
 {
     const Job *job = program->job;
     uint32_t size = job->target_size;
@@ -156,13 +157,17 @@ static void create_graphics(const Device *device, Program *program,
     VkGraphicsPipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
         .flags = creation_flags(job),
-        .stageCount = 2,
+        .stageCount = stage_tessellates(job->stage) ? 3 : 2,
         .pStages = stages,
         .pVertexInputState = vertex_input(device->arena, job),
         .pInputAssemblyState =
             &(VkPipelineInputAssemblyStateCreateInfo){
                 .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-                .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST},
+                .topology = job->primitives.topology},
+        .pTessellationState =
+            &(VkPipelineTessellationStateCreateInfo){
+                .sType = VK_STRUCTURE_TYPE_PIPELINE_TESSELLATION_STATE_CREATE_INFO,
+                .patchControlPoints = job->primitives.vertices},
         .pViewportState =
             &(VkPipelineViewportStateCreateInfo){
                 .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
@@ -174,7 +179,7 @@ static void create_graphics(const Device *device, Program *program,
             &(VkPipelineRasterizationStateCreateInfo){
                 .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
                 .depthClampEnable = device->features.depthClamp,
-                .rasterizerDiscardEnable = job->stage == STAGE_VERTEX,
+                .rasterizerDiscardEnable = job->stage != STAGE_FRAGMENT,
                 .lineWidth = 1},
         .pMultisampleState =
             &(VkPipelineMultisampleStateCreateInfo){
@@ -220,14 +225,19 @@ static VkSpecializationInfo specialization(Arena *arena, const Job *job)
 
 double pipeline_create(const Device *device, Program *program)
 {
-    static const VkShaderStageFlagBits stage_bits[][2] = {
+    static const VkShaderStageFlagBits stage_bits[][3] = {
         [STAGE_COMPUTE] = {VK_SHADER_STAGE_COMPUTE_BIT},
         [STAGE_VERTEX] = {VK_SHADER_STAGE_VERTEX_BIT, VK_SHADER_STAGE_GEOMETRY_BIT},
         [STAGE_FRAGMENT] = {VK_SHADER_STAGE_FRAGMENT_BIT, VK_SHADER_STAGE_VERTEX_BIT},
+        [STAGE_CONTROL] = {VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT, VK_SHADER_STAGE_VERTEX_BIT,
+                           VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT},
+        [STAGE_EVALUATION] = {VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT,
+                              VK_SHADER_STAGE_VERTEX_BIT, VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT},
+        [STAGE_GEOMETRY] = {VK_SHADER_STAGE_GEOMETRY_BIT, VK_SHADER_STAGE_VERTEX_BIT},
     };
     const Job *job = program->job;
     VkSpecializationInfo constants = specialization(device->arena, job);
-    VkPipelineShaderStageCreateInfo stages[2] = {
+    VkPipelineShaderStageCreateInfo stages[] = {
         {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
          .stage = stage_bits[job->stage][0],
          .pName = job->parts[PART_ENTRY].data,
@@ -235,11 +245,16 @@ double pipeline_create(const Device *device, Program *program)
         {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
          .stage = stage_bits[job->stage][1],
          .pName = job->parts[PART_PARTNER_ENTRY].data},
+        {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+         .stage = stage_bits[job->stage][2],
+         .pName = "main"},
     };
     if (job->stage != STAGE_COMPUTE) {
         create_render_pass(device, program);
         stages[1].module = device_shader(device, job->parts[PART_PARTNER]);
     }
+    if (stage_tessellates(job->stage))
+        stages[2].module = device_shader(device, job->parts[PART_TESSELLATION_PARTNER]);
 
     double start = seconds_now();
     clock_t cpu_start = clock();
@@ -251,8 +266,8 @@ double pipeline_create(const Device *device, Program *program)
     double seconds = seconds_now() - start;
     program->compile_seconds = (double)(clock() - cpu_start) / CLOCKS_PER_SEC;
 
-    vkDestroyShaderModule(device->handle, stages[0].module, NULL);
-    vkDestroyShaderModule(device->handle, stages[1].module, NULL);
+    for (size_t i = 0; i < COUNT_OF(stages); i++)
+        vkDestroyShaderModule(device->handle, stages[i].module, NULL);
     return seconds;
 }
 

@@ -256,6 +256,8 @@ static bool supports_draw(const Device *device, const Job *job, char *text)
 {
     if (job->stage == STAGE_FRAGMENT)
         return device->features.fragmentStoresAndAtomics || lacks(text, "fragmentStoresAndAtomics");
+    if (stage_tessellates(job->stage) && !device->features.tessellationShader)
+        return lacks(text, "tessellationShader");
     for (uint32_t location = 0; location < LOCATION_COUNT; location++) {
         if (!job->attributes[location])
             continue;

@@ -316,6 +316,7 @@ static void add_probe(Rig *rig)
 {
     rig->partner_binding = take_spare_binding(rig);
     rig->probe_binding = take_spare_binding(rig);
+    rig->capture_binding = take_spare_binding(rig);
     Resource resource = {.type = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
                          .binding = rig->probe_binding,
                          .element_count = 1,
@@ -423,6 +424,8 @@ void rig_build(Rig *rig)
     rig->job.target_size = rig->options->target_size;
     rig->job.stage = rig->interfaces[ORIGINAL]->stage;
     rig->job.workgroup_bytes = rig->interfaces[ORIGINAL]->workgroup_bytes;
+    rig->job.primitives = (Primitives){
+        .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST, .count = VERTEX_COUNT / 3, .vertices = 3};
     choose_groups(rig);
     add_descriptors(rig);
     contract_adjust_resources(rig);
@@ -436,6 +439,8 @@ void rig_build(Rig *rig)
         rig_add_vertex_stage(rig);
     if (rig->job.stage == STAGE_FRAGMENT)
         rig_add_fragment_stage(rig);
+    if (stage_takes_primitives(rig->job.stage))
+        rig_add_primitive_stage(rig);
     place_resources(rig);
     list_requirements(rig);
 }

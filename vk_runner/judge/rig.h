@@ -55,7 +55,7 @@ typedef struct {
     VEC(Resource) resources;
     VEC(Region) regions;
     Job job; /* less the parts that depend on the module and the trial */
-    uint32_t partner_binding, probe_binding;
+    uint32_t partner_binding, probe_binding, capture_binding;
     uint32_t spare_binding; /* the last binding that the rig chose for itself */
     uint32_t probe;         /* the index of its resource */
     uint32_t first_area;    /* likewise, of the heap's area 0; valid if has_heap */
@@ -114,6 +114,12 @@ static inline bool region_is_seeded(const Region *region)
 /* rig_stages.c */
 void rig_add_vertex_stage(Rig *rig);
 void rig_add_fragment_stage(Rig *rig);
+/* Adds the buffer of so many records, from which a generated partner takes the stage's inputs. */
+void rig_add_input_records(Rig *rig, Contents contents, uint32_t count);
+bool output_is_compared(const Rig *rig, const Varying *output);
+
+/* rig_primitives.c: for tessellation and geometry shaders. */
+void rig_add_primitive_stage(Rig *rig);
 
 /* distinct.c */
 void make_resources_distinct(Rig *rig);

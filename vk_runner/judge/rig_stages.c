@@ -27,13 +27,19 @@ static Region input_region(const Rig *rig, const Interface *const interfaces[2],
     return region;
 }
 
-static Resource partner_buffer(const Rig *rig)
+static Resource partner_buffer(const Rig *rig, uint32_t count)
 {
     return (Resource){.type = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
                       .binding = rig->partner_binding,
                       .element_count = 1,
-                      .size = (size_t)VERTEX_COUNT * RECORD_BYTES,
+                      .size = (size_t)count * RECORD_BYTES,
                       .writable = rig->job.stage == STAGE_VERTEX};
+}
+
+void rig_add_input_records(Rig *rig, Contents contents, uint32_t count)
+{
+    rig_add(rig, partner_buffer(rig, count),
+            input_region(rig, rig->interfaces, contents, count, RECORD_BYTES));
 }
 
 static const Varying *find_varying(const Record *record, uint32_t location)
@@ -48,13 +54,15 @@ static bool is_listed_as_live(const char *lists, uint32_t offset)
 {
     if (offset < RECORD_POSITION)
         return lists_keep_location(lists, offset / LOCATION_BYTES);
+    if (offset >= RECORD_BYTES) /* fixed-function hardware reads these */
+        return true;
     if (offset < RECORD_CLIP_DISTANCES)
         return offset < RECORD_POINT_SIZE || lists_keep_builtin(lists, SpvBuiltInPointSize);
     return lists_keep_builtin(lists, offset < RECORD_CULL_DISTANCES ? SpvBuiltInClipDistance
                                                                     : SpvBuiltInCullDistance);
 }
 
-static bool is_compared(const Rig *rig, const Varying *output)
+bool output_is_compared(const Rig *rig, const Varying *output)
 {
     const Interface *rewritten = rig->interfaces[REWRITTEN];
     if (rig->contract->prunes_outputs && output->offset < RECORD_POSITION)
@@ -104,14 +112,14 @@ void rig_add_vertex_stage(Rig *rig)
     const Record *outputs = &rig->interfaces[ORIGINAL]->outputs;
     VEC(Field) fields = {0};
     for (uint32_t i = 0; i < outputs->fields.count; i++)
-        if (is_compared(rig, &outputs->varyings.items[i]))
+        if (output_is_compared(rig, &outputs->varyings.items[i]))
             VEC_PUSH(&rig->context->arena, fields, outputs->fields.items[i]);
     Region region = {.label = "out",
                      .file_stem = "vertices",
                      .contents = CONTENTS_CAPTURED,
                      .shapes[ORIGINAL] = shape_of_records(rig, fields.items, fields.count,
                                                           VERTEX_COUNT, RECORD_BYTES)};
-    rig_add(rig, partner_buffer(rig), region);
+    rig_add(rig, partner_buffer(rig, VERTEX_COUNT), region);
 }
 
 /* The first `components` of each sample are results; what the rest hold is undefined. */
@@ -165,11 +173,10 @@ void rig_add_fragment_stage(Rig *rig)
     if (rig->feeders[ORIGINAL])
         add_attributes(rig, rig->feeders);
     else
-        rig_add(rig, partner_buffer(rig),
-                input_region(rig, rig->interfaces, CONTENTS_VERTICES, VERTEX_COUNT, RECORD_BYTES));
+        rig_add_input_records(rig, CONTENTS_VERTICES, VERTEX_COUNT);
     for (uint32_t location = 0; location < LOCATION_COUNT; location++) {
         const Varying *output = find_varying(&original->outputs, location);
-        if (!output || !is_compared(rig, output))
+        if (!output || !output_is_compared(rig, output))
             continue;
         const Varying *other = rewritten ? find_varying(&rewritten->outputs, location) : NULL;
         if (other && numeric_of(type_scalar(other->type)) != numeric_of(type_scalar(output->type)))

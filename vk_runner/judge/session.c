@@ -3,6 +3,7 @@
 #include "vk_runner/judge/session.h"
 
 #include "base/clock.h"
+#include "ir/capability.h"
 #include "ir/grammar.h"
 #include "spv_io/reader.h"
 #include "validate/verify.h"
@@ -57,6 +58,14 @@ static bool adapt(const Rig *rig, int side, const Interface *interface)
     return rig_rebind(rig, interface) || is_zeroed;
 }
 
+/* The last edit of any build. */
+static Spirv finish_build(const Rig *rig, const Interface *interface)
+{
+    if (stage_takes_primitives(interface->stage))
+        capture_own_outputs(interface, &rig->job.primitives, rig->capture_binding);
+    return finish_shader(interface->module);
+}
+
 static void reset_trials(Session *session)
 {
     session->trial_count = TRIAL_COUNT;
@@ -72,6 +81,9 @@ void session_prepare(Session *session)
     if (!stage_of_model(session->model, &stage))
         conclude(session, OUTCOME_NOT_JUDGED, REASON_STAGE, "%s shaders are not run",
                  enumerant_name("ExecutionModel", session->model));
+    if (task->feeders[ORIGINAL].words && stage != STAGE_FRAGMENT)
+        conclude(session, OUTCOME_NOT_JUDGED, REASON_STAGE,
+                 "only a fragment shader is drawn as the next stage");
     Rig *rig = &session->rig;
     *rig =
         (Rig){.context = &session->context, .options = &task->options, .contract = &task->contract};
@@ -80,6 +92,9 @@ void session_prepare(Session *session)
         rig->interfaces[side] = read_interface(session, side, &is_edited[side]);
     for (int side = ORIGINAL; side <= REWRITTEN && task->feeders[side].words; side++)
         rig->feeders[side] = read_feeder(session, side);
+    if (module_has_capability(rig->interfaces[ORIGINAL]->module,
+                              SpvCapabilityGeometryShaderPassthroughNV))
+        conclude(session, OUTCOME_NOT_JUDGED, REASON_STAGE, "passthrough shaders are not run");
     session->entry_name = rig->interfaces[ORIGINAL]->entry->name;
     rig_build(rig);
     reset_trials(session);
@@ -87,8 +102,11 @@ void session_prepare(Session *session)
         const Interface *subject = rig->interfaces[side];
         const Interface *feeder = rig->feeders[side];
         session->builds[side] = (Build){.side = side, .code = task->modules[side]};
-        if (adapt(rig, side, subject) || is_edited[side])
-            session->builds[side].code = finish_shader(subject->module);
+        if (adapt(rig, side, subject) || is_edited[side] || stage_takes_primitives(stage))
+            session->builds[side].code = finish_build(rig, subject);
+        if (stage_tessellates(stage))
+            session->tessellation_partners[side] =
+                tessellation_partner(subject, &rig->job.primitives, rig->partner_binding);
         session->partners[side] =
             feeder && rig_rebind(rig, feeder) ? finish_shader(feeder->module) : task->feeders[side];
     }
@@ -121,7 +139,7 @@ Build *session_probe(Session *session, int side, uint32_t probes)
         return NULL;
     Build *build = NEW(&session->context.arena, Build);
     *build = (Build){.side = side,
-                     .code = finish_shader(interface->module),
+                     .code = finish_build(rig, interface),
                      .probes = applied,
                      .coverage = coverage};
     return build;
@@ -202,6 +220,8 @@ static Result load(Session *session, Build *build, uint32_t trial)
     Job job = rig->job;
     job.parts[PART_MODULE] = span_of_code(build->code);
     job.parts[PART_PARTNER] = span_of_code(*partner);
+    job.parts[PART_TESSELLATION_PARTNER] =
+        span_of_code(session->tessellation_partners[build->side]);
     job.parts[PART_SPEC_VALUES] = spec_values(rig, setting);
 
     Reply reply = worker_load(&session->task->runner->worker, &job, rig->options->timeout);
@@ -243,6 +263,10 @@ Result session_run(Session *session, Build *build, uint32_t trial)
 Result session_compile(Session *session, int side, MachineCode *code)
 {
     Build *build = &session->builds[side];
+    /* The figures would include the code that captures its outputs. */
+    if (stage_takes_primitives(session->rig.job.stage))
+        conclude(session, OUTCOME_NOT_JUDGED, REASON_STAGE, "%s shaders are not measured",
+                 enumerant_name("ExecutionModel", session->model));
     session->rig.job.is_for_statistics = true;
     Result result = load(session, build, TRIAL_TAME);
     if (result.failure)

@@ -91,6 +91,7 @@ typedef struct Session {
     SpvExecutionModel model;
     Rig rig;
     Build builds[2];
+    Spirv tessellation_partners[2];
     Spirv partners[2];
     Build *metered;   /* see metered_build */
     bool is_measured; /* the readings give the coverage */

@@ -18,10 +18,17 @@ void cannot_bind(const Interface *interface, const Inst *what, const char *forma
 
 bool stage_of_model(SpvExecutionModel model, Stage *stage)
 {
-    *stage = model == SpvExecutionModelVertex ? STAGE_VERTEX : STAGE_COMPUTE;
-    if (model == SpvExecutionModelFragment)
-        *stage = STAGE_FRAGMENT;
-    return *stage != STAGE_COMPUTE || model == SpvExecutionModelGLCompute;
+    static const Stage stages[] = {
+        [SpvExecutionModelVertex] = STAGE_VERTEX,
+        [SpvExecutionModelTessellationControl] = STAGE_CONTROL,
+        [SpvExecutionModelTessellationEvaluation] = STAGE_EVALUATION,
+        [SpvExecutionModelGeometry] = STAGE_GEOMETRY,
+        [SpvExecutionModelFragment] = STAGE_FRAGMENT,
+        [SpvExecutionModelGLCompute] = STAGE_COMPUTE,
+    };
+    bool is_run = (size_t)model < COUNT_OF(stages);
+    *stage = is_run ? stages[model] : STAGE_COMPUTE;
+    return is_run;
 }
 
 static const Inst *variable_contents(const Interface *interface, const Inst *variable)

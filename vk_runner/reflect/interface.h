@@ -31,6 +31,14 @@ enum {
     MAX_DISTANCES = 8,
     RECORD_CULL_DISTANCES = RECORD_CLIP_DISTANCES + 4 * MAX_DISTANCES,
     RECORD_BYTES = RECORD_CULL_DISTANCES + 4 * MAX_DISTANCES,
+
+    /* The outputs of tessellation and geometry shaders take a longer record. */
+    RECORD_OUTER_LEVELS = RECORD_BYTES,
+    RECORD_INNER_LEVELS = RECORD_OUTER_LEVELS + 16,
+    RECORD_PRIMITIVE_ID = RECORD_INNER_LEVELS + 8,
+    RECORD_STREAM = RECORD_PRIMITIVE_ID + 4,
+    RECORD_STARTS_STRIP = RECORD_STREAM + 4,
+    LONG_RECORD_BYTES = RECORD_STARTS_STRIP + 4,
 };
 
 /* A scalar or vector within an input or output variable. */
@@ -38,7 +46,8 @@ typedef struct {
     Inst *variable;
     WordList path; /* indices from the variable */
     Inst *type;
-    uint32_t offset; /* in the record */
+    uint32_t offset;    /* in the record */
+    bool is_per_vertex; /* the variable is an array over vertices, whose index `path` leaves out */
 } Varying;
 
 typedef struct {
@@ -106,6 +115,7 @@ _Noreturn void cannot_bind(const Interface *interface, const Inst *what, const c
 void reflect_usage(Interface *interface);
 /* Whether it is a discard or its like, after which the invocation writes nothing. */
 bool ends_invocation(const Inst *inst);
+bool emits_vertex(const Inst *inst);
 Usage variable_usage(const Interface *interface, const Inst *variable);
 
 /* constants.c */

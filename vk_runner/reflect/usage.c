@@ -93,6 +93,11 @@ bool ends_invocation(const Inst *inst)
     return (inst_traits(inst) & exit) == exit || inst->opcode == SpvOpDemoteToHelperInvocation;
 }
 
+bool emits_vertex(const Inst *inst)
+{
+    return inst->opcode == SpvOpEmitVertex || inst->opcode == SpvOpEmitStreamVertex;
+}
+
 static bool is_host_memory(SpvStorageClass storage)
 {
     return storage == SpvStorageClassStorageBuffer || storage == SpvStorageClassUniform ||
@@ -106,7 +111,7 @@ static void note_effect(Interface *interface, const Inst *inst)
     if (!(inst_traits(inst) & TRAIT_WRITES) || inst->opcode == SpvOpFunctionCall ||
         strstr(opcode_name(inst->opcode), "Load"))
         return;
-    interface->writes_outputs |= ends_invocation(inst);
+    interface->writes_outputs |= ends_invocation(inst) || emits_vertex(inst);
     EACH_OPERAND(operand, inst) {
         const Inst *type = operand->def ? operand->def->type : NULL;
         if (type && type_is_pointer(type)) {

@@ -1,6 +1,7 @@
 /* Places each scalar or vector of the stage's inputs and outputs in a record, by Vulkan's rules for
  * locations and components. Two modules that divide the same locations among different variables
  * get the same record. */
+#include "analysis/interface.h"
 #include "ir/annotation.h"
 #include "ir/capability.h"
 #include "ir/grammar.h"
@@ -12,7 +13,7 @@
 typedef struct {
     Interface *interface;
     Inst *variable;
-    bool is_output;
+    bool is_output, is_per_vertex;
     WordList path;
     uint32_t location, component;
 } Cursor;
@@ -21,7 +22,10 @@ static void add_varying(Cursor *cursor, Inst *type, uint32_t offset, const char 
 {
     Arena *arena = cursor->interface->module->arena;
     Record *record = cursor->is_output ? &cursor->interface->outputs : &cursor->interface->inputs;
-    Varying varying = {.variable = cursor->variable, .type = type, .offset = offset};
+    Varying varying = {.variable = cursor->variable,
+                       .type = type,
+                       .offset = offset,
+                       .is_per_vertex = cursor->is_per_vertex};
     for (uint32_t i = 0; i < cursor->path.count; i++)
         VEC_PUSH(arena, varying.path, cursor->path.items[i]);
     VEC_PUSH(arena, record->varyings, varying);
@@ -52,11 +56,12 @@ static void place_number(Cursor *cursor, Inst *type)
     cursor->location += bytes > LOCATION_BYTES ? 2 : 1;
 }
 
-static void place_distances(Cursor *cursor, Inst *type, uint32_t offset, const char *name)
+static void place_floats(Cursor *cursor, Inst *type, uint32_t offset, uint32_t room,
+                         const char *name)
 {
     Module *module = cursor->interface->module;
     uint32_t count = element_count(cursor->interface, type);
-    for (uint32_t i = 0; i < MIN(count, MAX_DISTANCES); i++) {
+    for (uint32_t i = 0; i < MIN(count, room); i++) {
         VEC_PUSH(module->arena, cursor->path, i);
         add_varying(cursor, inst_arg(type, 0), offset + 4 * i,
                     context_format(module->context, "%s[%u]", name, i));
@@ -73,11 +78,20 @@ static void place_builtin(Cursor *cursor, Inst *type, uint32_t builtin)
         /* A block declares both whether or not the module may use them. */
         if (module_has_capability(interface->module,
                                   is_clip ? SpvCapabilityClipDistance : SpvCapabilityCullDistance))
-            place_distances(cursor, type, is_clip ? RECORD_CLIP_DISTANCES : RECORD_CULL_DISTANCES,
-                            name);
+            place_floats(cursor, type, is_clip ? RECORD_CLIP_DISTANCES : RECORD_CULL_DISTANCES,
+                         MAX_DISTANCES, name);
     } else if (builtin == SpvBuiltInPosition || builtin == SpvBuiltInPointSize) {
         add_varying(cursor, type,
                     builtin == SpvBuiltInPosition ? RECORD_POSITION : RECORD_POINT_SIZE, name);
+    } else if (cursor->is_output && builtin == SpvBuiltInTessLevelOuter &&
+               type->opcode == SpvOpTypeArray) {
+        place_floats(cursor, type, RECORD_OUTER_LEVELS, 4, name);
+    } else if (cursor->is_output && builtin == SpvBuiltInTessLevelInner &&
+               type->opcode == SpvOpTypeArray) {
+        place_floats(cursor, type, RECORD_INNER_LEVELS, 2, name);
+    } else if (cursor->is_output && builtin == SpvBuiltInPrimitiveId &&
+               interface->stage == STAGE_GEOMETRY) {
+        add_varying(cursor, type, RECORD_PRIMITIVE_ID, name);
     } else if (builtin == SpvBuiltInFragCoord || builtin == SpvBuiltInWorkgroupId ||
                builtin == SpvBuiltInGlobalInvocationId) {
         interface->knows_position |= cursor->variable->uses != NULL;
@@ -115,6 +129,14 @@ static void place(Cursor *cursor, Inst *type, const Annotation *annotations)
     }
 }
 
+/* The tessellation levels belong to the patch, whether or not they are decorated so. */
+static bool is_per_vertex(const Interface *interface, const Inst *variable)
+{
+    return interface_is_arrayed(variable, interface->entry->model) &&
+           !annotation_is_builtin(variable->annotations, SpvBuiltInTessLevelOuter) &&
+           !annotation_is_builtin(variable->annotations, SpvBuiltInTessLevelInner);
+}
+
 void reflect_varying(Interface *interface, Inst *variable)
 {
     Cursor cursor = {.interface = interface,
@@ -123,5 +145,7 @@ void reflect_varying(Interface *interface, Inst *variable)
                      .location = NO_LOCATION};
     if (has_decoration(variable, SpvDecorationPerVertexKHR))
         cannot_bind(interface, variable, "is a per-vertex input");
-    place(&cursor, type_pointee(variable->type), variable->annotations);
+    Inst *type = type_pointee(variable->type);
+    cursor.is_per_vertex = is_per_vertex(interface, variable);
+    place(&cursor, cursor.is_per_vertex ? inst_arg(type, 0) : type, variable->annotations);
 }

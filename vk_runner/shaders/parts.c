@@ -7,16 +7,22 @@
 #include "spv_io/writer.h"
 #include "vk_runner/shaders/shaders.h"
 
+Builder begin_procedure(Module *module)
+{
+    Function *function = function_create(module, type_function(module, type_void(module), NULL, 0));
+    Builder b = builder_at_end(block_create(function, NULL));
+    return builder_before(build0(&b, SpvOpReturn, NULL));
+}
+
 Builder begin_shader(Context *context, SpvExecutionModel model)
 {
     Module *module = module_create(context, SPIRV_VERSION(1, 3));
     module->addressing_model = SpvAddressingModelLogical;
     module->memory_model = SpvMemoryModelGLSL450;
     module_add_capability(module, SpvCapabilityShader);
-    Function *function = function_create(module, type_function(module, type_void(module), NULL, 0));
-    module_add_entry_point(module, model, function, "main");
-    Builder b = builder_at_end(block_create(function, NULL));
-    return builder_before(build0(&b, SpvOpReturn, NULL));
+    Builder b = begin_procedure(module);
+    module_add_entry_point(module, model, b.block->function, "main");
+    return b;
 }
 
 void add_mode(const Builder *b, SpvExecutionMode mode, const uint32_t *literals, uint32_t count)
@@ -71,6 +77,27 @@ Inst *build_load_builtin(Builder *b, SpvBuiltIn builtin, uint32_t lanes)
 Inst *build_multiply_add(Builder *b, Inst *x, Inst *factor, Inst *addend)
 {
     return build2(b, SpvOpIAdd, x->type, build2(b, SpvOpIMul, x->type, x, factor), addend);
+}
+
+/* Vulkan's memory model orders outputs only where the barrier names them; the older one always. */
+void build_patch_barrier(Builder *b)
+{
+    Module *module = b->module;
+    bool names_outputs = module->memory_model == SpvMemoryModelVulkan;
+    uint32_t outputs = SpvMemorySemanticsAcquireReleaseMask | SpvMemorySemanticsOutputMemoryMask;
+    build3(b, SpvOpControlBarrier, NULL, const_u32(module, SpvScopeWorkgroup),
+           const_u32(module, names_outputs ? SpvScopeWorkgroup : SpvScopeInvocation),
+           const_u32(module, names_outputs ? outputs : 0));
+}
+
+InstList collect_instructions(const Interface *interface, bool (*wanted)(const Inst *inst))
+{
+    InstList found = {0};
+    EACH(Function, function, interface->functions)
+        EACH_FUNCTION_INST(inst, function)
+            if (wanted(inst))
+                VEC_PUSH(interface->module->arena, found, inst);
+    return found;
 }
 
 InstList collect_branchable(const Interface *interface, bool (*wanted)(const Inst *inst))

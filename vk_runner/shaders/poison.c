@@ -195,6 +195,8 @@ static bool poison_globals(const Interface *interface, uint32_t word, bool workg
         changed = true;
         shared |= storage == SpvStorageClassWorkgroup;
     }
+    if (changed && interface->stage == STAGE_CONTROL)
+        build_patch_barrier(&b);
     if (shared) {
         Inst *scope = const_u32(module, SpvScopeWorkgroup);
         build3(&b, SpvOpControlBarrier, NULL, scope, scope,
@@ -204,11 +206,31 @@ static bool poison_globals(const Interface *interface, uint32_t word, bool workg
     return changed;
 }
 
+/* Emitting a vertex leaves every output undefined. */
+static bool poison_after_emitting(const Interface *interface, uint32_t word)
+{
+    InstList emits = collect_instructions(interface, emits_vertex);
+    if (!emits.count)
+        return false;
+    Builder spoiler = begin_procedure(interface->module);
+    EACH(Inst, variable, interface->globals)
+        if (variable_storage(variable) == SpvStorageClassOutput &&
+            !must_stay_unwritten(interface->module, variable->annotations))
+            store_poison(&spoiler, variable, &(Fill){word, MAX_PARTS});
+    EACH(Inst, emit, emits) {
+        Builder b = builder_after(emit);
+        build_call(&b, spoiler.block->function, NULL, 0);
+    }
+    return true;
+}
+
 bool probe_poison(const Interface *interface, uint32_t word)
 {
     bool changed = false;
     EACH(Function, function, interface->functions)
         changed |= function->first && poison_function(function, word);
+    if (interface->stage == STAGE_GEOMETRY)
+        changed |= poison_after_emitting(interface, word);
     return poison_globals(interface, word, false) || changed;
 }
 

@@ -10,6 +10,12 @@
 Builder begin_shader(Context *context, SpvExecutionModel model);
 void add_mode(const Builder *b, SpvExecutionMode mode, const uint32_t *literals, uint32_t count);
 Spirv finish_shader(Module *module);
+/* A new function without parameters or result; the builder stands before its return. */
+Builder begin_procedure(Module *module);
+/* After it, the invocations of a tessellation control shader see each other's outputs. */
+void build_patch_barrier(Builder *b);
+/* The instructions of the call tree that `wanted` accepts. */
+InstList collect_instructions(const Interface *interface, bool (*wanted)(const Inst *inst));
 
 /* A storage buffer of 32-bit words in set 0. */
 Inst *add_word_buffer(Module *module, uint32_t binding);
@@ -25,9 +31,26 @@ InstList collect_branchable(const Interface *interface, bool (*wanted)(const Ins
 
 /* --- partner.c --- */
 
-/* The shader that shares a pipeline with a vertex or fragment shader. It moves VERTEX_COUNT records
- * between that shader's outputs or inputs and the buffer at `binding`. */
+/* The geometry shader that stores a vertex shader's outputs in the buffer at `binding`, or the
+ * vertex shader that takes another stage's inputs from there. */
 Spirv partner_shader(const Interface *interface, uint32_t binding);
+
+/* --- tessellation.c --- */
+
+/* The other tessellation stage. A control shader takes its outputs from the buffer at `binding`. */
+Spirv tessellation_partner(const Interface *interface, const Primitives *patches, uint32_t binding);
+
+/* --- capture.c --- */
+
+/* An evaluation shader's vertices are filed by their first two coordinates, in a square this wide.
+ */
+enum {
+    TESSELLATION_GRID = 17
+};
+/* Makes a tessellation or geometry shader store its own outputs in the buffer at `binding`. It
+ * comes after any probe, so that they do not see its code. */
+void capture_own_outputs(const Interface *interface, const Primitives *primitives,
+                         uint32_t binding);
 
 /* --- sample_copy.c --- */
 

@@ -1,6 +1,5 @@
 // The array of vertices takes no locations, and the last lanes of a dvec4 lie in its second.
 // flags: --analyze-live-input
-// NOT-JUDGED: stage
 // REPORT: "live_inputs": {"locations": [0, 3, 6], "builtins": [1]}
 #version 450
 layout(triangles) in;

@@ -2,7 +2,6 @@
 // outer dimension.
 // env: vulkan1.1
 // flags: --canonicalize-entry-point-io
-// NOT-JUDGED: stage
 // CHECK: %main_inner = OpFunction %void
 // CHECK: OpFunctionParameter %_arr_float_uint_3
 // CHECK: OpAccessChain %_ptr_Output_v4float

@@ -1,7 +1,6 @@
 // Per-vertex arrays survive on each member, Patch is inherited, and outputs, which other
 // invocations read, are still stored directly.
 // flags: --canonicalize-entry-point-io
-// NOT-JUDGED: stage
 // HAS: %i_m = OpVariable %_ptr_Input__arr_mat2v2float_uint_32 Input
 // HAS: %o_x = OpVariable %_ptr_Output__arr_float_uint_3 Output
 // HAS: OpDecorate %o_x Location 2

@@ -1,6 +1,5 @@
 // A block loses members inside its array of vertices. A patch block stays.
 // flags: --eliminate-dead-input-components=any-stage
-// NOT-JUDGED: stage
 // HAS: %gl_in = OpVariable %_ptr_Input__arr_gl_PerVertex_0_uint_32
 // HAS: %gl_PerVertex_0 = OpTypeStruct %v4float $
 // HAS: %Patch = OpTypeStruct %float %float $

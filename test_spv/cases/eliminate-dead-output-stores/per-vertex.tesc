@@ -1,6 +1,5 @@
 // The array of vertices takes no locations. The tessellator reads the levels.
 // flags: --eliminate-dead-output-stores=locations:1;builtins:
-// NOT-JUDGED: stage
 // ABSENT: OpStore _ %float_10
 // HAS: OpStore _ %float_11
 // ABSENT: OpStore _ %float_12

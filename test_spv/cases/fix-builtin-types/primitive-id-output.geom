@@ -1,6 +1,5 @@
 // PrimitiveId becomes unsigned as an output too.
 // flags: --fix-builtin-types
-// NOT-JUDGED: stage
 // HAS: %gl_PrimitiveID = OpVariable %_ptr_Output_uint
 // CHECK: [[id]] = OpBitcast %uint
 // CHECK-NEXT: OpStore %gl_PrimitiveID [[id]]

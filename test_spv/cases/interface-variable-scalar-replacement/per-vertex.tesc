@@ -1,6 +1,5 @@
 // The array of vertices stays around each piece, and may be indexed by a variable.
 // flags: --interface-variable-scalar-replacement
-// NOT-JUDGED: stage
 // COUNT-3: OpVariable %_ptr_Output__arr_float_uint_3
 // COUNT-2: OpVariable %_ptr_Output_v2float
 // HAS: OpDecorate %wide_0 Location 2

@@ -1,6 +1,5 @@
 // Each EmitVertex reads the outputs and leaves them undefined, so even an equal store is needed.
 // flags: -O
-// NOT-JUDGED: stage
 // COUNT-2: OpStore %shade
 #version 460
 layout(points) in;

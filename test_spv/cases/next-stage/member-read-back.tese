@@ -1,6 +1,6 @@
 // Of a block that the next stage partly reads, a member that this stage reads back is still written.
 // flags: --next-stage=@_uv.frag
-// NOT-JUDGED: stage
+// NOT-JUDGED: nothing observed. Only a vertex shader is drawn with its next stage.
 // COUNT-2: OpAccessChain _ %block %int_1
 // ABSENT: OpAccessChain _ %block %int_2
 #version 450

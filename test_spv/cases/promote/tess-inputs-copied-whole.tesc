@@ -3,7 +3,6 @@
 // ABSENT: OpVariable _ Function
 // COUNT-1: OpLoad %v4float
 // COUNT-1: OpLoad %v3float
-// NOT-JUDGED: stage
 #version 450
 layout(vertices = 3) out;
 layout(location = 0) in vec3 n[];

@@ -3,7 +3,6 @@
 // CHECK: OpLoopMerge
 // CHECK: OpBranchConditional
 // CHECK: OpLoad %float
-// NOT-JUDGED: stage
 #version 450
 layout(vertices = 1) out;
 layout(location = 0) in float weight[];

@@ -2,7 +2,6 @@
 // Workgroup scope, and OutputMemory with AcquireRelease.
 // flags: --upgrade-memory-model
 // HAS: OpControlBarrier %uint_2 %uint_2 %uint_4104
-// NOT-JUDGED: stage
 #version 450
 layout(vertices = 3) out;
 layout(location = 0) out float first[];

@@ -1,0 +1,101 @@
+// Every output of a tessellation or geometry shader reaches the comparison, and every input holds
+// data that tells it from the others.
+#include "test_spv/runner/device_test.hpp"
+
+namespace
+{
+
+struct Fault {
+    const char *name, *stage, *source, *right, *wrong, *verdict;
+};
+
+const char *const CONTROL = R"(
+    layout(vertices = 4) out;
+    layout(location = 0) in vec2 a[];
+    layout(location = 0) out vec2 o[];
+    layout(location = 1) patch out int p;
+    #define I gl_InvocationID
+    void main() { VARIANT; })";
+
+const char *const EVALUATION = R"(
+    layout(quads, fractional_odd_spacing) in;
+    layout(location = 0) in vec2 a[];
+    layout(location = 1) patch in vec2 p;
+    layout(location = 0) out vec2 o;
+    void main() { VARIANT; })";
+
+const char *const GEOMETRY = R"(
+    layout(lines_adjacency, invocations = 2) in;
+    layout(line_strip, max_vertices = 3) out;
+    layout(location = 0) in vec2 a[];
+    layout(location = 0) out vec2 o;
+    void main() { o = a[0]; EmitVertex(); VARIANT; EmitVertex(); })";
+
+const Fault faults[] = {
+    {"control_vertex", "tesc", CONTROL, "o[I] = a[I]", "o[I] = a[min(I, 2)]",
+     "vertices[3].location0"},
+    {"control_patch", "tesc", CONTROL, "if (I == 3) p = gl_PrimitiveID", "if (I == 3) p = 0",
+     "[primitive 1].patch.location1"},
+    {"control_position", "tesc", CONTROL, "gl_out[I].gl_Position = gl_in[I].gl_Position",
+     "gl_out[I].gl_Position = gl_in[I].gl_Position.xywz", "Position[2]"},
+    {"control_level_of_a_dropped_patch", "tesc", CONTROL, "gl_TessLevelOuter[I] = -1",
+     "gl_TessLevelOuter[I] = -1 - I / 3", "TessLevelOuter[3]"},
+    {"control_inner_level", "tesc", CONTROL, "gl_TessLevelInner[1] = a[0].x",
+     "gl_TessLevelInner[1] = a[0].y", "TessLevelInner[1]"},
+    {"evaluation_vertex", "tese", EVALUATION, "o = a[15]", "o = a[14]", "location0"},
+    {"evaluation_patch", "tese", EVALUATION, "o = p", "o = p.yx", "location0"},
+    {"evaluation_coordinates", "tese", EVALUATION, "gl_Position = gl_TessCoord.xyxy",
+     "gl_Position = gl_TessCoord.xyxx", "Position[3]"},
+    {"evaluation_level", "tese", EVALUATION, "o = vec2(gl_TessLevelOuter[1])",
+     "o = vec2(gl_TessLevelInner[0])", "location0"},
+    {"evaluation_winding", "tese",
+     "layout(triangles, point_mode, VARIANT) in; void main() { gl_Position = gl_in[1].gl_Position; "
+     "}",
+     "cw", "ccw", "VertexOrderCw has changed"},
+    {"geometry_vertex", "geom", GEOMETRY, "o = a[3]", "o = a[2]", "[vertex 1].location0"},
+    {"geometry_invocation", "geom", GEOMETRY, "o = a[gl_InvocationID]", "o = a[0]",
+     "[invocation 1]"},
+    {"geometry_strip", "geom", GEOMETRY, "EndPrimitive()", "", "starts_strip"},
+    {"geometry_extra_vertex", "geom", GEOMETRY, "", "EmitVertex()", "[vertex 2]"},
+    {"geometry_store_after_emitting", "geom", GEOMETRY, "o = a[0]", "", "[vertex 1].location0"},
+    {"geometry_primitive_id", "geom", GEOMETRY, "gl_PrimitiveID = gl_PrimitiveIDIn",
+     "gl_PrimitiveID = 0", "PrimitiveId"},
+    {"geometry_layer", "geom", GEOMETRY, "gl_Layer = 1", "gl_Layer = 2", "location29"},
+    {"geometry_stream", "geom",
+     "layout(points) in; layout(points, max_vertices = 1) out; void main() { "
+     "EmitStreamVertex(VARIANT); }",
+     "0", "1", "stream"},
+};
+
+struct Stages : DeviceTest, testing::WithParamInterface<Fault> {
+};
+
+TEST_P(Stages, AModuleIsTheSameAsItselfAndAFaultIsNoticed)
+{
+    const Fault &fault = GetParam();
+    Process same = diff_variants(fault.stage, fault.source, fault.right, fault.right);
+    SKIP_IF_LACKING(same);
+    EXPECT_TRUE(ended(same, SAME));
+    EXPECT_TRUE(ended(diff_variants(fault.stage, fault.source, fault.right, fault.wrong), DIFFERENT,
+                      {fault.verdict}));
+}
+
+INSTANTIATE_TEST_SUITE_P(Each, Stages, testing::ValuesIn(faults),
+                         [](const auto &each) { return each.param.name; });
+
+using StageExamples = DeviceTest;
+
+TEST_F(StageExamples, EachIsTheSameAfterOptimizing)
+{
+    Strings names = files_under(source_path("examples/stages"));
+    ASSERT_FALSE(names.empty());
+    for (const std::string &name : names) {
+        Words module = compile_file(source_path("examples/stages/" + name), "vulkan1.2");
+        Process check = run(
+            "check", {"-O", "--min-coverage=90", scratch.write(name + ".spv", bytes_of(module))});
+        SKIP_IF_LACKING(check);
+        EXPECT_TRUE(ended(check, SAME)) << name;
+    }
+}
+
+} // namespace

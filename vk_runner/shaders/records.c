@@ -1,0 +1,171 @@
+/* Code that moves a stage's inputs and outputs to and from records in a buffer, and the twins with
+ * which a generated shader meets them. */
+#include "vk_runner/shaders/records.h"
+
+#include "ir/annotation.h"
+#include "ir/capability.h"
+#include "ir/constant.h"
+
+static void copy_placement(Module *module, const Annotation **to, const Annotation *from)
+{
+    const SpvDecoration kept[] = {SpvDecorationLocation, SpvDecorationComponent,
+                                  SpvDecorationBuiltIn};
+    for (size_t i = 0; i < COUNT_OF(kept); i++) {
+        uint32_t value;
+        if (annotation_value(from, kept[i], &value))
+            annotation_set(module, to, kept[i], &value, 1);
+    }
+    if (annotation_find(from, SpvDecorationPatch))
+        annotation_set(module, to, SpvDecorationPatch, NULL, 0);
+}
+
+static Inst *twin_number(Module *module, const Inst *type)
+{
+    bool is_float = type->opcode == SpvOpTypeFloat;
+    if (type_width(type) == 16)
+        module_add_capability(module, SpvCapabilityStorageInputOutput16);
+    if (type_width(type) == 64)
+        module_add_capability(module, is_float ? SpvCapabilityFloat64 : SpvCapabilityInt64);
+    return is_float ? type_float(module, type_width(type))
+                    : type_int(module, type_width(type), type_is_signed(type));
+}
+
+static Inst *twin_type(const Records *r, const Inst *type)
+{
+    Module *module = r->b.module;
+    switch (type->opcode) {
+    case SpvOpTypeVector:
+        return type_vector(module, twin_type(r, inst_arg(type, 0)), type_lanes(type));
+    case SpvOpTypeMatrix:
+        return type_matrix(module, twin_type(r, inst_arg(type, 0)), type_element_count(type));
+    case SpvOpTypeArray:
+        return type_array(module, twin_type(r, inst_arg(type, 0)),
+                          const_u32(module, element_count(r->interface, type)), 0);
+    case SpvOpTypeStruct: {
+        Inst **members = NEW_ARRAY(module->arena, Inst *, type->operand_count);
+        for (uint32_t i = 0; i < type->operand_count; i++)
+            members[i] = twin_type(r, inst_arg(type, i));
+        Inst *twin = type_struct(module, members, type->operand_count);
+        twin->flags |= type->flags & STRUCT_BLOCK;
+        for (uint32_t i = 0; i < type->operand_count; i++)
+            copy_placement(module, &twin->members[i].annotations, type->members[i].annotations);
+        return twin;
+    }
+    default:
+        return twin_number(module, type);
+    }
+}
+
+Inst *build_varying_pointer(Builder *b, Inst *variable, const Varying *varying, Inst *vertex)
+{
+    Module *module = b->module;
+    InstList indices = {0};
+    if (vertex)
+        VEC_PUSH(module->arena, indices, vertex);
+    for (uint32_t i = 0; i < varying->path.count; i++)
+        VEC_PUSH(module->arena, indices, const_u32(module, varying->path.items[i]));
+    return build_chain(b, variable, indices.items, indices.count);
+}
+
+Inst *build_twin_pointer(Records *r, const Varying *varying, Inst *vertex)
+{
+    Module *module = r->b.module;
+    Inst *twin = map_get(&r->twins, varying->variable);
+    if (!twin) {
+        Inst *type = type_pointee(varying->variable->type);
+        type = twin_type(r, varying->is_per_vertex ? inst_arg(type, 0) : type);
+        if (vertex)
+            type = type_array(module, type, const_u32(module, r->twin_vertices), 0);
+        bool is_input = variable_storage(varying->variable) == SpvStorageClassInput;
+        twin = module_add_variable(module, is_input ? SpvStorageClassOutput : SpvStorageClassInput,
+                                   type, NULL);
+        copy_placement(module, &twin->annotations, varying->variable->annotations);
+        map_put(&r->twins, varying->variable, twin);
+    }
+    if (varying->offset >= RECORD_CLIP_DISTANCES)
+        module_add_capability(module, varying->offset < RECORD_CULL_DISTANCES
+                                          ? SpvCapabilityClipDistance
+                                          : SpvCapabilityCullDistance);
+    return build_varying_pointer(&r->b, twin, varying, vertex);
+}
+
+static Inst *build_record_pointer(Records *r, uint32_t offset)
+{
+    Module *module = r->b.module;
+    Inst *index =
+        build2(&r->b, SpvOpIAdd, type_u32(module), r->record_start, const_u32(module, offset / 4));
+    return build_word_pointer(&r->b, r->buffer, index);
+}
+
+/* The type that a scalar has in a record. */
+static Inst *widened(Module *module, Inst *scalar)
+{
+    if (type_width(scalar) >= 32)
+        return scalar;
+    return scalar->opcode == SpvOpTypeFloat ? type_float(module, 32)
+                                            : type_int(module, 32, type_is_signed(scalar));
+}
+
+static Inst *build_resize(Builder *b, Inst *value, Inst *scalar)
+{
+    static const SpvOp conversions[] = {SpvOpFConvert, SpvOpSConvert, SpvOpUConvert};
+    Inst *type = type_vector(b->module, scalar, type_lanes(value->type));
+    return type == value->type ? value : build1(b, conversions[numeric_of(scalar)], type, value);
+}
+
+static Inst *build_bitcast(Builder *b, Inst *value, Inst *type)
+{
+    return type == value->type ? value : build1(b, SpvOpBitcast, type, value);
+}
+
+static Inst *build_vector(Builder *b, Inst *const *lanes, uint32_t count)
+{
+    Inst *type = type_vector(b->module, lanes[0]->type, count);
+    return count == 1 ? lanes[0] : build_list(b, SpvOpCompositeConstruct, type, lanes, count);
+}
+
+static Inst *build_lane(Builder *b, Inst *value, uint32_t lane)
+{
+    return type_lanes(value->type) == 1 ? value : build_extract(b, value, lane);
+}
+
+void store_in_record(Records *r, Inst *value, uint32_t offset)
+{
+    Module *module = r->b.module;
+    Inst *scalar = widened(module, type_scalar(value->type));
+    uint32_t word_count = type_width(scalar) / 32;
+    value = build_resize(&r->b, value, scalar);
+    for (uint32_t lane = 0; lane < type_lanes(value->type); lane++) {
+        Inst *words = build_bitcast(&r->b, build_lane(&r->b, value, lane),
+                                    type_vector(module, type_u32(module), word_count));
+        for (uint32_t word = 0; word < word_count; word++, offset += 4) {
+            Inst *bits = build_lane(&r->b, words, word);
+            build_store(&r->b, build_record_pointer(r, offset), bits);
+        }
+    }
+}
+
+Inst *load_from_record(Records *r, Inst *type, uint32_t offset)
+{
+    Inst *scalar = widened(r->b.module, type_scalar(type));
+    uint32_t word_count = type_width(scalar) / 32;
+    Inst **lanes = NEW_ARRAY(r->b.module->arena, Inst *, type_lanes(type));
+    for (uint32_t lane = 0; lane < type_lanes(type); lane++) {
+        Inst *words[2];
+        for (uint32_t word = 0; word < word_count; word++, offset += 4)
+            words[word] = build_load(&r->b, build_record_pointer(r, offset));
+        lanes[lane] = build_bitcast(&r->b, build_vector(&r->b, words, word_count), scalar);
+    }
+    return build_resize(&r->b, build_vector(&r->b, lanes, type_lanes(type)), type_scalar(type));
+}
+
+Inst *build_times(Builder *b, Inst *value, uint32_t factor)
+{
+    return build2(b, SpvOpIMul, value->type, value, const_u32(b->module, factor));
+}
+
+void supply_varying(Records *r, const Varying *input, Inst *vertex)
+{
+    Inst *pointer = build_twin_pointer(r, input, vertex);
+    build_store(&r->b, pointer, load_from_record(r, type_pointee(pointer->type), input->offset));
+}

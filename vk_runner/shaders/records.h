@@ -1,0 +1,25 @@
+/* Builds the code that moves inputs and outputs between a stage and a buffer of records. */
+#pragma once
+
+#include "vk_runner/shaders/shaders.h"
+
+typedef struct {
+    Builder b;
+    const Interface *interface; /* of the module under test */
+    Inst *buffer;
+    Inst *record_start;     /* the word at which the current record starts */
+    Map twins;              /* that module's variable -> the generated shader's */
+    uint32_t twin_vertices; /* the length of a twin that is an array over vertices */
+} Records;
+
+/* In these three, `vertex` indexes an array over vertices, and is NULL where there is none. */
+Inst *build_varying_pointer(Builder *b, Inst *variable, const Varying *varying, Inst *vertex);
+Inst *build_twin_pointer(Records *r, const Varying *varying, Inst *vertex);
+/* Copies an input from the current record to its twin. */
+void supply_varying(Records *r, const Varying *input, Inst *vertex);
+
+/* These take a scalar or a vector. */
+void store_in_record(Records *r, Inst *value, uint32_t offset);
+Inst *load_from_record(Records *r, Inst *type, uint32_t offset);
+
+Inst *build_times(Builder *b, Inst *value, uint32_t factor);
