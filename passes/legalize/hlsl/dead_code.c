@@ -7,6 +7,7 @@
  * no effect: it comes alive with its variable. */
 #include "analysis/call_graph.h"
 #include "analysis/pointers.h"
+#include "analysis/variables.h"
 #include "ir/constant.h"
 #include "ir/decorations.h"
 #include "ir/traits.h"
@@ -17,8 +18,9 @@
 typedef struct Marker {
     Module *module;
     Map is_live;
-    Map variables; /* the one that each pointer leads into, where that is known */
-    Map stores;    /* for a local or a static, an InstList of those that wait for it */
+    Map variables;      /* the one that each pointer leads into, where that is known */
+    Map stores;         /* for a local or a static, an InstList of those that wait for it */
+    Map acts_when_read; /* inputs such as SampleId, whose use turns on sample shading */
     InstList work;
 } Marker;
 
@@ -65,7 +67,7 @@ static void mark_if_effect(Marker *m, Inst *inst)
             map_put(&m->variables, inst, variable);
         if (!only_computes(inst))
             mark(m, inst);
-    } else if (may_be_volatile(inst, variable)) {
+    } else if (may_be_volatile(inst, variable) || map_get(&m->acts_when_read, variable)) {
         mark(m, inst);
     } else if (inst->opcode == SpvOpStore) {
         if (!is_own_memory(variable) || map_get(&m->is_live, variable)) {
@@ -107,11 +109,14 @@ static bool is_root(const Module *module, const Options *options, const Inst *gl
 void delete_unverified_dead_code(Module *module, const Options *options)
 {
     Map empty = {.arena = module->scratch};
-    Marker m = {module, empty, empty, empty, {0}};
+    Marker m = {module, empty, empty, empty, empty, {0}};
     EACH_GLOBAL(global, module) {
         if (!is_root(module, options, global))
             continue;
         mark(&m, global->type);
+        if (type_is_pointer(global->type) && inst_is_variable_in(global, SpvStorageClassInput) &&
+            variable_acts_unused(module, global))
+            map_add(&m.acts_when_read, global);
         /* Debug information keeps nothing alive. */
         if (global->flags & INST_WEAK)
             map_add(&m.is_live, global);
