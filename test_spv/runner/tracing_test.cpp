@@ -14,7 +14,7 @@ const char *const MAGNIFIER = R"(
     float magnify(float v) { return fract(v / 3.0 * 1e6); }
     void main() {
         mask = n * 7 ^ 5;
-        if (n > 1)
+        for (uint i = 0; i < (n & 3); i++)
             mask += uint(sqrt(abs(x[1])));
         y[0] = magnify(x[0]) + magnify(x[2]);
         y[1] = max(x[3], x[4]);
@@ -51,7 +51,7 @@ TEST_F(Tracing, TheReducedModuleIsValidAndStillDiffers)
     EXPECT_TRUE(contains(text, "OpFDiv")) << text;
     for (const char *noise : {"OpBranch", "OpBitwiseXor", "Sqrt", "FMax", "OpFAdd", "OpName"})
         EXPECT_FALSE(contains(text, noise)) << noise << " in\n" << text;
-    EXPECT_TRUE(ended(run("check", {"-O", small}), DIFFERENT));
+    EXPECT_TRUE(ended(run("check", {"-O", small}), DIFFERENT, {": simplify on"}));
     EXPECT_TRUE(ended(run("check", {"-O", "--strict-float", small}), SAME));
 }
 

@@ -64,8 +64,8 @@ typedef struct {
     RunOptions options;
     const spvkiln_pipeline *pipeline;
     Context context;
-    Plan plan; /* the pipeline's, with presets expanded */
-    bool blames;
+    Plan plan;    /* the pipeline's, with presets expanded */
+    Cause *cause; /* NULL if none is wanted */
     Verdict verdict;
 } Check;
 
@@ -214,9 +214,12 @@ static void blame_optimizer_step(Check *check, uint32_t passes)
             before = outcome;
         }
     }
-    if (before == OUTCOME_SAME)
-        text_append(check->verdict.detail, sizeof check->verdict.detail,
-                    ", at the optimizer's step %u of %u: %s", bad.allowed, total, bad.last_step);
+    if (before != OUTCOME_SAME)
+        return;
+    text_append(check->cause->step, sizeof check->cause->step, "%.*s",
+                (int)strcspn(bad.last_step, " "), bad.last_step);
+    text_append(check->verdict.detail, sizeof check->verdict.detail,
+                ", at the optimizer's step %u of %u: %s", bad.allowed, total, bad.last_step);
 }
 
 static void blame_pass(Check *check)
@@ -235,6 +238,7 @@ static void blame_pass(Check *check)
     }
     text_append(detail, size, "; it first appears after %s (pass %u of %u)",
                 check->plan.steps.items[count - 1].pass->flag, count, check->plan.steps.count);
+    check->cause->pass = check->plan.steps.items[count - 1].pass;
     blame_optimizer_step(check, count);
 }
 
@@ -248,12 +252,18 @@ static void run_check(void *data)
     for (uint32_t i = 0; i < plan->steps.count; i++)
         add_expanded(check, module, plan->steps.items[i]);
     check->verdict = check_first_steps(check, check->plan.steps.count);
-    if (check->blames && check->verdict.outcome == OUTCOME_DIFFERENT)
+    if (check->cause && check->verdict.outcome == OUTCOME_DIFFERENT)
         blame_pass(check);
 }
 
-static Verdict verdict_of_check(Check check)
+Verdict check_for_cause(Runner *runner, Spirv module, const spvkiln_pipeline *pipeline,
+                        const RunOptions *options, Cause *cause)
 {
+    Check check = {.runner = runner,
+                   .module = module,
+                   .options = *options,
+                   .pipeline = pipeline,
+                   .cause = cause};
     context_init(&check.context);
     if (context_try(&check.context, run_check, &check))
         check.verdict = verdict_of_failure(&check.context);
@@ -261,19 +271,8 @@ static Verdict verdict_of_check(Check check)
     return check.verdict;
 }
 
-Verdict check_without_blame(Runner *runner, Spirv module, const spvkiln_pipeline *pipeline,
-                            const RunOptions *options)
-{
-    return verdict_of_check(
-        (Check){.runner = runner, .module = module, .options = *options, .pipeline = pipeline});
-}
-
 Verdict runner_check(Runner *runner, Spirv module, const spvkiln_pipeline *pipeline,
                      const RunOptions *options)
 {
-    return verdict_of_check((Check){.runner = runner,
-                                    .module = module,
-                                    .options = *options,
-                                    .pipeline = pipeline,
-                                    .blames = true});
+    return check_for_cause(runner, module, pipeline, options, &(Cause){0});
 }

@@ -1,10 +1,10 @@
 /* Shrinks a module on which a pipeline makes a difference.
  *
  * It tries a smaller module, and keeps it if that validates and `check` finds a difference of the
- * same kind. So a candidate need not compute what the module did, and a fault in whatever made it
- * does no harm. Candidates come from the edits of shrink.c and, to clear away what those leave
- * unused, from spvkiln's own passes. Each edit is tried at all its sites at once, then at each
- * half, and so on down to single sites: code that does not matter goes in few tries. */
+ * same kind and cause. So a candidate need not compute what the module did, and a fault in whatever
+ * made it does no harm. Candidates come from the edits of shrink.c and, to clear away what those
+ * leave unused, from spvkiln's own passes. Each edit is tried at all its sites at once, then at
+ * each half, and so on down to single sites: code that does not matter goes in few tries. */
 #include <errno.h>
 #include <stdlib.h>
 
@@ -35,6 +35,7 @@ typedef struct {
     const spvkiln_pipeline *pipeline;
     RunOptions options;
     Reason reason;
+    Cause cause;
     const char *path;
     Spirv best; /* from malloc */
     uint32_t tries;
@@ -54,6 +55,8 @@ static void keep(Reduction *r, Spirv module)
         die("%s: %s", r->path, strerror(errno));
 }
 
+/* An edit can bring in undefined behavior, such as normalize(0) or an endless loop, of which any
+ * step may make a difference. Asking for the same step keeps most of those out. */
 static void try_candidate(Reduction *r, Spirv candidate)
 {
     char objection[TEXT_SIZE];
@@ -62,8 +65,10 @@ static void try_candidate(Reduction *r, Spirv candidate)
     r->tries++;
     if (find_objection(candidate, objection, sizeof objection))
         return;
-    Verdict verdict = check_without_blame(r->runner, candidate, r->pipeline, &r->options);
-    if (verdict.outcome == OUTCOME_DIFFERENT && verdict.reason == r->reason)
+    Cause cause = {0};
+    Verdict verdict = check_for_cause(r->runner, candidate, r->pipeline, &r->options, &cause);
+    if (verdict.outcome == OUTCOME_DIFFERENT && verdict.reason == r->reason &&
+        cause.pass == r->cause.pass && strcmp(cause.step, r->cause.step) == 0)
         keep(r, candidate);
 }
 
@@ -137,7 +142,7 @@ static void shorten_timeout(Reduction *r)
     if (r->reason == REASON_HANG || r->options.timeout > 0)
         return;
     double start = seconds_now();
-    check_without_blame(r->runner, r->best, r->pipeline, &r->options);
+    check_for_cause(r->runner, r->best, r->pipeline, &r->options, NULL);
     r->options.timeout = MAX(1, seconds_now() - start);
 }
 
@@ -154,6 +159,7 @@ Verdict runner_reduce(Runner *runner, Spirv module, const spvkiln_pipeline *pipe
     Reduction r = {
         .runner = runner, .pipeline = pipeline, .options = quiet, .reason = reason, .path = path};
     keep(&r, module);
+    check_for_cause(runner, module, pipeline, &quiet, &r.cause);
     shorten_timeout(&r);
     try_cleaning(&r);
     size_t before;

@@ -150,9 +150,14 @@ void session_time(Session *session, int side, uint32_t trial);
 
 /* check.c */
 Spirv output_of(const spvkiln_result *result);
-/* As runner_check, but it does not look for the pass that made a difference. */
-Verdict check_without_blame(Runner *runner, Spirv module, const spvkiln_pipeline *pipeline,
-                            const RunOptions *options);
+/* Where a difference first appears. All zeros stands for no pass, or no step. */
+typedef struct {
+    const Pass *pass;
+    char step[64];
+} Cause;
+/* As runner_check, but it looks for the cause only if `cause` is not NULL. */
+Verdict check_for_cause(Runner *runner, Spirv module, const spvkiln_pipeline *pipeline,
+                        const RunOptions *options, Cause *cause);
 /* For a pipeline that failed on a module. */
 Verdict verdict_of_refusal(const Plan *plan, const spvkiln_result *result);
 

@@ -2,6 +2,8 @@
  * has the same effect, once a pass has removed the dead branch. */
 #include "vk_runner/shaders/shrink.h"
 
+#include "base/map.h"
+#include "ir/cfg.h"
 #include "ir/constant.h"
 #include "ir/traits.h"
 
@@ -69,14 +71,62 @@ static void delete_unused_values(Module *module, InstList code)
     }
 }
 
+/* Adds the conditions on which loops end, but for those that this edit makes end them at once. */
+static void add_exit_conditions(Module *module, Function *function, Shrink edit, InstList *list)
+{
+    cfg_require(function);
+    EACH_LISTED_BLOCK(block, function->order) {
+        const Block *loop = innermost_loop(block);
+        if (!loop || block->last->opcode != SpvOpBranchConditional)
+            continue;
+        bool ends_if_true = block_succ(block, 0) == loop->merge;
+        if (!ends_if_true && block_succ(block, 1) != loop->merge)
+            continue;
+        Inst *condition = inst_arg(block->last, 0);
+        if (edit != (ends_if_true ? SHRINK_TO_ONE : SHRINK_TO_ZERO)) {
+            VEC_PUSH(module->arena, *list, condition);
+            continue;
+        }
+        EACH_OPERAND(operand, condition)
+            VEC_PUSH(module->arena, *list, operand->def);
+    }
+}
+
+/* What the ends of loops depend on, through operands and stores to whole variables. An edit there
+ * tends to make a loop endless. lavapipe cuts such a loop short without a word, so it would pass
+ * for a difference in values. */
+static Map find_loop_controls(Module *module, Shrink edit)
+{
+    Map controls = {.arena = module->arena};
+    InstList work = {0};
+    EACH_FUNCTION(function, module) {
+        if (function->first)
+            add_exit_conditions(module, function, edit, &work);
+    }
+    while (work.count) {
+        Inst *inst = VEC_POP(work);
+        if (!inst || !inst->block || map_get(&controls, inst))
+            continue;
+        map_put(&controls, inst, inst);
+        EACH_OPERAND(operand, inst)
+            VEC_PUSH(module->arena, work, operand->def);
+        EACH_USE(use, inst) {
+            if (use->user->opcode == SpvOpStore && use_index(use) == 0)
+                VEC_PUSH(module->arena, work, use->user);
+        }
+    }
+    return controls;
+}
+
 uint32_t shrink_module(Module *module, Shrink edit, uint32_t first, uint32_t end)
 {
+    Map loop_controls = find_loop_controls(module, edit);
     InstList used = {0};
     InstList sites = {0};
     EACH_MODULE_INST(inst, module) {
         if (inst->uses)
             VEC_PUSH(module->arena, used, inst);
-        if (is_site(inst, edit))
+        if (is_site(inst, edit) && !map_get(&loop_controls, inst))
             VEC_PUSH(module->arena, sites, inst);
     }
     for (uint32_t i = first; i < end && i < sites.count; i++)
