@@ -1,5 +1,5 @@
-// Every output of a tessellation or geometry shader reaches the comparison, and every input holds
-// data that tells it from the others.
+// Every output of a tessellation, geometry, mesh or task shader reaches the comparison, and every
+// input holds data that tells it from the others.
 #include "test_spv/runner/device_test.hpp"
 
 namespace
@@ -31,7 +31,32 @@ const char *const GEOMETRY = R"(
     layout(location = 0) out vec2 o;
     void main() { o = a[0]; EmitVertex(); VARIANT; EmitVertex(); })";
 
+const char *const MESH = R"(#extension GL_EXT_mesh_shader : require
+    layout(local_size_x = 4) in;
+    layout(triangles, max_vertices = 4, max_primitives = 6) out;
+    layout(location = 0) out vec2 o[];
+    layout(location = 1) perprimitiveEXT out int p[];
+    taskPayloadSharedEXT vec2 payload[4];
+    #define I gl_LocalInvocationIndex
+    void main() { SetMeshOutputsEXT(4, 6); VARIANT; })";
+
+const char *const TASK = R"(#extension GL_EXT_mesh_shader : require
+    layout(local_size_x = 4) in;
+    taskPayloadSharedEXT uint payload[4];
+    #define I gl_LocalInvocationIndex
+    void main() { uint z = 1; VARIANT; EmitMeshTasksEXT(1, 2, z); })";
+
 const Fault faults[] = {
+    {"mesh_vertex", "mesh", MESH, "o[I] = payload[I]", "o[I] = payload[min(I, 2)]",
+     "mesh[3].location0"},
+    {"mesh_primitive", "mesh", MESH, "if (I == 1) p[5] = int(gl_WorkGroupID.x)",
+     "if (I == 1) p[5] = 0", "[workgroup 1].mesh[5].location1"},
+    {"mesh_indices", "mesh", MESH, "gl_PrimitiveTriangleIndicesEXT[I] = uvec3(0, 1, 2)",
+     "gl_PrimitiveTriangleIndicesEXT[I] = uvec3(0, 1, 3)", "IndicesEXT[2]"},
+    {"mesh_culling", "mesh", MESH, "gl_MeshPrimitivesEXT[I].gl_CullPrimitiveEXT = I == gl_DrawID",
+     "gl_MeshPrimitivesEXT[I].gl_CullPrimitiveEXT = false", "mesh[1].CullPrimitiveEXT"},
+    {"task_payload", "task", TASK, "payload[I] = I", "payload[I] = I % 3", "payload.3"},
+    {"task_counts", "task", TASK, "z = 3", "z = 4", "counts[2]"},
     {"control_vertex", "tesc", CONTROL, "o[I] = a[I]", "o[I] = a[min(I, 2)]",
      "vertices[3].location0"},
     {"control_patch", "tesc", CONTROL, "if (I == 3) p = gl_PrimitiveID", "if (I == 3) p = 0",
@@ -73,11 +98,13 @@ struct Stages : DeviceTest, testing::WithParamInterface<Fault> {
 TEST_P(Stages, AModuleIsTheSameAsItselfAndAFaultIsNoticed)
 {
     const Fault &fault = GetParam();
-    Process same = diff_variants(fault.stage, fault.source, fault.right, fault.right);
+    Process same =
+        diff_variants(fault.stage, fault.source, fault.right, fault.right, {}, "vulkan1.2");
     SKIP_IF_LACKING(same);
     EXPECT_TRUE(ended(same, SAME));
-    EXPECT_TRUE(ended(diff_variants(fault.stage, fault.source, fault.right, fault.wrong), DIFFERENT,
-                      {fault.verdict}));
+    EXPECT_TRUE(
+        ended(diff_variants(fault.stage, fault.source, fault.right, fault.wrong, {}, "vulkan1.2"),
+              DIFFERENT, {fault.verdict}));
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, Stages, testing::ValuesIn(faults),

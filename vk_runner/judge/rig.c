@@ -441,6 +441,8 @@ void rig_build(Rig *rig)
         rig_add_fragment_stage(rig);
     if (stage_takes_primitives(rig->job.stage))
         rig_add_primitive_stage(rig);
+    if (rig->interfaces[ORIGINAL]->makes_meshes)
+        rig_add_mesh_stage(rig);
     place_resources(rig);
     list_requirements(rig);
 }

@@ -56,6 +56,7 @@ typedef struct {
     VEC(Region) regions;
     Job job; /* less the parts that depend on the module and the trial */
     uint32_t partner_binding, probe_binding, capture_binding;
+    uint32_t mesh_stride;   /* the bytes that a mesh or task workgroup's outputs take */
     uint32_t spare_binding; /* the last binding that the rig chose for itself */
     uint32_t probe;         /* the index of its resource */
     uint32_t first_area;    /* likewise, of the heap's area 0; valid if has_heap */
@@ -118,8 +119,9 @@ void rig_add_fragment_stage(Rig *rig);
 void rig_add_input_records(Rig *rig, Contents contents, uint32_t count);
 bool output_is_compared(const Rig *rig, const Varying *output);
 
-/* rig_primitives.c: for tessellation and geometry shaders. */
+/* rig_primitives.c: the stages that make primitives. */
 void rig_add_primitive_stage(Rig *rig);
+void rig_add_mesh_stage(Rig *rig); /* or task */
 
 /* distinct.c */
 void make_resources_distinct(Rig *rig);

@@ -1,11 +1,13 @@
-/* What a tessellation or geometry shader adds to a rig: the primitives to draw, their inputs, and
- * the buffer in which shaders/capture.c leaves the outputs. */
+/* What a tessellation, geometry, mesh or task shader adds to a rig: the primitives to draw, their
+ * inputs, and the buffer in which shaders/capture.c or mesh.c leaves the outputs. */
 #include "ir/grammar.h"
 #include "vk_runner/judge/rig.h"
 #include "vk_runner/shaders/shaders.h"
 
 enum {
     PATCH_COUNT = 2,
+    MAX_MESH_ELEMENTS = 1024,
+    MAX_MESH_GROUPS = 1024,
     /* The least that Vulkan lets a device offer. */
     MAX_PATCH_VERTICES = 32,
     MAX_GEOMETRY_INVOCATIONS = 32,
@@ -42,6 +44,9 @@ static void require_same_modes(Rig *rig)
         SpvExecutionModeOutputLineStrip,
         SpvExecutionModeOutputTriangleStrip,
         SpvExecutionModeInvocations,
+        SpvExecutionModeOutputPrimitivesEXT,
+        SpvExecutionModeOutputLinesEXT,
+        SpvExecutionModeOutputTrianglesEXT,
     };
     for (size_t i = 0; i < COUNT_OF(modes); i++) {
         uint32_t absent = modes[i] == SpvExecutionModeInvocations ? 1 : 0;
@@ -159,6 +164,20 @@ static void require_count(const Rig *rig, uint32_t count, uint32_t most, const c
         context_fail(rig->context, FAILURE_LIMIT, "it has %u %s, not 1 to %u", count, what, most);
 }
 
+static void add_capture_buffer(Rig *rig, Slot outputs)
+{
+    rig_add(rig,
+            (Resource){.type = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                       .binding = rig->capture_binding,
+                       .element_count = 1,
+                       .size = outputs.bytes,
+                       .writable = true},
+            (Region){.label = "out",
+                     .file_stem = "primitives",
+                     .contents = CONTENTS_CAPTURED,
+                     .shapes[ORIGINAL] = outputs.shape});
+}
+
 void rig_add_primitive_stage(Rig *rig)
 {
     const Interface *original = rig->interfaces[ORIGINAL];
@@ -175,14 +194,59 @@ void rig_add_primitive_stage(Rig *rig)
     rig_add_input_records(rig, CONTENTS_SEEDED,
                           primitives.count * (primitives.vertices + has_patches));
     Slot outputs = repeat_slot(rig, lay_out_outputs(rig), primitives.count, "primitive");
-    rig_add(rig,
-            (Resource){.type = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-                       .binding = rig->capture_binding,
-                       .element_count = 1,
-                       .size = outputs.bytes,
-                       .writable = true},
-            (Region){.label = "out",
-                     .file_stem = "primitives",
-                     .contents = CONTENTS_CAPTURED,
-                     .shapes[ORIGINAL] = outputs.shape});
+    add_capture_buffer(rig, outputs);
+}
+
+static void add_payload_input(Rig *rig)
+{
+    Resource resource = {.type = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                         .binding = rig->partner_binding,
+                         .element_count = 1,
+                         .size = 4};
+    Region region = {.label = "in"};
+    for (int side = ORIGINAL; side <= REWRITTEN && rig->interfaces[side]; side++) {
+        const Record *inputs = &rig->interfaces[side]->inputs;
+        region.shapes[side] =
+            shape_struct(&rig->context->arena, inputs->fields.items, inputs->fields.count);
+        resource.size = MAX(resource.size, region.shapes[side]->size);
+    }
+    rig_add(rig, resource, region);
+}
+
+/* After its counts, a task shader's workgroup has the payload. A mesh shader's has records, of
+ * which number i holds both vertex i and primitive i. */
+static Slot lay_out_workgroup(Rig *rig)
+{
+    Arena *arena = &rig->context->arena;
+    const Interface *original = rig->interfaces[ORIGINAL];
+    bool is_task = original->entry->model == SpvExecutionModelTaskEXT;
+    Slot body = {shape_of_outputs(rig, !is_task), LONG_RECORD_BYTES};
+    if (is_task) {
+        body.bytes = (uint32_t)body.shape->size;
+    } else {
+        uint32_t count = MAX(mode_value(original, SpvExecutionModeOutputVertices, 0),
+                             mode_value(original, SpvExecutionModeOutputPrimitivesEXT, 0));
+        require_count(rig, count, MAX_MESH_ELEMENTS, "vertices or primitives");
+        body = repeat_slot(rig, body, count, NULL);
+    }
+    Field *fields = NEW_ARRAY(arena, Field, 2);
+    fields[0] =
+        (Field){"counts", 0,
+                shape_array(arena, shape_scalar(arena, SHAPE_UINT, 4), is_task ? 3 : 2, 4, NULL)};
+    fields[1] = (Field){is_task ? "task" : "mesh", MESH_HEADER_BYTES, body.shape};
+    return (Slot){shape_struct(arena, fields, 2), MESH_HEADER_BYTES + body.bytes};
+}
+
+void rig_add_mesh_stage(Rig *rig)
+{
+    if (rig->interfaces[REWRITTEN])
+        require_same_modes(rig);
+    add_payload_input(rig);
+    Slot outputs = lay_out_workgroup(rig);
+    rig->mesh_stride = outputs.bytes;
+    uint64_t groups = 1;
+    for (int axis = 0; axis < 3; axis++)
+        groups = MIN(groups * rig->job.groups[axis], UINT32_MAX);
+    require_count(rig, (uint32_t)groups, MAX_MESH_GROUPS, "workgroups");
+    add_capture_buffer(rig, repeat_slot(rig, outputs, (uint32_t)groups, "workgroup"));
 }

@@ -58,11 +58,19 @@ static bool adapt(const Rig *rig, int side, const Interface *interface)
     return rig_rebind(rig, interface) || is_zeroed;
 }
 
+static bool captures_itself(const Interface *interface)
+{
+    return stage_takes_primitives(interface->stage) || interface->makes_meshes;
+}
+
 /* The last edit of any build. */
 static Spirv finish_build(const Rig *rig, const Interface *interface)
 {
     if (stage_takes_primitives(interface->stage))
         capture_own_outputs(interface, &rig->job.primitives, rig->capture_binding);
+    if (interface->makes_meshes)
+        recast_as_compute(interface, rig->partner_binding, rig->capture_binding, rig->job.groups,
+                          rig->mesh_stride);
     return finish_shader(interface->module);
 }
 
@@ -102,7 +110,7 @@ void session_prepare(Session *session)
         const Interface *subject = rig->interfaces[side];
         const Interface *feeder = rig->feeders[side];
         session->builds[side] = (Build){.side = side, .code = task->modules[side]};
-        if (adapt(rig, side, subject) || is_edited[side] || stage_takes_primitives(stage))
+        if (adapt(rig, side, subject) || is_edited[side] || captures_itself(subject))
             session->builds[side].code = finish_build(rig, subject);
         if (stage_tessellates(stage))
             session->tessellation_partners[side] =
@@ -264,7 +272,7 @@ Result session_compile(Session *session, int side, MachineCode *code)
 {
     Build *build = &session->builds[side];
     /* The figures would include the code that captures its outputs. */
-    if (stage_takes_primitives(session->rig.job.stage))
+    if (captures_itself(session->rig.interfaces[side]))
         conclude(session, OUTCOME_NOT_JUDGED, REASON_STAGE, "%s shaders are not measured",
                  enumerant_name("ExecutionModel", session->model));
     session->rig.job.is_for_statistics = true;

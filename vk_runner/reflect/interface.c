@@ -16,6 +16,11 @@ void cannot_bind(const Interface *interface, const Inst *what, const char *forma
                  inst_describe(interface->module, what), why);
 }
 
+static bool model_makes_meshes(SpvExecutionModel model)
+{
+    return model == SpvExecutionModelMeshEXT || model == SpvExecutionModelTaskEXT;
+}
+
 bool stage_of_model(SpvExecutionModel model, Stage *stage)
 {
     static const Stage stages[] = {
@@ -28,7 +33,7 @@ bool stage_of_model(SpvExecutionModel model, Stage *stage)
     };
     bool is_run = (size_t)model < COUNT_OF(stages);
     *stage = is_run ? stages[model] : STAGE_COMPUTE;
-    return is_run;
+    return is_run || model_makes_meshes(model);
 }
 
 static const Inst *variable_contents(const Interface *interface, const Inst *variable)
@@ -108,8 +113,14 @@ static void reflect_variable(Interface *interface, Inst *variable)
             shape_of_memory(interface, variable_contents(interface, variable));
         break;
     case SpvStorageClassInput:
-    case SpvStorageClassOutput:
         reflect_varying(interface, variable);
+        break;
+    case SpvStorageClassOutput:
+    case SpvStorageClassTaskPayloadWorkgroupEXT:
+        reflect_varying(interface, variable);
+        if (interface->makes_meshes)
+            interface->workgroup_bytes +=
+                packed_bytes(interface, variable_contents(interface, variable));
         break;
     case SpvStorageClassWorkgroup:
         reflect_workgroup_variable(interface, variable);
@@ -129,6 +140,7 @@ Interface *reflect(Module *module, EntryPoint *entry, const RunOptions *options)
     *interface = (Interface){.module = module,
                              .entry = entry,
                              .options = options,
+                             .makes_meshes = model_makes_meshes(entry->model),
                              .functions = call_tree(calls, entry->function),
                              .globals = entry_point_variables(calls, entry),
                              .usage.arena = module->arena,

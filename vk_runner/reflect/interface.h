@@ -39,6 +39,13 @@ enum {
     RECORD_STREAM = RECORD_PRIMITIVE_ID + 4,
     RECORD_STARTS_STRIP = RECORD_STREAM + 4,
     LONG_RECORD_BYTES = RECORD_STARTS_STRIP + 4,
+
+    /* A mesh shader's builtins for a primitive take the places that it has no use for. */
+    RECORD_INDICES = RECORD_OUTER_LEVELS,
+    RECORD_LAYER = RECORD_INDICES + 12,
+    RECORD_VIEWPORT = RECORD_LAYER + 4,
+    RECORD_SHADING_RATE = RECORD_VIEWPORT + 4,
+    RECORD_IS_CULLED = RECORD_STREAM,
 };
 
 /* A scalar or vector within an input or output variable. */
@@ -68,6 +75,7 @@ typedef struct {
     EntryPoint *entry;
     const RunOptions *options;
     Stage stage;
+    bool makes_meshes;      /* a mesh or task shader, which runs as a compute shader */
     FunctionList functions; /* the call tree, callees first; probes leave calls alone */
     InstList globals;       /* the variables that it names */
 
@@ -138,3 +146,5 @@ size_t image_bytes(const ImageDesc *image);
 
 /* varyings.c */
 void reflect_varying(Interface *interface, Inst *variable);
+/* An Output, or the payload of a task shader. */
+bool variable_is_output(const Interface *interface, const Inst *variable);

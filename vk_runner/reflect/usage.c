@@ -111,7 +111,8 @@ static void note_effect(Interface *interface, const Inst *inst)
     if (!(inst_traits(inst) & TRAIT_WRITES) || inst->opcode == SpvOpFunctionCall ||
         strstr(opcode_name(inst->opcode), "Load"))
         return;
-    interface->writes_outputs |= ends_invocation(inst) || emits_vertex(inst);
+    interface->writes_outputs |=
+        ends_invocation(inst) || emits_vertex(inst) || inst->opcode == SpvOpSetMeshOutputsEXT;
     EACH_OPERAND(operand, inst) {
         const Inst *type = operand->def ? operand->def->type : NULL;
         if (type && type_is_pointer(type)) {

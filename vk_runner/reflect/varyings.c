@@ -2,6 +2,7 @@
  * locations and components. Two modules that divide the same locations among different variables
  * get the same record. */
 #include "analysis/interface.h"
+#include "analysis/layout.h"
 #include "ir/annotation.h"
 #include "ir/capability.h"
 #include "ir/grammar.h"
@@ -10,12 +11,18 @@
 
 #define NO_LOCATION UINT32_MAX
 
+/* Each takes code of its own to copy. */
+enum {
+    MAX_PAYLOAD_PARTS = 1024
+};
+
 typedef struct {
     Interface *interface;
     Inst *variable;
     bool is_output, is_per_vertex;
     WordList path;
     uint32_t location, component;
+    uint32_t payload_bytes, payload_parts;
 } Cursor;
 
 static void add_varying(Cursor *cursor, Inst *type, uint32_t offset, const char *name)
@@ -30,12 +37,27 @@ static void add_varying(Cursor *cursor, Inst *type, uint32_t offset, const char 
         VEC_PUSH(arena, varying.path, cursor->path.items[i]);
     VEC_PUSH(arena, record->varyings, varying);
 
-    Shape *scalar = shape_of_number(arena, type_scalar(type));
+    Shape *scalar = type->opcode == SpvOpTypeBool ? shape_scalar(arena, SHAPE_UINT, 4)
+                                                  : shape_of_number(arena, type_scalar(type));
     scalar->size = MAX(scalar->size, 4);
     const Shape *shape = scalar;
     if (type_lanes(type) > 1)
         shape = shape_array(arena, scalar, type_lanes(type), (uint32_t)scalar->size, NULL);
     VEC_PUSH(arena, record->fields, ((Field){name, offset, shape}));
+}
+
+/* A task payload has no locations, and its parts lie end to end. */
+static void place_in_payload(Cursor *cursor, Inst *type, uint32_t bytes)
+{
+    if (++cursor->payload_parts > MAX_PAYLOAD_PARTS)
+        cannot_bind(cursor->interface, cursor->variable, "holds over %d scalars and vectors",
+                    MAX_PAYLOAD_PARTS);
+    Context *context = cursor->interface->module->context;
+    const char *name = "payload";
+    for (uint32_t i = 0; i < cursor->path.count; i++)
+        name = context_format(context, "%s.%u", name, cursor->path.items[i]);
+    add_varying(cursor, type, cursor->payload_bytes, name);
+    cursor->payload_bytes += bytes;
 }
 
 static void place_number(Cursor *cursor, Inst *type)
@@ -44,6 +66,10 @@ static void place_number(Cursor *cursor, Inst *type)
     if (scalar->opcode != SpvOpTypeInt && scalar->opcode != SpvOpTypeFloat)
         cannot_bind(cursor->interface, cursor->variable, "holds %s", opcode_name(scalar->opcode));
     uint32_t bytes = type_lanes(type) * (type_width(scalar) == 64 ? 8 : 4);
+    if (variable_storage(cursor->variable) == SpvStorageClassTaskPayloadWorkgroupEXT) {
+        place_in_payload(cursor, type, bytes);
+        return;
+    }
     uint64_t offset = (uint64_t)cursor->location * LOCATION_BYTES + 4 * (uint64_t)cursor->component;
     if (offset + bytes > RECORD_POSITION)
         cannot_bind(cursor->interface, cursor->variable, "has no location below %d",
@@ -66,6 +92,29 @@ static void place_floats(Cursor *cursor, Inst *type, uint32_t offset, uint32_t r
         add_varying(cursor, inst_arg(type, 0), offset + 4 * i,
                     context_format(module->context, "%s[%u]", name, i));
         cursor->path.count--;
+    }
+}
+
+/* Where a mesh shader's builtin for a primitive lies; 0 for any other. */
+static uint32_t primitive_offset(uint32_t builtin)
+{
+    switch (builtin) {
+    case SpvBuiltInPrimitivePointIndicesEXT:
+    case SpvBuiltInPrimitiveLineIndicesEXT:
+    case SpvBuiltInPrimitiveTriangleIndicesEXT:
+        return RECORD_INDICES;
+    case SpvBuiltInPrimitiveId:
+        return RECORD_PRIMITIVE_ID;
+    case SpvBuiltInLayer:
+        return RECORD_LAYER;
+    case SpvBuiltInViewportIndex:
+        return RECORD_VIEWPORT;
+    case SpvBuiltInPrimitiveShadingRateKHR:
+        return RECORD_SHADING_RATE;
+    case SpvBuiltInCullPrimitiveEXT:
+        return RECORD_IS_CULLED;
+    default:
+        return 0;
     }
 }
 
@@ -92,6 +141,8 @@ static void place_builtin(Cursor *cursor, Inst *type, uint32_t builtin)
     } else if (cursor->is_output && builtin == SpvBuiltInPrimitiveId &&
                interface->stage == STAGE_GEOMETRY) {
         add_varying(cursor, type, RECORD_PRIMITIVE_ID, name);
+    } else if (cursor->is_output && interface->makes_meshes && primitive_offset(builtin)) {
+        add_varying(cursor, type, primitive_offset(builtin), name);
     } else if (builtin == SpvBuiltInFragCoord || builtin == SpvBuiltInWorkgroupId ||
                builtin == SpvBuiltInGlobalInvocationId) {
         interface->knows_position |= cursor->variable->uses != NULL;
@@ -132,16 +183,24 @@ static void place(Cursor *cursor, Inst *type, const Annotation *annotations)
 /* The tessellation levels belong to the patch, whether or not they are decorated so. */
 static bool is_per_vertex(const Interface *interface, const Inst *variable)
 {
-    return interface_is_arrayed(variable, interface->entry->model) &&
+    return storage_is_interface(variable_storage(variable)) &&
+           interface_is_arrayed(variable, interface->entry->model) &&
            !annotation_is_builtin(variable->annotations, SpvBuiltInTessLevelOuter) &&
            !annotation_is_builtin(variable->annotations, SpvBuiltInTessLevelInner);
+}
+
+bool variable_is_output(const Interface *interface, const Inst *variable)
+{
+    return variable_storage(variable) == (interface->entry->model == SpvExecutionModelTaskEXT
+                                              ? SpvStorageClassTaskPayloadWorkgroupEXT
+                                              : SpvStorageClassOutput);
 }
 
 void reflect_varying(Interface *interface, Inst *variable)
 {
     Cursor cursor = {.interface = interface,
                      .variable = variable,
-                     .is_output = variable_storage(variable) == SpvStorageClassOutput,
+                     .is_output = variable_is_output(interface, variable),
                      .location = NO_LOCATION};
     if (has_decoration(variable, SpvDecorationPerVertexKHR))
         cannot_bind(interface, variable, "is a per-vertex input");

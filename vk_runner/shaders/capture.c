@@ -9,17 +9,6 @@
 #include "rewrite/interface.h"
 #include "vk_runner/shaders/records.h"
 
-static Inst *build_input(Records *r, SpvBuiltIn builtin, Inst *type)
-{
-    Builtin input = require_builtin(r->interface->entry, SpvStorageClassInput, builtin, type);
-    return build_load(&r->b, build_builtin_pointer(&r->b, input));
-}
-
-static Inst *build_id(Records *r, SpvBuiltIn builtin)
-{
-    return build_to_u32(&r->b, build_input(r, builtin, type_u32(r->b.module)));
-}
-
 /* The index of [outer][inner] in an array whose rows are so long. */
 static Inst *build_index(Records *r, Inst *outer, uint32_t length, Inst *inner)
 {
@@ -51,26 +40,6 @@ static void size_points(Records *r, SpvExecutionMode makes_points, SpvCapability
     Inst *one = const_f32(module, 1);
     Builtin size = require_builtin(entry, SpvStorageClassOutput, SpvBuiltInPointSize, one->type);
     build_store(&r->b, build_builtin_pointer(&r->b, size), one);
-}
-
-/* The function being built becomes the entry point, and starts by calling the old one. Wherever
- * that returns, all invocations then meet here. */
-static void wrap_entry_point(Records *r)
-{
-    Module *module = r->b.module;
-    EntryPoint *entry = r->interface->entry;
-    Function *inner = entry->function;
-    Function *wrapper = r->b.block->function;
-    build_call(&r->b, inner, NULL, 0);
-    wrapper->modes = inner->modes;
-    inner->modes = (InstList){0};
-    entry->function = wrapper;
-    /* A function that is called cannot stay the entry point of another stage or name. */
-    uint32_t kept = 0;
-    EACH(EntryPoint, other, module->entry_points)
-        if (other->function != inner)
-            module->entry_points.items[kept++] = other;
-    module->entry_points.count = kept;
 }
 
 /* Each patch has a record for each vertex, and a last one for what belongs to the whole patch. */

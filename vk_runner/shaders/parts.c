@@ -90,6 +90,14 @@ void build_patch_barrier(Builder *b)
            const_u32(module, names_outputs ? outputs : 0));
 }
 
+void build_workgroup_barrier(Builder *b)
+{
+    Inst *scope = const_u32(b->module, SpvScopeWorkgroup);
+    build3(b, SpvOpControlBarrier, NULL, scope, scope,
+           const_u32(b->module,
+                     SpvMemorySemanticsAcquireReleaseMask | SpvMemorySemanticsWorkgroupMemoryMask));
+}
+
 InstList collect_instructions(const Interface *interface, bool (*wanted)(const Inst *inst))
 {
     InstList found = {0};

@@ -58,12 +58,13 @@ static Inst *poison_constant(Module *module, Inst *type, Fill *fill)
     return const_composite(module, type, parts, count);
 }
 
-/* Poison in SampleMask or FragDepth would change which samples are drawn. The distances may be
- * written only by a module that has their capability. */
+/* Poison in SampleMask, FragDepth or CullPrimitiveEXT would change what is drawn. The distances may
+ * be written only by a module that has their capability. */
 static bool must_stay_unwritten(const Module *module, const Annotation *annotations)
 {
     return annotation_is_builtin(annotations, SpvBuiltInSampleMask) ||
            annotation_is_builtin(annotations, SpvBuiltInFragDepth) ||
+           annotation_is_builtin(annotations, SpvBuiltInCullPrimitiveEXT) ||
            (annotation_is_builtin(annotations, SpvBuiltInClipDistance) &&
             !module_has_capability(module, SpvCapabilityClipDistance)) ||
            (annotation_is_builtin(annotations, SpvBuiltInCullDistance) &&
@@ -186,7 +187,7 @@ static bool poison_globals(const Interface *interface, uint32_t word, bool workg
         SpvStorageClass storage = variable_storage(variable);
         if (storage == SpvStorageClassWorkgroup && spares_workgroup)
             continue;
-        bool is_own = storage == SpvStorageClassPrivate || storage == SpvStorageClassOutput;
+        bool is_own = storage == SpvStorageClassPrivate || variable_is_output(interface, variable);
         if ((storage != SpvStorageClassWorkgroup && (!is_own || workgroup_only)) ||
             variable->opcode != SpvOpVariable || variable_initializer(variable) ||
             must_stay_unwritten(module, variable->annotations))
@@ -197,12 +198,8 @@ static bool poison_globals(const Interface *interface, uint32_t word, bool workg
     }
     if (changed && interface->stage == STAGE_CONTROL)
         build_patch_barrier(&b);
-    if (shared) {
-        Inst *scope = const_u32(module, SpvScopeWorkgroup);
-        build3(&b, SpvOpControlBarrier, NULL, scope, scope,
-               const_u32(module, SpvMemorySemanticsAcquireReleaseMask |
-                                     SpvMemorySemanticsWorkgroupMemoryMask));
-    }
+    if (shared || (changed && interface->makes_meshes))
+        build_workgroup_barrier(&b);
     return changed;
 }
 

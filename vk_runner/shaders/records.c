@@ -5,6 +5,7 @@
 #include "ir/annotation.h"
 #include "ir/capability.h"
 #include "ir/constant.h"
+#include "rewrite/interface.h"
 
 static void copy_placement(Module *module, const Annotation **to, const Annotation *from)
 {
@@ -132,6 +133,9 @@ static Inst *build_lane(Builder *b, Inst *value, uint32_t lane)
 void store_in_record(Records *r, Inst *value, uint32_t offset)
 {
     Module *module = r->b.module;
+    if (value->type->opcode == SpvOpTypeBool)
+        value = build3(&r->b, SpvOpSelect, type_u32(module), value, const_u32(module, 1),
+                       const_u32(module, 0));
     Inst *scalar = widened(module, type_scalar(value->type));
     uint32_t word_count = type_width(scalar) / 32;
     value = build_resize(&r->b, value, scalar);
@@ -168,4 +172,33 @@ void supply_varying(Records *r, const Varying *input, Inst *vertex)
 {
     Inst *pointer = build_twin_pointer(r, input, vertex);
     build_store(&r->b, pointer, load_from_record(r, type_pointee(pointer->type), input->offset));
+}
+
+Inst *build_input(Records *r, SpvBuiltIn builtin, Inst *type)
+{
+    Builtin input = require_builtin(r->interface->entry, SpvStorageClassInput, builtin, type);
+    return build_load(&r->b, build_builtin_pointer(&r->b, input));
+}
+
+Inst *build_id(Records *r, SpvBuiltIn builtin)
+{
+    return build_to_u32(&r->b, build_input(r, builtin, type_u32(r->b.module)));
+}
+
+void wrap_entry_point(Records *r)
+{
+    Module *module = r->b.module;
+    EntryPoint *entry = r->interface->entry;
+    Function *inner = entry->function;
+    Function *wrapper = r->b.block->function;
+    build_call(&r->b, inner, NULL, 0);
+    wrapper->modes = inner->modes;
+    inner->modes = (InstList){0};
+    entry->function = wrapper;
+    /* A function that is called cannot stay the entry point of another stage or name. */
+    uint32_t kept = 0;
+    EACH(EntryPoint, other, module->entry_points)
+        if (other->function != inner)
+            module->entry_points.items[kept++] = other;
+    module->entry_points.count = kept;
 }

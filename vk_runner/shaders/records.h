@@ -22,4 +22,12 @@ void supply_varying(Records *r, const Varying *input, Inst *vertex);
 void store_in_record(Records *r, Inst *value, uint32_t offset);
 Inst *load_from_record(Records *r, Inst *type, uint32_t offset);
 
+/* For code that is added to the module under test: its entry point's builtins, declared if need be.
+ */
+Inst *build_input(Records *r, SpvBuiltIn builtin, Inst *type);
+Inst *build_id(Records *r, SpvBuiltIn builtin); /* a scalar, as an unsigned word */
+/* The function being built becomes the entry point, and calls the old one here. Wherever
+ * that returns, all invocations then meet. */
+void wrap_entry_point(Records *r);
+
 Inst *build_times(Builder *b, Inst *value, uint32_t factor);

@@ -85,7 +85,8 @@ static bool collect_loads(Module *module, Inst *variable, InstList *loads)
 bool probe_reverse(const Interface *interface, const uint32_t groups[3])
 {
     const uint32_t *size = interface->local_size;
-    if (interface->stage != STAGE_COMPUTE || has_groups_within_workgroup(interface->module) ||
+    if (interface->stage != STAGE_COMPUTE || interface->makes_meshes ||
+        has_groups_within_workgroup(interface->module) ||
         (size[0] | size[1] | size[2] | groups[0] | groups[1] | groups[2]) == 1)
         return false;
     InstList loads = {0};

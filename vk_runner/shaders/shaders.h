@@ -14,6 +14,7 @@ Spirv finish_shader(Module *module);
 Builder begin_procedure(Module *module);
 /* After it, the invocations of a tessellation control shader see each other's outputs. */
 void build_patch_barrier(Builder *b);
+void build_workgroup_barrier(Builder *b);
 /* The instructions of the call tree that `wanted` accepts. */
 InstList collect_instructions(const Interface *interface, bool (*wanted)(const Inst *inst));
 
@@ -51,6 +52,17 @@ enum {
  * comes after any probe, so that they do not see its code. */
 void capture_own_outputs(const Interface *interface, const Primitives *primitives,
                          uint32_t binding);
+
+/* --- mesh.c --- */
+
+/* A workgroup's outputs start with the counts that it sets or emits. */
+enum {
+    MESH_HEADER_BYTES = 16
+};
+/* Makes a compute shader of a mesh or task shader. A workgroup's outputs take `stride` bytes in the
+ * second buffer, and a mesh shader's payload comes from the first. It comes after any probe. */
+void recast_as_compute(const Interface *interface, uint32_t input_binding, uint32_t output_binding,
+                       const uint32_t groups[3], uint32_t stride);
 
 /* --- sample_copy.c --- */
 
