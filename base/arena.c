@@ -97,6 +97,7 @@ static ArenaChunk *free_chunks(const Arena *arena, ArenaChunk *chunk, size_t fro
 {
     while (chunk && chunk->start >= from) {
         ArenaChunk *previous = chunk->previous;
+        ASAN_UNPOISON_MEMORY_REGION(chunk, chunk->size); /* a caller's allocator may use it again */
         heap_free(&arena->context->heap, chunk);
         chunk = previous;
     }
