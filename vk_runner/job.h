@@ -184,6 +184,11 @@ static inline bool resource_is_texel_buffer(const Resource *resource)
            resource_is_descriptor(resource, VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER);
 }
 
+static inline bool resource_is_scene(const Resource *resource)
+{
+    return resource_is_descriptor(resource, VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR);
+}
+
 static inline bool resource_has_sampler(const Resource *resource)
 {
     return resource_is_descriptor(resource, VK_DESCRIPTOR_TYPE_SAMPLER) ||

@@ -1,5 +1,5 @@
 // Every output of a tessellation, geometry, mesh or task shader reaches the comparison, and every
-// input holds data that tells it from the others.
+// input holds data that tells it from the others. So does the scene of a ray query.
 #include "test_spv/runner/device_test.hpp"
 
 namespace
@@ -46,7 +46,28 @@ const char *const TASK = R"(#extension GL_EXT_mesh_shader : require
     #define I gl_LocalInvocationIndex
     void main() { uint z = 1; VARIANT; EmitMeshTasksEXT(1, 2, z); })";
 
+const char *const RAY_QUERY = R"(#extension GL_EXT_ray_query : require
+    #extension GL_EXT_ray_flags_primitive_culling : require
+    layout(primitive_culling);
+    layout(binding = 0) uniform accelerationStructureEXT scenes[2];
+    layout(binding = 1) buffer Ray { vec3 direction; float result; };
+    rayQueryEXT q;
+    float trace(int scene, uint flags) {
+        rayQueryInitializeEXT(q, scenes[scene], flags, 0xFF, vec3(0), 0, direction, 100);
+        float candidates = 0;
+        while (rayQueryProceedEXT(q))
+            candidates += rayQueryGetIntersectionTypeEXT(q, false) == 0 ? 100 : 1000;
+        bool hits = rayQueryGetIntersectionTypeEXT(q, true) != 0;
+        return candidates + (hits ? rayQueryGetIntersectionTEXT(q, true) : 0);
+    }
+    void main() { result = trace(VARIANT); })";
+
 const Fault faults[] = {
+    {"ray_scene", "comp", RAY_QUERY, "0, gl_RayFlagsOpaqueEXT", "1, gl_RayFlagsOpaqueEXT",
+     "result"},
+    {"ray_opaque_triangles", "comp", RAY_QUERY, "0, 0", "0, gl_RayFlagsCullOpaqueEXT", "result"},
+    {"ray_other_triangles", "comp", RAY_QUERY, "0, 0", "0, gl_RayFlagsOpaqueEXT", "result"},
+    {"ray_boxes", "comp", RAY_QUERY, "0, 0", "0, gl_RayFlagsSkipAABBEXT", "result"},
     {"mesh_vertex", "mesh", MESH, "o[I] = payload[I]", "o[I] = payload[min(I, 2)]",
      "mesh[3].location0"},
     {"mesh_primitive", "mesh", MESH, "if (I == 1) p[5] = int(gl_WorkGroupID.x)",

@@ -154,12 +154,19 @@ static double timed_seconds(const Device *device)
     return (double)elapsed * device->properties.limits.timestampPeriod * 1e-9;
 }
 
-double commands_run(const Device *device, const Program *program, Launch launch)
+void commands_begin(const Device *device)
 {
-    descriptors_set_ranges(device, program, launch);
     VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
     VK(vkBeginCommandBuffer, device->commands, &begin);
-    record(device, program, launch);
+}
+
+void commands_barrier(const Device *device)
+{
+    full_barrier(device, NULL);
+}
+
+void commands_finish(const Device *device)
+{
     VK(vkEndCommandBuffer, device->commands);
     VkSubmitInfo submit = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
                            .commandBufferCount = 1,
@@ -167,5 +174,13 @@ double commands_run(const Device *device, const Program *program, Launch launch)
     VK(vkQueueSubmit, device->queue, 1, &submit, VK_NULL_HANDLE);
     VK(vkQueueWaitIdle, device->queue);
     VK(vkResetCommandPool, device->handle, device->command_pool, 0);
+}
+
+double commands_run(const Device *device, const Program *program, Launch launch)
+{
+    descriptors_set_ranges(device, program, launch);
+    commands_begin(device);
+    record(device, program, launch);
+    commands_finish(device);
     return device->timestamp_bits ? timed_seconds(device) : 0;
 }

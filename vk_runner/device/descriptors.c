@@ -9,13 +9,19 @@ enum {
 /* Larger than the job needs: samples.c also takes up to two sets for each resource from it. */
 static void create_pool(const Device *device, Program *program)
 {
-    VkDescriptorPoolSize sizes[DESCRIPTOR_TYPE_COUNT];
+    VkDescriptorPoolSize sizes[DESCRIPTOR_TYPE_COUNT + 1];
     for (uint32_t type = 0; type < DESCRIPTOR_TYPE_COUNT; type++)
         sizes[type] = (VkDescriptorPoolSize){type, 3 * program->resource_count + 1};
+    /* This type may be named only if its extension is on. */
+    uint32_t scenes = 0;
+    for (uint32_t i = 0; i < program->resource_count; i++)
+        scenes += resource_is_scene(&program->resources[i]);
+    sizes[DESCRIPTOR_TYPE_COUNT] =
+        (VkDescriptorPoolSize){VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR, scenes};
     VkDescriptorPoolCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
         .maxSets = MAX_SETS + 2 * program->resource_count,
-        .poolSizeCount = DESCRIPTOR_TYPE_COUNT,
+        .poolSizeCount = DESCRIPTOR_TYPE_COUNT + (scenes != 0),
         .pPoolSizes = sizes,
     };
     VK(vkCreateDescriptorPool, device->handle, &info, NULL, &program->pool);
@@ -62,9 +68,15 @@ static void write_descriptor(const Device *device, const Program *program, uint3
 {
     const Resource *resource = &program->resources[index];
     const Objects *objects = &program->objects[index];
+    VkWriteDescriptorSetAccelerationStructureKHR scene = {
+        .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_ACCELERATION_STRUCTURE_KHR,
+        .accelerationStructureCount = 1,
+        .pAccelerationStructures = &objects->scene[0].handle,
+    };
     /* Vulkan reads whichever of the three suits the descriptor's type. */
     VkWriteDescriptorSet write = {
         .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+        .pNext = resource_is_scene(resource) ? &scene : NULL,
         .dstSet = program->sets[resource->set],
         .dstBinding = resource->binding,
         .dstArrayElement = resource->element,

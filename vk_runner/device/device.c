@@ -133,6 +133,24 @@ VkDeviceMemory device_allocate(const Device *device, VkMemoryRequirements requir
                 (size_t)requirements.size);
 }
 
+VkDeviceAddress device_mapped_buffer(const Device *device, const VkBufferCreateInfo *info,
+                                     VkBuffer *buffer, VkDeviceMemory *memory, void **mapped)
+{
+    VK(vkCreateBuffer, device->handle, info, NULL, buffer);
+    VkMemoryRequirements requirements;
+    vkGetBufferMemoryRequirements(device->handle, *buffer, &requirements);
+    VkMemoryAllocateFlagsInfo flags = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
+                                       .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+    *memory = device_allocate(
+        device, requirements,
+        VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT, &flags);
+    VK(vkBindBufferMemory, device->handle, *buffer, *memory, 0);
+    VK(vkMapMemory, device->handle, *memory, 0, VK_WHOLE_SIZE, 0, mapped);
+    VkBufferDeviceAddressInfo address = {.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
+                                         .buffer = *buffer};
+    return vkGetBufferDeviceAddress(device->handle, &address);
+}
+
 static void create_memory(Device *device, size_t size)
 {
     VkBufferCreateInfo info = {
@@ -144,19 +162,8 @@ static void create_memory(Device *device, size_t size)
                  VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT |
                  VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT,
     };
-    VK(vkCreateBuffer, device->handle, &info, NULL, &device->buffer);
-    VkMemoryRequirements requirements;
-    vkGetBufferMemoryRequirements(device->handle, device->buffer, &requirements);
-    VkMemoryAllocateFlagsInfo flags = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
-                                       .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
-    device->memory = device_allocate(
-        device, requirements,
-        VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT, &flags);
-    VK(vkBindBufferMemory, device->handle, device->buffer, device->memory, 0);
-    VK(vkMapMemory, device->handle, device->memory, 0, VK_WHOLE_SIZE, 0, &device->mapped);
-    VkBufferDeviceAddressInfo address = {.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
-                                         .buffer = device->buffer};
-    device->address = vkGetBufferDeviceAddress(device->handle, &address);
+    device->address =
+        device_mapped_buffer(device, &info, &device->buffer, &device->memory, &device->mapped);
     device->capacity = size;
 }
 

@@ -54,6 +54,17 @@ typedef struct {
     char layer_message[TEXT_SIZE];
 } Device;
 
+/* An acceleration structure. A scene has one at the top level, and then those that it instances. */
+typedef struct {
+    VkAccelerationStructureKHR handle;
+    VkBuffer buffer;
+    VkDeviceMemory memory;
+} Structure;
+
+enum {
+    SCENE_STRUCTURES = 3
+};
+
 /* The Vulkan objects behind one resource. */
 typedef struct {
     VkImage image;
@@ -61,6 +72,7 @@ typedef struct {
     VkImageView view;
     VkBufferView buffer_view;
     VkSampler sampler;
+    Structure scene[SCENE_STRUCTURES];
     VkImageView sample_view; /* the rest: multisampled images only */
     VkDescriptorSet sample_sets[2];
 } Objects;
@@ -105,6 +117,9 @@ bool device_supports(const Device *device, const Job *job, ExtensionSet *needed,
 void device_prepare(Device *device, const ExtensionSet *needed, const Job *job);
 VkDeviceMemory device_allocate(const Device *device, VkMemoryRequirements requirements,
                                VkMemoryPropertyFlags required, const void *next);
+/* Makes a buffer that the host can write, and returns its address on the device. */
+VkDeviceAddress device_mapped_buffer(const Device *device, const VkBufferCreateInfo *info,
+                                     VkBuffer *buffer, VkDeviceMemory *memory, void **mapped);
 VkShaderModule device_shader(const Device *device, Span code);
 
 /* resources.c */
@@ -112,6 +127,10 @@ VkImageCreateInfo image_create_info(const Resource *resource);
 VkImageSubresourceRange image_range(const ImageDesc *image);
 void resources_create(const Device *device, Program *program);
 void resources_destroy(const Device *device, Program *program);
+
+/* scene.c */
+void scene_create(const Device *device, Structure scene[SCENE_STRUCTURES], uint32_t variant);
+void scene_destroy(const Device *device, const Structure scene[SCENE_STRUCTURES]);
 
 /* descriptors.c */
 void descriptors_create_layout(const Device *device, Program *program);
@@ -132,5 +151,9 @@ void samples_record_copy(const Device *device, const Program *program, uint32_t 
                          bool to_image);
 void samples_destroy(Device *device);
 
-/* commands.c: returns the seconds of the dispatch or draw, by the device's clock. */
+/* commands.c */
+void commands_begin(const Device *device);
+void commands_barrier(const Device *device);
+void commands_finish(const Device *device); /* submits them, and waits */
+/* Returns the seconds of the dispatch or draw, by the device's clock. */
 double commands_run(const Device *device, const Program *program, Launch launch);

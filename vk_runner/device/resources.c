@@ -132,6 +132,8 @@ void resources_create(const Device *device, Program *program)
             create_image(device, resource, &program->objects[i]);
         if (resource_is_texel_buffer(resource))
             create_buffer_view(device, resource, &program->objects[i]);
+        if (resource_is_scene(resource))
+            scene_create(device, program->objects[i].scene, i);
         if (resource_has_sampler(resource))
             create_sampler(device, resource->sampler, &program->objects[i]);
     }
@@ -141,6 +143,7 @@ void resources_destroy(const Device *device, Program *program)
 {
     for (uint32_t i = 0; i < program->resource_count; i++) {
         const Objects *objects = &program->objects[i];
+        scene_destroy(device, objects->scene);
         vkDestroySampler(device->handle, objects->sampler, NULL);
         vkDestroyBufferView(device->handle, objects->buffer_view, NULL);
         vkDestroyImageView(device->handle, objects->sample_view, NULL);

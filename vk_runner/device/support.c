@@ -9,6 +9,7 @@
 #include "vk_runner/util.h"
 
 enum {
+    MAX_SCENES = 16, /* the least that a device with ray queries offers */
     LAVAPIPE_NESTING = 80
 };
 
@@ -211,7 +212,8 @@ static bool supports_descriptor_counts(const VkPhysicalDeviceLimits *limits, con
     uint32_t n[VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT + 1] = {0};
     const Resource *resources = job->parts[PART_RESOURCES].data;
     for (uint32_t i = 0; i < JOB_COUNT(job, PART_RESOURCES, Resource); i++)
-        n[resources[i].type] += resources[i].role == ROLE_DESCRIPTOR;
+        if (!resource_is_scene(&resources[i]))
+            n[resources[i].type] += resources[i].role == ROLE_DESCRIPTOR;
     uint32_t combined = n[VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER];
     return combined + n[VK_DESCRIPTOR_TYPE_SAMPLER] <= limits->maxPerStageDescriptorSamplers &&
            combined + n[VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE] +
@@ -225,10 +227,13 @@ static bool supports_descriptor_counts(const VkPhysicalDeviceLimits *limits, con
 
 static bool supports_resources(const Device *device, const Job *job, char *text)
 {
+    uint32_t scenes = 0;
     const Resource *resources = job->parts[PART_RESOURCES].data;
     for (uint32_t i = 0; i < JOB_COUNT(job, PART_RESOURCES, Resource); i++) {
         if (!within_limits(&device->properties.limits, &resources[i]))
             return lacks(text, "room for a resource of this size, set or index");
+        if (resource_is_scene(&resources[i]) && ++scenes > MAX_SCENES)
+            return lacks(text, "room for over %d acceleration structures", MAX_SCENES);
         if (resources[i].image.format && !supports_image(device, &resources[i], text))
             return false;
     }

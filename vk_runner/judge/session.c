@@ -1,5 +1,5 @@
 /* Takes an entry point from words to runs on the device. A module goes to the device word for word,
- * unless it is probed or has bindings or outputs that must move. */
+ * unless it is probed, captures its own outputs, or has bindings or outputs that must move. */
 #include "vk_runner/judge/session.h"
 
 #include "base/clock.h"

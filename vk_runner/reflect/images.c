@@ -179,7 +179,7 @@ void reflect_image(Interface *interface, const Inst *variable, const Inst *type,
     Usage usage = variable_usage(interface, variable);
     descriptor->sampler = (SamplerDesc){.linear = !(usage & USED_WITH_INTEGERS),
                                         .compare = usage & USED_FOR_COMPARISON};
-    if (type->opcode == SpvOpTypeSampler)
+    if (type->opcode == SpvOpTypeSampler || type->opcode == SpvOpTypeAccelerationStructureKHR)
         return;
     if (type->opcode == SpvOpTypeSampledImage)
         type = inst_arg(type, 0);

@@ -1,7 +1,6 @@
 // A ray query's answers change as it proceeds, and the query stays a variable.
 // env: vulkan1.2
 // flags: -O
-// NOT-JUDGED: cannot bind
 // COUNT-2: OpRayQueryProceedKHR
 // COUNT-2: OpRayQueryGetIntersectionTKHR
 #version 460
