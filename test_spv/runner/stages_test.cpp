@@ -131,6 +131,18 @@ TEST_P(Stages, AModuleIsTheSameAsItselfAndAFaultIsNoticed)
 INSTANTIATE_TEST_SUITE_P(Each, Stages, testing::ValuesIn(faults),
                          [](const auto &each) { return each.param.name; });
 
+using Geometry = DeviceTest;
+
+TEST_F(Geometry, AShaderThatEmitsNothingDoesNotHangAfterOneThatDoes)
+{
+    const std::string head = "layout(triangles) in; layout(triangle_strip, max_vertices = 5) out;"
+                             "void main() { gl_Position = gl_in[0].gl_Position;";
+    std::string emits = glsl("geom", head + "EmitVertex(); EmitVertex(); EmitVertex(); }");
+    std::string silent = glsl("geom", head + "}");
+    EXPECT_TRUE(
+        ended(run("check", {"-O", "--verbose", emits, silent}), SAME, {"(nothing observed)"}));
+}
+
 using StageExamples = DeviceTest;
 
 TEST_F(StageExamples, EachIsTheSameAfterOptimizing)

@@ -127,6 +127,15 @@ static void capture_emitted_vertices(Records *r, const Primitives *primitives)
     size_points(r, SpvExecutionModeOutputPoints, SpvCapabilityGeometryPointSize);
 }
 
+/* lavapipe can hang on a geometry shader that has no instruction to emit a vertex, so such a shader
+ * gets one, which is not captured. */
+static void emit_unseen_vertex(Records *r)
+{
+    wrap_entry_point(r);
+    size_points(r, SpvExecutionModeOutputPoints, SpvCapabilityGeometryPointSize);
+    build0(&r->b, SpvOpEmitVertex, NULL);
+}
+
 void capture_own_outputs(const Interface *interface, const Primitives *primitives, uint32_t binding)
 {
     Records r = {.b = begin_procedure(interface->module), .interface = interface};
@@ -135,6 +144,8 @@ void capture_own_outputs(const Interface *interface, const Primitives *primitive
         capture_patch(&r, primitives->output_vertices);
     else if (interface->stage == STAGE_EVALUATION)
         capture_tessellated_vertex(&r);
-    else
+    else if (collect_instructions(interface, emits_vertex).count)
         capture_emitted_vertices(&r, primitives);
+    else
+        emit_unseen_vertex(&r);
 }
