@@ -65,7 +65,8 @@ void MultiplyTiles(inout float4x4 sums, uint2 local)
 [numthreads(THREADS, THREADS, 1)]
 void main(uint3 block : SV_DispatchThreadID, uint3 local : SV_GroupThreadID)
 {
-    float4x4 sums = (float4x4)0;
+    float4 zero = 0; // glslang can compile (float4x4)0 to NaNs.
+    float4x4 sums = float4x4(zero, zero, zero, zero);
     [loop] for (uint step = 0; step < DivideRoundingUp(DEPTH, TILE); step++) {
         LoadTiles(block.xy, local.xy, step);
         GroupMemoryBarrierWithGroupSync();

@@ -54,12 +54,37 @@ export interface Size {
   instructions: number;
 }
 
+/** An input or an output of a stage: a builtin, or else a location. */
+export interface Port {
+  name: string;
+  builtin: number | null;
+  location: number | null;
+  location_count: number | null;
+  component: number;
+  type: string;
+  component_count: number;
+}
+
+export interface EntryPoint {
+  name: string;
+  stage: string;
+  inputs: Port[];
+  outputs: Port[];
+  workgroup_size: (number | null)[] | null;
+  workgroup_size_ids: (number | null)[] | null;
+}
+
 /** What the host must know about the output. The manual's page on usage describes each key. */
 export interface Report {
   before: Size;
   after: Size;
   bindings_added: Place[];
   bindings_removed: Place[];
+  /** These four are null for a module that was left unchanged for its unknown words. */
+  entry_points: EntryPoint[] | null;
+  bindings: (Place & { name: string; kind: string; count: number | null; stages: string[] })[] | null;
+  push_constants: { offset: number; size: number | null; stages: string[] } | null;
+  spec_constants: { name: string; id: number; type: string; default: boolean | number | null }[] | null;
   needs_storage_buffer_sizes: boolean;
   size_buffer: Place | null;
   size_slots: (Place & { slot: number; count: number })[];

@@ -8,9 +8,8 @@ class AssertionDeathTest : public testing::Test
 {
     void SetUp() override
     {
-#ifdef NDEBUG
-        GTEST_SKIP() << "NDEBUG turns assertions off";
-#endif
+        if (!assertions_are_on())
+            GTEST_SKIP() << "NDEBUG turns assertions off";
     }
 };
 

@@ -6,6 +6,15 @@
 #include "spv_io/reader.h"
 #include "spv_io/writer.h"
 
+bool assertions_are_on(void)
+{
+#ifdef NDEBUG
+    return false;
+#else
+    return true;
+#endif
+}
+
 static Context *fresh_context(void)
 {
     static Context context;

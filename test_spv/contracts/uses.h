@@ -22,6 +22,9 @@ typedef struct TwoWrites {
 /* The texts last until the next call. */
 TwoWrites write_twice(const uint32_t *words, size_t count);
 
+/* In the C code, whose flags are not those of the tests' C++. */
+bool assertions_are_on(void);
+
 #ifdef __cplusplus
 }
 #endif

@@ -62,8 +62,9 @@ static const char *check_order(Range xs, Range ys, Ordering order, int64_t x, in
     uint8_t outcome = x < y ? RELATION_LESS : x > y ? RELATION_GREATER : RELATION_EQUAL;
     if (!(range_outcomes(xs, ys, order) & outcome))
         return "outcomes";
-    for (uint8_t set = 1; set < RELATION_ORDERED; set++) {
-        if ((set & outcome) && !holds(range_where(xs, (Comparison){(uint8_t)order, set}, ys), x))
+    for (uint32_t set = 1; set < RELATION_ORDERED; set++) {
+        if ((set & outcome) &&
+            !holds(range_where(xs, (Comparison){(uint8_t)order, (uint8_t)set}, ys), x))
             return "where";
     }
     if (!holds(range_of_min(xs, ys, order), x < y ? x : y) ||
