@@ -19,6 +19,12 @@ struct Shader {
         return fs::path(path).extension() == ".hlsl";
     }
 
+    // Mesh shaders and ray queries need a later SPIR-V.
+    std::string env() const
+    {
+        return contains(path, "/stages/") ? "vulkan1.2" : "vulkan1.1";
+    }
+
     // Not -gVS: for HLSL, glslang's own columns then fail validation against the embedded source.
     Strings glslang_options() const
     {
@@ -29,7 +35,7 @@ struct Shader {
 
 Strings glslang_arguments(const Shader &shader, const Scratch &)
 {
-    return Strings{"-V", "--quiet", "--target-env", "vulkan1.1", "-Os", shader.path} +
+    return Strings{"-V", "--quiet", "--target-env", shader.env(), "-Os", shader.path} +
            shader.glslang_options();
 }
 
@@ -38,15 +44,16 @@ Strings glslc_arguments(const Shader &shader, const Scratch &)
     std::string stage = fs::path(shader.path).stem().extension();
     return (shader.is_hlsl() ? Strings{"-fshader-stage=" + stage.substr(1)} : Strings{}) +
            (shader.has_debug_info ? Strings{"-g"} : Strings{}) +
-           Strings{"--target-env=vulkan1.1", "-O", shader.path};
+           Strings{"--target-env=" + shader.env(), "-O", shader.path};
 }
 
 Strings spirv_opt_arguments(const Shader &shader, const Scratch &scratch)
 {
-    Words input = compile_file(shader.path, "vulkan1.1", shader.glslang_options() + Strings{"-Od"});
+    Words input =
+        compile_file(shader.path, shader.env(), shader.glslang_options() + Strings{"-Od"});
     return (shader.is_hlsl() ? Strings{"--before-hlsl-legalization", "--legalize-hlsl"}
                              : Strings{}) +
-           Strings{"--target-env=vulkan1.1", "-O", scratch.write("in.spv", bytes_of(input))};
+           Strings{"--target-env=" + shader.env(), "-O", scratch.write("in.spv", bytes_of(input))};
 }
 
 struct Tool {
@@ -169,7 +176,7 @@ TEST(Preloading, LeavesOtherProgramsAlone)
 std::vector<Shader> examples()
 {
     std::vector<Shader> shaders;
-    for (const std::string folder : {"examples/glsl/", "examples/hlsl/"})
+    for (const std::string folder : {"examples/glsl/", "examples/hlsl/", "examples/stages/"})
         for (const std::string &name : files_under(source_path(folder)))
             if (!contains(name, "include/"))
                 for (bool has_debug_info : {false, true})
@@ -189,7 +196,7 @@ TEST_P(Example, IsValidAndComputesWhatTheStockOutputDoes)
     Words stock = compile({tool.path}, arguments, scratch);
     Words ours = compile({"LD_PRELOAD=" + stand_in(), tool.path}, arguments, scratch);
     ASSERT_TRUE(ours != stock) << "Khronos' optimizer ran both times";
-    ASSERT_EQ(validation_error(ours), "");
+    ASSERT_EQ(validation_error(ours, shader.env()), "");
 
     const char *use_device = getenv("SPVKILN_TEST_DEVICE");
     if (use_device && std::string(use_device) == "0")
