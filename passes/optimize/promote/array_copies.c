@@ -42,15 +42,37 @@ static bool read_from_source(Copier *c, Inst *store, const AccessList *accesses)
     return true;
 }
 
+/* What a load of a constant table gives, if constants select the part; else NULL. */
+static Inst *known_entry(Module *module, const Inst *load, const Inst *variable, Inst *table)
+{
+    const Inst *chain = inst_arg(load, 0);
+    if (!inst_is_access_chain(chain) || inst_arg(chain, 0) != variable || !chain_is_static(chain) ||
+        !edit_is_allowed(load, EDIT_REPLACE))
+        return NULL;
+    Inst *entry = table;
+    for (uint32_t i = 1, index = 0; entry && i < chain->operand_count; i++)
+        entry =
+            const_as_index(inst_arg(chain, i), &index) ? const_element(module, entry, index) : NULL;
+    return entry && entry->type == load->type ? entry : NULL;
+}
+
 /* A load before the store read an undefined value, and may as well read this one. */
 static bool share_table(Copier *c, Inst *variable, Inst *constant, const AccessList *accesses)
 {
     bool changed = false;
     EACH(Operand, use, *accesses) {
-        if (use->user->opcode == SpvOpStore) {
-            inst_delete(c->module, use->user);
+        Inst *access = use->user;
+        if (access->opcode == SpvOpStore) {
+            inst_delete(c->module, access);
             changed = true;
+            continue;
         }
+        /* With the stores gone, forwarding could not find this value. */
+        Inst *entry =
+            c->o->plan.may.forward ? known_entry(c->module, access, variable, constant) : NULL;
+        if (entry)
+            replace_value(c->module, access, entry);
+        changed |= entry != NULL;
     }
     Inst *table = map_get(&c->tables, constant);
     if (table && table->type == variable->type &&
