@@ -10,6 +10,7 @@
 enum {
     COSTLY = 3,
     SPECULATION_BUDGET = 10,
+    SIZE_BUDGET = 20,     /* under -Os: selects are always the smaller form */
     FLATTEN_BUDGET = 200, /* when the source asks for it */
 };
 
@@ -88,8 +89,9 @@ static bool should_convert(const Optimizer *o, const Block *header)
         header->merge->preds.count != 2 ||
         (block_control(header) & SpvSelectionControlDontFlattenMask))
         return false;
-    bool flatten = block_control(header) & SpvSelectionControlFlattenMask;
-    uint32_t budget = flatten ? FLATTEN_BUDGET : SPECULATION_BUDGET;
+    uint32_t budget = o->plan.goal == GOAL_SIZE ? SIZE_BUDGET : SPECULATION_BUDGET;
+    if (block_control(header) & SpvSelectionControlFlattenMask)
+        budget = FLATTEN_BUDGET;
     if (!can_afford_arm(o, header, block_succ(header, 0), &budget) ||
         !can_afford_arm(o, header, block_succ(header, 1), &budget))
         return false;
