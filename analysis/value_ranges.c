@@ -26,6 +26,8 @@ enum {
     MAX_TESTS = 6,           /* comparisons that are taken from a condition, or from a loop */
     MAX_CONDITION_DEPTH = 3, /* of && and || */
     MAX_EXITS = 4,           /* of a loop, that are searched for a counter's test */
+    MAX_RECOMPUTED = 24,     /* instructions, for one call of range_recomputed_at */
+    MAX_GUARDS = 32,         /* dominators that are searched for a comparison */
     MAX_SUBGROUP_SIZE = 128, /* in Vulkan */
 };
 
@@ -465,4 +467,78 @@ void ranges_define(ValueRanges *ranges, Inst *inst)
 void ranges_begin_walk(ValueRanges *ranges)
 {
     ranges->known.walk = walk_begin(ranges->module);
+}
+
+/* --- Dearer questions --- */
+
+static bool only_changes_sign(const Inst *value)
+{
+    return value->opcode == SpvOpBitcast && can_have_range(value) &&
+           is_integer_type(inst_arg(value, 0)->type) &&
+           type_lanes(inst_arg(value, 0)->type) == type_lanes(value->type);
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): `steps_left` bounds it */
+static Range recomputed(const ValueRanges *r, const Inst *value, uint32_t lane, const Block *block,
+                        uint32_t *steps_left)
+{
+    uint64_t bits;
+    if (lane != ANY_LANE && inst_is_constant(value) && lane_bits(value, lane, &bits))
+        return range_exactly(all_bits(value), bits);
+    Range known = range_at(r, value, block), found = known;
+    if (!value->block || !can_have_range(value) || !*steps_left)
+        return known;
+    --*steps_left;
+    if (range_follows(value->opcode)) {
+        Range left = recomputed(r, inst_arg(value, 0), lane, block, steps_left);
+        Range right = recomputed(r, inst_arg(value, 1), lane, block, steps_left);
+        found = range_of_binary(value->opcode, left, right);
+    } else if (only_changes_sign(value)) {
+        found = recomputed(r, inst_arg(value, 0), lane, block, steps_left);
+    } else if (value->opcode == SpvOpCompositeExtract && value->operand_count == 2 &&
+               is_integer_type(inst_arg(value, 0)->type)) {
+        found = recomputed(r, inst_arg(value, 0), inst_literal(value, 1), block, steps_left);
+    } else if (value->opcode == SpvOpCompositeConstruct && lane < value->operand_count &&
+               value->operand_count == type_lanes(value->type)) {
+        found = recomputed(r, inst_arg(value, lane), ANY_LANE, block, steps_left);
+    }
+    return found.span < known.span ? found : known;
+}
+
+Range range_recomputed_at(const ValueRanges *ranges, const Inst *integer, const Block *block)
+{
+    return recomputed(ranges, integer, ANY_LANE, block, &(uint32_t){MAX_RECOMPUTED});
+}
+
+const Inst *without_sign_change(const Inst *integer)
+{
+    return only_changes_sign(integer) ? inst_arg(integer, 0) : integer;
+}
+
+/* Whether two uses see the same bits. */
+static bool is_same_number(const Inst *a, const Inst *b)
+{
+    const Inst *source = without_sign_change(a);
+    return source == without_sign_change(b) && source->opcode != SpvOpUndef &&
+           can_have_range(source);
+}
+
+bool is_tested_less(const Inst *x, const Inst *y, Ordering ordering, const Block *block)
+{
+    for (uint32_t level = 0; block->order && level < MAX_GUARDS; level++, block = block->idom) {
+        Tests tests;
+        tests.count = 0;
+        if (block->preds.count == 1)
+            add_branch_tests(&tests, block_pred(block, 0), block->preds.items[0].twin);
+        for (uint32_t i = 0; i < tests.count; i++) {
+            Comparison comparison = tests.items[i].comparison;
+            bool is_swapped = comparison.holds == RELATION_GREATER;
+            if ((is_swapped || comparison.holds == RELATION_LESS) &&
+                (ordering == ORDERING_EITHER || ordering == comparison.ordering) &&
+                is_same_number(x, tests.items[i].sides[is_swapped]) &&
+                is_same_number(y, tests.items[i].sides[!is_swapped]))
+                return true;
+        }
+    }
+    return false;
 }

@@ -26,3 +26,14 @@ void ranges_enter_block(ValueRanges *ranges, const Block *block);
 void ranges_define(ValueRanges *ranges, Inst *inst);
 
 Range range_at(const ValueRanges *ranges, const Inst *integer, const Block *block);
+
+/* These take more than a look-up, so they are for the few instructions that gain much by them. */
+
+/* As range_at, but works the range out again from the operands, lane by lane. A branch may have
+ * narrowed them since: `2 * i` may stand before `if (i < 8)`, and be used inside it. */
+Range range_recomputed_at(const ValueRanges *ranges, const Inst *integer, const Block *block);
+/* Whether only a branch that finds x < y leads to the block. ORDERING_EITHER: in one of the two. */
+bool is_tested_less(const Inst *x, const Inst *y, Ordering ordering, const Block *block);
+
+/* The operand of a bit cast between signed and unsigned; any other integer itself. */
+const Inst *without_sign_change(const Inst *integer);

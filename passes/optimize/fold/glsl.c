@@ -226,16 +226,19 @@ Inst *fold_glsl(Folder *f, Inst *inst)
     case GLSLstd450FMax:
     case GLSLstd450NMin:
     case GLSLstd450NMax:
-    case GLSLstd450UMin:
     case GLSLstd450UMax:
     case GLSLstd450SMin:
     case GLSLstd450SMax:
         return FIRST_RULE(f, inst, order_extreme, extreme_by_ranges, nested_extremes);
+    case GLSLstd450UMin:
+        return FIRST_RULE(f, inst, order_extreme, extreme_by_ranges, nested_extremes,
+                          fold_index_clamp);
     case GLSLstd450FClamp:
     case GLSLstd450NClamp:
     case GLSLstd450UClamp:
-    case GLSLstd450SClamp:
         return clamp_within(f, inst);
+    case GLSLstd450SClamp:
+        return FIRST_RULE(f, inst, clamp_within, fold_index_clamp);
     case GLSLstd450FAbs:
     case GLSLstd450SAbs:
         return absolute(f, inst);

@@ -233,4 +233,5 @@ Rule fold_float_multiply, fold_float_divide;                           /* float_
 Rule fold_dot, fold_dot_by_hand, fold_transpose, fold_matrix_product;  /* matrix.c */
 Rule fold_bitcast, fold_conversion, fold_sign_casts;                   /* convert.c */
 Rule fold_glsl;                                                        /* glsl.c */
+Rule fold_index_clamp;                                                 /* index_clamp.c */
 Rule fold_image_operands, fold_image;                                  /* image.c */
