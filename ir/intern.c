@@ -205,3 +205,27 @@ void module_reintern(Module *module)
             inst->type = inst_resolve(inst->type);
     }
 }
+
+static bool is_part_of_type_or_interned(const Inst *constant)
+{
+    EACH_USE(use, constant) {
+        if ((use->user->flags & INST_INTERNED) || inst_is_type(use->user))
+            return true;
+    }
+    return false;
+}
+
+void intern_new_constants(Module *module, InstList constants)
+{
+    EACH(Inst, constant, constants) {
+        if (is_part_of_type_or_interned(constant)) {
+            module_reintern(module);
+            return;
+        }
+    }
+    EACH(Inst, constant, constants) {
+        Inst *kept = inst_can_be_interned(constant) ? intern_inst(module, constant) : constant;
+        if (kept != constant)
+            intern_merge(module, constant, kept);
+    }
+}

@@ -20,3 +20,6 @@ void intern_merge(Module *module, Inst *duplicate, Inst *kept);
 /* Call after editing types or constants, or replacing what they refer to. It merges those that
  * have become equal, in every instruction's type too, and renews the types' summaries. */
 void module_reintern(Module *module);
+/* The same, if all that has happened is that these specialization constants have become plain ones.
+ * Each must be listed after its operands. Unless a type depends on one, this looks at no others. */
+void intern_new_constants(Module *module, InstList constants);

@@ -9,9 +9,54 @@
 #include "passes/spec_constants/derived.h"
 
 #include "analysis/evaluate/evaluate.h"
+#include "ir/annotation.h"
+#include "ir/builtin.h"
 #include "ir/constant.h"
 #include "ir/intern.h"
 #include "ir/type.h"
+
+/* A frozen global's state in Frozen.sources. Its number there is the SpecId, or one of them. */
+enum {
+    FROM_NO_ID = 1,
+    FROM_ONE_ID,
+    FROM_SEVERAL_IDS
+};
+
+Frozen nothing_frozen(Module *module)
+{
+    return (Frozen){.sources = walk_begin(module)};
+}
+
+static void add_frozen(Module *module, Frozen *frozen, Inst *global, uint32_t state, uint32_t id)
+{
+    walk_set_state(frozen->sources, global, state);
+    walk_set_number(frozen->sources, global, id);
+    VEC_PUSH(module->scratch, frozen->globals, global);
+}
+
+void note_frozen(Module *module, Frozen *frozen, Inst *constant)
+{
+    uint32_t id = 0;
+    bool has_id = decoration_value(constant, SpvDecorationSpecId, &id);
+    add_frozen(module, frozen, constant, has_id ? FROM_ONE_ID : FROM_NO_ID, id);
+}
+
+/* Call it while the global still has the operands that it is computed from. */
+static void note_derived(Module *module, Frozen *frozen, Inst *global)
+{
+    uint32_t state = FROM_NO_ID, id = 0;
+    EACH_OPERAND(operand, global) {
+        uint32_t its_state = operand->def ? walk_state(frozen->sources, operand->def) : 0;
+        if (its_state <= FROM_NO_ID)
+            continue;
+        uint32_t its_id = walk_number(frozen->sources, operand->def);
+        if (state == FROM_NO_ID)
+            id = its_id;
+        if (state != FROM_SEVERAL_IDS)
+            state = its_id == id ? its_state : FROM_SEVERAL_IDS;
+    }
+    add_frozen(module, frozen, global, state, id);
+}
 
 void become_constant(Module *module, Inst *global, const Inst *constant)
 {
@@ -40,18 +85,21 @@ static Inst *known_value(Module *module, const FloatMode *floats, const Inst *sp
     return evaluate_spec_op(module, floats, spec_op, values);
 }
 
-static bool fold_global(Module *module, const FloatMode *floats, Inst *global)
+static bool fold_global(Module *module, const FloatMode *floats, Frozen *frozen, Inst *global)
 {
     if (global->opcode == SpvOpSpecConstantOp) {
         const Inst *value = known_value(module, floats, global);
-        if (value)
-            become_constant(module, global, value);
-        return value;
+        if (!value)
+            return false;
+        note_derived(module, frozen, global);
+        become_constant(module, global, value);
+        return true;
     }
     bool replicates = global->opcode == SpvOpSpecConstantCompositeReplicateEXT;
     if ((global->opcode != SpvOpSpecConstantComposite && !replicates) ||
         !operands_are_known(global))
         return false;
+    note_derived(module, frozen, global);
     global->opcode = replicates ? SpvOpConstantCompositeReplicateEXT : SpvOpConstantComposite;
     return true;
 }
@@ -73,9 +121,6 @@ static bool fits_array_lengths(const Inst *inst)
 {
     uint32_t length = 0;
     switch (inst->opcode) {
-    case SpvOpTypeArray:
-        return !inst_is_constant(inst_arg(inst, 1)) ||
-               (const_as_index(inst_arg(inst, 1), &length) && length > 0);
     case SpvOpConstantComposite:
     case SpvOpSpecConstantComposite:
     case SpvOpCompositeConstruct:
@@ -112,26 +157,68 @@ void check_array_lengths(Module *module)
                 require_fit(module, inst);
 }
 
-bool fold_derived_globals(Module *module, const FloatMode *floats)
+static _Noreturn void blame_source(Module *module, const Frozen *frozen, const Inst *global,
+                                   const char *effect)
 {
-    /* A global nearly always follows its operands, so one round folds all and a second confirms
-     * it. */
+    uint32_t state = walk_state(frozen->sources, global);
+    if (state == FROM_NO_ID)
+        inst_fail(module, FAILURE_REFUSED, global, "this constant gives %s", effect);
+    context_fail(module->context, FAILURE_REFUSED, "SpecId %u%s gives %s",
+                 walk_number(frozen->sources, global),
+                 state == FROM_SEVERAL_IDS ? ", with others," : "", effect);
+}
+
+/* An OpTypeArray's length must be at least 1. Returns whether any array has got its length. */
+static bool check_new_arrays(Module *module, const Frozen *frozen)
+{
     bool sizes_arrays = false;
-    for (bool changed = true; changed;) {
-        changed = false;
-        EACH_GLOBAL(global, module) {
-            changed |= fold_global(module, floats, global);
-            sizes_arrays |=
-                global->opcode == SpvOpTypeArray && (global->contents & CONTAINS_SPEC_ARRAY);
+    EACH(Inst, global, frozen->globals) {
+        EACH_USE(use, global) {
+            uint32_t length = 0;
+            if (use->user->opcode != SpvOpTypeArray)
+                continue;
+            if (!const_as_index(global, &length) || length == 0)
+                blame_source(module, frozen, global, "an array a length that is not valid");
+            sizes_arrays = true;
         }
     }
-    module_reintern(module);
     return sizes_arrays;
 }
 
-void fold_derived_constants(const PassRun *run)
+static void check_workgroup_sizes(Module *module, const Frozen *frozen)
+{
+    Inst *constant = find_workgroup_size_constant(module);
+    EACH(EntryPoint, entry, module->entry_points) {
+        for (uint32_t axis = 0; axis < 3; axis++) {
+            const Inst *extent = workgroup_extent(entry, constant, axis);
+            if (!extent || !inst_is_constant(extent) || const_bits(extent) != 0)
+                continue;
+            const Inst *source = constant && !walk_has(frozen->sources, extent) ? constant : extent;
+            if (walk_has(frozen->sources, source))
+                blame_source(module, frozen, source, "the workgroup a size of 0");
+        }
+    }
+}
+
+bool fold_derived_globals(Module *module, const FloatMode *floats, Frozen frozen)
+{
+    /* A global nearly always follows its operands, so one round folds all and a second confirms
+     * it. */
+    for (bool changed = true; changed;) {
+        changed = false;
+        EACH_GLOBAL(global, module)
+            changed |=
+                inst_is_spec_constant(global) && fold_global(module, floats, &frozen, global);
+    }
+    check_workgroup_sizes(module, &frozen);
+    bool sizes_arrays = check_new_arrays(module, &frozen);
+    intern_new_constants(module, frozen.globals);
+    return sizes_arrays;
+}
+
+void fold_derived_constants(const PassRun *run, Frozen frozen)
 {
     FloatMode floats = float_mode_of(run->module, run->options->strict_float);
-    if (fold_derived_globals(run->module, &floats))
+    if (fold_derived_globals(run->module, &floats, frozen))
         check_array_lengths(run->module);
 }

@@ -83,12 +83,13 @@ static Inst *constant_from_bytes(Module *module, Inst *type, const RawValue *val
 
 /* OpSpecConstantTrue, -False and OpSpecConstant are numbered in the same order as the three plain
  * opcodes, so one offset turns either kind into the other. */
-static void freeze(const PassRun *run, Inst *global)
+static void freeze(const PassRun *run, Frozen *frozen, Inst *global)
 {
     uint32_t id = 0;
     if (run->options->preserve_spec_constants && decoration_value(global, SpvDecorationSpecId, &id))
         context_fail(run->module->context, FAILURE_REFUSED,
                      "freezing SpecId %u goes against --preserve-spec-constants", id);
+    note_frozen(run->module, frozen, global);
     undecorate(run->module, global, SpvDecorationSpecId);
     global->opcode += SpvOpConstant - SpvOpSpecConstant;
 }
@@ -111,20 +112,27 @@ static void set_default_values(const PassRun *run)
 
 static void freeze_all(const PassRun *run)
 {
+    Frozen frozen = nothing_frozen(run->module);
     EACH_GLOBAL(global, run->module)
         if (is_settable(global))
-            freeze(run, global);
-    fold_derived_constants(run);
+            freeze(run, &frozen, global);
+    fold_derived_constants(run, frozen);
 }
 
-void freeze_named(const PassRun *run)
+static void fold_known(const PassRun *run)
 {
+    fold_derived_constants(run, nothing_frozen(run->module));
+}
+
+Frozen freeze_named(const PassRun *run)
+{
+    Frozen frozen = nothing_frozen(run->module);
     Map requests = read_requests(run);
     EACH_GLOBAL(global, run->module) {
         const Inst *value = requested_value(run, &requests, global);
         if (value) {
             set_default(run->module, global, value);
-            freeze(run, global);
+            freeze(run, &frozen, global);
         }
     }
 
@@ -134,15 +142,15 @@ void freeze_named(const PassRun *run)
         if (!request->is_used)
             context_warn(run->module->context, "the module has no SpecId %u", setting.id);
     }
+    return frozen;
 }
 
 static void specialize_named(const PassRun *run)
 {
-    freeze_named(run);
-    fold_derived_constants(run);
+    fold_derived_constants(run, freeze_named(run));
 }
 
-void freeze_at_bytes(const PassRun *run, const RawValue *values, size_t count)
+Frozen freeze_at_bytes(const PassRun *run, const RawValue *values, size_t count)
 {
     Module *module = run->module;
     Map by_id = {.arena = module->scratch};
@@ -152,14 +160,17 @@ void freeze_at_bytes(const PassRun *run, const RawValue *values, size_t count)
                          values[i].id);
         map_put2(&by_id, run, values[i].id, (void *)&values[i]);
     }
+    Frozen frozen = nothing_frozen(module);
     EACH_GLOBAL(global, module) {
         uint32_t id = 0;
-        const RawValue *value = constant_spec_id(global, &id) ? map_get2(&by_id, run, id) : NULL;
+        bool has_id = is_settable(global) && constant_spec_id(global, &id);
+        const RawValue *value = has_id ? map_get2(&by_id, run, id) : NULL;
         if (value) {
             set_default(module, global, constant_from_bytes(module, global->type, value));
-            freeze(run, global);
+            freeze(run, &frozen, global);
         }
     }
+    return frozen;
 }
 
 static const Pass passes[] = {
@@ -173,8 +184,8 @@ static const Pass passes[] = {
     {"--freeze-spec-const", NULL, "Freeze every specialization constant at its default",
      .run = freeze_all, .properties = PASS_CHANGES_INTERFACE},
     {"--fold-spec-const-op-composite", NULL,
-     "Evaluate the specialization operations whose operands are known",
-     .run = fold_derived_constants, .properties = PASS_OPTIONAL},
+     "Evaluate the specialization operations whose operands are known", .run = fold_known,
+     .properties = PASS_OPTIONAL},
 };
 
 const PassGroup spec_constant_passes = {"Specialization constants", passes, COUNT_OF(passes)};

@@ -169,11 +169,10 @@ Module *make_variant(Context *context, const Prototype *prototype, Specializatio
     Module *module = replica->module;
     /* --preserve-spec-constants is about the constants that stay open. */
     PassRun run = {module, &(Options){0}, .argument = specialization.settings};
-    if (specialization.settings)
-        freeze_named(&run);
-    else
-        freeze_at_bytes(&run, specialization.values, specialization.value_count);
-    bool sizes_arrays = fold_derived_globals(module, &prototype->floats);
+    Frozen frozen = specialization.settings
+                        ? freeze_named(&run)
+                        : freeze_at_bytes(&run, specialization.values, specialization.value_count);
+    bool sizes_arrays = fold_derived_globals(module, &prototype->floats, frozen);
     replica_follow_globals(replica);
 
     CodeCopier copier = {.prototype = prototype, .replica = replica};

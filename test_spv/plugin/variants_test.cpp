@@ -113,7 +113,7 @@ TEST(Variants, BadEntriesNameTheirId)
     EXPECT_HOLDS(refusal({{77, UINT32_MAX, 4}}), "SpecId 77, ");
     EXPECT_HOLDS(refusal({{2, 4, SIZE_MAX}}), "SpecId 2, ");
     EXPECT_HOLDS(refusal({{1, 0, 4}, {1, 4, 4}}), "SpecId 1 is given twice");
-    EXPECT_HOLDS(refusal({{3, 0, 4}}), "give an array a length that is not valid");
+    EXPECT_HOLDS(refusal({{3, 0, 4}}), "SpecId 3 gives an array a length that is not valid");
     EXPECT_HOLDS(take(spvkiln_module_specialize(module.get(), nullptr, 1, "", 1)).messages, "NULL");
     EXPECT_HOLDS(
         take(spvkiln_module_specialize(module.get(), all_of_uber.data(), 1, nullptr, 4)).messages,

@@ -11,7 +11,13 @@
 //
 // flags: --specialize=1:0
 // flags: --specialize=1:-4
-// REFUSED: give an array a length that is not valid
+// REFUSED: SpecId 1 gives an array a length that is not valid
+//
+// flags: --specialize=0:0
+// REFUSED: SpecId 0 gives the workgroup a size of 0
+//
+// flags: --set-spec-const-default-value=0:0 --freeze-spec-const
+// REFUSED: SpecId 0 gives the workgroup a size of 0
 #version 450
 layout(set = 0, binding = 1) buffer Dst { uint dst[]; };
 layout(local_size_x = 2, local_size_x_id = 0) in;
