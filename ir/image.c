@@ -57,9 +57,23 @@ static void delete_unused(Localizer *l)
     }
 }
 
+/* Few instructions are handles, so this is far cheaper than looking at every operand. */
+static bool has_far_use(const Function *function)
+{
+    EACH_FUNCTION_INST(handle, function) {
+        if (!can_remake(handle))
+            continue;
+        EACH_USE(use, handle) {
+            if (use->user->block != handle->block)
+                return true;
+        }
+    }
+    return false;
+}
+
 void keep_handles_local(Function *function)
 {
-    if (function->block_count == 1)
+    if (function->block_count == 1 || !has_far_use(function))
         return;
     Localizer l = {.module = function->module, .latest_copies = {walk_begin(function->module)}};
     EACH_BLOCK(block, function) {

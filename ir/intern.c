@@ -209,7 +209,8 @@ void module_reintern(Module *module)
 static bool is_part_of_type_or_interned(const Inst *constant)
 {
     EACH_USE(use, constant) {
-        if ((use->user->flags & INST_INTERNED) || inst_is_type(use->user))
+        const Inst *user = use->user;
+        if (!user->block && ((user->flags & INST_INTERNED) || inst_is_type(user)))
             return true;
     }
     return false;

@@ -132,6 +132,7 @@ struct Block {
     Block *merge_of, *continue_of; /* the header that names this block so */
     const uint32_t *control; /* hints: a mask, then its parameters. Shared, so replace it whole */
     uint32_t control_count;  /* 0 stands for None */
+    bool is_as_prepared;     /* in a variant: no constant has reached it (optimize/settled.h) */
     Inst *trailing_records;  /* debug records that wait for the next instruction */
 
     /* Valid after cfg_require (cfg.h). */

@@ -3,6 +3,7 @@
  * to the original, which rules out walks and inst_resolve. */
 #include "ir/replica.h"
 
+#include "ir/allocate.h"
 #include "ir/annotation.h"
 #include "ir/constant.h"
 #include "ir/debug_info.h"
@@ -31,15 +32,16 @@ static inline Inst *find_copy(const Replica *r, const Inst *original)
 /* Fills `copy`, but for what points at other instructions. */
 static inline Inst *copy_head(Replica *r, Inst *copy, const Inst *original)
 {
-    *copy = (Inst){.opcode = original->opcode,
-                   .flags = original->flags & (uint16_t)~INST_ROOM_TO_GROW,
-                   .operand_count = original->operand_count,
-                   .operands = (Operand *)(copy + 1),
-                   .index = original->index,
-                   .replacement = original->replacement, /* or whichever shares its place */
-                   .word = original->word,
-                   .depth = original->depth, /* these two likewise */
-                   .contents = original->contents};
+    clear_object(copy, sizeof *copy);
+    copy->opcode = original->opcode;
+    copy->flags = original->flags & (uint16_t)~INST_ROOM_TO_GROW;
+    copy->operand_count = original->operand_count;
+    copy->operands = (Operand *)(copy + 1);
+    copy->index = original->index;
+    copy->replacement = original->replacement; /* or whichever shares its place */
+    copy->word = original->word;
+    copy->depth = original->depth; /* these two likewise */
+    copy->contents = original->contents;
     return r->copies[original->index] = copy;
 }
 
@@ -93,20 +95,25 @@ static const Location *copy_location(Replica *r, const Location *location)
     return r->latest_location_copy = copy;
 }
 
-static inline void copy_operands(Replica *r, Inst *copy, const Inst *original)
+static void postpone(Replica *r, Operand *operand, const Inst *original)
 {
+    VEC_PUSH(r->module->scratch, r->pending, ((PendingOperand){operand, original}));
+}
+
+static inline void copy_operands(Replica *r, Inst *copy, const Inst *original, bool is_weak)
+{
+    Inst *const *copies = r->copies;
     copy->type = find_copy(r, original->type);
-    bool is_weak = original->flags & INST_WEAK;
     Operand *to = copy->operands;
     EACH_OPERAND(from, original) {
-        Inst *def = from->def ? replica_of(r, from->def) : NULL;
+        Inst *def = from->def ? copies[from->def->index] : NULL;
         if (def && !is_weak) {
             to->user = copy;
             operand_link(to, def);
         } else {
             *to = (Operand){.def = def, .user = copy, .literal = from->def ? 0 : from->literal};
             if (from->def && !def)
-                VEC_PUSH(r->module->scratch, r->pending, ((PendingOperand){to, from->def}));
+                postpone(r, to, from->def);
         }
         to++;
     }
@@ -114,7 +121,7 @@ static inline void copy_operands(Replica *r, Inst *copy, const Inst *original)
 
 static void copy_references(Replica *r, Inst *copy, const Inst *original)
 {
-    copy_operands(r, copy, original);
+    copy_operands(r, copy, original, original->flags & INST_WEAK);
     if (original->annotations)
         copy->annotations = copy_annotation_list(r, original->annotations);
     if (original->location)
@@ -277,13 +284,13 @@ void replica_follow_globals(Replica *r)
 
 /* --- Functions --- */
 
-static Block *block_copy(const Replica *r, const Block *original)
+static inline Block *block_copy(const Replica *r, const Block *original)
 {
-    return original ? replica_of(r, &original->label)->block : NULL;
+    return original ? (Block *)replica_of(r, &original->label) : NULL; /* its first member */
 }
 
 /* The edges keep their places, so twins and the operands of phis stay right. */
-static void copy_edges(const Replica *r, EdgeList *edges)
+static inline void copy_edges(const Replica *r, EdgeList *edges)
 {
     const Edge *originals = edges->items;
     edges->items = arena_alloc_uninitialized(r->module->arena, edges->count * sizeof(Edge));
@@ -308,7 +315,8 @@ void replicate_blocks(Replica *r, const Function *original)
     EACH_BLOCK(block, original) {
         Block *copy = arena_copy(r->module->arena, block, sizeof *block);
         copy_head(r, &copy->label, &block->label)->block = copy;
-        copy_references(r, &copy->label, &block->label);
+        if (block->label.annotations || block->label.location)
+            copy_references(r, &copy->label, &block->label);
     }
     EACH_BLOCK(block, original) {
         Block *copy = block_copy(r, block);
@@ -336,18 +344,36 @@ void replicate_blocks(Replica *r, const Function *original)
     function->cfg_valid = original->cfg_valid;
 }
 
-Inst *replicate_inst(Replica *r, const Inst *original)
+static void copy_described_inst(Replica *r, Block *block, Inst *copy, const Inst *original)
 {
-    Block *block = block_copy(r, original->block);
     Inst *records = original->debug_records;
     for (Inst *record = record_first(records); record; record = record_next(records, record))
         block->trailing_records = records_append(block->trailing_records, copy_loose(r, record));
-    Inst *copy = new_head(r, original);
     copy->debug_records = NULL;
-    if (original->annotations || original->location)
-        copy_references(r, copy, original);
-    else
-        copy_operands(r, copy, original); /* most instructions, and worth a call less */
+    copy_references(r, copy, original);
     inst_insert(block, NULL, copy);
+}
+
+static inline Inst *append_copy(Replica *r, Block *block, const Inst *original)
+{
+    Inst *copy = new_head(r, original);
+    if (original->annotations || original->location || r->module->has_debug_records) {
+        copy_described_inst(r, block, copy, original);
+    } else {
+        copy_operands(r, copy, original, false);
+        inst_append(block, copy);
+    }
     return copy;
+}
+
+Inst *replicate_inst(Replica *r, const Inst *original)
+{
+    return append_copy(r, block_copy(r, original->block), original);
+}
+
+void replicate_code(Replica *r, const Block *original)
+{
+    Block *block = block_copy(r, original);
+    EACH_INST(inst, original)
+        append_copy(r, block, inst);
 }

@@ -31,6 +31,7 @@ void replica_follow_globals(Replica *replica);
 void replicate_blocks(Replica *replica, const Function *original);
 /* Appends a copy to the copy of its block. Each block needs at least its terminator. */
 Inst *replicate_inst(Replica *replica, const Inst *original);
+void replicate_code(Replica *replica, const Block *original); /* that, for a whole block */
 /* Sets the operands that are still open. A value that was left out becomes poison. */
 void replica_link_pending(Replica *replica);
 

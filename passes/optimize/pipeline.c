@@ -81,7 +81,7 @@ static bool run_round(Optimizer *o, Function *function, const Mechanisms *may)
 static bool run_brief_round(Optimizer *o, Function *function, bool skips_sweep)
 {
     Mechanisms may = o->plan.may;
-    o->plan.may.forward = o->plan.may.hoist = false;
+    o->plan.may.forward = o->plan.may.hoist = o->plan.may.share = false;
     bool is_pruned = RUN(simplify);
     o->plan.may = may;
     if (skips_sweep)

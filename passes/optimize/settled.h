@@ -3,7 +3,11 @@
  *
  * An instruction's fingerprint is a hash of its opcode and operands. Comparing it with the one that
  * was noted finds a change whichever step made it, so no edit has to report one. A change that the
- * hash misses costs a simplification, and nothing else. */
+ * hash misses costs a simplification, and nothing else.
+ *
+ * Most blocks of a large variant need not even be looked at. Those that no frozen constant has
+ * reached start out with `is_as_prepared`, and the first brief round skips them. It clears that
+ * flag wherever its own changes lead, and in all blocks for the later rounds. */
 #pragma once
 
 #include "passes/optimize/optimize.h"
@@ -44,4 +48,19 @@ static inline bool is_settled(const Settled *settled, const Inst *inst)
 {
     return inst->index < settled->count &&
            settled->fingerprints[inst->index] == fingerprint(settled, inst);
+}
+
+static inline void unsettle_users(const Inst *inst)
+{
+    EACH_USE(use, inst) {
+        if (use->user->block)
+            use->user->block->is_as_prepared = false;
+    }
+}
+
+/* For a block that loses edges, and so changes the phis at their ends. */
+static inline void unsettle_successors(const Block *block)
+{
+    for (uint32_t i = 0; i < block->succs.count; i++)
+        block->succs.items[i].block->is_as_prepared = false;
 }

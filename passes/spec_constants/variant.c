@@ -38,8 +38,10 @@ struct Prototype {
     Options options;
     FloatMode floats;
     OptimizePlan plan;
-    size_t size;        /* the instructions in functions */
-    bool is_structured; /* so that its dominators mean something */
+    InstList spec_constants;
+    size_t size;           /* the instructions in functions */
+    uint32_t *block_sizes; /* by the index of each label */
+    bool is_structured;    /* so that its dominators mean something */
 };
 
 Prototype *prototype_of(Module *module, const Options *options, bool is_for_size)
@@ -55,10 +57,17 @@ Prototype *prototype_of(Module *module, const Options *options, bool is_for_size
                  .goal = is_for_size ? GOAL_SIZE : GOAL_SPEED,
                  .growth_limit = VARIANT_GROWTH,
                  .settled = note_settled(module)},
+        .block_sizes = NEW_ARRAY(module->arena, uint32_t, module->inst_count + 1),
         .is_structured = module_is_shader(module),
     };
-    EACH_MODULE_INST(inst, module)
+    EACH_GLOBAL(global, module) {
+        if (inst_is_spec_constant(global))
+            VEC_PUSH(module->arena, prototype->spec_constants, global);
+    }
+    EACH_MODULE_INST(inst, module) {
+        prototype->block_sizes[inst->block->label.index]++;
         prototype->size++;
+    }
     /* Whether these two happen was the pipeline's choice, and no constant changes it. */
     prototype->plan.may.inline_calls = prototype->plan.may.localize = false;
     return prototype;
@@ -74,8 +83,20 @@ typedef struct CodeCopier {
     const Prototype *prototype;
     Replica *replica;
     BlockFate *fates; /* by each block's order */
+    /* By index: the instructions with an operand that has become known, and their blocks' labels.
+     */
+    bool *is_affected;
     size_t copied;
 } CodeCopier;
+
+static void affect_users(CodeCopier *c, const Inst *original)
+{
+    EACH_USE(use, original) {
+        c->is_affected[use->user->index] = true;
+        if (use->user->block)
+            c->is_affected[use->user->block->label.index] = true;
+    }
+}
 
 /* A predecessor that is yet to be copied is taken to be live, unless the edge is a back edge. */
 static bool may_be_reached(const CodeCopier *c, const Block *block)
@@ -95,38 +116,47 @@ static bool may_be_reached(const CodeCopier *c, const Block *block)
     return false;
 }
 
-/* The value of `copy` if its operands are all known, and some were not in the original. Branches
- * depend on scalars, so all else is left to the optimizer. */
-static Inst *new_value(const CodeCopier *c, const Inst *copy, const Inst *original)
+/* The value of `copy` if its operands are all known. Branches depend on scalars, so all else is
+ * left to the optimizer. */
+static Inst *new_value(const CodeCopier *c, const Inst *copy)
 {
     Inst *values[MAX_ARGUMENTS];
-    bool is_new = false;
     if (copy->operand_count > MAX_ARGUMENTS)
         return NULL;
     for (uint32_t i = 0; i < copy->operand_count; i++) {
         values[i] = inst_arg(copy, i);
         if (!values[i] || !inst_is_constant(values[i]) || !type_is_scalar(values[i]->type))
             return NULL;
-        is_new |= !inst_is_constant(inst_arg(original, i));
     }
-    if (!is_new || !copy->type || !type_is_scalar(copy->type) || copy->opcode == SpvOpPhi ||
+    if (!copy->type || !type_is_scalar(copy->type) || copy->opcode == SpvOpPhi ||
         !decorations_allow(copy, EDIT_REPLACE))
         return NULL;
     return evaluate_inst(c->replica->module, &c->prototype->floats, copy, values);
 }
 
-static void copy_live_block(CodeCopier *c, const Block *block)
+static void copy_and_evaluate(CodeCopier *c, const Block *block)
 {
     Replica *replica = c->replica;
     EACH_INST(inst, block) {
         Inst *copy = replicate_inst(replica, inst);
-        Inst *value = new_value(c, copy, inst);
+        Inst *value = c->is_affected[inst->index] ? new_value(c, copy) : NULL;
         if (value) {
             inst_replace(replica->module, copy, value);
             replica->copies[inst->index] = value;
+            affect_users(c, inst);
+            c->copied--;
         }
-        c->copied += !value;
     }
+}
+
+static void copy_live_block(CodeCopier *c, const Block *block)
+{
+    Replica *replica = c->replica;
+    c->copied += c->prototype->block_sizes[block->label.index];
+    if (c->is_affected[block->label.index])
+        copy_and_evaluate(c, block);
+    else
+        replicate_code(replica, block);
     const Inst *branch = replica_of(replica, block->last);
     const Inst *condition = block->succs.count > 1 ? inst_arg(branch, 0) : NULL;
     if (condition && inst_is_constant(condition) && block->reachable)
@@ -148,6 +178,10 @@ static void copy_code(CodeCopier *c, const Function *function)
         if (block->reachable)
             c->fates[block->order].is_dead = true;
     }
+    /* Last, since a loop's header is affected by what comes after it. */
+    EACH_BLOCK(block, function)
+        replica_of(replica, &block->label)->block->is_as_prepared =
+            !c->is_affected[block->label.index];
 }
 
 /* Most of the optimizer's steps take time for every instruction, changed or not. So that the cost
@@ -175,7 +209,14 @@ Module *make_variant(Context *context, const Prototype *prototype, Specializatio
     bool sizes_arrays = fold_derived_globals(module, &prototype->floats, frozen);
     replica_follow_globals(replica);
 
-    CodeCopier copier = {.prototype = prototype, .replica = replica};
+    CodeCopier copier = {.prototype = prototype,
+                         .replica = replica,
+                         .is_affected =
+                             NEW_ARRAY(module->scratch, bool, prototype->module->inst_count + 1)};
+    EACH(Inst, constant, prototype->spec_constants) {
+        if (inst_is_constant(replica_of(replica, constant)))
+            affect_users(&copier, constant);
+    }
     EACH_FUNCTION(function, prototype->module)
         copy_code(&copier, function);
     replica_link_pending(replica);

@@ -68,6 +68,8 @@ static void delete_unused(Simplifier *s, const Inst *gone)
 
 static void replace(Simplifier *s, Inst *inst, Inst *replacement)
 {
+    if (s->o->plan.settled)
+        unsettle_users(inst);
     replace_value(s->module, inst, replacement);
     if (inst->opcode != SpvOpPhi) /* whose operands may be instructions still to be visited */
         delete_unused(s, inst);
@@ -321,6 +323,8 @@ static bool visit(Simplifier *s, Inst *inst)
         s->rewrites_left--;
         if (result != inst)
             replace(s, inst, result);
+        else if (s->o->plan.settled)
+            unsettle_users(inst);
         return true;
     }
     uint32_t traits = inst_traits(inst);
@@ -351,6 +355,7 @@ static void visit_branch(Simplifier *s, Block *block)
     condition = decided(s, condition, block);
     if (inst_is_constant(condition)) {
         inst_set_arg(branch, 0, condition);
+        unsettle_successors(block);
         s->pruned |= prune_branch(block, taken_successor(block, condition));
     }
 }
@@ -382,6 +387,11 @@ static void visit_block(Simplifier *s, Block *block)
     walk_mark(s->live, &block->label);
     s->subgroup_ops.count = 0;
     note_decision(s, block);
+    if (block->is_as_prepared && s->o->plan.effort != EFFORT_FULL) {
+        block->is_as_prepared = false;
+        visit_branch(s, block);
+        return;
+    }
     if (s->o->plan.may.fold && s->o->plan.effort == EFFORT_FULL)
         ranges_enter_block(&s->o->folder.ranges, block);
     if (s->o->plan.may.forward)
@@ -449,6 +459,8 @@ bool simplify(Optimizer *o, Function *function)
     EACH_LISTED_BLOCK(block, function->dom_order) {
         if (block_is_live(&s, block))
             visit_block(&s, block);
+        else
+            unsettle_successors(block);
     }
     bool again = revisit_loop_phis(&s, function);
     if (s.pruned)
