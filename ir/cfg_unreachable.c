@@ -63,6 +63,12 @@ static bool make_stub(Block *block)
     return true;
 }
 
+static bool names_ordered_block(const Block *header)
+{
+    return (header->merge && header->merge->order != BLOCK_UNORDERED) ||
+           (header->continue_target && header->continue_target->order != BLOCK_UNORDERED);
+}
+
 bool cfg_remove_unreachable(Function *function)
 {
     cfg_require(function);
@@ -73,11 +79,15 @@ bool cfg_remove_unreachable(Function *function)
         if (!block->reachable && is_needed(block))
             changed |= make_stub(block);
     }
+    /* No fact depends on a block that has no place in the order, unless it gives another a role. */
+    bool facts_hold = !changed;
     EACH_BLOCK(block, function) {
-        if (!block->reachable && !is_needed(block)) {
-            block_delete(block);
-            changed = true;
-        }
+        if (block->reachable || is_needed(block))
+            continue;
+        facts_hold &= block->order == BLOCK_UNORDERED && !names_ordered_block(block);
+        block_delete(block);
+        changed = true;
     }
+    function->cfg_valid = facts_hold;
     return changed;
 }
