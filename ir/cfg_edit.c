@@ -282,6 +282,7 @@ void cfg_join_successor(Block *block)
         replace_value(block->function->module, phi, inst_arg(phi, 0));
     cfg_remove_terminator(block);
     move_tail(next->first, block);
+    block->is_as_prepared = false;
     if (block->merge == next)
         cfg_set_merge(block, NULL, NULL);
     if (next->merge)

@@ -1,10 +1,11 @@
 /* An instruction's own fields are copied, and its pointers are led through the table of copies. An
- * operand that has no copy yet, as on a loop's back edge, waits in a list. Nothing here may write
- * to the original, which rules out walks and inst_resolve. */
+ * operand that has no copy yet, as a debug record's may not, waits in a list. Nothing here may
+ * write to the original, which rules out walks and inst_resolve. */
 #include "ir/replica.h"
 
 #include "ir/allocate.h"
 #include "ir/annotation.h"
+#include "ir/cfg.h"
 #include "ir/constant.h"
 #include "ir/debug_info.h"
 #include "ir/type.h"
@@ -100,32 +101,35 @@ static void postpone(Replica *r, Operand *operand, const Inst *original)
     VEC_PUSH(r->module->scratch, r->pending, ((PendingOperand){operand, original}));
 }
 
-static inline void copy_operands(Replica *r, Inst *copy, const Inst *original, bool is_weak)
+static inline void copy_operand(Replica *r, Inst *user, Operand *to, const Operand *from,
+                                bool is_weak)
 {
-    Inst *const *copies = r->copies;
-    copy->type = find_copy(r, original->type);
-    Operand *to = copy->operands;
-    EACH_OPERAND(from, original) {
-        Inst *def = from->def ? copies[from->def->index] : NULL;
-        if (def && !is_weak) {
-            to->user = copy;
-            operand_link(to, def);
-        } else {
-            *to = (Operand){.def = def, .user = copy, .literal = from->def ? 0 : from->literal};
-            if (from->def && !def)
-                postpone(r, to, from->def);
-        }
-        to++;
+    Inst *def = from->def ? replica_of(r, from->def) : NULL;
+    if (def && !is_weak) {
+        to->user = user;
+        operand_link(to, def);
+        return;
     }
+    *to = (Operand){.def = def, .user = user, .literal = from->def ? 0 : from->literal};
+    if (from->def && !def)
+        postpone(r, to, from->def);
 }
 
-static void copy_references(Replica *r, Inst *copy, const Inst *original)
+static inline void copy_description(Replica *r, Inst *copy, const Inst *original)
 {
-    copy_operands(r, copy, original, original->flags & INST_WEAK);
+    copy->type = find_copy(r, original->type);
     if (original->annotations)
         copy->annotations = copy_annotation_list(r, original->annotations);
     if (original->location)
         copy->location = copy_location(r, original->location);
+}
+
+static void copy_references(Replica *r, Inst *copy, const Inst *original)
+{
+    copy_description(r, copy, original);
+    Operand *to = copy->operands;
+    EACH_OPERAND(from, original)
+        copy_operand(r, copy, to++, from, original->flags & INST_WEAK);
 }
 
 /* What a weak operand points at in place of a value that was left out. The writer asks its type. */
@@ -256,8 +260,8 @@ Replica *replica_begin(Context *context, const Module *original)
     Module *module = NEW(&context->arena, Module);
     *module = *original;
     module->context = context;
-    module->arena = module->block_arena = &context->arena;
-    module->access_arena = module->weak_arena = &context->arena;
+    module->arena = module->access_arena = module->weak_arena = &context->arena;
+    module->block_arena = arena_create_inside(module->arena);
     module->scratch = &context->scratch;
     module->first_global = module->last_global = NULL;
     module->first_function = module->last_function = NULL;
@@ -284,96 +288,135 @@ void replica_follow_globals(Replica *r)
 
 /* --- Functions --- */
 
-static inline Block *block_copy(const Replica *r, const Block *original)
-{
-    return original ? (Block *)replica_of(r, &original->label) : NULL; /* its first member */
-}
-
-/* The edges keep their places, so twins and the operands of phis stay right. */
-static inline void copy_edges(const Replica *r, EdgeList *edges)
-{
-    const Edge *originals = edges->items;
-    edges->items = arena_alloc_uninitialized(r->module->arena, edges->count * sizeof(Edge));
-    edges->capacity = edges->count;
-    for (uint32_t i = 0; i < edges->count; i++)
-        edges->items[i] = (Edge){block_copy(r, originals[i].block), originals[i].twin};
-}
-
-static BlockList copy_block_list(const Replica *r, BlockList list)
-{
-    COPY_VEC(r->module->arena, list);
-    for (uint32_t i = 0; i < list.count; i++)
-        list.items[i] = block_copy(r, list.items[i]);
-    return list;
-}
-
-/* The facts of cfg_require are copied too, which is cheaper than finding them again. */
-void replicate_blocks(Replica *r, const Function *original)
-{
-    assert(original->cfg_valid || !original->first);
-    Function *function = replica_of(r, &original->def)->function;
-    EACH_BLOCK(block, original) {
-        Block *copy = arena_copy(r->module->arena, block, sizeof *block);
-        copy_head(r, &copy->label, &block->label)->block = copy;
-        if (block->label.annotations || block->label.location)
-            copy_references(r, &copy->label, &block->label);
-    }
-    EACH_BLOCK(block, original) {
-        Block *copy = block_copy(r, block);
-        copy->function = function;
-        copy->first = copy->last = NULL;
-        copy->prev = block_copy(r, block->prev);
-        copy->next = block_copy(r, block->next);
-        copy_edges(r, &copy->succs);
-        copy_edges(r, &copy->preds);
-        copy->merge = block_copy(r, block->merge);
-        copy->continue_target = block_copy(r, block->continue_target);
-        copy->merge_of = block_copy(r, block->merge_of);
-        copy->continue_of = block_copy(r, block->continue_of);
-        copy->construct = block_copy(r, block->construct);
-        copy->loop = block_copy(r, block->loop);
-        copy->idom = block_copy(r, block->idom);
-        copy->dom_jump = block_copy(r, block->dom_jump);
-        copy->trailing_records = NULL;
-    }
-    function->first = block_copy(r, original->first);
-    function->last = block_copy(r, original->last);
-    function->block_count = original->block_count;
-    function->order = copy_block_list(r, original->order);
-    function->dom_order = copy_block_list(r, original->dom_order);
-    function->cfg_valid = original->cfg_valid;
-}
-
-static void copy_described_inst(Replica *r, Block *block, Inst *copy, const Inst *original)
+static void pass_records(Replica *r, Block *block, const Inst *original)
 {
     Inst *records = original->debug_records;
     for (Inst *record = record_first(records); record; record = record_next(records, record))
         block->trailing_records = records_append(block->trailing_records, copy_loose(r, record));
-    copy->debug_records = NULL;
-    copy_references(r, copy, original);
-    inst_insert(block, NULL, copy);
 }
 
-static inline Inst *append_copy(Replica *r, Block *block, const Inst *original)
+/* The copy has room for its operands, but they are left to the caller. */
+static inline Inst *append_head(Replica *r, Block *block, const Inst *original)
 {
     Inst *copy = new_head(r, original);
-    if (original->annotations || original->location || r->module->has_debug_records) {
-        copy_described_inst(r, block, copy, original);
+    copy_description(r, copy, original);
+    if (original->debug_records || block->trailing_records) {
+        copy->debug_records = NULL;
+        pass_records(r, block, original);
+        inst_insert(block, NULL, copy);
     } else {
-        copy_operands(r, copy, original, false);
         inst_append(block, copy);
     }
     return copy;
 }
 
-Inst *replicate_inst(Replica *r, const Inst *original)
+/* A block as it is until the copying comes to it: in no list, and with phis that gain an operand
+ * with each edge. */
+static Block *new_block(Replica *r, const Block *original)
 {
-    return append_copy(r, block_copy(r, original->block), original);
+    Arena *arena = r->module->block_arena;
+    uint32_t succs = original->succs.count, preds = original->preds.count;
+    Block *block = NEW(arena, Block);
+    Edge *edges = arena_alloc_uninitialized(arena, ((size_t)succs + preds) * sizeof(Edge));
+    block->succs = (EdgeList){edges, 0, succs};
+    block->preds = (EdgeList){edges + succs, 0, preds};
+    block->function = replica_of(r, &original->function->def)->function;
+    block->order = BLOCK_UNORDERED;
+    copy_head(r, &block->label, &original->label)->block = block;
+    copy_description(r, &block->label, &original->label);
+    EACH_PHI(phi, original)
+        append_head(r, block, phi)->operand_count = 0;
+    r->is_named[original->order] = true;
+    return block;
 }
 
-void replicate_code(Replica *r, const Block *original)
+static inline Block *block_for(Replica *r, const Block *original)
 {
-    Block *block = block_copy(r, original);
-    EACH_INST(inst, original)
-        append_copy(r, block, inst);
+    Inst *label = replica_of(r, &original->label);
+    return label ? label->block : new_block(r, original);
+}
+
+void replica_begin_function(Replica *r, const Function *original)
+{
+    assert(original->cfg_valid && original->first);
+    r->function = original;
+    r->is_named = NEW_ARRAY(r->module->scratch, bool, original->order.count);
+    r->next_order = 0;
+    r->has_stubs = false;
+    new_block(r, original->first);
+}
+
+static void append_block(Block *block)
+{
+    Function *function = block->function;
+    block->prev = function->last;
+    *(block->prev ? &block->prev->next : &function->first) = block;
+    function->last = block;
+    function->block_count++;
+}
+
+/* In this order, some edge into a block comes before the block, unless none is ever going to. A
+ * block without one exists only because a header names it. It stays empty, for
+ * cfg_remove_unreachable to make a stub of. */
+const Block *replica_next_block(Replica *r)
+{
+    const BlockList *order = &r->function->order;
+    while (r->next_order < order->count) {
+        uint32_t at = r->next_order++;
+        if (!r->is_named[at])
+            continue;
+        prefetch_listed_blocks(order, at, 1);
+        Block *block = block_for(r, order->items[at]);
+        append_block(block);
+        if (block->preds.count || at == 0)
+            return order->items[at];
+        r->has_stubs = true;
+    }
+    if (r->has_stubs)
+        cfg_remove_unreachable(replica_of(r, &r->function->def)->function);
+    return NULL;
+}
+
+static inline Inst *append_copy(Replica *r, Block *block, const Inst *original)
+{
+    Inst *copy = append_head(r, block, original);
+    Operand *to = copy->operands;
+    EACH_OPERAND(from, original)
+        copy_operand(r, copy, to++, from, false);
+    return copy;
+}
+
+uint32_t replicate_insts(Replica *r, const Inst *first, const Inst *end)
+{
+    Block *block = replica_of(r, &first->block->label)->block;
+    uint32_t count = 0;
+    for (const Inst *inst = first; inst != end; inst = inst->next, count++) {
+        prefetch_insts(inst, 1);
+        if (inst->opcode != SpvOpPhi)
+            append_copy(r, block, inst);
+    }
+    return count;
+}
+
+void replicate_edge(Replica *r, const Block *original, uint32_t succ)
+{
+    Edge edge = original->succs.items[succ];
+    Block *from = block_for(r, original), *to = block_for(r, edge.block);
+    from->succs.items[from->succs.count] = (Edge){to, to->preds.count};
+    to->preds.items[to->preds.count++] = (Edge){from, from->succs.count++};
+    EACH_PHI(phi, edge.block) {
+        Inst *copy = replica_of(r, phi);
+        copy_operand(r, copy, &copy->operands[copy->operand_count++], &phi->operands[edge.twin],
+                     false);
+    }
+}
+
+void replicate_merge(Replica *r, const Block *original)
+{
+    Block *header = block_for(r, original);
+    Block *merge = block_for(r, original->merge);
+    cfg_set_merge(header, merge,
+                  block_is_loop(original) ? block_for(r, original->continue_target) : NULL);
+    header->control = original->control;
+    header->control_count = original->control_count;
 }

@@ -91,8 +91,7 @@ static bool lost_calls(Optimizer *o)
     return false;
 }
 
-/* Why the module must stay as it is, or NULL. */
-static const char *find_obstacle(Module *module)
+const char *obstacle_to_optimizing(Module *module)
 {
     if (!module_is_shader(module))
         return "the module lacks the Shader capability";
@@ -105,7 +104,7 @@ static const char *find_obstacle(Module *module)
 
 void optimize_module(Module *module, const Options *options, OptimizePlan plan)
 {
-    const char *obstacle = find_obstacle(module);
+    const char *obstacle = obstacle_to_optimizing(module);
     if (obstacle) {
         context_warn(module->context, "not optimized: %s", obstacle);
         return;

@@ -79,6 +79,7 @@ struct OptimizePlan {
      * be as simple as it gets. */
     const Settled *settled;
     Effort effort;
+    bool is_pruned;      /* the copy has lost edges */
     size_t growth_limit; /* in instructions; 0 for the usual one */
 };
 
@@ -86,6 +87,13 @@ void optimize_module(Module *module, const Options *options, OptimizePlan plan);
 
 /* For a branch's condition, or a switch's selector. */
 uint32_t taken_successor(const Block *block, const Inst *constant);
+/* Whether the structure allows that a block loses all its edges but this one. */
+bool can_prune_branch(const Block *block, uint32_t succ);
+/* Whether it then still ends in a switch, with that case as its default. The case may break out of
+ * it; unwrap.c removes it if it can. Any other selection loses its merge instruction. */
+bool stays_a_switch(const Block *block, uint32_t succ);
+/* Why the optimizer must leave the module as it is, or NULL. */
+const char *obstacle_to_optimizing(Module *module);
 
 /* Whether a global variable may go once nothing uses it. */
 bool may_delete_variable(const Module *module, const Options *options, const Inst *variable);

@@ -82,7 +82,7 @@ static bool run_brief_round(Optimizer *o, Function *function, bool skips_sweep)
 {
     Mechanisms may = o->plan.may;
     o->plan.may.forward = o->plan.may.hoist = o->plan.may.share = false;
-    bool is_pruned = RUN(simplify);
+    bool is_pruned = RUN(simplify) || o->plan.is_pruned;
     o->plan.may = may;
     if (skips_sweep)
         RUN(delete_unused_values);
@@ -106,6 +106,8 @@ void clean_function(Optimizer *o, Function *function)
             o->settling = o->round_notes = settled_with_room(o->module, o->round_notes);
             o->settled = round ? o->round_notes : NULL;
         }
+        if (o->plan.settled && round == (o->plan.effort == EFFORT_FULL ? 0 : 1))
+            unsettle_blocks(function);
         again = o->plan.effort == EFFORT_FULL
                     ? run_round(o, function, &o->plan.may)
                     : run_brief_round(o, function, round == 0 && o->plan.effort == EFFORT_LEAST);

@@ -6,8 +6,8 @@
  * hash misses costs a simplification, and nothing else.
  *
  * Most blocks of a large variant need not even be looked at. Those that no frozen constant has
- * reached start out with `is_as_prepared`, and the first brief round skips them. It clears that
- * flag wherever its own changes lead, and in all blocks for the later rounds. */
+ * reached start out with `is_as_prepared`, and the first brief round skips them. The simplifier
+ * clears that flag wherever its own changes lead. Other steps do not, so no later round uses it. */
 #pragma once
 
 #include "passes/optimize/optimize.h"
@@ -56,6 +56,12 @@ static inline void unsettle_users(const Inst *inst)
         if (use->user->block)
             use->user->block->is_as_prepared = false;
     }
+}
+
+static inline void unsettle_blocks(Function *function)
+{
+    EACH_BLOCK(block, function)
+        block->is_as_prepared = false;
 }
 
 /* For a block that loses edges, and so changes the phis at their ends. */

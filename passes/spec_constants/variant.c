@@ -2,20 +2,19 @@
  *
  * The globals are copied first, and frozen and folded there. The code is then copied block by
  * block. What the constants decide is worked out on the way: an instruction whose operands have all
- * become known is replaced by its value, and of a block that no taken edge reaches, only the
- * terminator is copied. With `fast` frozen as false:
+ * become known is replaced by its value, a branch on such a value keeps one edge, and the blocks
+ * that no edge then leads to are never looked at. With `fast` frozen as false:
  *
- *     header: if (fast) goto a, else b          header: if (false) goto a, else b
- *     a:      x = f(...); goto done       =>    a:      goto done
+ *     header: if (fast) goto a, else b          header: goto b
+ *     a:      x = f(...); goto done       =>
  *     b:      y = g(...); goto done             b:      y = g(...); goto done
- *     done:   phi(a: x, b: y)                   done:   phi(a: poison, b: y)
+ *     done:   phi(a: x, b: y)                   done:   phi(b: y)
  *
- * Every block and edge is still there, so the control flow is as well structured as it was. The
- * optimizer knows which edges may go, and simplifies only what has changed (optimize/settled.h). */
+ * The optimizer says which edges may go without harm to the structure. It then simplifies only what
+ * has changed (optimize/settled.h). */
 #include "passes/spec_constants/variant.h"
 
 #include "analysis/evaluate/evaluate.h"
-#include "ir/capability.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
 #include "ir/decorations.h"
@@ -38,11 +37,62 @@ struct Prototype {
     Options options;
     FloatMode floats;
     OptimizePlan plan;
-    InstList spec_constants;
-    size_t size;           /* the instructions in functions */
-    uint32_t *block_sizes; /* by the index of each label */
-    bool is_structured;    /* so that its dominators mean something */
+    size_t size; /* the instructions in functions */
+    bool may_prune;
+    /* By index: the instructions with an operand that a variant may know, and the labels of their
+     * blocks. All else is copied without a look. */
+    bool *is_affected;
 };
+
+static void affect_users(Prototype *prototype, const Inst *inst)
+{
+    EACH_USE(use, inst) {
+        prototype->is_affected[use->user->index] = true;
+        if (use->user->block)
+            prototype->is_affected[use->user->block->label.index] = true;
+    }
+}
+
+/* Branches depend on scalars, so all else is left to the optimizer. */
+static bool is_scalar_work(const Inst *inst)
+{
+    if (!inst->type || !type_is_scalar(inst->type) || inst->opcode == SpvOpPhi ||
+        inst->operand_count > MAX_ARGUMENTS || !decorations_allow(inst, EDIT_REPLACE))
+        return false;
+    EACH_OPERAND(operand, inst) {
+        if (!operand->def || !operand->def->type || !type_is_scalar(operand->def->type))
+            return false;
+    }
+    return true;
+}
+
+static bool has_knowable_operands(Walk knowable, const Inst *inst)
+{
+    EACH_OPERAND(operand, inst) {
+        if (!inst_is_constant(operand->def) && !walk_has(knowable, operand->def))
+            return false;
+    }
+    return true;
+}
+
+static void find_affected(Prototype *prototype, Module *module)
+{
+    prototype->is_affected = NEW_ARRAY(module->arena, bool, module->inst_count + 1);
+    Walk knowable = walk_begin(module);
+    EACH_GLOBAL(global, module) {
+        if (inst_is_spec_constant(global)) {
+            walk_mark(knowable, global);
+            affect_users(prototype, global);
+        }
+    }
+    EACH_MODULE_INST(inst, module) {
+        if (prototype->is_affected[inst->index] && is_scalar_work(inst) &&
+            has_knowable_operands(knowable, inst)) {
+            walk_mark(knowable, inst);
+            affect_users(prototype, inst);
+        }
+    }
+}
 
 Prototype *prototype_of(Module *module, const Options *options, bool is_for_size)
 {
@@ -57,80 +107,35 @@ Prototype *prototype_of(Module *module, const Options *options, bool is_for_size
                  .goal = is_for_size ? GOAL_SIZE : GOAL_SPEED,
                  .growth_limit = VARIANT_GROWTH,
                  .settled = note_settled(module)},
-        .block_sizes = NEW_ARRAY(module->arena, uint32_t, module->inst_count + 1),
-        .is_structured = module_is_shader(module),
+        .may_prune = !obstacle_to_optimizing(module),
     };
-    EACH_GLOBAL(global, module) {
-        if (inst_is_spec_constant(global))
-            VEC_PUSH(module->arena, prototype->spec_constants, global);
-    }
-    EACH_MODULE_INST(inst, module) {
-        prototype->block_sizes[inst->block->label.index]++;
+    EACH_MODULE_INST(inst, module)
         prototype->size++;
-    }
+    find_affected(prototype, module);
     /* Whether these two happen was the pipeline's choice, and no constant changes it. */
     prototype->plan.may.inline_calls = prototype->plan.may.localize = false;
     return prototype;
 }
 
-/* What is known of a block of the original, once the copying has come by. */
-typedef struct BlockFate {
-    bool is_dead;
-    const Block *only_target; /* if its branch is decided */
-} BlockFate;
-
 typedef struct CodeCopier {
     const Prototype *prototype;
     Replica *replica;
-    BlockFate *fates; /* by each block's order */
-    /* By index: the instructions with an operand that has become known, and their blocks' labels.
-     */
-    bool *is_affected;
     size_t copied;
+    bool has_pruned;
 } CodeCopier;
 
-static void affect_users(CodeCopier *c, const Inst *original)
-{
-    EACH_USE(use, original) {
-        c->is_affected[use->user->index] = true;
-        if (use->user->block)
-            c->is_affected[use->user->block->label.index] = true;
-    }
-}
-
-/* A predecessor that is yet to be copied is taken to be live, unless the edge is a back edge. */
-static bool may_be_reached(const CodeCopier *c, const Block *block)
-{
-    if (!block->idom)
-        return block->reachable;
-    if (c->fates[block->idom->order].is_dead)
-        return false;
-    for (uint32_t i = 0; i < block->preds.count; i++) {
-        const Block *pred = block_pred(block, i);
-        if (!pred->reachable || block_dominates(block, pred))
-            continue;
-        BlockFate fate = c->fates[pred->order];
-        if (!fate.is_dead && (!fate.only_target || fate.only_target == block))
-            return true;
-    }
-    return false;
-}
-
-/* The value of `copy` if its operands are all known. Branches depend on scalars, so all else is
- * left to the optimizer. */
+/* The value of `copy` if its operands are all known. */
 static Inst *new_value(const CodeCopier *c, const Inst *copy)
 {
-    Inst *values[MAX_ARGUMENTS];
-    if (copy->operand_count > MAX_ARGUMENTS)
-        return NULL;
-    for (uint32_t i = 0; i < copy->operand_count; i++) {
-        values[i] = inst_arg(copy, i);
-        if (!values[i] || !inst_is_constant(values[i]) || !type_is_scalar(values[i]->type))
+    EACH_OPERAND(operand, copy) {
+        if (!operand->def || !inst_is_constant(operand->def))
             return NULL;
     }
-    if (!copy->type || !type_is_scalar(copy->type) || copy->opcode == SpvOpPhi ||
-        !decorations_allow(copy, EDIT_REPLACE))
+    if (!is_scalar_work(copy))
         return NULL;
+    Inst *values[MAX_ARGUMENTS];
+    for (uint32_t i = 0; i < copy->operand_count; i++)
+        values[i] = inst_arg(copy, i);
     return evaluate_inst(c->replica->module, &c->prototype->floats, copy, values);
 }
 
@@ -138,50 +143,65 @@ static void copy_and_evaluate(CodeCopier *c, const Block *block)
 {
     Replica *replica = c->replica;
     EACH_INST(inst, block) {
-        Inst *copy = replicate_inst(replica, inst);
-        Inst *value = c->is_affected[inst->index] ? new_value(c, copy) : NULL;
+        replicate_insts(replica, inst, inst->next);
+        Inst *copy = replica_of(replica, inst);
+        Inst *value = c->prototype->is_affected[inst->index] ? new_value(c, copy) : NULL;
         if (value) {
             inst_replace(replica->module, copy, value);
             replica->copies[inst->index] = value;
-            affect_users(c, inst);
-            c->copied--;
         }
+        c->copied += !value;
     }
 }
 
-static void copy_live_block(CodeCopier *c, const Block *block)
+/* Copies only the edge that is taken, if that is known and the others may go. */
+static bool copy_decided_branch(CodeCopier *c, const Block *block)
 {
     Replica *replica = c->replica;
-    c->copied += c->prototype->block_sizes[block->label.index];
-    if (c->is_affected[block->label.index])
-        copy_and_evaluate(c, block);
-    else
-        replicate_code(replica, block);
-    const Inst *branch = replica_of(replica, block->last);
+    Inst *branch = replica_of(replica, block->last);
     const Inst *condition = block->succs.count > 1 ? inst_arg(branch, 0) : NULL;
-    if (condition && inst_is_constant(condition) && block->reachable)
-        c->fates[block->order].only_target =
-            block_succ(block, taken_successor(branch->block, condition));
+    if (!condition || !inst_is_constant(condition) || !c->prototype->may_prune)
+        return false;
+    uint32_t succ = taken_successor(block, condition);
+    if (!can_prune_branch(block, succ))
+        return false;
+    bool is_switch = stays_a_switch(block, succ);
+    if (is_switch)
+        inst_rewrite(replica->module, branch, SpvOpSwitch, ARGS(ID(const_u32(replica->module, 0))));
+    else
+        inst_rewrite(replica->module, branch, SpvOpBranch, NULL, 0);
+    replicate_edge(replica, block, succ);
+    if (is_switch || block_is_loop(block))
+        replicate_merge(replica, block);
+    return c->has_pruned = true;
+}
+
+static void copy_block(CodeCopier *c, const Block *block)
+{
+    Replica *replica = c->replica;
+    if (c->prototype->is_affected[block->label.index]) {
+        copy_and_evaluate(c, block);
+        if (copy_decided_branch(c, block))
+            return;
+    } else {
+        c->copied += replicate_insts(replica, block->first, NULL);
+        Block *copy = replica_of(replica, &block->label)->block;
+        /* A loop's back edge is yet to come. */
+        copy->is_as_prepared = copy->preds.count + block_is_loop(block) == block->preds.count;
+    }
+    for (uint32_t succ = 0; succ < block->succs.count; succ++)
+        replicate_edge(replica, block, succ);
+    if (block->merge)
+        replicate_merge(replica, block);
 }
 
 static void copy_code(CodeCopier *c, const Function *function)
 {
-    Replica *replica = c->replica;
-    c->fates = NEW_ARRAY(replica->module->scratch, BlockFate, function->block_count);
-    replicate_blocks(replica, function);
-    EACH_BLOCK(block, function) {
-        if (!c->prototype->is_structured || may_be_reached(c, block)) {
-            copy_live_block(c, block);
-            continue;
-        }
-        replicate_inst(replica, block->last);
-        if (block->reachable)
-            c->fates[block->order].is_dead = true;
-    }
-    /* Last, since a loop's header is affected by what comes after it. */
-    EACH_BLOCK(block, function)
-        replica_of(replica, &block->label)->block->is_as_prepared =
-            !c->is_affected[block->label.index];
+    if (!function->first)
+        return;
+    replica_begin_function(c->replica, function);
+    for (const Block *block; (block = replica_next_block(c->replica));)
+        copy_block(c, block);
 }
 
 /* Most of the optimizer's steps take time for every instruction, changed or not. So that the cost
@@ -209,14 +229,7 @@ Module *make_variant(Context *context, const Prototype *prototype, Specializatio
     bool sizes_arrays = fold_derived_globals(module, &prototype->floats, frozen);
     replica_follow_globals(replica);
 
-    CodeCopier copier = {.prototype = prototype,
-                         .replica = replica,
-                         .is_affected =
-                             NEW_ARRAY(module->scratch, bool, prototype->module->inst_count + 1)};
-    EACH(Inst, constant, prototype->spec_constants) {
-        if (inst_is_constant(replica_of(replica, constant)))
-            affect_users(&copier, constant);
-    }
+    CodeCopier copier = {.prototype = prototype, .replica = replica};
     EACH_FUNCTION(function, prototype->module)
         copy_code(&copier, function);
     replica_link_pending(replica);
@@ -227,6 +240,7 @@ Module *make_variant(Context *context, const Prototype *prototype, Specializatio
         prototype->options.after_step(module, NULL, "copying");
     OptimizePlan plan = prototype->plan;
     plan.effort = effort_for(copier.copied, prototype->size - copier.copied);
+    plan.is_pruned = copier.has_pruned;
     optimize_module(module, &prototype->options, plan);
     return module;
 }

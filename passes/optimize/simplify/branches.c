@@ -121,27 +121,33 @@ bool can_prune_any_branch(const Block *block)
            !(is_if && has_early_exit(block));
 }
 
+bool stays_a_switch(const Block *block, uint32_t succ)
+{
+    return block->last->opcode == SpvOpSwitch && block_succ(block, succ) != block->merge;
+}
+
+bool can_prune_branch(const Block *block, uint32_t succ)
+{
+    const Block *target = block_succ(block, succ);
+    if (drops_arm_that_is_fallen_into(block, target))
+        return false;
+    if (stays_a_switch(block, succ))
+        return block->succs.count > 1;
+    bool is_selection = block->merge && !block_is_loop(block);
+    return !drops_back_edge(block, target) &&
+           !(is_selection && target != block->merge && has_early_exit(block));
+}
+
 bool prune_branch(Block *block, uint32_t succ)
 {
     Module *module = block->function->module;
-    Block *target = block_succ(block, succ);
-    if (drops_arm_that_is_fallen_into(block, target))
+    if (!can_prune_branch(block, succ))
         return false;
-    if (block->last->opcode == SpvOpSwitch && target != block->merge) {
-        /* The case that is taken may break out of the switch, which therefore stays, with that case
-         * as its default. unwrap.c removes it if it can. */
-        if (block->succs.count == 1)
-            return false;
-        cfg_keep_successor(block, succ);
-        inst_rewrite(module, block->last, SpvOpSwitch, ARGS(ID(const_u32(module, 0))));
-        return true;
-    }
-    bool is_selection = block->merge && !block_is_loop(block);
-    if (drops_back_edge(block, target) ||
-        (is_selection && target != block->merge && has_early_exit(block)))
-        return false;
+    bool is_switch = stays_a_switch(block, succ);
     cfg_keep_successor(block, succ);
-    if (is_selection)
+    if (is_switch)
+        inst_rewrite(module, block->last, SpvOpSwitch, ARGS(ID(const_u32(module, 0))));
+    else if (block->merge && !block_is_loop(block))
         cfg_set_merge(block, NULL, NULL);
     return true;
 }

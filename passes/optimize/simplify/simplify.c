@@ -387,11 +387,8 @@ static void visit_block(Simplifier *s, Block *block)
     walk_mark(s->live, &block->label);
     s->subgroup_ops.count = 0;
     note_decision(s, block);
-    if (block->is_as_prepared && s->o->plan.effort != EFFORT_FULL) {
-        block->is_as_prepared = false;
-        visit_branch(s, block);
+    if (block->is_as_prepared)
         return;
-    }
     if (s->o->plan.may.fold && s->o->plan.effort == EFFORT_FULL)
         ranges_enter_block(&s->o->folder.ranges, block);
     if (s->o->plan.may.forward)

@@ -199,9 +199,17 @@ static bool fall_through_to_return(Block *block)
     return true;
 }
 
+/* In a variant, an if that nothing has changed was judged when the module was prepared. */
+static bool is_as_prepared(const Block *header)
+{
+    return header->is_as_prepared && header->merge->is_as_prepared && header->succs.count == 2 &&
+           block_succ(header, 0)->is_as_prepared && block_succ(header, 1)->is_as_prepared;
+}
+
 static bool tidy_block(Optimizer *o, Block *block)
 {
-    bool again = block->merge_of && o->plan.may.select && convert_to_selects(o, block->merge_of);
+    bool again = block->merge_of && o->plan.may.select && !is_as_prepared(block->merge_of) &&
+                 convert_to_selects(o, block->merge_of);
     if (!o->plan.may.join)
         return again;
     again |= o->plan.may.sweep && fall_through_to_return(block);
