@@ -61,6 +61,11 @@ bool is_workgroup_size_constant(const Inst *global)
            annotation_is_builtin(global->annotations, SpvBuiltInWorkgroupSize);
 }
 
+bool is_hidden_extent(const Inst *whole, const Inst *part)
+{
+    return inst_is_spec_constant(part) && is_workgroup_size_constant(whole);
+}
+
 Inst *find_workgroup_size_constant(const Module *module)
 {
     Inst *global = module->last_global;

@@ -12,7 +12,11 @@ bool builtin_changes(uint32_t builtin, SpvExecutionModel model);
 bool builtin_is_always_readable(uint32_t builtin);
 
 bool is_workgroup_size_constant(const Inst *global);
-/* It overrides the size in every entry point's modes. NULL if there is none. */
+/* Whether code must read this part of a constant through the whole. GLSL has no name for a
+ * specialization constant that sizes the workgroup, so a translator can only write it as a lane of
+ * gl_WorkGroupSize. */
+bool is_hidden_extent(const Inst *whole, const Inst *part);
+/* That constant overrides the size in every entry point's modes. NULL if there is none. */
 Inst *find_workgroup_size_constant(const Module *module);
 /* One axis of an entry point's workgroup size, given that constant or NULL. NULL if it declares no
  * size, or if the constant is an OpSpecConstantOp, which has no parts. */

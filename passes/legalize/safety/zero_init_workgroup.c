@@ -12,6 +12,7 @@
  * be known. */
 #include "analysis/call_graph.h"
 #include "base/map.h"
+#include "ir/annotation.h"
 #include "ir/builtin.h"
 #include "ir/capability.h"
 #include "ir/cfg.h"
@@ -84,7 +85,30 @@ static Inst *build_extent(Clearer *c, const EntryPoint *entry, Inst *constant, u
     if (!extent && !constant)
         context_fail(c->module->context, FAILURE_REFUSED,
                      "entry point '%s' declares no workgroup size", entry->name);
-    return extent ? extent : build_extract(&c->b, constant, axis);
+    bool is_at_hand = extent && !(constant && is_hidden_extent(constant, extent));
+    return is_at_hand ? extent : build_extract(&c->b, constant, axis);
+}
+
+/* The WorkgroupSize constant, or NULL. A size that LocalSizeId specializes gets one, since only
+ * through that can GLSL read it. But it would hold for all entry points, so there must be one. */
+static Inst *require_size_constant(Module *module)
+{
+    Inst *constant = find_workgroup_size_constant(module);
+    if (constant || module->entry_points.count != 1)
+        return constant;
+    Inst *extents[3];
+    bool is_specialized = false;
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        extents[axis] = workgroup_extent(module->entry_points.items[0], NULL, axis);
+        if (!extents[axis] || extents[axis]->type != type_u32(module))
+            return NULL;
+        is_specialized |= inst_is_spec_constant(extents[axis]);
+    }
+    if (!is_specialized)
+        return NULL;
+    constant = const_composite(module, type_vector(module, type_u32(module), 3), extents, 3);
+    decorate_with(module, constant, SpvDecorationBuiltIn, SpvBuiltInWorkgroupSize);
+    return constant;
 }
 
 static Inst *count_invocations(Clearer *c, const EntryPoint *entry, Inst *constant)
@@ -305,7 +329,7 @@ void zero_init_workgroup_memory(const PassRun *run)
         return;
     /* Entry points that share a function may each list their own index builtin. */
     tailor_entry_points(module);
-    Inst *size_constant = find_workgroup_size_constant(module);
+    Inst *size_constant = require_size_constant(module);
     CallGraph *calls = call_graph_new(module);
     EACH(EntryPoint, entry, module->entry_points) {
         InstList variables = workgroup_variables(calls, entry->function);

@@ -1,4 +1,5 @@
 /* Reading a part of a composite: follow it back to where it was put in. */
+#include "ir/builtin.h"
 #include "passes/optimize/fold/rules.h"
 
 /* How far one extraction looks back. Past this it stays as it is, which keeps the work linear. */
@@ -98,7 +99,7 @@ static bool through_logical_copy(Place *place, const Inst *copy)
 static bool through_constant(Folder *f, Place *place)
 {
     Inst *part = const_element(f->module, place->whole, *outer_index(place));
-    if (!part)
+    if (!part || is_hidden_extent(place->whole, part))
         return false;
     place->whole = part;
     place->depth--;

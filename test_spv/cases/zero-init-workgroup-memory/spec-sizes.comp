@@ -2,7 +2,7 @@
 // 0 for every size and length.
 // env: vulkan1.1
 // flags: --zero-init-workgroup-memory
-// HAS: OpDecorate [[x]] SpecId 0
+// CHECK: [[x]] = OpCompositeExtract %uint %gl_WorkGroupSize 0
 // CHECK: [[step]] = OpIMul %uint [[x]] %uint_2
 // CHECK: [[i]] = OpPhi
 // CHECK: OpULessThan %bool [[i]] %N
