@@ -96,7 +96,7 @@ static Inst *drop_sign(Folder *f, Inst *inst, uint64_t divisor)
 {
     Inst *x = inst_arg(inst, 0);
     if (integer_bounds(f, inst, x).most > largest_dividend(inst) ||
-        bit_length(divisor) >= assured_width(inst))
+        bit_length(divisor) >= assured_width(inst) || may_be_legacy_shader(&f->legacy))
         return NULL;
     if (divides(inst))
         return rewrite2(f, inst, SpvOpShiftRightArithmetic, x,

@@ -195,6 +195,7 @@ void folder_init(Folder *folder, Module *module, bool strict_float)
         (Folder){.module = module,
                  .floats = float_mode_of(module, strict_float),
                  .ranges.module = module,
+                 .legacy.module = module,
                  .has_long_vectors = module_has_capability(module, SpvCapabilityLongVectorEXT)};
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/evaluate/evaluate.h"
+#include "analysis/legacy.h"
 #include "analysis/value_ranges.h"
 #include "ir/builder.h"
 #include "ir/constant.h"
@@ -12,6 +13,7 @@ typedef struct Folder {
     FloatMode floats;
     bool has_long_vectors; /* the capability for them */
     ValueRanges ranges;    /* the caller's walk fills them in */
+    LegacyFit legacy;
 } Folder;
 
 /* Reads the entry points' modes and outputs, so do it once for a module. */

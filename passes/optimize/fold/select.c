@@ -108,7 +108,8 @@ static Inst *select_compared(Folder *f, Inst *select)
         return NULL;
     if (comparison.ordering == ORDERING_EITHER)
         return comparison.holds == RELATION_EQUAL ? y : x;
-    if (!is_used_only_by(condition, select) || !may_absorb(select, condition) || !has_glsl(f))
+    if (!is_used_only_by(condition, select) || !may_absorb(select, condition) || !has_glsl(f) ||
+        may_be_legacy_shader(&f->legacy))
         return NULL;
     bool is_signed = comparison.ordering == ORDERING_SIGNED;
     enum GLSLstd450 least = is_signed ? GLSLstd450SMin : GLSLstd450UMin;

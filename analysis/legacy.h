@@ -1,0 +1,14 @@
+/* Whether a shader may be on its way to ESSL 100 or GLSL 120. Those languages have no bit
+ * operations and no min or max of integers, and ESSL 100 has arrays only as variables. A translator
+ * cannot express any of these, so the optimizer brings none into a shader that does without. */
+#pragma once
+
+#include "ir/ir.h"
+
+/* The answer is found when it is first asked for, which in most modules is never. */
+typedef struct LegacyFit {
+    Module *module;
+    bool is_known, fits;
+} LegacyFit;
+
+bool may_be_legacy_shader(LegacyFit *fit);
