@@ -74,13 +74,14 @@ static bool can_afford_arm(const Optimizer *o, const Block *header, const Block 
     return true;
 }
 
-/* Before SPIR-V 1.4, OpSelect takes only scalars and vectors. */
+/* Before SPIR-V 1.4, OpSelect takes only scalars and vectors. It never gets a struct or an array:
+ * translators write `c ? x : y`, which HLSL and WebGL do not allow for those. */
 static bool can_select(const Module *module, const Inst *type)
 {
     if (type_is_scalar(type) || (type->opcode == SpvOpTypeVector && !type_is_unusual_vector(type)))
         return type_can_merge(module, type);
     return module->version >= SPIRV_VERSION(1, 4) && type_can_merge(module, type) &&
-           !(type->contents & (CONTAINS_ARRAY | CONTAINS_OTHER));
+           !type_is_aggregate(type) && !(type->contents & CONTAINS_OTHER);
 }
 
 static bool should_convert(const Optimizer *o, const Block *header)
