@@ -103,6 +103,7 @@ bool has_decoration(const Inst *inst, SpvDecoration decoration)
 void decorate(Module *module, Inst *inst, SpvDecoration decoration)
 {
     inst->flags |= decoration_flag(decoration);
+    module->has_relaxed_precision |= decoration == SpvDecorationRelaxedPrecision;
     if (!has_decoration(inst, decoration))
         annotation_set(module, &inst->annotations, decoration, NULL, 0);
 }

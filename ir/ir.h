@@ -199,6 +199,7 @@ struct Module {
     /* SPV_ARM_graph's section, in order. No pass edits it, but its operands are uses. */
     InstList tensor_graphs;
     bool has_debug_records;
+    bool has_relaxed_precision; /* if not, no instruction has that decoration */
     InternTable interned;
     uint32_t inst_count; /* ever made */
     uint32_t last_stamp; /* walk.h */

@@ -145,6 +145,7 @@ static void annotate(Reader *r, Inst *target, const Annotation *annotation)
     if (annotation->opcode == SpvOpDecorate) {
         uint16_t flag = decoration_flag(annotation->decoration);
         target->flags |= flag;
+        r->module->has_relaxed_precision |= flag == INST_RELAXED_PRECISION;
         if (flag)
             return;
         if (annotation->decoration == SpvDecorationArrayStride && annotation->words[0] &&

@@ -140,10 +140,8 @@ void optimize_module(Module *module, const Options *options, OptimizePlan plan)
     }
     if (plan.may.dead_functions)
         delete_uncalled_functions(&o);
-    if (plan.may.sink) {
-        EACH_FUNCTION(function, module)
-            finish_function(&o, function);
-    }
+    EACH_FUNCTION(function, module)
+        finish_function(&o, function);
     sweep_globals(&o);
     if (has_float_modes)
         keep_new_carriers_exact(module, last_input_index);

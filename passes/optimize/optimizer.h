@@ -54,7 +54,7 @@ bool may_take_step(Optimizer *o, const Function *function, const char *name);
 void optimize_function(Optimizer *o, Function *function, bool is_entry);
 /* Runs the phases after inlining again, for a function that has changed since. */
 void clean_function(Optimizer *o, Function *function);
-/* Sinks code, once nothing else is going to change the function. */
+/* The steps that the others would undo, once those have done with the function. */
 void finish_function(Optimizer *o, Function *function);
 
 /* --- budget.c --- */
@@ -103,6 +103,10 @@ static inline bool must_stay(const Optimizer *o, const Inst *inst)
 bool states_float_modes(Module *module);
 /* For the instructions made since the one with this index. */
 void keep_new_carriers_exact(Module *module, uint32_t last_input_index);
+
+/* --- precision_copies.c --- */
+
+bool copy_across_precisions(Optimizer *o, Function *function);
 
 /* --- Inline --- */
 

@@ -119,8 +119,12 @@ void clean_function(Optimizer *o, Function *function)
 
 void finish_function(Optimizer *o, Function *function)
 {
-    if (function->block_count > 1 && o->plan.effort == EFFORT_FULL)
+    if (function->block_count <= 1)
+        return;
+    if (o->plan.may.sink && o->plan.effort == EFFORT_FULL)
         RUN(sink_code);
+    if (o->plan.may.promote_with_phis && o->module->has_relaxed_precision)
+        RUN(copy_across_precisions);
 }
 
 void optimize_function(Optimizer *o, Function *function, bool is_entry)
