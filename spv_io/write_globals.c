@@ -170,9 +170,11 @@ static bool forward_pointer_is_due(const Writer *w)
     return type && (type->contents & (CONTAINS_PHYSICAL_POINTER | CONTAINS_LOGICAL_POINTER));
 }
 
-static void write_open_globals(Writer *w)
+/* With `may_wait`, the pointers that nothing needs yet stay put off. */
+static void write_open_globals(Writer *w, bool may_wait)
 {
-    while (w->open_globals.count || w->forward_pointers.count) {
+    w->writing_globals = true;
+    while (w->open_globals.count || (w->forward_pointers.count && !may_wait)) {
         if (forward_pointer_is_due(w))
             VEC_PUSH(w->module->scratch, w->open_globals,
                      ((OpenGlobal){VEC_POP(w->forward_pointers), 0}));
@@ -182,6 +184,7 @@ static void write_open_globals(Writer *w)
         else
             write_global(w, VEC_POP(w->open_globals).inst);
     }
+    w->writing_globals = false;
 }
 
 uint32_t require_unwritten(Writer *w, Inst *inst)
@@ -190,9 +193,23 @@ uint32_t require_unwritten(Writer *w, Inst *inst)
     inst = written_as(w, inst);
     if (!is_global(inst) || walk_state(w->ids, inst) >= OPEN || w->writing_globals)
         return number(w, inst);
-    w->writing_globals = true;
     open_global(w, inst);
-    write_open_globals(w);
-    w->writing_globals = false;
+    write_open_globals(w, false);
     return walk_number(w->ids, inst);
+}
+
+/* A pointer that was put off is defined where the input had it, after the structs that hold it.
+ * SPIRV-Cross compares each struct with earlier ones of its name, and would follow a pointer that
+ * is complete by then round its cycle for ever. */
+void write_pinned_global(Writer *w, Inst *inst)
+{
+    inst = written_as(w, inst);
+    if (walk_state(w->ids, inst) < OPEN)
+        open_global(w, inst);
+    write_open_globals(w, !type_is_pointer(inst) && inst->opcode != SpvOpTypeFunction);
+}
+
+void define_forward_pointers(Writer *w)
+{
+    write_open_globals(w, false);
 }

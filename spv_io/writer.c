@@ -196,8 +196,9 @@ static void write_body(Writer *w)
         if (inst->flags & INST_AFTER_FUNCTIONS)
             VEC_PUSH(module->scratch, after_functions, inst);
         else if (inst->flags & INST_PINNED)
-            require(w, inst);
+            write_pinned_global(w, inst);
     }
+    define_forward_pointers(w);
     EACH(EntryPoint, entry, module->entry_points)
         write_entry_point(w, entry);
     EACH_FUNCTION(function, module)

@@ -82,6 +82,10 @@ static inline uint32_t number(Writer *w, Inst *inst)
     return walk_number(w->ids, inst);
 }
 
+/* For each pinned global in turn; and then, for the pointers that are still put off, the second. */
+void write_pinned_global(Writer *w, Inst *inst);
+void define_forward_pointers(Writer *w);
+
 uint32_t require_unwritten(Writer *w, Inst *inst);
 
 /* The id of an operand. A global is written first, if it has not been. */
