@@ -34,7 +34,7 @@ static TextList legalize_metal(const PassRun *run)
     add(run, &flags, "--promote-initializers", NULL);
     add(run, &flags, "--wrap-arrays-in-structs", NULL);
     add(run, &flags, "--pad-array-elements", NULL);
-    add(run, &flags, "--module-vars-to-params", NULL);
+    add(run, &flags, "--module-vars-to-params", "metal");
     add(run, &flags, "--inline-pointer-lets", NULL);
     add(run, &flags, "--simplify-pointers", NULL);
     add(run, &flags, "--array-length-from-uniform", run->argument);

@@ -30,11 +30,49 @@ static bool must_stay_global(const Inst *variable)
     return false;
 }
 
-static InstList movable_variables(Module *module)
+static bool compares_depth(const Inst *inst)
+{
+    switch (inst->opcode) {
+    case SpvOpImageSampleDrefImplicitLod:
+    case SpvOpImageSampleDrefExplicitLod:
+    case SpvOpImageSampleProjDrefImplicitLod:
+    case SpvOpImageSampleProjDrefExplicitLod:
+    case SpvOpImageDrefGather:
+        return true;
+    default:
+        return false;
+    }
+}
+
+static bool is_loaded_to_compare(const Inst *variable)
+{
+    EACH_USE(load, variable) {
+        EACH_USE(use, load->user) {
+            if (compares_depth(use->user))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* In Metal an image's type says whether it is read, written or compared with, and its atomics need
+ * a buffer beside it. SPIRV-Cross learns all that from the instructions that name the variable, and
+ * does not look through parameters. It passes such a global down by itself. */
+static bool takes_metal_type_from_uses(const Inst *variable)
+{
+    const Inst *type = type_without_arrays(type_pointee(variable->type));
+    if (type->opcode == SpvOpTypeImage)
+        return inst_literal(type, IMAGE_SAMPLED) != 1;
+    return type->opcode == SpvOpTypeSampledImage &&
+           inst_literal(inst_arg(type, 0), IMAGE_DEPTH) != 1 && is_loaded_to_compare(variable);
+}
+
+static InstList movable_variables(Module *module, bool for_metal)
 {
     InstList variables = {0};
     EACH_GLOBAL(global, module) {
-        if (global->opcode != SpvOpVariable || must_stay_global(global))
+        if (global->opcode != SpvOpVariable || must_stay_global(global) ||
+            (for_metal && takes_metal_type_from_uses(global)))
             continue;
         SpvStorageClass storage = variable_storage(global);
         if (storage == SpvStorageClassPrivate || storage == SpvStorageClassWorkgroup ||
@@ -221,15 +259,21 @@ static void unpin_old_types(Module *module)
     }
 }
 
+bool module_vars_to_params_accepts(const char *argument)
+{
+    return !strcmp(argument, "metal");
+}
+
 void module_vars_to_params(const PassRun *run)
 {
     Module *module = run->module;
+    bool for_metal = run->argument;
     /* Where parameters would run out, the variables travel together. */
     static const SpvStorageClass packable[] = {SpvStorageClassPrivate, SpvStorageClassWorkgroup};
-    InstList variables = movable_variables(module);
+    InstList variables = movable_variables(module, for_metal);
     for (uint32_t i = 0; i < COUNT_OF(packable) && !thread_has_room(module, &variables); i++) {
         pack_variables(module, packable[i]);
-        variables = movable_variables(module);
+        variables = movable_variables(module, for_metal);
     }
 
     Map passed = {.arena = module->scratch};

@@ -5,6 +5,7 @@
 #include "passes/pass.h"
 
 void module_vars_to_params(const PassRun *run);
+bool module_vars_to_params_accepts(const char *argument);
 void pack_workgroup_vars(const PassRun *run);
 void promote_initializers(const PassRun *run);
 
