@@ -17,6 +17,7 @@ enum {
     SAMPLE_COUNT = 4,
     VERTEX_COUNT = 6,         /* two triangles */
     RESOURCE_ALIGNMENT = 256, /* the largest offset alignment that Vulkan lets a device ask for */
+    MAX_SHADER_RECORD = 4096 - 64, /* the least stride that a device offers, less the handle */
     TEXT_SIZE = 768,
 };
 
@@ -31,7 +32,36 @@ typedef enum {
     STAGE_CONTROL, /* of tessellation, as is the next */
     STAGE_EVALUATION,
     STAGE_GEOMETRY,
+    STAGE_RAY_GENERATION, /* from here on, in the order of their execution models */
+    STAGE_INTERSECTION,
+    STAGE_ANY_HIT,
+    STAGE_CLOSEST_HIT,
+    STAGE_MISS,
+    STAGE_CALLABLE,
 } Stage;
+
+static inline bool stage_traces_rays(Stage stage)
+{
+    return stage >= STAGE_RAY_GENERATION;
+}
+
+static inline bool stage_draws(Stage stage)
+{
+    return stage != STAGE_COMPUTE && !stage_traces_rays(stage);
+}
+
+/* Whether it is told of a hit, and so takes hit attributes. */
+static inline bool stage_takes_hits(Stage stage)
+{
+    return stage == STAGE_ANY_HIT || stage == STAGE_CLOSEST_HIT;
+}
+
+/* A scene instances octahedra of triangles, and last a pair of boxes. */
+enum {
+    SCENE_INSTANCES = 5,
+    BOX_INSTANCE = SCENE_INSTANCES - 1,
+    FIRST_INSTANCE_MASK = 2, /* shifted by an instance's number, it lets a ray see only that one */
+};
 
 static inline bool stage_tessellates(Stage stage)
 {
@@ -61,6 +91,7 @@ typedef enum {
 typedef enum {
     ROLE_DESCRIPTOR,
     ROLE_PUSH_CONSTANTS,
+    ROLE_SHADER_RECORD,
     ROLE_HEAP,       /* what buffer addresses point at */
     ROLE_ATTRIBUTES, /* one record per vertex, 16 bytes per location */
     ROLE_COLOR,
@@ -138,7 +169,7 @@ typedef struct {
     Span parts[PART_COUNT];
     size_t memory_size;
     Primitives primitives;
-    uint32_t groups[3], local_size[3];
+    uint32_t groups[3], local_size[3]; /* a ray counts as a workgroup of one invocation */
     uint64_t workgroup_bytes;
     uint32_t nesting;       /* of constructs, with calls inlined */
     uint32_t target_size;   /* width and height of the attachments */

@@ -1,5 +1,6 @@
-// Every output of a tessellation, geometry, mesh or task shader reaches the comparison, and every
-// input holds data that tells it from the others. So does the scene of a ray query.
+// Every output of a tessellation, geometry, mesh, task or ray-tracing shader reaches the
+// comparison, and every input holds data that tells it from the others. So does the scene of a ray
+// query.
 #include "test_spv/runner/device_test.hpp"
 
 namespace
@@ -62,7 +63,69 @@ const char *const RAY_QUERY = R"(#extension GL_EXT_ray_query : require
     }
     void main() { result = trace(VARIANT); })";
 
+const char *const GENERATION = R"(#extension GL_EXT_ray_tracing : require
+    layout(binding = 0) uniform accelerationStructureEXT scenes[2];
+    layout(binding = 1) buffer Results { float results[]; };
+    layout(shaderRecordEXT) buffer Record { vec3 from, to; };
+    struct Hit { bool is_last; float t; };
+    layout(location = 0) rayPayloadEXT Hit hit;
+    layout(location = 1) callableDataEXT dvec2 data;
+    #define TRACE(scene, miss, origin) \
+        traceRayEXT(scenes[scene], 0, 0xFF, 0, 0, miss, origin, 0, to, 9, 0)
+    #define RESULT results[gl_LaunchIDEXT.x + gl_LaunchIDEXT.y * gl_LaunchSizeEXT.x]
+    void main() { VARIANT; })";
+
+const char *const HIT = R"(#extension GL_EXT_ray_tracing : require
+    layout(binding = 0) uniform accelerationStructureEXT scene;
+    layout(location = 0) rayPayloadInEXT vec3 payload;
+    hitAttributeEXT vec2 weights;
+    void main() { VARIANT; })";
+
+const char *const INTERSECTION = R"(#extension GL_EXT_ray_tracing : require
+    hitAttributeEXT vec3 normal;
+    void main() { normal = gl_ObjectRayOriginEXT; VARIANT; })";
+
+const char *const MISS = R"(#extension GL_EXT_ray_tracing : require
+    layout(shaderRecordEXT) buffer Record { float sky[]; };
+    layout(location = 0) rayPayloadInEXT vec3 payload;
+    void main() { VARIANT; })";
+
 const Fault faults[] = {
+    {"generation_scene", "rgen", GENERATION, "TRACE(0, 0, from)", "TRACE(1, 0, from)", "scene"},
+    {"generation_payload", "rgen", GENERATION, "hit.t = 1; TRACE(0, 0, to)", "TRACE(0, 0, to)",
+     "events[0].payload.1"},
+    {"generation_reply", "rgen", GENERATION,
+     "do TRACE(0, 0, to); while (!hit.is_last); RESULT = hit.t",
+     "TRACE(0, 0, to); RESULT = hit.t; while (!hit.is_last) TRACE(0, 0, to)", "results"},
+    {"generation_call", "rgen", GENERATION, "for (int i = 0; i < 40; i++) executeCallableEXT(0, 1)",
+     "for (int i = 0; i < 41; i++) executeCallableEXT(0, 1)", "events[31].number"},
+    {"closest_hit_box", "rchit", HIT, "payload.xy = weights",
+     "payload.xy = gl_HitKindEXT < 128 ? weights.yx : weights", "payload[0]"},
+    {"closest_hit_recursion", "rchit", HIT,
+     "traceRayEXT(scene, 0, 1, 0, 0, 0, payload, 0, vec3(1), gl_HitTEXT, 0)",
+     "traceRayEXT(scene, 0, 1, 0, 0, 0, payload, 0, vec3(1), gl_RayTminEXT, 0)", "t_max"},
+    {"closest_hit_own_attributes", "rchit",
+     "#extension GL_EXT_ray_tracing : require\n"
+     "hitAttributeEXT ivec4 a; layout(binding = 0) buffer B { int o; }; void main() { o = VARIANT; "
+     "}",
+     "a.z", "a.w", "0:0"},
+    {"any_hit_ignores", "rahit", HIT, "if (weights.x < 0.3) ignoreIntersectionEXT",
+     "if (weights.y < 0.3) ignoreIntersectionEXT", "opcode"},
+    {"any_hit_terminates", "rahit", HIT, "payload.x += 1; terminateRayEXT", "payload.x += 1",
+     "opcode"},
+    {"intersection_attributes", "rint", INTERSECTION,
+     "if (reportIntersectionEXT(1, 0)) normal.z = gl_PrimitiveID; reportIntersectionEXT(2, 0)",
+     "if (reportIntersectionEXT(1, 0)) normal.z = 0; reportIntersectionEXT(2, 0)", "attributes[2]"},
+    {"miss_record", "rmiss", MISS, "payload.y += sky[gl_LaunchIDEXT.y]", "payload.y += sky[0]",
+     "rays[4].payload[1]"},
+    {"callable_data", "rcall",
+     "#extension GL_EXT_ray_tracing : require\n"
+     "layout(location = 0) callableDataInEXT int d[2]; void main() { if (d[0] == 77) VARIANT; }",
+     "d[1]++", "d[1]--", "payload.1"},
+    {"callable_type", "rcall",
+     "#extension GL_EXT_ray_tracing : require\n"
+     "layout(location = 0) callableDataInEXT int d[VARIANT]; void main() { d[0] = 9; }",
+     "2", "1", "another type"},
     {"ray_scene", "comp", RAY_QUERY, "0, gl_RayFlagsOpaqueEXT", "1, gl_RayFlagsOpaqueEXT",
      "result"},
     {"ray_opaque_triangles", "comp", RAY_QUERY, "0, 0", "0, gl_RayFlagsCullOpaqueEXT", "result"},

@@ -133,6 +133,9 @@ static void record(const Device *device, const Program *program, Launch launch)
     if (job->stage == STAGE_COMPUTE) {
         bind(device, program, VK_PIPELINE_BIND_POINT_COMPUTE);
         vkCmdDispatch(device->commands, job->groups[0], job->groups[1], job->groups[2]);
+    } else if (stage_traces_rays(job->stage)) {
+        bind(device, program, VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR);
+        rays_record_launch(device, program);
     } else {
         record_draw(device, program, launch);
     }

@@ -81,6 +81,15 @@ enum {
     MAX_SETS = 32
 };
 
+/* The shader binding table of a ray-tracing pipeline. */
+typedef struct {
+    VkBuffer buffer;
+    VkDeviceMemory memory;
+    uint8_t *mapped;
+    VkDeviceAddress address;
+    uint32_t handle_size, stride;
+} ShaderTable;
+
 /* A job, ready to run. */
 typedef struct {
     const Job *job;
@@ -95,6 +104,7 @@ typedef struct {
     VkRenderPass render_pass;
     VkFramebuffer framebuffer;
     VkPipeline pipeline;
+    ShaderTable table;
     double compile_seconds; /* of CPU, on all of the driver's threads */
 } Program;
 
@@ -103,6 +113,8 @@ _Noreturn void device_serve(int socket, RunnerConfig config);
 PRINTF_LIKE(2) _Noreturn void device_fail(ReplyStatus status, const char *format, ...);
 void device_check(VkResult result, const char *call);
 #define VK(function, ...) device_check(function(__VA_ARGS__), #function)
+/* A function of an extension. */
+#define PROC(device, name) ((PFN_##name)vkGetDeviceProcAddr((device)->handle, #name))
 
 /* instance.c */
 void instance_create(Device *device, bool validation_layer);
@@ -131,6 +143,7 @@ void resources_destroy(const Device *device, Program *program);
 /* scene.c */
 void scene_create(const Device *device, Structure scene[SCENE_STRUCTURES], uint32_t variant);
 void scene_destroy(const Device *device, const Structure scene[SCENE_STRUCTURES]);
+uint32_t scene_hit_group(uint32_t instance); /* its index in a shader binding table */
 
 /* descriptors.c */
 void descriptors_create_layout(const Device *device, Program *program);
@@ -141,6 +154,11 @@ void descriptors_destroy(const Device *device, Program *program);
 /* pipeline.c: returns the seconds that the driver took. */
 double pipeline_create(const Device *device, Program *program);
 void pipeline_destroy(const Device *device, Program *program);
+
+/* rays.c: `subject` is the module's stage, and the partners are entry points of the same name. */
+void rays_create_pipeline(const Device *device, Program *program,
+                          const VkPipelineShaderStageCreateInfo *subject);
+void rays_record_launch(const Device *device, const Program *program);
 
 /* statistics.c */
 void statistics_read(const Device *device, const Program *program, MachineCode *code);

@@ -234,6 +234,12 @@ double pipeline_create(const Device *device, Program *program)
         [STAGE_EVALUATION] = {VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT,
                               VK_SHADER_STAGE_VERTEX_BIT, VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT},
         [STAGE_GEOMETRY] = {VK_SHADER_STAGE_GEOMETRY_BIT, VK_SHADER_STAGE_VERTEX_BIT},
+        [STAGE_RAY_GENERATION] = {VK_SHADER_STAGE_RAYGEN_BIT_KHR},
+        [STAGE_INTERSECTION] = {VK_SHADER_STAGE_INTERSECTION_BIT_KHR},
+        [STAGE_ANY_HIT] = {VK_SHADER_STAGE_ANY_HIT_BIT_KHR},
+        [STAGE_CLOSEST_HIT] = {VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR},
+        [STAGE_MISS] = {VK_SHADER_STAGE_MISS_BIT_KHR},
+        [STAGE_CALLABLE] = {VK_SHADER_STAGE_CALLABLE_BIT_KHR},
     };
     const Job *job = program->job;
     VkSpecializationInfo constants = specialization(device->arena, job);
@@ -249,7 +255,7 @@ double pipeline_create(const Device *device, Program *program)
          .stage = stage_bits[job->stage][2],
          .pName = "main"},
     };
-    if (job->stage != STAGE_COMPUTE) {
+    if (stage_draws(job->stage)) {
         create_render_pass(device, program);
         stages[1].module = device_shader(device, job->parts[PART_PARTNER]);
     }
@@ -261,6 +267,8 @@ double pipeline_create(const Device *device, Program *program)
     stages[0].module = device_shader(device, job->parts[PART_MODULE]);
     if (job->stage == STAGE_COMPUTE)
         create_compute(device, program, &stages[0]);
+    else if (stage_traces_rays(job->stage))
+        rays_create_pipeline(device, program, &stages[0]);
     else
         create_graphics(device, program, stages);
     double seconds = seconds_now() - start;
@@ -274,6 +282,8 @@ double pipeline_create(const Device *device, Program *program)
 void pipeline_destroy(const Device *device, Program *program)
 {
     vkDestroyPipeline(device->handle, program->pipeline, NULL);
+    vkDestroyBuffer(device->handle, program->table.buffer, NULL);
+    vkFreeMemory(device->handle, program->table.memory, NULL);
     vkDestroyFramebuffer(device->handle, program->framebuffer, NULL);
     vkDestroyRenderPass(device->handle, program->render_pass, NULL);
 }

@@ -6,15 +6,13 @@
 
 #include "base/bits.h"
 #include "vk_runner/device/device.h"
+#include "vk_runner/device/requirements.h"
 
 enum {
     FACES = 8,
-    INSTANCES = 5,
     INPUT_BYTES = 1024,
     SCRATCH_ALIGNMENT = 256, /* the most that a device may ask for */
 };
-
-#define PROC(device, name) ((PFN_##name)vkGetDeviceProcAddr((device)->handle, #name))
 
 /* One buffer holds the input of the build, then the structure, then its scratch memory. */
 static VkDeviceAddress create_storage(const Device *device, Structure *structure, VkDeviceSize size,
@@ -54,6 +52,17 @@ static void point_at_input(VkAccelerationStructureGeometryKHR *geometry, VkDevic
         geometry->geometry.instances.data.deviceAddress = input;
 }
 
+/* A shader may fetch the corners of a triangle only from a structure that was built for that. */
+static VkBuildAccelerationStructureFlagsKHR build_flags(const Device *device)
+{
+    const uint32_t allows_data_access = 0x800; /* which older headers lack */
+    for (uint32_t i = 0; i < device->enabled.count; i++)
+        if (strcmp(vulkan_extensions[device->enabled.items[i]].name,
+                   "VK_KHR_ray_tracing_position_fetch") == 0)
+            return allows_data_access;
+    return 0;
+}
+
 /* Builds from one or two geometries, which take equal shares of the input and of `primitives`. */
 static VkDeviceAddress build_structure(const Device *device, Structure *structure,
                                        VkAccelerationStructureGeometryKHR *geometries,
@@ -64,6 +73,7 @@ static VkDeviceAddress build_structure(const Device *device, Structure *structur
         .type = geometries->geometryType == VK_GEOMETRY_TYPE_INSTANCES_KHR
                     ? VK_ACCELERATION_STRUCTURE_TYPE_TOP_LEVEL_KHR
                     : VK_ACCELERATION_STRUCTURE_TYPE_BOTTOM_LEVEL_KHR,
+        .flags = build_flags(device),
         .geometryCount = count,
         .pGeometries = geometries,
     };
@@ -137,29 +147,34 @@ static VkDeviceAddress build_boxes(const Device *device, Structure *structure)
                            (Span){boxes, sizeof boxes});
 }
 
+uint32_t scene_hit_group(uint32_t instance)
+{
+    return 2 * instance + 1;
+}
+
 void scene_create(const Device *device, Structure scene[SCENE_STRUCTURES], uint32_t variant)
 {
-    static const float scales[INSTANCES] = {1.3F, 2.1F, 3.7F, 11, 0.9F};
+    static const float scales[SCENE_INSTANCES] = {1.3F, 2.1F, 3.7F, 11, 0.9F};
     VkDeviceAddress octahedron = build_octahedron(device, &scene[1]);
     VkDeviceAddress boxes = build_boxes(device, &scene[2]);
-    VkAccelerationStructureInstanceKHR instances[INSTANCES];
-    for (uint32_t i = 0; i < INSTANCES; i++) {
+    VkAccelerationStructureInstanceKHR instances[SCENE_INSTANCES];
+    for (uint32_t i = 0; i < SCENE_INSTANCES; i++) {
         float scale = scales[i];
         float shift = (float)(i + variant % 8 + 1) / 61;
         instances[i] = (VkAccelerationStructureInstanceKHR){
             .transform = {{{scale, 0, 0, shift},
                            {0, 1.1F * scale, 0, -shift},
                            {0, 0, 0.9F * scale, shift / 2}}},
-            .instanceCustomIndex = (INSTANCES - i + variant) & 0xFFFFFF,
-            .mask = (0xFFU << i | 1) & 0xFF,
-            .instanceShaderBindingTableRecordOffset = (2 * i + 1) & 0xFFFFFF,
-            .accelerationStructureReference = i + 1 < INSTANCES ? octahedron : boxes,
+            .instanceCustomIndex = (SCENE_INSTANCES - i + variant) & 0xFFFFFF,
+            .mask = (0xC1U | FIRST_INSTANCE_MASK << i) & 0xFF,
+            .instanceShaderBindingTableRecordOffset = scene_hit_group(i) & 0xFFFFFF,
+            .accelerationStructureReference = i == BOX_INSTANCE ? boxes : octahedron,
         };
     }
     VkAccelerationStructureGeometryKHR geometry = geometry_of(VK_GEOMETRY_TYPE_INSTANCES_KHR);
     geometry.geometry.instances = (VkAccelerationStructureGeometryInstancesDataKHR){
         .sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_GEOMETRY_INSTANCES_DATA_KHR};
-    build_structure(device, &scene[0], &geometry, 1, INSTANCES,
+    build_structure(device, &scene[0], &geometry, 1, SCENE_INSTANCES,
                     (Span){instances, sizeof instances});
 }
 

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "ir/ir.h"
 #include "vk_runner/device/device.h"
 #include "vk_runner/device/requirements.h"
 #include "vk_runner/util.h"
@@ -191,6 +192,8 @@ static bool within_limits(const VkPhysicalDeviceLimits *limits, const Resource *
     switch (resource->role) {
     case ROLE_PUSH_CONSTANTS:
         return resource->size <= limits->maxPushConstantsSize;
+    case ROLE_SHADER_RECORD:
+        return resource->size <= MAX_SHADER_RECORD;
     case ROLE_COLOR:
         return resource->index < limits->maxColorAttachments;
     case ROLE_DESCRIPTOR:
@@ -277,6 +280,30 @@ static bool supports_draw(const Device *device, const Job *job, char *text)
            lacks(text, "the geometry shaders that capture vertex outputs");
 }
 
+/* These start other shaders by instructions that shaders/ray_events.c does not replace. */
+static bool supports_rays(const Job *job, char *text)
+{
+    const uint32_t reorder_nv = 5383; /* older headers lack these */
+    const uint32_t reorder_ext = 5388;
+    const uint32_t *capabilities = job->parts[PART_CAPABILITIES].data;
+    for (uint32_t i = 0; i < JOB_COUNT(job, PART_CAPABILITIES, uint32_t); i++) {
+        if (capabilities[i] != SpvCapabilityRayTracingNV &&
+            capabilities[i] != SpvCapabilityRayTracingMotionBlurNV &&
+            capabilities[i] != reorder_nv && capabilities[i] != reorder_ext)
+            continue;
+        snprintf(text, TEXT_SIZE, "the runner lacks capability %u", capabilities[i]);
+        return false;
+    }
+    return true;
+}
+
+static bool supports_stage(const Device *device, const Job *job, char *text)
+{
+    if (job->stage == STAGE_COMPUTE)
+        return supports_dispatch(&device->properties.limits, job, text);
+    return stage_draws(job->stage) ? supports_draw(device, job, text) : supports_rays(job, text);
+}
+
 bool device_supports(const Device *device, const Job *job, ExtensionSet *needed, char *text)
 {
     *needed = (ExtensionSet){0};
@@ -288,7 +315,5 @@ bool device_supports(const Device *device, const Job *job, ExtensionSet *needed,
         if (strcmp(vulkan_extensions[i].name, own) == 0)
             add_extension(device, needed, (uint16_t)i);
     return supports_module(device, job, needed, text) && supports_matrices(device, job, text) &&
-           supports_resources(device, job, text) &&
-           (job->stage == STAGE_COMPUTE ? supports_dispatch(&device->properties.limits, job, text)
-                                        : supports_draw(device, job, text));
+           supports_resources(device, job, text) && supports_stage(device, job, text);
 }

@@ -57,8 +57,13 @@ typedef struct {
 
 static bool was_never_written(const Comparison *c, const Shape *scalar, size_t offset)
 {
-    return c->poisoned && c->region->contents == CONTENTS_CAPTURED &&
-           is_poison(scalar, scalar_load(scalar, c->poisoned + offset));
+    if (!c->poisoned || c->region->contents != CONTENTS_CAPTURED)
+        return false;
+    uint64_t bits = scalar_load(scalar, c->poisoned + offset);
+    /* A poisoned boolean is merely true. */
+    if (scalar->is_boolean)
+        return bits == true && scalar_load(scalar, c->expected + offset) == false;
+    return is_poison(scalar, bits);
 }
 
 static void describe(const Comparison *c, const Shape *scalar, size_t offset, const Path *path)

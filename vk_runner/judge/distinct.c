@@ -71,6 +71,9 @@ uint32_t groups_along(const Rig *rig, uint32_t axis)
 {
     const Interface *original = rig->interfaces[ORIGINAL];
     bool is_wide = axis == 0 || original->local_size[axis] > 1;
+    /* Each ray has inputs of its own, so several are worth running unless they would race. */
+    if (stage_traces_rays(original->stage) && axis < 2)
+        return original->knows_position || !original->writes_memory ? 4 - axis : 1;
     if (!original->knows_position)
         return 1;
     if (!rig->interfaces[REWRITTEN])

@@ -72,8 +72,7 @@ static bool is_binding_used(const Rig *rig, uint32_t binding)
     return false;
 }
 
-/* A binding in set 0 that nothing else has. */
-static uint32_t take_spare_binding(Rig *rig)
+uint32_t rig_take_binding(Rig *rig)
 {
     do
         rig->spare_binding = MAX(rig->spare_binding + 1, FIRST_SPARE_BINDING);
@@ -243,7 +242,7 @@ static void add_descriptor(Rig *rig, const Descriptor *descriptor, int slot)
         /* Engines leave bindings for a later tool to assign, or use more sets than a device has. */
         bool moves = is_taken || descriptor->set >= USUAL_SETS;
         first = add_binding(rig, descriptor, longest_view(module_at(rig, slot), descriptor),
-                            moves ? (Binding){0, take_spare_binding(rig)}
+                            moves ? (Binding){0, rig_take_binding(rig)}
                                   : (Binding){descriptor->set, descriptor->binding});
     }
     for (uint32_t element = 0; element < rig->resources.items[first].element_count; element++) {
@@ -314,9 +313,9 @@ static void add_heap(Rig *rig)
 
 static void add_probe(Rig *rig)
 {
-    rig->partner_binding = take_spare_binding(rig);
-    rig->probe_binding = take_spare_binding(rig);
-    rig->capture_binding = take_spare_binding(rig);
+    rig->partner_binding = rig_take_binding(rig);
+    rig->probe_binding = rig_take_binding(rig);
+    rig->capture_binding = rig_take_binding(rig);
     Resource resource = {.type = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
                          .binding = rig->probe_binding,
                          .element_count = 1,
@@ -408,6 +407,8 @@ static void list_requirements(Rig *rig)
             for (size_t i = 0; i == 0 || name[i - 1]; i++)
                 VEC_PUSH(arena, extensions, name[i]);
     }
+    if (stage_traces_rays(rig->job.stage)) /* shaders/ray_events.c adds them */
+        VEC_PUSH(arena, capabilities, SpvCapabilityRayQueryKHR);
     const Interface *original = rig->interfaces[ORIGINAL];
     Span *parts = rig->job.parts;
     parts[PART_CAPABILITIES] = (Span){capabilities.items, capabilities.count * sizeof(uint32_t)};
@@ -443,6 +444,8 @@ void rig_build(Rig *rig)
         rig_add_primitive_stage(rig);
     if (rig->interfaces[ORIGINAL]->makes_meshes)
         rig_add_mesh_stage(rig);
+    if (stage_traces_rays(rig->job.stage))
+        rig_add_ray_stage(rig);
     place_resources(rig);
     list_requirements(rig);
 }

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "passes/pass.h"
-#include "vk_runner/reflect/interface.h"
+#include "vk_runner/shaders/rays.h"
 
 enum {
     ORIGINAL,
@@ -56,6 +56,7 @@ typedef struct {
     VEC(Region) regions;
     Job job; /* less the parts that depend on the module and the trial */
     uint32_t partner_binding, probe_binding, capture_binding;
+    RayLayout rays;
     uint32_t mesh_stride;   /* the bytes that a mesh or task workgroup's outputs take */
     uint32_t spare_binding; /* the last binding that the rig chose for itself */
     uint32_t probe;         /* the index of its resource */
@@ -96,6 +97,8 @@ uint64_t rig_invocations(const Rig *rig);
 /* Gives the seeded runtime arrays about that many elements, as far as room allows. */
 void rig_lengthen_arrays(Rig *rig, uint32_t length);
 uint32_t rig_add(Rig *rig, Resource resource, Region region);
+/* A binding in set 0 that nothing else has. */
+uint32_t rig_take_binding(Rig *rig);
 /* The index of element 0 of a binding, or NO_RESOURCE. */
 #define NO_RESOURCE UINT32_MAX
 uint32_t rig_find(const Rig *rig, uint32_t set, uint32_t binding);
@@ -122,6 +125,9 @@ bool output_is_compared(const Rig *rig, const Varying *output);
 /* rig_primitives.c: the stages that make primitives. */
 void rig_add_primitive_stage(Rig *rig);
 void rig_add_mesh_stage(Rig *rig); /* or task */
+
+/* rig_rays.c */
+void rig_add_ray_stage(Rig *rig);
 
 /* distinct.c */
 void make_resources_distinct(Rig *rig);

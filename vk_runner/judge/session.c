@@ -60,7 +60,8 @@ static bool adapt(const Rig *rig, int side, const Interface *interface)
 
 static bool captures_itself(const Interface *interface)
 {
-    return stage_takes_primitives(interface->stage) || interface->makes_meshes;
+    return stage_takes_primitives(interface->stage) || interface->makes_meshes ||
+           stage_traces_rays(interface->stage);
 }
 
 /* The last edit of any build. */
@@ -71,6 +72,10 @@ static Spirv finish_build(const Rig *rig, const Interface *interface)
     if (interface->makes_meshes)
         recast_as_compute(interface, rig->partner_binding, rig->capture_binding, rig->job.groups,
                           rig->mesh_stride);
+    if (stage_traces_rays(interface->stage)) {
+        record_ray_events(interface, &rig->rays);
+        add_ray_partners(interface, &rig->rays);
+    }
     return finish_shader(interface->module);
 }
 
@@ -223,7 +228,7 @@ static Result load(Session *session, Build *build, uint32_t trial)
     if (session->loaded == build && session->loaded_setting == setting)
         return (Result){0};
     Spirv *partner = &session->partners[build->side];
-    if (rig->job.stage != STAGE_COMPUTE && !partner->words)
+    if (stage_draws(rig->job.stage) && !partner->words)
         *partner = partner_shader(rig->interfaces[build->side], rig->partner_binding);
     Job job = rig->job;
     job.parts[PART_MODULE] = span_of_code(build->code);

@@ -114,6 +114,8 @@ void reflect_constants(Interface *interface)
         constant.is_given = find_given_bits(interface, global, &constant.bits);
         VEC_PUSH(module->arena, interface->spec_constants, constant);
     }
+    for (int axis = 0; axis < 3 && stage_traces_rays(interface->stage); axis++)
+        interface->local_size[axis] = 1;
     if (interface->stage == STAGE_COMPUTE)
         require_size(interface, specialized_workgroup_size(interface->sizer, interface->entry,
                                                            find_workgroup_size_constant(module),

@@ -31,6 +31,10 @@ bool stage_of_model(SpvExecutionModel model, Stage *stage)
         [SpvExecutionModelFragment] = STAGE_FRAGMENT,
         [SpvExecutionModelGLCompute] = STAGE_COMPUTE,
     };
+    if (model >= SpvExecutionModelRayGenerationKHR && model <= SpvExecutionModelCallableKHR) {
+        *stage = (Stage)(STAGE_RAY_GENERATION + (model - SpvExecutionModelRayGenerationKHR));
+        return true;
+    }
     bool is_run = (size_t)model < COUNT_OF(stages);
     *stage = is_run ? stages[model] : STAGE_COMPUTE;
     return is_run || model_makes_meshes(model);
@@ -111,6 +115,17 @@ static void reflect_variable(Interface *interface, Inst *variable)
     case SpvStorageClassPushConstant:
         interface->push_constants =
             shape_of_memory(interface, variable_contents(interface, variable));
+        break;
+    case SpvStorageClassShaderRecordBufferKHR:
+        interface->shader_record =
+            shape_of_memory(interface, variable_contents(interface, variable));
+        break;
+    case SpvStorageClassRayPayloadKHR:
+    case SpvStorageClassIncomingRayPayloadKHR:
+    case SpvStorageClassCallableDataKHR:
+    case SpvStorageClassIncomingCallableDataKHR:
+    case SpvStorageClassHitAttributeKHR:
+        reflect_parcel(interface, variable);
         break;
     case SpvStorageClassInput:
         reflect_varying(interface, variable);

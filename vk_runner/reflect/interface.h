@@ -62,6 +62,14 @@ typedef struct {
     VEC(Field) fields; /* one for each varying */
 } Record;
 
+/* A variable whose value passes between shaders: a payload, callable data or hit attributes. It has
+ * no locations, and its parts lie end to end. */
+typedef struct {
+    Inst *variable; /* NULL: there is none */
+    Record parts;
+    uint32_t bytes;
+} Parcel;
+
 typedef struct {
     uint32_t id;
     const Shape *shape; /* a boolean is a 32-bit SHAPE_BITS */
@@ -83,6 +91,11 @@ typedef struct {
     const Shape *push_constants;
     VEC(const Shape *) pointees; /* of buffer addresses; Shape.area is an index here, plus one */
     Record inputs, outputs;
+    /* Of a ray-tracing stage. */
+    const Shape *shader_record;
+    Parcel incoming;   /* the payload or callable data that it is given */
+    Parcel attributes; /* of a hit */
+    VEC(Parcel) sent;  /* what it may pass to a ray or a call, or report with a hit */
     VEC(SpecConstant) spec_constants;
     VEC(MatrixType) matrices;
     uint32_t local_size[3];
@@ -90,12 +103,13 @@ typedef struct {
 
     bool writes_memory;  /* that the host can read */
     bool writes_outputs; /* or discards */
+    bool writes_incoming;
     bool writes_depth;
     bool has_loops;
     uint32_t nesting;         /* of constructs, with calls inlined */
     const Inst *address_cast; /* the first instruction that turns an integer into a pointer */
     const Shape *cast_address;
-    bool knows_position;    /* it reads its workgroup's or its pixel's */
+    bool knows_position;    /* it reads its workgroup's, its pixel's or its ray's */
     uint32_t position_axes; /* a bit for each axis of the workgroup's that it reads singly */
 
     Map usage;  /* variable -> Usage bits */
@@ -113,6 +127,12 @@ typedef enum {
     USED_AS_FLOATS = 1 << 3,
 } Usage;
 
+static inline bool storage_is_incoming(SpvStorageClass storage)
+{
+    return storage == SpvStorageClassIncomingRayPayloadKHR ||
+           storage == SpvStorageClassIncomingCallableDataKHR;
+}
+
 /* interface.c */
 bool stage_of_model(SpvExecutionModel model, Stage *stage);
 Interface *reflect(Module *module, EntryPoint *entry, const RunOptions *options);
@@ -124,6 +144,8 @@ void reflect_usage(Interface *interface);
 /* Whether it is a discard or its like, after which the invocation writes nothing. */
 bool ends_invocation(const Inst *inst);
 bool emits_vertex(const Inst *inst);
+/* The variable that a traced ray or a call takes along; NULL for any other instruction. */
+Inst *sent_variable(const Inst *inst);
 Usage variable_usage(const Interface *interface, const Inst *variable);
 
 /* constants.c */
@@ -146,5 +168,9 @@ size_t image_bytes(const ImageDesc *image);
 
 /* varyings.c */
 void reflect_varying(Interface *interface, Inst *variable);
-/* An Output, or the payload of a task shader. */
+void reflect_parcel(Interface *interface, Inst *variable);
+/* Whether they hold numbers of the same types at the same offsets. */
+bool parcels_are_alike(const Parcel *a, const Parcel *b);
+/* Whether the shader hands it on, and it starts undefined: an Output, a task shader's payload, an
+ * outgoing payload or callable data, or an intersection shader's attributes. */
 bool variable_is_output(const Interface *interface, const Inst *variable);

@@ -33,6 +33,7 @@ struct Shape {
 
     bool half;           /* SHAPE_FLOAT: 16 bits in the shader, whatever its size here */
     bool unit_range;     /* SHAPE_FLOAT: only 0 to 1 is valid */
+    bool is_boolean;     /* SHAPE_UINT: a boolean in the shader */
     uint32_t unset_bits; /* SHAPE_BITS: clear these and the value is finite */
     uint32_t area;       /* SHAPE_ADDRESS: the part of the heap that it points into */
 

@@ -98,6 +98,18 @@ bool emits_vertex(const Inst *inst)
     return inst->opcode == SpvOpEmitVertex || inst->opcode == SpvOpEmitStreamVertex;
 }
 
+Inst *sent_variable(const Inst *inst)
+{
+    bool sends = inst->opcode == SpvOpTraceRayKHR || inst->opcode == SpvOpExecuteCallableKHR;
+    return sends ? inst_arg(inst, inst->operand_count - 1) : NULL;
+}
+
+static bool starts_another_shader(const Inst *inst)
+{
+    return sent_variable(inst) || inst->opcode == SpvOpReportIntersectionKHR ||
+           inst->opcode == SpvOpTraceNV || inst->opcode == SpvOpExecuteCallableNV;
+}
+
 static bool is_host_memory(SpvStorageClass storage)
 {
     return storage == SpvStorageClassStorageBuffer || storage == SpvStorageClassUniform ||
@@ -111,12 +123,15 @@ static void note_effect(Interface *interface, const Inst *inst)
     if (!(inst_traits(inst) & TRAIT_WRITES) || inst->opcode == SpvOpFunctionCall ||
         strstr(opcode_name(inst->opcode), "Load"))
         return;
-    interface->writes_outputs |=
-        ends_invocation(inst) || emits_vertex(inst) || inst->opcode == SpvOpSetMeshOutputsEXT;
+    interface->writes_outputs |= ends_invocation(inst) || emits_vertex(inst) ||
+                                 starts_another_shader(inst) ||
+                                 inst->opcode == SpvOpSetMeshOutputsEXT;
     EACH_OPERAND(operand, inst) {
         const Inst *type = operand->def ? operand->def->type : NULL;
         if (type && type_is_pointer(type)) {
-            interface->writes_outputs |= type_storage(type) == SpvStorageClassOutput;
+            bool is_incoming = storage_is_incoming(type_storage(type));
+            interface->writes_incoming |= is_incoming;
+            interface->writes_outputs |= is_incoming || type_storage(type) == SpvStorageClassOutput;
             interface->writes_memory |= is_host_memory(type_storage(type));
             return;
         }
@@ -213,6 +228,7 @@ void reflect_usage(Interface *interface)
         interface->writes_outputs |=
             variable_storage(variable) == SpvStorageClassOutput && variable_initializer(variable);
         if (annotation_is_builtin(variable->annotations, SpvBuiltInWorkgroupId) ||
+            annotation_is_builtin(variable->annotations, SpvBuiltInLaunchIdKHR) ||
             annotation_is_builtin(variable->annotations, SpvBuiltInGlobalInvocationId))
             interface->position_axes |= picked_lanes(variable);
     }

@@ -22,13 +22,20 @@ typedef struct {
     bool is_output, is_per_vertex;
     WordList path;
     uint32_t location, component;
-    uint32_t payload_bytes, payload_parts;
+    Record *record;
+    const char *payload; /* the name of a variable that has no locations; else NULL */
+    uint32_t payload_bytes;
 } Cursor;
+
+static bool is_wide(Inst *type)
+{
+    return type_scalar(type)->opcode != SpvOpTypeBool && type_width(type_scalar(type)) == 64;
+}
 
 static void add_varying(Cursor *cursor, Inst *type, uint32_t offset, const char *name)
 {
     Arena *arena = cursor->interface->module->arena;
-    Record *record = cursor->is_output ? &cursor->interface->outputs : &cursor->interface->inputs;
+    Record *record = cursor->record;
     Varying varying = {.variable = cursor->variable,
                        .type = type,
                        .offset = offset,
@@ -37,8 +44,10 @@ static void add_varying(Cursor *cursor, Inst *type, uint32_t offset, const char 
         VEC_PUSH(arena, varying.path, cursor->path.items[i]);
     VEC_PUSH(arena, record->varyings, varying);
 
-    Shape *scalar = type->opcode == SpvOpTypeBool ? shape_scalar(arena, SHAPE_UINT, 4)
-                                                  : shape_of_number(arena, type_scalar(type));
+    Shape *scalar = type_scalar(type)->opcode == SpvOpTypeBool
+                        ? shape_scalar(arena, SHAPE_UINT, 4)
+                        : shape_of_number(arena, type_scalar(type));
+    scalar->is_boolean = type_scalar(type)->opcode == SpvOpTypeBool;
     scalar->size = MAX(scalar->size, 4);
     const Shape *shape = scalar;
     if (type_lanes(type) > 1)
@@ -46,14 +55,16 @@ static void add_varying(Cursor *cursor, Inst *type, uint32_t offset, const char 
     VEC_PUSH(arena, record->fields, ((Field){name, offset, shape}));
 }
 
-/* A task payload has no locations, and its parts lie end to end. */
+/* Parts lie end to end, but for those of 64 bits: the host finds only aligned addresses. */
 static void place_in_payload(Cursor *cursor, Inst *type, uint32_t bytes)
 {
-    if (++cursor->payload_parts > MAX_PAYLOAD_PARTS)
+    if (cursor->record->varyings.count >= MAX_PAYLOAD_PARTS)
         cannot_bind(cursor->interface, cursor->variable, "holds over %d scalars and vectors",
                     MAX_PAYLOAD_PARTS);
     Context *context = cursor->interface->module->context;
-    const char *name = "payload";
+    if (is_wide(type))
+        cursor->payload_bytes = (uint32_t)round_up(cursor->payload_bytes, 8);
+    const char *name = cursor->payload;
     for (uint32_t i = 0; i < cursor->path.count; i++)
         name = context_format(context, "%s.%u", name, cursor->path.items[i]);
     add_varying(cursor, type, cursor->payload_bytes, name);
@@ -63,10 +74,10 @@ static void place_in_payload(Cursor *cursor, Inst *type, uint32_t bytes)
 static void place_number(Cursor *cursor, Inst *type)
 {
     const Inst *scalar = type_scalar(type);
-    if (scalar->opcode != SpvOpTypeInt && scalar->opcode != SpvOpTypeFloat)
+    if (!type_is_scalar(scalar) || (scalar->opcode == SpvOpTypeBool && !cursor->payload))
         cannot_bind(cursor->interface, cursor->variable, "holds %s", opcode_name(scalar->opcode));
-    uint32_t bytes = type_lanes(type) * (type_width(scalar) == 64 ? 8 : 4);
-    if (variable_storage(cursor->variable) == SpvStorageClassTaskPayloadWorkgroupEXT) {
+    uint32_t bytes = type_lanes(type) * (is_wide(type) ? 8 : 4);
+    if (cursor->payload) {
         place_in_payload(cursor, type, bytes);
         return;
     }
@@ -144,7 +155,7 @@ static void place_builtin(Cursor *cursor, Inst *type, uint32_t builtin)
     } else if (cursor->is_output && interface->makes_meshes && primitive_offset(builtin)) {
         add_varying(cursor, type, primitive_offset(builtin), name);
     } else if (builtin == SpvBuiltInFragCoord || builtin == SpvBuiltInWorkgroupId ||
-               builtin == SpvBuiltInGlobalInvocationId) {
+               builtin == SpvBuiltInGlobalInvocationId || builtin == SpvBuiltInLaunchIdKHR) {
         interface->knows_position |= cursor->variable->uses != NULL;
     } else if (builtin == SpvBuiltInFragDepth) {
         interface->writes_depth = true;
@@ -191,9 +202,18 @@ static bool is_per_vertex(const Interface *interface, const Inst *variable)
 
 bool variable_is_output(const Interface *interface, const Inst *variable)
 {
-    return variable_storage(variable) == (interface->entry->model == SpvExecutionModelTaskEXT
-                                              ? SpvStorageClassTaskPayloadWorkgroupEXT
-                                              : SpvStorageClassOutput);
+    switch (variable_storage(variable)) {
+    case SpvStorageClassOutput:
+    case SpvStorageClassRayPayloadKHR:
+    case SpvStorageClassCallableDataKHR:
+        return true;
+    case SpvStorageClassTaskPayloadWorkgroupEXT:
+        return interface->entry->model == SpvExecutionModelTaskEXT;
+    case SpvStorageClassHitAttributeKHR:
+        return interface->stage == STAGE_INTERSECTION;
+    default:
+        return false;
+    }
 }
 
 void reflect_varying(Interface *interface, Inst *variable)
@@ -202,9 +222,53 @@ void reflect_varying(Interface *interface, Inst *variable)
                      .variable = variable,
                      .is_output = variable_is_output(interface, variable),
                      .location = NO_LOCATION};
+    cursor.record = cursor.is_output ? &interface->outputs : &interface->inputs;
+    if (variable_storage(variable) == SpvStorageClassTaskPayloadWorkgroupEXT)
+        cursor.payload = "payload";
     if (has_decoration(variable, SpvDecorationPerVertexKHR))
         cannot_bind(interface, variable, "is a per-vertex input");
     Inst *type = type_pointee(variable->type);
     cursor.is_per_vertex = is_per_vertex(interface, variable);
     place(&cursor, cursor.is_per_vertex ? inst_arg(type, 0) : type, variable->annotations);
+}
+
+static bool is_sent(const Inst *variable)
+{
+    EACH_USE(use, variable)
+        if (sent_variable(use->user) == variable)
+            return true;
+    return false;
+}
+
+void reflect_parcel(Interface *interface, Inst *variable)
+{
+    bool is_attribute = variable_storage(variable) == SpvStorageClassHitAttributeKHR;
+    Parcel parcel = {.variable = variable};
+    Cursor cursor = {.interface = interface,
+                     .variable = variable,
+                     .record = &parcel.parts,
+                     .payload = is_attribute ? "attributes" : "payload"};
+    place(&cursor, type_pointee(variable->type), NULL);
+    parcel.bytes = (uint32_t)round_up(cursor.payload_bytes, 8);
+    if (is_attribute)
+        interface->attributes = parcel;
+    if (storage_is_incoming(variable_storage(variable)))
+        interface->incoming = parcel;
+    if (is_attribute ? interface->stage == STAGE_INTERSECTION : is_sent(variable))
+        VEC_PUSH(interface->module->arena, interface->sent, parcel);
+}
+
+bool parcels_are_alike(const Parcel *a, const Parcel *b)
+{
+    if (a->parts.varyings.count != b->parts.varyings.count)
+        return false;
+    for (uint32_t i = 0; i < a->parts.varyings.count; i++) {
+        Inst *types[] = {a->parts.varyings.items[i].type, b->parts.varyings.items[i].type};
+        const Inst *x = type_scalar(types[0]);
+        const Inst *y = type_scalar(types[1]);
+        if (type_lanes(types[0]) != type_lanes(types[1]) || x->opcode != y->opcode ||
+            (x->opcode != SpvOpTypeBool && type_width(x) != type_width(y)))
+            return false;
+    }
+    return true;
 }

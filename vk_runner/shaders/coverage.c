@@ -206,14 +206,8 @@ static void cut_loops_short(Meter *m, Function *function)
 
 static void build_send(const Meter *m, Builder *b, SpvOp atomic, uint32_t word, Inst *counter)
 {
-    Module *module = m->module;
-    /* Under Vulkan's memory model, Device scope takes a capability of its own. */
-    SpvScope scope =
-        module->memory_model == SpvMemoryModelVulkan ? SpvScopeQueueFamily : SpvScopeDevice;
-    Inst *pointer = build_word_pointer(b, m->report, const_u32(module, word));
-    Inst *value = build_load(b, counter);
-    build(b, atomic, value->type,
-          ARGS(ID(pointer), ID(const_u32(module, scope)), ID(const_u32(module, 0)), ID(value)));
+    Inst *pointer = build_word_pointer(b, m->report, const_u32(m->module, word));
+    build_atomic(b, atomic, pointer, build_load(b, counter));
 }
 
 static Function *add_sender(const Meter *m)

@@ -127,13 +127,7 @@ static void store_workgroup(Mesh *m, const uint32_t groups[3], uint32_t stride)
 {
     Records *r = &m->r;
     Builder *b = &r->b;
-    Inst *id =
-        build_input(r, SpvBuiltInWorkgroupId, type_vector(b->module, type_u32(b->module), 3));
-    Inst *number = const_u32(b->module, 0);
-    for (uint32_t axis = 3; axis-- > 0;)
-        number = build_multiply_add(b, number, const_u32(b->module, groups[axis]),
-                                    build_to_u32(b, build_extract(b, id, axis)));
-    Inst *start = build_times(b, number, stride / 4);
+    Inst *start = build_times(b, build_position(r, SpvBuiltInWorkgroupId, groups), stride / 4);
     r->record_start = start;
     for (uint32_t i = 0; i < MAX_COUNTS; i++)
         store_in_record(r, build_load(b, m->counts[i]), 4 * i);
@@ -215,12 +209,9 @@ static void become_compute(Module *module, EntryPoint *entry)
     EACH(Inst, mode, entry->function->modes)
         if (!describes_mesh(mode))
             VEC_PUSH(module->arena, modes, mode);
-    EACH(EntryPoint, other, module->entry_points)
-        other->function->modes.count = 0;
+    keep_only_entry_point(entry);
     entry->function->modes = modes;
     entry->model = SpvExecutionModelGLCompute;
-    module->entry_points.items[0] = entry;
-    module->entry_points.count = 1;
 }
 
 void recast_as_compute(const Interface *interface, uint32_t input_binding, uint32_t output_binding,

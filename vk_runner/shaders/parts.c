@@ -40,6 +40,16 @@ Spirv finish_shader(Module *module)
     return (Spirv){words.items, words.count};
 }
 
+void keep_only_entry_point(EntryPoint *entry)
+{
+    Module *module = entry->function->module;
+    EACH(EntryPoint, other, module->entry_points)
+        if (other->function != entry->function)
+            other->function->modes.count = 0;
+    module->entry_points.items[0] = entry;
+    module->entry_points.count = 1;
+}
+
 Inst *add_word_buffer(Module *module, uint32_t binding)
 {
     bool has_storage_class = module->version >= SPIRV_VERSION(1, 3);
@@ -61,6 +71,17 @@ Inst *build_word_pointer(Builder *b, Inst *buffer, Inst *index)
     return build_chain(b, buffer, (Inst *[]){const_u32(b->module, 0), index}, 2);
 }
 
+Inst *build_atomic(Builder *b, SpvOp opcode, Inst *pointer, Inst *value)
+{
+    Module *module = b->module;
+    /* Under Vulkan's memory model, Device scope takes a capability of its own. */
+    SpvScope scope =
+        module->memory_model == SpvMemoryModelVulkan ? SpvScopeQueueFamily : SpvScopeDevice;
+    return build(
+        b, opcode, value->type,
+        ARGS(ID(pointer), ID(const_u32(module, scope)), ID(const_u32(module, 0)), ID(value)));
+}
+
 Inst *add_builtin(Module *module, SpvStorageClass storage, SpvBuiltIn builtin, Inst *type)
 {
     Inst *variable = module_add_variable(module, storage, type, NULL);
@@ -72,6 +93,12 @@ Inst *build_load_builtin(Builder *b, SpvBuiltIn builtin, uint32_t lanes)
 {
     Inst *type = type_vector(b->module, type_u32(b->module), lanes);
     return build_load(b, add_builtin(b->module, SpvStorageClassInput, builtin, type));
+}
+
+Inst *const_vec3(Module *module, float x, float y, float z)
+{
+    Inst *lanes[] = {const_f32(module, x), const_f32(module, y), const_f32(module, z)};
+    return const_composite(module, type_vector(module, lanes[0]->type, 3), lanes, 3);
 }
 
 Inst *build_multiply_add(Builder *b, Inst *x, Inst *factor, Inst *addend)

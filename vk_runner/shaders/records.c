@@ -133,9 +133,11 @@ static Inst *build_lane(Builder *b, Inst *value, uint32_t lane)
 void store_in_record(Records *r, Inst *value, uint32_t offset)
 {
     Module *module = r->b.module;
-    if (value->type->opcode == SpvOpTypeBool)
-        value = build3(&r->b, SpvOpSelect, type_u32(module), value, const_u32(module, 1),
-                       const_u32(module, 0));
+    if (type_scalar(value->type)->opcode == SpvOpTypeBool) {
+        Inst *words = type_vector(module, type_u32(module), type_lanes(value->type));
+        value = build3(&r->b, SpvOpSelect, words, value, const_splat(module, words, 1),
+                       const_splat(module, words, 0));
+    }
     Inst *scalar = widened(module, type_scalar(value->type));
     uint32_t word_count = type_width(scalar) / 32;
     value = build_resize(&r->b, value, scalar);
@@ -151,6 +153,13 @@ void store_in_record(Records *r, Inst *value, uint32_t offset)
 
 Inst *load_from_record(Records *r, Inst *type, uint32_t offset)
 {
+    if (type_scalar(type)->opcode == SpvOpTypeBool) {
+        Inst *words = type_vector(r->b.module, type_u32(r->b.module), type_lanes(type));
+        Inst *value = load_from_record(r, words, offset);
+        Inst *one = const_splat(r->b.module, words, 1);
+        return build2(&r->b, SpvOpIEqual, type, build2(&r->b, SpvOpBitwiseAnd, words, value, one),
+                      one);
+    }
     Inst *scalar = widened(r->b.module, type_scalar(type));
     uint32_t word_count = type_width(scalar) / 32;
     Inst **lanes = NEW_ARRAY(r->b.module->arena, Inst *, type_lanes(type));
@@ -161,6 +170,24 @@ Inst *load_from_record(Records *r, Inst *type, uint32_t offset)
         lanes[lane] = build_bitcast(&r->b, build_vector(&r->b, words, word_count), scalar);
     }
     return build_resize(&r->b, build_vector(&r->b, lanes, type_lanes(type)), type_scalar(type));
+}
+
+void store_parcel(Records *r, Inst *variable, const Parcel *parcel, uint32_t offset)
+{
+    for (uint32_t i = 0; i < parcel->parts.varyings.count; i++) {
+        const Varying *part = &parcel->parts.varyings.items[i];
+        Inst *value = build_load(&r->b, build_varying_pointer(&r->b, variable, part, NULL));
+        store_in_record(r, value, offset + part->offset);
+    }
+}
+
+void load_parcel(Records *r, Inst *variable, const Parcel *parcel, uint32_t offset)
+{
+    for (uint32_t i = 0; i < parcel->parts.varyings.count; i++) {
+        const Varying *part = &parcel->parts.varyings.items[i];
+        Inst *value = load_from_record(r, part->type, offset + part->offset);
+        build_store(&r->b, build_varying_pointer(&r->b, variable, part, NULL), value);
+    }
 }
 
 Inst *build_times(Builder *b, Inst *value, uint32_t factor)
@@ -183,6 +210,17 @@ Inst *build_input(Records *r, SpvBuiltIn builtin, Inst *type)
 Inst *build_id(Records *r, SpvBuiltIn builtin)
 {
     return build_to_u32(&r->b, build_input(r, builtin, type_u32(r->b.module)));
+}
+
+Inst *build_position(Records *r, SpvBuiltIn builtin, const uint32_t extent[3])
+{
+    Builder *b = &r->b;
+    Inst *id = build_input(r, builtin, type_vector(b->module, type_u32(b->module), 3));
+    Inst *number = const_u32(b->module, 0);
+    for (uint32_t axis = 3; axis-- > 0;)
+        number = build_multiply_add(b, number, const_u32(b->module, extent[axis]),
+                                    build_to_u32(b, build_extract(b, id, axis)));
+    return number;
 }
 
 void wrap_entry_point(Records *r)

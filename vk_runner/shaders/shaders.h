@@ -10,6 +10,7 @@
 Builder begin_shader(Context *context, SpvExecutionModel model);
 void add_mode(const Builder *b, SpvExecutionMode mode, const uint32_t *literals, uint32_t count);
 Spirv finish_shader(Module *module);
+void keep_only_entry_point(EntryPoint *entry);
 /* A new function without parameters or result; the builder stands before its return. */
 Builder begin_procedure(Module *module);
 /* After it, the invocations of a tessellation control shader see each other's outputs. */
@@ -21,9 +22,11 @@ InstList collect_instructions(const Interface *interface, bool (*wanted)(const I
 /* A storage buffer of 32-bit words in set 0. */
 Inst *add_word_buffer(Module *module, uint32_t binding);
 Inst *build_word_pointer(Builder *b, Inst *buffer, Inst *index);
+Inst *build_atomic(Builder *b, SpvOp opcode, Inst *pointer, Inst *value);
 Inst *add_builtin(Module *module, SpvStorageClass storage, SpvBuiltIn builtin, Inst *type);
 /* Declares an input builtin of so many 32-bit unsigned lanes, and loads it. */
 Inst *build_load_builtin(Builder *b, SpvBuiltIn builtin, uint32_t lanes);
+Inst *const_vec3(Module *module, float x, float y, float z);
 Inst *build_multiply_add(Builder *b, Inst *x, Inst *factor, Inst *addend);
 
 /* The instructions of the call tree that `wanted` accepts, but for those where the block cannot be

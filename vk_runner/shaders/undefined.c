@@ -64,6 +64,7 @@ static Inst *build_length(Builder *b, const Inst *chain, uint32_t at, const Inst
     Inst *base = inst_arg(chain, 0);
     uint32_t member;
     if (at != 2 || type_storage(base->type) == SpvStorageClassPhysicalStorageBuffer ||
+        type_storage(base->type) == SpvStorageClassShaderRecordBufferKHR ||
         !const_as_index(inst_arg(chain, 1), &member))
         return NULL;
     return build(b, SpvOpArrayLength, type_u32(b->module), ARGS(ID(base), LIT(member)));

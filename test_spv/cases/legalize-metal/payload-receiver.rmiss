@@ -4,7 +4,6 @@
 // flags: --legalize-metal
 // flags: --legalize-vulkan
 // flags: --eliminate-dead-members --pad-array-elements --wrap-cbuffer-elements -Os
-// NOT-JUDGED: stage
 // CHECK: [[array]] = OpTypeArray %float %uint_4
 // CHECK: [[payload]] = OpTypeStruct [[array]] $
 // CHECK: [[pointer]] = OpTypePointer IncomingRayPayload{{KHR|NV}} [[payload]]

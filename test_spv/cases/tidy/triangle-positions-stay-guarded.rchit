@@ -5,7 +5,6 @@
 // CHECK: OpAccessChain _ %gl_HitTriangleVertexPositionsEXT
 // CHECK: OpLoad
 // CHECK: OpPhi
-// NOT-JUDGED: stage
 #version 460
 #extension GL_EXT_ray_tracing : require
 #extension GL_EXT_ray_tracing_position_fetch : require
