@@ -208,8 +208,13 @@ bool is_wrapper(const Block *block)
             (block_succ(block, 0) == block->merge) != (block_succ(block, 1) == block->merge));
 }
 
+typedef struct Attempt {
+    bool awaits_peeling; /* a loop that is broken out of from a switch is left for the next one */
+    bool some_wait, some_stay;
+} Attempt;
+
 /* Returns whether anything changed. */
-static bool unwrap_each(Function *function, bool *some_stay)
+static bool unwrap_each(Function *function, Attempt *attempt)
 {
     cfg_require(function);
     bool changed = false;
@@ -218,13 +223,16 @@ static bool unwrap_each(Function *function, bool *some_stay)
         if (!header || !header->reachable || !is_wrapper(header))
             continue;
         bool is_loop = block_is_loop(header);
-        if (funnel_exits(header, header->merge)) {
+        if (is_loop && attempt->awaits_peeling && header->merge->preds.count <= MAX_NEW_MERGES &&
+            breaks_from_inner_switch(header)) {
+            attempt->some_wait = true;
+        } else if (funnel_exits(header, header->merge)) {
             if (!is_loop)
                 cfg_keep_successor(header, 0);
             changed = true;
         } else {
             changed |= is_loop && turn_into_switch(header);
-            *some_stay = true;
+            attempt->some_stay = true;
         }
     }
     if (changed)
@@ -235,11 +243,15 @@ static bool unwrap_each(Function *function, bool *some_stay)
 bool unwrap_constructs(Optimizer *o, Function *function)
 {
     bool changed = false;
-    for (uint32_t attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-        bool some_stay = false;
-        changed |= unwrap_each(function, &some_stay);
+    for (uint32_t i = 0; i < MAX_ATTEMPTS; i++) {
+        Attempt attempt = {.awaits_peeling = i == 0 && o->plan.goal == GOAL_SPEED};
+        changed |= unwrap_each(function, &attempt);
+        if (attempt.some_wait) {
+            changed |= peel_returning_switches(function);
+            continue;
+        }
         /* Flags add instructions, and phis that legalization might not get rid of. */
-        if (!some_stay || o->plan.goal != GOAL_SPEED || !flag_breaks(o, function))
+        if (!attempt.some_stay || o->plan.goal != GOAL_SPEED || !flag_breaks(o, function))
             break;
         changed = true;
     }

@@ -6,7 +6,7 @@
 #include "passes/optimize/optimizer.h"
 
 enum {
-    MAX_NEW_MERGES = 16 /* for one wrapper; each adds a level of nesting, a branch and its phis */
+    MAX_NEW_MERGES = 32 /* for one wrapper; each adds a level of nesting, a branch and its phis */
 };
 
 bool is_wrapper(const Block *block);
@@ -19,5 +19,7 @@ bool can_funnel_exits(Block *wrapper);
 
 /* Takes the cases that break to `exit` out of a switch, if that can be done for them all. */
 bool peel_leaving_cases(Block *header, const Block *exit);
+/* Turns into ifs the short switches in a wrapper of which no case goes on. Returns whether any. */
+bool peel_returning_switches(Function *function);
 /* Brings each wrapper that cannot go one step nearer to that. Returns whether any changed. */
 bool flag_breaks(Optimizer *o, Function *function);
