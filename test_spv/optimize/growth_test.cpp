@@ -1,9 +1,13 @@
 // A loop with many exits, and many values that are used after it, would need a phi operand for
-// each pair. The optimizer must leave such a loop as it is.
+// each pair. The optimizer must leave such a loop as it is. Nor may early returns nest without end.
 #include "test_spv/support/repeated.hpp"
 #include "test_spv/support/spirv.hpp"
 
 #include <gtest/gtest.h>
+
+#include <algorithm>
+#include <set>
+#include <spirv/unified1/spirv.h>
 
 namespace
 {
@@ -46,6 +50,45 @@ TEST(Growth, UnrollingALoopWithManyBreaks)
 TEST(Growth, MergingTheManyReturnsOfALoop)
 {
     expect_no_blow_up(loop_left_by("OpReturn", "None"), "--merge-return");
+}
+
+// Khronos' validator checks this too, but takes seconds on a deep nest.
+size_t deepest_nesting(const Words &module)
+{
+    std::set<uint32_t> merges;
+    size_t deepest = 0;
+    for (size_t i = 5; i < module.size(); i += module[i] >> 16) {
+        uint32_t opcode = module[i] & 0xFFFF;
+        if (opcode == SpvOpSelectionMerge || opcode == SpvOpLoopMerge)
+            merges.insert(module[i + 1]);
+        if (opcode == SpvOpLabel)
+            merges.erase(module[i + 1]);
+        deepest = std::max(deepest, merges.size());
+    }
+    return deepest;
+}
+
+// Each function calls the next after its 15 early returns, which as ifs would be 1,200 levels.
+TEST(Growth, EarlyReturnsStayWithinTheLimitOfNesting)
+{
+    std::string function = "%f# = OpFunction %void None %Main %start# = OpLabel ";
+    for (int i = 0; i < 15; i++) {
+        std::string n = std::to_string(i) + "_#";
+        function += "%in" + n + " = OpLoad %bool %port Volatile OpSelectionMerge %on" + n +
+                    " None OpBranchConditional %in" + n + " %out" + n + " %on" + n + " %out" + n +
+                    " = OpLabel OpReturn %on" + n + " = OpLabel ";
+    }
+    Words input = assemble(
+        R"(OpCapability Shader OpMemoryModel Logical GLSL450
+        OpEntryPoint GLCompute %f0 "main" OpExecutionMode %f0 LocalSize 1 1 1
+        %void = OpTypeVoid %Main = OpTypeFunction %void %bool = OpTypeBool
+        %to_bool = OpTypePointer Workgroup %bool %port = OpVariable %to_bool Workgroup )" +
+        repeated(function + "%call# = OpFunctionCall %void %f@ OpReturn OpFunctionEnd", 80) +
+        "%f80 = OpFunction %void None %Main %last = OpLabel OpReturn OpFunctionEnd");
+    Rewrite done = rewrite(input, {"-O"});
+    ASSERT_TRUE(done.ok) << done.messages;
+    EXPECT_GT(deepest_nesting(done.words), 500U);
+    EXPECT_LE(deepest_nesting(done.words), 1023U);
 }
 
 } // namespace

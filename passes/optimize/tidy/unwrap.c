@@ -23,11 +23,17 @@ enum {
 
 typedef struct Funnel {
     Block *wrapper, *exit;
+    uint32_t deepest;    /* the nesting inside the wrapper; each new merge block may add a level */
     NOTES(Block) owners; /* on the labels of `headers` and of their new merge blocks: the header */
     Block *headers[MAX_NEW_MERGES];
     uint32_t count;
     const Block *current;
 } Funnel;
+
+static void raise_to(uint32_t *most, uint32_t value)
+{
+    *most = value > *most ? value : *most;
+}
 
 bool has_one_way_on(const Block *header)
 {
@@ -72,7 +78,7 @@ static bool add_header(Funnel *f, Block *header)
 {
     if (NOTE(Block, f->owners, &header->label))
         return true;
-    if (f->count == MAX_NEW_MERGES || header->nesting >= MAX_NESTING ||
+    if (f->count == MAX_NEW_MERGES || f->deepest + f->count >= MAX_NESTING ||
         (header != f->wrapper && header->construct->has_loose_join))
         return false;
     NOTE_SET(f->owners, &header->label, header);
@@ -149,13 +155,23 @@ static void build_funnel(Funnel *f)
         cfg_set_merge(f->headers[i], merges[i], NULL);
 }
 
-bool funnel_exits(Block *header, Block *exit)
+/* Adds the new levels to `*deepest`. */
+static bool try_funnel(Block *header, Block *exit, uint32_t *deepest)
 {
-    Funnel f = {header, exit, .owners = {walk_begin(header->function->module)}};
+    Funnel f = {header, exit, *deepest, .owners = {walk_begin(header->function->module)}};
     if (!plan_funnel(&f))
         return false;
     build_funnel(&f);
+    *deepest += f.count;
     return true;
+}
+
+bool funnel_exits(Block *header, Block *exit)
+{
+    uint32_t deepest = 0;
+    for (uint32_t i = header->order; i < exit->order; i++)
+        raise_to(&deepest, header->function->order.items[i]->nesting);
+    return try_funnel(header, exit, &deepest);
 }
 
 bool can_funnel_exits(Block *wrapper)
@@ -211,29 +227,49 @@ bool is_wrapper(const Block *block)
 typedef struct Attempt {
     bool awaits_peeling; /* a loop that is broken out of from a switch is left for the next one */
     bool some_wait, some_stay;
+    uint32_t deepest; /* the function's nesting afterwards, where that could near the limit */
 } Attempt;
 
 /* Returns whether anything changed. */
+static bool unwrap(Block *wrapper, Attempt *attempt, uint32_t *deepest)
+{
+    bool is_loop = block_is_loop(wrapper);
+    if (is_loop && attempt->awaits_peeling && wrapper->merge->preds.count <= MAX_NEW_MERGES &&
+        breaks_from_inner_switch(wrapper)) {
+        attempt->some_wait = true;
+        return false;
+    }
+    if (!try_funnel(wrapper, wrapper->merge, deepest)) {
+        attempt->some_stay = true;
+        return is_loop && turn_into_switch(wrapper);
+    }
+    if (!is_loop)
+        cfg_keep_successor(wrapper, 0);
+    return true;
+}
+
+/* Goes by merge blocks, so inner wrappers come first. The levels that they add count against those
+ * around them, so each construct hands its depth outwards. A level takes a block, so a function
+ * with few blocks is spared that. Returns whether anything changed. */
 static bool unwrap_each(Function *function, Attempt *attempt)
 {
     cfg_require(function);
+    uint32_t *depths = function->order.count > MAX_NESTING
+                           ? NEW_ARRAY(function->module->scratch, uint32_t, function->order.count)
+                           : NULL;
     bool changed = false;
-    EACH_LISTED_BLOCK(block, function->order) { /* by merge blocks, so inner wrappers come first */
-        Block *header = block->merge_of;
-        if (!header || !header->reachable || !is_wrapper(header))
+    EACH_LISTED_BLOCK(block, function->order) {
+        Block *header = block->merge_of && block->merge_of->reachable ? block->merge_of : NULL;
+        uint32_t deepest = depths && header ? depths[header->order] : 0;
+        if (header && is_wrapper(header))
+            changed |= unwrap(header, attempt, &deepest);
+        if (!depths)
             continue;
-        bool is_loop = block_is_loop(header);
-        if (is_loop && attempt->awaits_peeling && header->merge->preds.count <= MAX_NEW_MERGES &&
-            breaks_from_inner_switch(header)) {
-            attempt->some_wait = true;
-        } else if (funnel_exits(header, header->merge)) {
-            if (!is_loop)
-                cfg_keep_successor(header, 0);
-            changed = true;
-        } else {
-            changed |= is_loop && turn_into_switch(header);
-            attempt->some_stay = true;
-        }
+        raise_to(&deepest, block->nesting);
+        raise_to(&attempt->deepest, deepest);
+        const Block *outer = header ? header->construct : block->construct;
+        if (outer)
+            raise_to(&depths[outer->order], deepest);
     }
     if (changed)
         cfg_remove_unreachable(function);
@@ -250,8 +286,10 @@ bool unwrap_constructs(Optimizer *o, Function *function)
             changed |= peel_returning_switches(function);
             continue;
         }
-        /* Flags add instructions, and phis that legalization might not get rid of. */
-        if (!attempt.some_stay || o->plan.goal != GOAL_SPEED || !flag_breaks(o, function))
+        /* Flags add instructions, and phis that legalization might not get rid of. They
+         * may also put a wrapper around each `if`, which doubles the nesting. */
+        if (!attempt.some_stay || attempt.deepest >= MAX_NESTING / 2 ||
+            o->plan.goal != GOAL_SPEED || !flag_breaks(o, function))
             break;
         changed = true;
     }
