@@ -181,19 +181,22 @@ static bool is_any_block(const Block *block, const void *data)
     return true;
 }
 
-static void nest(const Fork *first, uint32_t arm)
+/* Returns whether the inner if is left with a constant condition, as where the phi was a flag. */
+static bool nest(const Fork *first, uint32_t arm)
 {
     Block *second = first->merge, *end = second->merge;
+    bool is_decided = inst_is_constant(inst_arg(second->first, first->places[!arm]));
     cfg_set_merge(second, cfg_gather_preds(end, is_any_block, NULL), NULL);
     cfg_set_merge(first->header, end, NULL);
     cfg_redirect(first->header, arm, end);
     cfg_join_successor(block_pred(second, 0));
+    return is_decided;
 }
 
 bool fuse_ifs(Optimizer *o, Function *function)
 {
     cfg_require(function);
-    bool fused = false;
+    bool made_work = false;
     for (uint32_t i = function->order.count; i-- > 0;) {
         Block *block = function->order.items[i];
         Fork first, second;
@@ -202,12 +205,11 @@ bool fuse_ifs(Optimizer *o, Function *function)
             continue;
         uint32_t empty_arm = block_succ(first.header, 1) == block;
         if (inst_arg(block->last, 0) != first.condition) {
-            if (can_nest(&first, empty_arm))
-                nest(&first, empty_arm);
+            made_work |= can_nest(&first, empty_arm) && nest(&first, empty_arm);
         } else if (find_fork(block->merge, &second) && can_fuse(o, &first, &second)) {
             fuse(&first, &second);
-            fused = true;
+            made_work = true;
         }
     }
-    return fused;
+    return made_work;
 }
