@@ -19,7 +19,8 @@
  * `if` only one path goes on, which is the shape that unwrap.c needs. An `if` cannot be broken out
  * of, so one that is an obstacle gets a wrapper of its own, which unwrap.c removes next.
  *
- * Where whole cases of a switch leave, peel_cases.c does without a flag.
+ * Where whole cases of a switch leave, peel_cases.c does without a flag. It also turns a switch
+ * that has got one into ifs.
  *
  * The invocations that go on still meet at the obstacle's merge block, and all take the same side
  * of the new `if`. So C runs with the same ones together, also under maximal reconvergence. */
@@ -103,19 +104,24 @@ static bool can_take_flag(Optimizer *o, const Block *obstacle, const Block *exit
            can_close_loop(o, obstacle, merge->preds.count + exit->preds.count);
 }
 
+Block *enclose_in_wrapper(Block *header, Block *inner_merge)
+{
+    Block *merge = header->merge;
+    Block *inner = cfg_split_before(header->last);
+    cfg_set_merge(inner, inner_merge, NULL);
+    cfg_set_merge(header, merge, NULL);
+    Builder b = builder_at_end(header);
+    build1(&b, SpvOpSwitch, NULL, const_u32(b.module, 0));
+    cfg_add_edge(header, inner);
+    return inner;
+}
+
 /* The `if` keeps its hints, and gets a merge block that nothing reaches. */
 static void wrap_if(Block *header)
 {
-    Module *module = header->function->module;
-    Block *merge = header->merge;
-    Block *inner = cfg_split_before(header->last);
-    Builder at_stub = builder_at_end(block_create(header->function, merge->prev));
+    Builder at_stub = builder_at_end(block_create(header->function, header->merge->prev));
     build0(&at_stub, SpvOpUnreachable, NULL);
-    cfg_set_merge(inner, at_stub.block, NULL);
-    cfg_set_merge(header, merge, NULL);
-    Builder b = builder_at_end(header);
-    build1(&b, SpvOpSwitch, NULL, const_u32(module, 0));
-    cfg_add_edge(header, inner);
+    enclose_in_wrapper(header, at_stub.block);
 }
 
 /* Sends the edge into `exit` at `place` to `merge`, and returns its place there. A phi takes
@@ -133,6 +139,23 @@ static uint32_t redirect_break(Block *exit, uint32_t place, Block *merge)
     return build_branch(&b, merge);
 }
 
+/* The phi of `merge` that is to bring the breaks' values to `phi`, at the wrapper's exit. If the
+ * paths that go on bring theirs in one, it serves for both, which saves a register. `taken` has
+ * those that serve already. */
+static Inst *carrier_for(Block *merge, const Inst *phi, Map *taken)
+{
+    Module *module = merge->function->module;
+    EACH_OPERAND(operand, phi) {
+        Inst *value = operand->def;
+        if (value->opcode == SpvOpPhi && value->block == merge &&
+            !((value->flags ^ phi->flags) & INST_DECORATION_FLAGS) &&
+            same_decorations(value->annotations, phi->annotations) && map_add(taken, value))
+            return value;
+    }
+    Inst *carrier = build_phi(merge, phi->type, const_poison(module, phi->type));
+    return inherit_decorations(module, carrier, phi);
+}
+
 static void add_flag(Block *obstacle, Block *exit)
 {
     Module *module = obstacle->function->module;
@@ -145,9 +168,10 @@ static void add_flag(Block *obstacle, Block *exit)
     cfg_set_merge(merge, rest, NULL);
 
     InstList carriers = {0};
+    Map taken = {.arena = module->scratch};
     EACH_PHI(phi, exit) {
-        Inst *carrier = build_phi(merge, phi->type, const_poison(module, phi->type));
-        inst_set_arg(phi, last_break, inherit_decorations(module, carrier, phi));
+        Inst *carrier = carrier_for(merge, phi, &taken);
+        inst_set_arg(phi, last_break, carrier);
         VEC_PUSH(module->scratch, carriers, carrier);
     }
     /* Backwards, since an edge that goes is replaced in the list by the last one. */
@@ -165,6 +189,8 @@ static void add_flag(Block *obstacle, Block *exit)
     }
     if (obstacle->last->opcode != SpvOpSwitch)
         wrap_if(obstacle);
+    else
+        peel_into_wrapper(obstacle);
 }
 
 bool flag_breaks(Optimizer *o, Function *function)

@@ -1,4 +1,4 @@
-/* Takes the cases that break out of a wrapper, such as those that returned, out of their switch:
+/* Takes cases out of a switch that holds a break from a wrapper, such as a return has left:
  *
  *     switch (k) {                              if (k == 7) { B; break loop; }
  *     case 0: A; break;                         switch (k) {
@@ -9,24 +9,24 @@
  * That costs a comparison, which the switch would have made too. A flag (break_flags.c) costs a
  * test after the switch, and a phi for each value that the break brings along.
  *
- * A short switch of which every case returns is taken apart even where nothing is in the way.
- * Drivers make it a row of ifs that each test again and hand the result on, unless they see the
- * returns. Nested ifs say the same as those did: once a case has run, the other tests are skipped.
+ * It is also what a driver would have made of the returns: nested ifs, which skip the other tests
+ * once a case has run. Without the returns, it makes a switch a row of ifs that each test again and
+ * hand all results on. So a switch is taken apart even where it is in nobody's way, and also if it
+ * has needed a flag. Its own breaks then need a wrapper, which unwrap.c removes.
  *
- * Such a case must never reach the merge block, and no case may fall through. The default stays,
- * since it would take a comparison with every label. */
+ * No case may fall through. The default stays, since it would take a comparison with every label.
+ */
 #include "ir/constant.h"
 #include "ir/type.h"
 #include "passes/optimize/tidy/wrappers.h"
 
 enum {
-    MAX_LABELS = 4, /* of the cases that are taken out of a switch that stays */
-    MAX_ALL_LABELS = MAX_NEW_MERGES - 2, /* of one that goes; a few merges are left for other ifs */
+    MAX_LABELS = MAX_NEW_MERGES - 2 /* of all that are taken out; other ifs need merges too */
 };
 
 typedef struct Cases {
-    Block *items[MAX_ALL_LABELS];
-    uint32_t count, labels_left;
+    Block *items[MAX_LABELS];
+    uint32_t count, labels;
 } Cases;
 
 /* The case that `block` lies in, or NULL for the default and for the header itself. */
@@ -50,7 +50,7 @@ static bool reaches_merge(const Block *header, const Block *target)
     return false;
 }
 
-static bool add_case(Cases *cases, const Block *header, Block *target)
+static bool add_case(Cases *cases, Block *target)
 {
     for (uint32_t i = 0; i < cases->count; i++) {
         if (cases->items[i] == target)
@@ -58,12 +58,24 @@ static bool add_case(Cases *cases, const Block *header, Block *target)
     }
     /* A loop's header has a back edge among its predecessors; any other case has only its labels.
      */
-    if (!target || block_is_loop(target) || target->first->opcode == SpvOpPhi ||
-        target->preds.count > cases->labels_left || reaches_merge(header, target))
+    if (block_is_exit(target) || block_is_loop(target) || target->first->opcode == SpvOpPhi ||
+        cases->labels + target->preds.count > MAX_LABELS)
         return false;
-    cases->labels_left -= target->preds.count;
+    cases->labels += target->preds.count;
     cases->items[cases->count++] = target;
     return true;
+}
+
+static bool add_all_cases(Cases *cases, const Block *header)
+{
+    for (uint32_t i = 1; i < header->succs.count; i++) {
+        Block *target = block_succ(header, i);
+        if (target != block_succ(header, 0) && !add_case(cases, target))
+            return false;
+    }
+    /* The ifs might become selects, which DontFlatten forbids. */
+    return cases->count && !header->has_loose_join &&
+           !(block_control(header) & SpvSelectionControlDontFlattenMask);
 }
 
 /* Returns the block that the switch is in afterwards. */
@@ -88,8 +100,13 @@ static Block *peel_case(Block *header, Block *target)
     return rest;
 }
 
-static bool peel_cases(Block *header, const Cases *cases)
+/* Peels the cases, unless one of them goes on to the merge block. */
+static bool peel_if_all_leave(Block *header, const Cases *cases)
 {
+    for (uint32_t i = 0; i < cases->count; i++) {
+        if (reaches_merge(header, cases->items[i]))
+            return false;
+    }
     for (uint32_t i = 0; i < cases->count; i++)
         header = peel_case(header, cases->items[i]);
     return cases->count;
@@ -99,26 +116,27 @@ bool peel_leaving_cases(Block *header, const Block *exit)
 {
     if (!block_is_switch(header) || header->has_loose_join)
         return false;
-    Cases cases = {.labels_left = MAX_LABELS};
+    Cases cases = {0};
     for (uint32_t i = 0; i < exit->preds.count; i++) {
         const Block *pred = block_pred(exit, i);
-        if (pred->reachable && construct_contains(header, pred) &&
-            !add_case(&cases, header, case_around(header, pred)))
+        if (!pred->reachable || !construct_contains(header, pred))
+            continue;
+        Block *target = case_around(header, pred);
+        if (!target || !add_case(&cases, target))
             return false;
     }
-    return peel_cases(header, &cases);
+    return peel_if_all_leave(header, &cases);
 }
 
-static bool peel_all_cases(Block *header)
+void peel_into_wrapper(Block *header)
 {
-    Cases cases = {.labels_left = MAX_ALL_LABELS};
-    for (uint32_t i = 1; i < header->succs.count; i++) {
-        Block *target = block_succ(header, i);
-        if (target != block_succ(header, 0) &&
-            (block_is_exit(target) || !add_case(&cases, header, target)))
-            return false;
-    }
-    return peel_cases(header, &cases);
+    Cases cases = {0};
+    if (!add_all_cases(&cases, header))
+        return;
+    Block *rest = enclose_in_wrapper(header, NULL);
+    for (uint32_t i = 0; i < cases.count; i++)
+        rest = peel_case(rest, cases.items[i]);
+    cfg_keep_successor(rest, 0);
 }
 
 /* Backwards, and passing over a switch that holds one just edited, as flag_breaks does. */
@@ -128,9 +146,11 @@ bool peel_returning_switches(Function *function)
     const Block *edited = NULL;
     for (uint32_t i = function->order.count; i-- > 0;) {
         Block *block = function->order.items[i];
-        if (block->reachable && block_is_switch(block) && !block->has_loose_join && block->loop &&
-            is_wrapper(block->loop) && !(edited && construct_contains(block, edited)) &&
-            peel_all_cases(block))
+        if (!block->reachable || !block_is_switch(block) || !block->loop ||
+            !is_wrapper(block->loop) || (edited && construct_contains(block, edited)))
+            continue;
+        Cases cases = {0};
+        if (add_all_cases(&cases, block) && peel_if_all_leave(block, &cases))
             edited = block;
     }
     return edited;

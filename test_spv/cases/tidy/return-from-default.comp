@@ -1,7 +1,7 @@
 // A default that returns has no label to compare with, so it sets a flag.
 // flags: -O
 // ABSENT: OpLoopMerge
-// ABSENT: OpIEqual
+// HAS: OpPhi %bool
 // WORDS 0:1: 60 63 9 9 9 9
 #version 460
 layout(set = 0, binding = 0) buffer Src { uint src[]; };

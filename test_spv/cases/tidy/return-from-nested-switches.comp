@@ -1,7 +1,7 @@
 // A return leaves the inner switch first and then the outer one, with the values of both paths.
 // flags: -O
 // ABSENT: OpLoopMerge
-// COUNT-2: OpSwitch
+// ABSENT: OpSwitch
 // WORDS 0:1: 63 3 9 3 66 3
 #version 460
 layout(set = 0, binding = 0) buffer Src { uint src[]; };

@@ -1,8 +1,7 @@
-// A case that may return or go on stays in its switch, and sets a flag. -Os does without.
+// A case that may return or go on sets a flag. -Os does without.
 // flags: -O
 // ABSENT: OpLoopMerge
-// COUNT-1: OpSwitch
-// CHECK: OpSwitch _ _ 0 _
+// ABSENT: OpSwitch
 // CHECK: [[done]] = OpPhi %bool
 // CHECK: OpSelect %uint [[done]]
 // WORDS 0:1: 60 3 63 9 3 3

@@ -3,8 +3,9 @@
 // env: vulkan1.3
 // flags: -O
 // CHECK: OpSelectionMerge [[merge]]
-// CHECK-NEXT: OpSwitch _ _ 0 _ 1
 // CHECK: [[merge]] = OpLabel
+// CHECK: OpPhi %bool
+// CHECK: OpBranchConditional
 // CHECK: OpGroupNonUniformIAdd
 // CHECK: OpControlBarrier
 #version 450
@@ -14,7 +15,8 @@ layout(local_size_x=8) in;
 layout(binding=0) buffer O { uint o[8]; uint r[8]; };
 void f(uint i) {
   switch (i & 1u | o[0] & 0x100u) {
-  case 0u: case 1u: o[i] = i; break;
+  case 0u: o[i] = i; break;
+  case 1u: o[i] = 9; break;
   default: return;
   }
   r[i] = subgroupAdd(1u);

@@ -3,8 +3,9 @@
 // flags: -O
 // flags: --merge-return
 // CHECK: OpSelectionMerge [[merge]]
-// CHECK-NEXT: OpSwitch _ _ 0 _ 1
 // CHECK: [[merge]] = OpLabel
+// CHECK: OpPhi %bool
+// CHECK: OpBranchConditional
 // CHECK: OpGroupNonUniformIAdd
 #version 460
 #extension GL_KHR_shader_subgroup_arithmetic : require
