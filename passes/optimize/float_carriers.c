@@ -6,6 +6,7 @@
  * new instruction inherits the mode of the one that it stands for. But the phis of a promoted
  * variable and the parts of a split struct stand for none, so they get the mode that assumes
  * nothing. That costs a driver nothing, since they compute nothing. */
+#include "analysis/evaluate/evaluate.h"
 #include "ir/capability.h"
 #include "ir/type.h"
 #include "passes/optimize/optimizer.h"
@@ -23,8 +24,8 @@ bool states_float_modes(Module *module)
 
 static bool only_carries(const Inst *inst)
 {
-    return inst->opcode == SpvOpPhi || inst->opcode == SpvOpLoad || inst->opcode == SpvOpSelect ||
-           (inst->opcode >= SpvOpVectorExtractDynamic && inst->opcode <= SpvOpCopyObject);
+    return opcode_moves_values(inst->opcode) || inst->opcode == SpvOpPhi ||
+           inst->opcode == SpvOpLoad;
 }
 
 void keep_new_carriers_exact(Module *module, uint32_t last_input_index)
