@@ -21,14 +21,14 @@ static void add_flags(spvkiln_pipeline *pipeline, const char *flags)
      * were created, and a module's identifier must not differ from one device to the next. */
     pipeline_add(pipeline, "--robust-buffers");
 
-    for (uint32_t i = 0; i < pipeline->plan.steps.count; i++) {
-        const Pass *pass = pipeline->plan.steps.items[i].pass;
+    for (uint32_t i = 0; i < pipeline->plan.passes.count; i++) {
+        const Pass *pass = pipeline->plan.passes.items[i].pass;
         if (pass->properties & PASS_ADDS_BINDINGS)
             context_fail(context, FAILURE_REFUSED,
                          "%s is refused: it adds or moves bindings, which the application would "
                          "not know",
                          pass->flag);
-        if (step_changes_interface(pipeline->plan.steps.items[i]))
+        if (pass_changes_interface(pipeline->plan.passes.items[i]))
             context_fail(context, FAILURE_REFUSED,
                          "%s is refused: it changes what the application's pipelines rely on",
                          pass->flag);

@@ -32,8 +32,8 @@ static Plan plan_for_variants(const Plan *plan)
 
 static bool optimizes_for_size(const Plan *plan)
 {
-    for (uint32_t i = 0; i < plan->steps.count; i++) {
-        if (strcmp(plan->steps.items[i].pass->flag, "-Os") == 0)
+    for (uint32_t i = 0; i < plan->passes.count; i++) {
+        if (strcmp(plan->passes.items[i].pass->flag, "-Os") == 0)
             return true;
     }
     return false;

@@ -1,4 +1,4 @@
-/* Pipelines: flags become steps and options, and a refused flag leaves no trace. */
+/* Pipelines: flags become passes and options, and a refused flag leaves no trace. */
 #include "plugin/library/pipeline.h"
 
 #include "plugin/library/flag_files.h"
@@ -51,7 +51,7 @@ static _Noreturn void refuse_argument(Context *context, const char *name, const 
     context_fail(context, FAILURE_REFUSED, "%s takes %s, not '%s'", name, syntax, argument);
 }
 
-static void add_step(spvkiln_pipeline *pipeline, const Pass *pass, const char *argument)
+static void add_pass(spvkiln_pipeline *pipeline, const Pass *pass, const char *argument)
 {
     Context *context = &pipeline->context;
     check_arity(context, pass->flag, pass->argument, pass->properties & PASS_NEEDS_ARGUMENT,
@@ -60,7 +60,7 @@ static void add_step(spvkiln_pipeline *pipeline, const Pass *pass, const char *a
         refuse_argument(context, pass->flag, pass->argument, argument);
     if (flag_is(pass->flag, "--next-stage"))
         load_next_stage(pipeline, argument);
-    VEC_PUSH(&context->arena, pipeline->plan.steps, ((Step){pass, argument}));
+    VEC_PUSH(&context->arena, pipeline->plan.passes, ((PlannedPass){pass, argument}));
 }
 
 void pipeline_add(spvkiln_pipeline *pipeline, const char *flag)
@@ -69,7 +69,7 @@ void pipeline_add(spvkiln_pipeline *pipeline, const char *flag)
     const char *argument;
     const Pass *pass = pass_find(flag, &argument);
     if (pass) {
-        add_step(pipeline, pass, argument);
+        add_pass(pipeline, pass, argument);
         return;
     }
     const OptionFlag *option = option_find(flag);
@@ -99,9 +99,9 @@ static void add_next_stage(void *data)
     const Addition *addition = data;
     spvkiln_pipeline *pipeline = addition->pipeline;
     copy_next_stage(pipeline, addition->words, addition->word_count);
-    Step step;
-    step.pass = pass_find("--next-stage", &step.argument);
-    VEC_PUSH(&pipeline->context.arena, pipeline->plan.steps, step);
+    PlannedPass planned;
+    planned.pass = pass_find("--next-stage", &planned.argument);
+    VEC_PUSH(&pipeline->context.arena, pipeline->plan.passes, planned);
 }
 
 static int add_or_undo(void (*add)(void *), Addition addition)

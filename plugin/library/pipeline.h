@@ -5,17 +5,17 @@
 
 #include "passes/pass.h"
 
-typedef struct Step {
+typedef struct PlannedPass {
     const Pass *pass;
     const char *argument; /* or NULL */
-} Step;
+} PlannedPass;
 
-typedef VEC(Step) StepList;
+typedef VEC(PlannedPass) PassList;
 
-static inline bool step_changes_interface(Step step)
+static inline bool pass_changes_interface(PlannedPass planned)
 {
-    return (step.pass->properties & PASS_CHANGES_INTERFACE) ||
-           (step.argument && (step.pass->properties & PASS_ARGUMENT_CHANGES_INTERFACE));
+    return (planned.pass->properties & PASS_CHANGES_INTERFACE) ||
+           (planned.argument && (planned.pass->properties & PASS_ARGUMENT_CHANGES_INTERFACE));
 }
 
 typedef struct TargetEnv {
@@ -25,7 +25,7 @@ typedef struct TargetEnv {
 
 /* It only ever grows, so a copy taken before a flag is added undoes that flag. */
 typedef struct Plan {
-    StepList steps;
+    PassList passes;
     Options options;
     TextList external_textures;
     const char *next_stage_file; /* the contents, in which to find an error's line */

@@ -14,7 +14,7 @@ static bool repairs(const Pass *pass, const Run *run, Words words)
     const Plan *plan = run->plan;
     if ((pass->properties & (PASS_REPAIRS | PASS_NEEDS_ARGUMENT)) != PASS_REPAIRS)
         return false;
-    Plan alone = {.steps = {&(Step){pass, NULL}, 1, 1},
+    Plan alone = {.passes = {&(PlannedPass){pass, NULL}, 1, 1},
                   .options = plan->options,
                   .target_env = plan->target_env,
                   .relaxed_rules = plan->relaxed_rules,

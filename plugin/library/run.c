@@ -13,19 +13,19 @@ static void log_text(Run *run, const char *text)
     VEC_PUSH(&run->context->arena, run->log, text);
 }
 
-static void begin_step(Run *run)
+static void begin_task(Run *run)
 {
-    run->step_scratch = arena_open_scope(&run->context->scratch);
+    run->task_scratch = arena_open_scope(&run->context->scratch);
     if (run->plan->time_report)
-        run->step_start = seconds_now();
+        run->task_start = seconds_now();
 }
 
-static void end_step(Run *run, const char *name)
+static void end_task(Run *run, const char *name)
 {
-    arena_close_scope(run->step_scratch);
+    arena_close_scope(run->task_scratch);
     if (!run->plan->time_report)
         return;
-    long long tenths = (long long)(1e7 * (seconds_now() - run->step_start));
+    long long tenths = (long long)(1e7 * (seconds_now() - run->task_start));
     if (tenths < 0) /* the clock was set back */
         tenths = 0;
     log_text(run,
@@ -69,17 +69,17 @@ static void require_valid(const Run *run, const char *what, Words words, const c
     context_fail(run->context, FAILURE_INPUT, "the %s is invalid: %s", what, objection);
 }
 
-static uint32_t count_steps_with(const Plan *plan, PassProperty property)
+static uint32_t count_passes_with(const Plan *plan, PassProperty property)
 {
     uint32_t count = 0;
-    for (uint32_t i = 0; i < plan->steps.count; i++)
-        count += (plan->steps.items[i].pass->properties & property) != 0;
+    for (uint32_t i = 0; i < plan->passes.count; i++)
+        count += (plan->passes.items[i].pass->properties & property) != 0;
     return count;
 }
 
 static void validate_input(Run *run)
 {
-    bool awaits_repair = count_steps_with(run->plan, PASS_REPAIRS) > 0;
+    bool awaits_repair = count_passes_with(run->plan, PASS_REPAIRS) > 0;
     if (awaits_repair && !run->plan->validate_after_all)
         return;
     const char *objection = objection_to(run, run->input);
@@ -89,7 +89,7 @@ static void validate_input(Run *run)
 }
 
 /* A module that awaits repair is not this pass's fault. */
-static void validate_after_step(Run *run)
+static void validate_after_pass(Run *run)
 {
     const char *objection = objection_to(run, words_of(write_output(run)));
     if (objection && run->is_valid)
@@ -97,19 +97,19 @@ static void validate_after_step(Run *run)
     run->is_valid = !objection;
 }
 
-StepList expand_preset(const PassRun *run)
+PassList expand_preset(const PassRun *run)
 {
     Context *context = run->module->context;
-    StepList steps = {0};
+    PassList passes = {0};
     TextList flags = run->pass->expand(run);
     EACH(const char, flag, flags) {
-        Step step;
-        step.pass = pass_find(flag, &step.argument);
-        if (!step.pass)
+        PlannedPass planned;
+        planned.pass = pass_find(flag, &planned.argument);
+        if (!planned.pass)
             context_fail(context, FAILURE_REFUSED, "no pass %s", flag);
-        VEC_PUSH(&context->arena, steps, step);
+        VEC_PUSH(&context->arena, passes, planned);
     }
-    return steps;
+    return passes;
 }
 
 /* A pass may raise the version, for instructions that older ones lack. */
@@ -124,56 +124,57 @@ static void check_raised_version(const Run *run)
 }
 
 /* Recurses only as deep as the pass table nests its presets. */
-static void run_step(Run *run, Step step)
+static void run_pass(Run *run, PlannedPass planned)
 {
-    const Pass *pass = step.pass;
+    const Pass *pass = planned.pass;
     PassRun pass_run = {run->module, &run->plan->options, &run->report,
-                        pass,        step.argument,       run->next_stage};
-    run->step = step;
+                        pass,        planned.argument,    run->next_stage};
+    run->current = planned;
     if (pass->expand) {
-        StepList steps = expand_preset(&pass_run);
-        for (uint32_t i = 0; i < steps.count; i++)
-            run_step(run, steps.items[i]);
+        PassList passes = expand_preset(&pass_run);
+        for (uint32_t i = 0; i < passes.count; i++)
+            run_pass(run, passes.items[i]);
         return;
     }
     if (run->plan->print_all)
         log_assembly(run, "before", pass->flag);
-    begin_step(run);
+    begin_task(run);
     pass->run(&pass_run);
-    end_step(run, pass->flag);
+    end_task(run, pass->flag);
     check_raised_version(run);
     if (run->plan->options.after_step)
         run->plan->options.after_step(run->module, NULL, "this pass");
     if (run->plan->validate_after_all)
-        validate_after_step(run);
+        validate_after_pass(run);
 }
 
-static void run_steps(void *data)
+static void run_passes(void *data)
 {
     Run *run = data;
-    for (uint32_t i = 0; i < run->steps.count; i++) {
-        run->preset = run->steps.items[i];
-        run_step(run, run->preset);
+    for (uint32_t i = 0; i < run->passes.count; i++) {
+        run->preset = run->passes.items[i];
+        run_pass(run, run->preset);
     }
 }
 
-static _Noreturn void blame_step(Run *run)
+static _Noreturn void blame_pass(Run *run)
 {
     run->blames_a_flag = true;
-    if (run->preset.pass == run->step.pass)
-        context_fail_again(run->context, "%s: ", run->step.pass->flag);
-    context_fail_again(run->context, "%s, at %s: ", run->preset.pass->flag, run->step.pass->flag);
+    if (run->preset.pass == run->current.pass)
+        context_fail_again(run->context, "%s: ", run->current.pass->flag);
+    context_fail_again(run->context, "%s, at %s: ", run->preset.pass->flag,
+                       run->current.pass->flag);
 }
 
 static void read_input(void *data)
 {
     Run *run = data;
-    begin_step(run);
+    begin_task(run);
     run->module = read_module(run->context, run->input.items, run->input.count);
-    end_step(run, "read");
-    begin_step(run);
+    end_task(run, "read");
+    begin_task(run);
     verify_module(run->module);
-    end_step(run, "verify");
+    end_task(run, "verify");
 }
 
 static void verify_input(void *data)
@@ -186,19 +187,19 @@ static void verify_input(void *data)
 static void read_front_end_input(void *data)
 {
     Run *run = data;
-    begin_step(run);
+    begin_task(run);
     Module *module = run->module = read_module(run->context, run->input.items, run->input.count);
-    if (count_steps_with(run->plan, PASS_DROPS_ILLEGAL_CODE))
+    if (count_passes_with(run->plan, PASS_DROPS_ILLEGAL_CODE))
         delete_unverified_dead_code(module, &run->plan->options);
     if (context_try(run->context, verify_input, module)) {
         const char *fault = context_format(run->context, "%s", run->context->error);
         verify_unmended_module(module);
         mend_front_end_types(module);
         verify_module(module);
-        if (!count_steps_with(run->plan, PASS_REPAIRS))
+        if (!count_passes_with(run->plan, PASS_REPAIRS))
             context_warn(run->context, "mended types as --legalize-hlsl does, for %s", fault);
     }
-    end_step(run, "mend");
+    end_task(run, "mend");
 }
 
 static void read_next_stage(void *data)
@@ -212,16 +213,16 @@ static void read_next_stage(void *data)
 
 static bool only_improves(const Plan *plan)
 {
-    return count_steps_with(plan, PASS_OPTIONAL) == plan->steps.count;
+    return count_passes_with(plan, PASS_OPTIONAL) == plan->passes.count;
 }
 
 /* Whether the input may be returned in place of a larger output. That would undo every pass, so
  * all of them must be ones that are asked for only to make the module smaller. Under a limit on
- * the steps, the caller wants to see what they made, however large. */
+ * the optimizer's steps, the caller wants to see what they made, however large. */
 static bool never_grows(const Plan *plan)
 {
-    return plan->steps.count && !plan->options.step_limit &&
-           count_steps_with(plan, PASS_NEVER_GROWS) == plan->steps.count;
+    return plan->passes.count && !plan->options.step_limit &&
+           count_passes_with(plan, PASS_NEVER_GROWS) == plan->passes.count;
 }
 
 static void return_input(Run *run)
@@ -258,17 +259,17 @@ static void transform(Run *run)
         run->blames_a_flag = true;
         context_fail_again(run->context, "--next-stage: in the next stage: ");
     }
-    run->steps = join_optimizer_steps(run->context, plan->steps);
-    if (context_try(run->context, run_steps, run))
-        blame_step(run);
+    run->passes = join_optimizer_passes(run->context, plan->passes);
+    if (context_try(run->context, run_passes, run))
+        blame_pass(run);
     if (plan->print_all)
         log_assembly(run, "after", "the last pass");
     if (plan->print_ir)
         log_text(run, print_module(run->module));
 
-    begin_step(run);
+    begin_task(run);
     run->output = write_output(run);
-    end_step(run, "write");
+    end_task(run, "write");
     if (run->output.count > run->input.count && never_grows(plan))
         return_input(run);
     check_id_bound(run);

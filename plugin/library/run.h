@@ -15,12 +15,13 @@ typedef struct Run {
     TextList log;
 
     Module *module, *next_stage;
-    StepList steps;     /* the plan's, joined */
-    Step preset, step;  /* what is running, for the message if it fails */
-    bool blames_a_flag; /* the failure is that of a pass, and not of the input as such */
-    bool is_valid;      /* Khronos' validator accepted the module when last asked */
-    double step_start;
-    ArenaScope step_scratch;
+    PassList passes;             /* the plan's, joined */
+    PlannedPass preset, current; /* what is running, for the message if it fails */
+    bool blames_a_flag;          /* the failure is that of a pass, and not of the input as such */
+    bool is_valid;               /* Khronos' validator accepted the module when last asked */
+    /* A task is reading, verifying, one pass or writing: a line of --time-report. */
+    double task_start;
+    ArenaScope task_scratch;
 } Run;
 
 /* Fills in the output, the report and the log, or fails. */
@@ -28,11 +29,11 @@ void run_plan(Run *run);
 /* For a run that has only a module: writes the output and checks it as the plan says, or fails. */
 void finish_variant(Run *run);
 
-/* The same work, with neighbouring flags of the optimizer as one step. */
-StepList join_optimizer_steps(Context *context, StepList steps);
+/* The same work, with neighbouring flags of the optimizer as one pass. */
+PassList join_optimizer_passes(Context *context, PassList passes);
 
-/* The steps that a preset stands for in this module. Some may be presets in turn. */
-StepList expand_preset(const PassRun *run);
+/* The passes that a preset stands for in this module. Some may be presets in turn. */
+PassList expand_preset(const PassRun *run);
 
 /* What Khronos' validator says of `words` under the run's options; NULL if they are valid. */
 const char *objection_to(const Run *run, Words words);

@@ -74,12 +74,12 @@ static Contract contract_of(const Plan *plan, const spvkiln_result *result)
     Contract contract = {.report = result_report(result),
                          .sample_mask = plan->options.fixed_sample_mask,
                          .prunes_outputs = plan->options.next_stage != NULL};
-    for (uint32_t i = 0; i < plan->steps.count; i++) {
-        const Pass *pass = plan->steps.items[i].pass;
-        contract.changes_interface |= step_changes_interface(plan->steps.items[i]);
+    for (uint32_t i = 0; i < plan->passes.count; i++) {
+        const Pass *pass = plan->passes.items[i].pass;
+        contract.changes_interface |= pass_changes_interface(plan->passes.items[i]);
         contract.zeroes_workgroup_memory |= strcmp(pass->flag, "--zero-init-workgroup-memory") == 0;
         if (strcmp(pass->flag, "--eliminate-dead-output-stores") == 0)
-            contract.live_outputs = plan->steps.items[i].argument;
+            contract.live_outputs = plan->passes.items[i].argument;
         if (strcmp(pass->flag, "--canonicalize-entry-point-io") == 0) {
             contract.has_sample_mask = plan->options.has_fixed_sample_mask;
             contract.emits_point_size = plan->options.emit_vertex_point_size;
@@ -130,20 +130,20 @@ static Verdict judge_with_next_stage(const Task *alone, const Options *options)
 Verdict verdict_of_refusal(const Plan *plan, const spvkiln_result *result)
 {
     const char *message = result ? result->messages + result->error_at : "out of memory";
-    bool is_refusal = result && result->blames_a_flag && plan->steps.count;
+    bool is_refusal = result && result->blames_a_flag && plan->passes.count;
     return verdict_of(is_refusal ? OUTCOME_NOT_JUDGED : OUTCOME_ERROR,
                       is_refusal ? REASON_REFUSED : REASON_BAD_INPUT, "%.*s",
                       (int)strcspn(message, "\n"), message);
 }
 
-/* Judges the first `count` steps. If that is all of them, it runs the user's own pipeline, so that
+/* Judges the first `count` passes. If that is all of them, it runs the user's own pipeline, so that
  * presets behave exactly as in spvkiln. Otherwise, or under a limit on the optimizer's own steps,
  * it runs a shortened, shallow copy. */
-static Verdict check_first_steps(const Check *check, uint32_t count)
+static Verdict check_first_passes(const Check *check, uint32_t count)
 {
     spvkiln_pipeline part = {.plan = check->plan};
-    part.plan.steps.count = count;
-    bool is_whole = count == check->plan.steps.count && !part.plan.options.step_limit;
+    part.plan.passes.count = count;
+    bool is_whole = count == check->plan.passes.count && !part.plan.options.step_limit;
     spvkiln_result *result =
         spvkiln_run(is_whole ? check->pipeline : &part, check->module.words, check->module.count);
     Verdict verdict;
@@ -163,16 +163,17 @@ static Verdict check_first_steps(const Check *check, uint32_t count)
 }
 
 /* Recurses only as deep as the pass table nests its presets. */
-static void add_expanded(Check *check, Module *module, Step step)
+static void add_expanded(Check *check, Module *module, PlannedPass planned)
 {
-    if (!step.pass->expand) {
-        VEC_PUSH(&check->context.arena, check->plan.steps, step);
+    if (!planned.pass->expand) {
+        VEC_PUSH(&check->context.arena, check->plan.passes, planned);
         return;
     }
-    PassRun run = {module, &check->plan.options, &(Report){0}, step.pass, step.argument, NULL};
-    StepList steps = expand_preset(&run);
-    for (uint32_t i = 0; i < steps.count; i++)
-        add_expanded(check, module, steps.items[i]);
+    PassRun run = {module,       &check->plan.options, &(Report){0},
+                   planned.pass, planned.argument,     NULL};
+    PassList passes = expand_preset(&run);
+    for (uint32_t i = 0; i < passes.count; i++)
+        add_expanded(check, module, passes.items[i]);
 }
 
 /* How many steps the optimizer takes in the first `passes` passes. */
@@ -180,7 +181,7 @@ static uint32_t count_optimizer_steps(const Check *check, uint32_t passes)
 {
     StepLimit limit = {.allowed = UINT32_MAX};
     spvkiln_pipeline part = {.plan = check->plan};
-    part.plan.steps.count = passes;
+    part.plan.passes.count = passes;
     part.plan.options.step_limit = &limit;
     spvkiln_result_destroy(spvkiln_run(&part, check->module.words, check->module.count));
     return limit.taken;
@@ -190,7 +191,7 @@ static VerdictKind check_within_limit(const Check *check, uint32_t passes, StepL
 {
     Check limited = *check;
     limited.plan.options.step_limit = limit;
-    return check_first_steps(&limited, passes).outcome;
+    return check_first_passes(&limited, passes).outcome;
 }
 
 /* Bisects the optimizer's steps inside the last of `passes`. A step is named only if the module was
@@ -227,8 +228,8 @@ static void blame_pass(Check *check)
     check->options.dump_dir = NULL;
     check->options.time = false;
     uint32_t count = 0;
-    while (count < check->plan.steps.count &&
-           check_first_steps(check, count).outcome != OUTCOME_DIFFERENT)
+    while (count < check->plan.passes.count &&
+           check_first_passes(check, count).outcome != OUTCOME_DIFFERENT)
         count++;
     char *detail = check->verdict.detail;
     size_t size = sizeof check->verdict.detail;
@@ -237,8 +238,8 @@ static void blame_pass(Check *check)
         return;
     }
     text_append(detail, size, "; it first appears after %s (pass %u of %u)",
-                check->plan.steps.items[count - 1].pass->flag, count, check->plan.steps.count);
-    check->cause->pass = check->plan.steps.items[count - 1].pass;
+                check->plan.passes.items[count - 1].pass->flag, count, check->plan.passes.count);
+    check->cause->pass = check->plan.passes.items[count - 1].pass;
     blame_optimizer_step(check, count);
 }
 
@@ -248,10 +249,10 @@ static void run_check(void *data)
     const Plan *plan = &check->pipeline->plan;
     Module *module = read_module(&check->context, check->module.words, check->module.count);
     check->plan = *plan;
-    memset(&check->plan.steps, 0, sizeof check->plan.steps);
-    for (uint32_t i = 0; i < plan->steps.count; i++)
-        add_expanded(check, module, plan->steps.items[i]);
-    check->verdict = check_first_steps(check, check->plan.steps.count);
+    memset(&check->plan.passes, 0, sizeof check->plan.passes);
+    for (uint32_t i = 0; i < plan->passes.count; i++)
+        add_expanded(check, module, plan->passes.items[i]);
+    check->verdict = check_first_passes(check, check->plan.passes.count);
     if (check->cause && check->verdict.outcome == OUTCOME_DIFFERENT)
         blame_pass(check);
 }

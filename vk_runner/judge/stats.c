@@ -39,7 +39,7 @@ static Verdict validate_and_compile(Task *task)
 Verdict runner_stats(Runner *runner, Spirv module, const spvkiln_pipeline *pipeline,
                      const RunOptions *options, MachineCodeSink *sink, void *data)
 {
-    bool has_passes = pipeline->plan.steps.count != 0;
+    bool has_passes = pipeline->plan.passes.count != 0;
     spvkiln_result *result = has_passes ? spvkiln_run(pipeline, module.words, module.count) : NULL;
     Verdict verdict;
     if (has_passes && spvkiln_result_status(result) != 0) {
