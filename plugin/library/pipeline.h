@@ -37,6 +37,14 @@ typedef struct Plan {
     bool print_ir, print_all, time_report;
 } Plan;
 
+static inline uint32_t count_passes_with(const Plan *plan, PassProperty property)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < plan->passes.count; i++)
+        count += (plan->passes.items[i].pass->properties & property) != 0;
+    return count;
+}
+
 struct spvkiln_pipeline {
     Context context; /* holds the flags' text and the latest refusal */
     Plan plan;

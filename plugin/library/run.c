@@ -1,7 +1,6 @@
 #include "plugin/library/run.h"
 
 #include "base/clock.h"
-#include "passes/legalize/hlsl/hlsl_passes.h"
 #include "plugin/library/tools.h"
 #include "spv_io/printer.h"
 #include "spv_io/reader.h"
@@ -67,14 +66,6 @@ static void require_valid(const Run *run, const char *what, Words words, const c
         context_fail(run->context, FAILURE_INPUT, "the %s is invalid, which %s repairs: %s", what,
                      repair, objection);
     context_fail(run->context, FAILURE_INPUT, "the %s is invalid: %s", what, objection);
-}
-
-static uint32_t count_passes_with(const Plan *plan, PassProperty property)
-{
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < plan->passes.count; i++)
-        count += (plan->passes.items[i].pass->properties & property) != 0;
-    return count;
 }
 
 static void validate_input(Run *run)
@@ -177,28 +168,11 @@ static void read_input(void *data)
     end_task(run, "verify");
 }
 
-static void verify_input(void *data)
-{
-    verify_module(data);
-}
-
-/* What HLSL front ends emit may need work before it passes the verifier. Doing that here, on a
- * second reading, costs other modules nothing and keeps those forms from every pass. */
-static void read_front_end_input(void *data)
+static void read_input_again(void *data)
 {
     Run *run = data;
     begin_task(run);
-    Module *module = run->module = read_module(run->context, run->input.items, run->input.count);
-    if (count_passes_with(run->plan, PASS_DROPS_ILLEGAL_CODE))
-        delete_unverified_dead_code(module, &run->plan->options);
-    if (context_try(run->context, verify_input, module)) {
-        const char *fault = context_format(run->context, "%s", run->context->error);
-        verify_unmended_module(module);
-        mend_front_end_types(module);
-        verify_module(module);
-        if (!count_passes_with(run->plan, PASS_REPAIRS))
-            context_warn(run->context, "mended types as --legalize-hlsl does, for %s", fault);
-    }
+    run->module = read_front_end_output(run->context, run->plan, run->input);
     end_task(run, "mend");
 }
 
@@ -296,7 +270,7 @@ void run_plan(Run *run)
 {
     Failure failure = context_try(run->context, read_input, run);
     if (failure == FAILURE_INPUT && run->module) /* it was the verifier that refused */
-        failure = context_try(run->context, read_front_end_input, run);
+        failure = context_try(run->context, read_input_again, run);
     bool is_read = failure == FAILURE_NONE;
     if (!is_read)
         pass_through(run);

@@ -29,6 +29,10 @@ void run_plan(Run *run);
 /* For a run that has only a module: writes the output and checks it as the plan says, or fails. */
 void finish_variant(Run *run);
 
+/* For an input that the verifier has refused: the module once it is mended and verified, or fails.
+ */
+Module *read_front_end_output(Context *context, const Plan *plan, Words input);
+
 /* The same work, with neighbouring flags of the optimizer as one pass. */
 PassList join_optimizer_passes(Context *context, PassList passes);
 
