@@ -381,6 +381,12 @@ void function_update_type(Function *function);
 Inst *function_add_variable(Function *function, Inst *pointee, Inst *initializer);
 Inst *function_find_mode(const Function *function, SpvExecutionMode mode);
 
+/* Counts of the instructions in blocks, each by a walk. A limit must depend on these and not on
+ * Module.inst_count, which includes debug instructions: they must not change the outcome. */
+size_t block_size(const Block *block);
+size_t function_size(const Function *function);
+size_t code_size(const Module *module);
+
 static inline bool function_is_entry_point(const Function *function)
 {
     return function->entry_point_count != 0;

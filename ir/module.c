@@ -178,6 +178,30 @@ Inst *function_find_mode(const Function *function, SpvExecutionMode mode)
     return NULL;
 }
 
+size_t block_size(const Block *block)
+{
+    size_t size = 0;
+    EACH_INST(inst, block)
+        size++;
+    return size;
+}
+
+size_t function_size(const Function *function)
+{
+    size_t size = 0;
+    EACH_BLOCK(block, function)
+        size += block_size(block);
+    return size;
+}
+
+size_t code_size(const Module *module)
+{
+    size_t size = 0;
+    EACH_FUNCTION(function, module)
+        size += function_size(function);
+    return size;
+}
+
 Inst *pointer_root(Inst *pointer)
 {
     while (inst_is_access_chain(pointer) || pointer->opcode == SpvOpCopyObject ||

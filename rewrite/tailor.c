@@ -11,23 +11,26 @@
 #define GROWTH_FACTOR 16
 #define GROWTH_ALLOWANCE (1 << 18)
 
+/* It starts as zeros, since few modules need a copy and so have to be measured. */
+typedef struct Budget {
+    uint64_t limit, spent;
+} Budget;
+
 typedef struct Tailor {
     Module *module;
     const Tailoring *policy;
     Map copy_by_key; /* by key and original */
     Map copies;      /* an original's FunctionList */
-    uint64_t inst_limit;
+    Budget budget;
 } Tailor;
 
-static uint64_t growth_limit(const Module *module)
-{
-    return (uint64_t)module->inst_count * GROWTH_FACTOR + GROWTH_ALLOWANCE;
-}
-
-static Function *copy_within(Function *original, uint64_t inst_limit)
+static Function *copy_within(Function *original, Budget *budget)
 {
     Module *module = original->module;
-    if (module->inst_count > inst_limit)
+    if (!budget->limit)
+        budget->limit = (uint64_t)code_size(module) * GROWTH_FACTOR + GROWTH_ALLOWANCE;
+    budget->spent += function_size(original) + original->block_count + original->params.count;
+    if (budget->spent > budget->limit)
         context_fail(module->context, FAILURE_REFUSED,
                      "function %s needs so many copies that the module would grow over %d-fold",
                      inst_describe(module, &original->def), GROWTH_FACTOR);
@@ -47,7 +50,7 @@ static void tailor_call(Tailor *s, Inst *call)
          * call of it can appear. */
         copy = callee;
         if (!inst_has_one_use(&callee->def) || function_is_exported(callee)) {
-            copy = copy_within(callee, s->inst_limit);
+            copy = copy_within(callee, &s->budget);
             FunctionList *copies = MAP_RECORD(FunctionList, &s->copies, callee, 0);
             VEC_PUSH(s->module->scratch, *copies, copy);
         }
@@ -68,7 +71,7 @@ static void tailor_calls_in(Tailor *s, Function *function)
 void tailor_calls(Module *module, const Tailoring *policy)
 {
     Map empty = {.arena = module->scratch};
-    Tailor s = {module, policy, empty, empty, growth_limit(module)};
+    Tailor s = {module, policy, empty, empty, {0}};
     FunctionList originals = functions_callees_first(module);
     while (originals.count) {
         Function *original = VEC_POP(originals);
@@ -85,11 +88,11 @@ void tailor_calls(Module *module, const Tailoring *policy)
 void tailor_entry_points(Module *module)
 {
     Map is_taken = {.arena = module->scratch};
-    uint64_t inst_limit = growth_limit(module);
+    Budget budget = {0};
     EACH(EntryPoint, entry, module->entry_points) {
         Function *shared = entry->function;
         if (!map_add(&is_taken, shared)) {
-            entry_point_set_function(entry, copy_within(shared, inst_limit));
+            entry_point_set_function(entry, copy_within(shared, &budget));
             EACH(Inst, mode, shared->modes)
                 VEC_PUSH(module->arena, entry->function->modes, clone_inst(module, mode));
         }

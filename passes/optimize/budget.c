@@ -38,15 +38,6 @@ void warn_of_undone_work(const Optimizer *o)
     }
 }
 
-/* Not module->inst_count, which includes debug instructions: they must not change the code. */
-static size_t code_size(const Module *module)
-{
-    size_t size = 0;
-    EACH_FUNCTION(function, module)
-        size += function_size(function);
-    return size;
-}
-
 static size_t size_without_growth(const Optimizer *o)
 {
     size_t size = code_size(o->module);

@@ -10,22 +10,6 @@ enum {
     FREE_EXIT_OPERANDS = 256, /* of the phis that close one loop */
 };
 
-size_t block_size(const Block *block)
-{
-    size_t size = 0;
-    EACH_INST(inst, block)
-        size++;
-    return size;
-}
-
-size_t function_size(const Function *function)
-{
-    size_t size = 0;
-    EACH_BLOCK(block, function)
-        size += block_size(block);
-    return size;
-}
-
 bool can_evaluate(const Inst *inst)
 {
     return inst->type && !inst_opens_block(inst) && inst->operand_count <= MAX_EVALUATED_OPERANDS &&

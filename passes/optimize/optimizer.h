@@ -73,8 +73,6 @@ void warn_of_undone_work(const Optimizer *o);
 /* Whether legality requires that the function be inlined, or that the type leave memory. */
 bool must_inline(const Optimizer *o, const Function *function);
 bool must_dissolve(const Optimizer *o, const Inst *type);
-size_t block_size(const Block *block);
-size_t function_size(const Function *function);
 /* Whether constant operands would make it a constant, as far as that shows without their values. */
 bool can_evaluate(const Inst *inst);
 #define MAX_EVALUATED_OPERANDS 6

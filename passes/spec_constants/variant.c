@@ -108,9 +108,8 @@ Prototype *prototype_of(Module *module, const Options *options, bool is_for_size
                  .growth_limit = VARIANT_GROWTH,
                  .settled = note_settled(module)},
         .may_prune = !obstacle_to_optimizing(module),
+        .size = code_size(module),
     };
-    EACH_MODULE_INST(inst, module)
-        prototype->size++;
     find_affected(prototype, module);
     /* Whether these two happen was the pipeline's choice, and no constant changes it. */
     prototype->plan.may.inline_calls = prototype->plan.may.localize = false;

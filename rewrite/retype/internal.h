@@ -7,6 +7,8 @@
 /* --- shapes.c: how a new type holds the parts of an old one --- */
 
 Retype retype_new(Module *module, const RetypePolicy *policy, void *data);
+/* Raises the limit of spend_parts from what one value may take to what the whole module may. */
+void allow_parts_for_module(Retype *r);
 bool is_box(const Retype *r, const Inst *type);
 /* Whether `type` holds in its part 0 what `other` is. */
 bool is_box_for(const Retype *r, const Inst *type, const Inst *other);

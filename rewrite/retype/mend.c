@@ -306,6 +306,7 @@ void retype_module(Module *module, const RetypePolicy *policy, void *data)
     derive_types(&r);
     if (!r.changed && !policy->tolerant)
         return;
+    allow_parts_for_module(&r);
     EACH_GLOBAL(inst, module) {
         if (inst->opcode == SpvOpVariable)
             mend_variable(&r, inst);

@@ -17,8 +17,17 @@ Retype retype_new(Module *module, const RetypePolicy *policy, void *data)
     Retype r = {.module = module, .policy = policy, .data = data, .layouts = layouts_new(module)};
     r.shapes = r.values = r.pointers = r.old_pointees = r.constants = r.matches = r.derived =
         (Map){.arena = module->scratch};
-    r.parts_left = (uint64_t)module->inst_count * PARTS_PER_INST + PARTS_ALLOWANCE;
+    r.parts_left = PARTS_ALLOWANCE;
     return r;
+}
+
+/* Composite constants are converted too. Debug information adds only scalar ones. */
+void allow_parts_for_module(Retype *r)
+{
+    uint64_t size = code_size(r->module);
+    EACH_GLOBAL(global, r->module)
+        size += global->opcode == SpvOpConstantComposite;
+    r->parts_left += size * PARTS_PER_INST;
 }
 
 static void declare(Retype *r, Inst *type, Shape shape)

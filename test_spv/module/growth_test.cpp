@@ -166,6 +166,22 @@ TEST(Growth, ManyAccessesToVaryings)
                  "--eliminate-dead-output-components", "--interface-variable-scalar-replacement"});
 }
 
+// These copies come to 400,000 instructions. 20,000 more of any real kind would pay for them.
+TEST(Growth, DebugInstructionsDoNotCountTowardsABudget)
+{
+    std::string entries = repeated("OpEntryPoint GLCompute %main \"entry#\"", 400);
+    std::string strings = repeated("%file# = OpString \"#\"", 20000);
+    Words module = assemble("OpCapability Shader OpMemoryModel Logical GLSL450 " + entries +
+                            " OpExecutionMode %main LocalSize 1 1 1 " + strings + R"(
+        %void = OpTypeVoid %Main = OpTypeFunction %void %uint = OpTypeInt 32 0
+        %one = OpConstant %uint 1 %to_shared = OpTypePointer Workgroup %uint
+        %shared = OpVariable %to_shared Workgroup
+        %main = OpFunction %void None %Main %entry = OpLabel )" +
+                            repeated("OpStore %shared %one", 1000) + " OpReturn OpFunctionEnd");
+    Process run = run_capped(module, "--zero-init-workgroup-memory");
+    EXPECT_TRUE(contains(run.err, "would grow over 16-fold")) << run.err;
+}
+
 TEST(Growth, CopiesOfAFunctionHaveABudget)
 {
     std::string entries = repeated("OpEntryPoint GLCompute %main \"entry#\"", 1000);

@@ -33,7 +33,8 @@ typedef struct Switcher {
     Map chains;        /* by carrier: a chain with a variable index that it depends on */
     InstList carriers; /* each after its operands */
     InstList accesses; /* still to be switched, from the last, so that no split moves one twice */
-    uint64_t inst_limit;
+    uint64_t growth;
+    uint64_t growth_limit; /* 0 until the first switch */
 } Switcher;
 
 static _Noreturn void refuse(const Switcher *s, const Inst *chain, const char *reason)
@@ -128,7 +129,7 @@ static Inst *copy_into_case(Switcher *s, const Case *in, const Inst *original, u
 {
     if (depth > MAX_CARRIERS_IN_A_ROW)
         refuse(s, in->chain, "over 256 pointers and handles lie between it and an access");
-    if (s->module->inst_count > s->inst_limit)
+    if (++s->growth > s->growth_limit)
         refuse(s, in->chain, "the cases would grow the module over 16-fold");
     Inst *copy = clone_inst(s->module, original);
     if (shares_index(original, in->chain))
@@ -167,6 +168,8 @@ static void switch_access(Switcher *s, Inst *access)
     Module *module = s->module;
     const Inst *chain = chain_behind(s, access);
     require_switchable(s, access, chain);
+    if (!s->growth_limit)
+        s->growth_limit = (uint64_t)code_size(module) * GROWTH_FACTOR + GROWTH_ALLOWANCE;
     Inst *selector = inst_arg(chain, 1);
     Case in = {builder_before(access), chain, NULL};
     Block *header = build_switch(&in.builder, selector);
@@ -179,6 +182,7 @@ static void switch_access(Switcher *s, Inst *access)
     uint64_t reach = sign_bit(type_width(selector->type));
     for (uint32_t i = 0; i < descriptor_count(inst_arg(chain, 0)) && i < reach; i++) {
         build_case(&in.builder, header, i);
+        s->growth += 2; /* its label and its branch */
         in.index = const_u32(module, i);
         Inst *result = copy_into_case(s, &in, access, 0);
         uint32_t place = build_branch(&in.builder, header->merge);
@@ -234,8 +238,7 @@ void switch_descriptor_indices(const PassRun *run)
     Module *module = run->module;
     if (has_aliased_array(module))
         forward_pointer_copies(module);
-    Switcher s = {module, .chains = {.arena = module->scratch},
-                  .inst_limit = (uint64_t)module->inst_count * GROWTH_FACTOR + GROWTH_ALLOWANCE};
+    Switcher s = {module, .chains = {.arena = module->scratch}};
     EACH_FUNCTION(function, module)
         switch_function(&s, function);
 }
