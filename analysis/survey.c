@@ -2,6 +2,7 @@
 
 #include "analysis/variables.h"
 #include "ir/capability.h"
+#include "ir/traits.h"
 #include "ir/type.h"
 
 #define MAX_STAGES 64 /* more than exist */
@@ -52,4 +53,26 @@ Survey survey_module(Module *module)
     survey_stages(&survey);
     survey_globals(&survey);
     return survey;
+}
+
+static bool shares_values_between_invocations(const Module *module)
+{
+    if (module_has_capability(module, SpvCapabilityLinkage)) /* the code that is not here may */
+        return true;
+    EACH_MODULE_INST(inst, module) {
+        if (inst->type && inst->opcode != SpvOpFunctionCall &&
+            (inst_traits(inst) & TRAIT_CONVERGENT))
+            return true;
+    }
+    return false;
+}
+
+bool helpers_are_heard(Survey *survey)
+{
+    if (!survey->has_asked_for_helpers) {
+        survey->has_asked_for_helpers = true;
+        survey->are_helpers_heard = word_list_has(&survey->stages, SpvExecutionModelFragment) &&
+                                    shares_values_between_invocations(survey->module);
+    }
+    return survey->are_helpers_heard;
 }

@@ -12,6 +12,11 @@ typedef struct Survey {
     bool has_qualifiers; /* Volatile or Coherent, on a variable, a member or a parameter */
     bool has_overlapping_workgroup_blocks;
     bool has_pointer_initializers; /* a global variable starts out pointing to another */
+    bool has_asked_for_helpers, are_helpers_heard; /* private to helpers_are_heard */
 } Survey;
 
 Survey survey_module(Module *module);
+
+/* Whether what a fragment's helper invocation computes may reach a real one, as it does through a
+ * derivative or a subgroup operation. The first call may look at all the code. */
+bool helpers_are_heard(Survey *survey);

@@ -231,12 +231,19 @@ static void log_write(Forwarder *f, Region *region, const Inst *pointer)
 }
 
 /* Vulkan discards a store through a null descriptor, or out of bounds under robustBufferAccess2,
- * and a load from there gives zero. Neither feature covers buffer addresses. */
+ * and a load from there gives zero. Neither feature covers buffer addresses.
+ *
+ * It also discards a helper invocation's stores to any buffer, and a load then gives what was there
+ * before. */
 static bool store_may_be_discarded(const Forwarder *f, const Inst *pointer)
 {
     SpvStorageClass storage = type_storage(pointer->type);
-    return f->o->options->robust_buffers &&
-           (storage == SpvStorageClassStorageBuffer || storage == SpvStorageClassUniform);
+    bool has_descriptor =
+        storage == SpvStorageClassStorageBuffer || storage == SpvStorageClassUniform;
+    if (has_descriptor && f->o->options->robust_buffers)
+        return true;
+    return (has_descriptor || storage == SpvStorageClassPhysicalStorageBuffer) &&
+           helpers_are_heard(&f->o->survey);
 }
 
 bool forward_store(Forwarder *f, Inst *store)
