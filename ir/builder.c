@@ -163,6 +163,11 @@ static void move_to(Builder *b, Block *block, Inst *before)
 static Block *open_gap(Builder *b)
 {
     Function *function = b->block->function;
+    if (b->before &&
+        b->block == function->first) { /* which DebugFunctionDefinition must not leave */
+        b->block->trailing_records = b->before->debug_records;
+        b->before->debug_records = NULL;
+    }
     Block *rest = b->before ? cfg_split_before(b->before) : block_create(function, b->block);
     b->before = NULL;
     if (block_is_loop(b->block)) {
