@@ -200,6 +200,7 @@ struct Module {
     InstList tensor_graphs;
     bool has_debug_records;
     bool has_relaxed_precision; /* if not, no instruction has that decoration */
+    bool shuns_undef; /* --remove-undef has run, so the optimizer and the writer add no OpUndef */
     InternTable interned;
     uint32_t inst_count; /* ever made */
     uint32_t last_stamp; /* walk.h */

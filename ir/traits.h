@@ -49,6 +49,16 @@ static inline bool opcode_shifts(SpvOp opcode)
     return opcode >= SpvOpShiftRightLogical && opcode <= SpvOpShiftLeftLogical;
 }
 
+static inline bool opcode_has_bit_field(SpvOp opcode)
+{
+    return opcode >= SpvOpBitFieldInsert && opcode <= SpvOpBitFieldUExtract;
+}
+
+static inline bool opcode_converts_to_integer(SpvOp opcode) /* from a float */
+{
+    return opcode == SpvOpConvertFToS || opcode == SpvOpConvertFToU;
+}
+
 static inline ExtSet inst_ext_set(const Inst *inst)
 {
     return inst_is_ext(inst) ? (ExtSet)inst_arg(inst, 0)->ext_set : EXT_NONE;

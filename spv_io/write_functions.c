@@ -94,7 +94,7 @@ static Inst *record_subject(Writer *w, const Inst *record, Block *block)
     bool can_be_undefined = type && type->opcode != SpvOpTypeVoid &&
                             !type_is_storage_only(w->module, type) &&
                             !(type->contents & (CONTAINS_LOGICAL_POINTER | CONTAINS_HANDLE));
-    if (op != DEBUG_VALUE || !can_be_undefined)
+    if (op != DEBUG_VALUE || !can_be_undefined || w->module->shuns_undef)
         return NULL;
     Inst *poison = intern_find(w->module, SpvOpUndef, type, NULL, 0, true);
     return poison ? poison : output_global(w, SpvOpUndef, type, NULL, 0);

@@ -1,5 +1,5 @@
-/* --legalize-vulkan and --legalize-metal: the passes that each target needs, in an order in which
- * none undoes or outruns another. */
+/* --legalize-vulkan, --legalize-metal and --legalize-untrusted: the passes that each purpose needs,
+ * in an order in which none undoes or outruns another. */
 #include "passes/pass.h"
 
 static void add(const PassRun *run, TextList *flags, const char *flag, const char *argument)
@@ -41,6 +41,20 @@ static TextList legalize_metal(const PassRun *run)
     return flags;
 }
 
+/* Arithmetic is left unguarded where the code around it makes that safe, so it waits for the passes
+ * that change values and branches. The last two add only arithmetic and loops that need no guard.
+ */
+static TextList legalize_untrusted(const PassRun *run)
+{
+    TextList flags = {0};
+    add(run, &flags, "--remove-undef", NULL);
+    add(run, &flags, "--bound-loops", NULL);
+    add(run, &flags, "--define-arithmetic", NULL);
+    add(run, &flags, "--graphics-robust-access", NULL);
+    add(run, &flags, "--zero-init-workgroup-memory", NULL);
+    return flags;
+}
+
 static const Pass passes[] = {
     {"--legalize-vulkan", NULL, "Repair pointers, uniform blocks, builtin types and layout",
      .expand = legalize_vulkan, .properties = PASS_REPAIRS},
@@ -48,6 +62,8 @@ static const Pass passes[] = {
      "Prepare for translation to Metal; the argument places the size buffer",
      .expand = legalize_metal, .accepts = accepts_binding,
      .properties = PASS_REPAIRS | PASS_ADDS_BINDINGS},
+    {"--legalize-untrusted", NULL, "Define arithmetic, indices, unset values and the end of loops",
+     .expand = legalize_untrusted},
 };
 
 const PassGroup preset_passes = {"Legalization presets", passes, COUNT_OF(passes)};

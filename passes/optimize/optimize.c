@@ -6,6 +6,7 @@
 #include "analysis/call_graph.h"
 #include "ir/capability.h"
 #include "passes/optimize/optimizer.h"
+#include "rewrite/zeros.h"
 
 const Mechanisms all_mechanisms = {.inline_calls = true,
                                    .inline_early_returns = true,
@@ -142,6 +143,8 @@ void optimize_module(Module *module, const Options *options, OptimizePlan plan)
         delete_uncalled_functions(&o);
     EACH_FUNCTION(function, module)
         finish_function(&o, function);
+    if (module->shuns_undef)
+        replace_undefs(module);
     sweep_globals(&o);
     if (has_float_modes)
         keep_new_carriers_exact(module, last_input_index);

@@ -56,10 +56,11 @@ TEST(Surface, Flags)
     std::sort(flags.begin(), flags.end());
     EXPECT_EQ(flags, split_words(R"(
         --amd-ext-to-khr --analyze-live-input --array-length-from-uniform
-        --before-hlsl-legalization --canonicalize-entry-point-io --canonicalize-ids --ccp
+        --before-hlsl-legalization --bound-loops
+        --canonicalize-entry-point-io --canonicalize-ids --ccp
         --cfg-cleanup --code-sink --combine-access-chains --compact-ids --convert-local-access-chains
         --convert-relaxed-to-half --convert-to-sampled-image --convert-to-untyped
-        --copy-propagate-arrays --dedupe-interlock-invocation
+        --copy-propagate-arrays --dedupe-interlock-invocation --define-arithmetic
         --descriptor-array-scalar-replacement --descriptor-composite-scalar-replacement
         --descriptor-scalar-replacement --disable-workgroup-init --eliminate-dead-branches
         --eliminate-dead-code-aggressive --eliminate-dead-const --eliminate-dead-functions
@@ -73,7 +74,7 @@ TEST(Surface, Flags)
         --graphics-robust-access --help --if-conversion --inline-entry-points-exhaustive
         --inline-entry-points-opaque --inline-pointer-lets
         --interface-variable-scalar-replacement --interpolate-fixup --legalize-hlsl
-        --legalize-metal --legalize-multidim-array --legalize-vulkan
+        --legalize-metal --legalize-multidim-array --legalize-untrusted --legalize-vulkan
         --local-redundancy-elimination --loop-invariant-code-motion --loop-unroll
         --lower-external-textures --max-id-bound --merge-blocks --merge-return
         --modify-maximal-reconvergence --module-vars-to-params --next-stage --out-dir
@@ -81,7 +82,7 @@ TEST(Surface, Flags)
         --preserve-spec-constants --print-all --print-ir --private-to-local
         --promote-initializers --reduce-load-size --redundancy-elimination --relax-block-layout
         --relax-float-ops --relax-logical-pointer --relax-struct-store --remove-dont-inline
-        --remove-duplicates --remove-unused-interface-variables
+        --remove-duplicates --remove-undef --remove-unused-interface-variables
         --replace-desc-array-access-using-var-index --replace-invalid-opcode --report
         --resolve-binding-conflicts --robust-buffers --scalar-block-layout --scalar-replacement
         --set-spec-const-default-value --simplify-instructions --simplify-pointers

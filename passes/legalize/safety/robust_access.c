@@ -5,29 +5,21 @@
  * Indices are signed, so a negative one selects the first element. A runtime array is measured
  * with OpArrayLength, which needs the pointer to its block. Where a bound cannot be known, as
  * behind a physical or untyped pointer, the pass refuses: a guarantee with silent gaps would be
- * worse than none. So an instruction is clamped here, or is known to be safe
- * (safe_instructions.h), or is refused. */
+ * worse than none. So an instruction is clamped here, or runs only if it fits (robust_matrices.h),
+ * or is known to be safe (safe_instructions.h), or is refused. */
 #include "base/bits.h"
 #include "ir/builder.h"
 #include "ir/capability.h"
 #include "ir/constant.h"
-#include "ir/grammar.h"
 #include "ir/image.h"
+#include "ir/traits.h"
 #include "ir/type.h"
+#include "passes/legalize/safety/compute.h"
+#include "passes/legalize/safety/lengths.h"
+#include "passes/legalize/safety/robust_matrices.h"
 #include "passes/legalize/safety/safe_instructions.h"
 #include "passes/legalize/safety/safety_passes.h"
 #include "rewrite/pointers.h"
-
-static _Noreturn void refuse(Module *module, Inst *pointer, const char *reason)
-{
-    context_fail(module->context, FAILURE_REFUSED, "cannot bound the accesses to %s: %s",
-                 inst_describe(module, pointer_root(pointer)), reason);
-}
-
-static Inst *build_glsl2(Builder *b, enum GLSLstd450 op, Inst *x, Inst *y)
-{
-    return build_glsl(b, op, x->type, (Inst *[]){x, y}, 2);
-}
 
 static Inst *build_clamp(Builder *b, Inst *index, Inst *last)
 {
@@ -37,10 +29,21 @@ static Inst *build_clamp(Builder *b, Inst *index, Inst *last)
     return clamped;
 }
 
+/* As after an earlier run of this pass. */
+static bool is_clamped(const Inst *index, uint64_t last)
+{
+    uint32_t low, high;
+    return inst_glsl_op(index) == GLSLstd450SClamp && const_as_index(inst_arg(index, 3), &low) &&
+           const_as_index(inst_arg(index, 4), &high) && low <= high && high <= last &&
+           !(index->flags & INST_RELAXED_PRECISION);
+}
+
 static Inst *clamp_to_known(Builder *b, Inst *index, uint32_t count)
 {
     uint64_t highest = low_bits(type_width(index->type) - 1);
     uint64_t last = count - 1 < highest ? count - 1 : highest;
+    if (is_clamped(index, last))
+        return index;
     if (!inst_is_constant(index))
         return build_clamp(b, index, const_scalar(b->module, index->type, last));
     if (const_bits(index) <= last)
@@ -53,65 +56,15 @@ static Inst *clamp_to_computed(Builder *b, Inst *index, Inst *count)
 {
     Module *module = b->module;
     Inst *one = const_u32(module, 1);
-    count = build_glsl2(b, GLSLstd450UMax, build_to_u32(b, count), one);
+    count = compute_glsl2(b, GLSLstd450UMax, build_to_u32(b, count), one);
     Inst *last = build2(b, SpvOpISub, count->type, count, one);
-    last = build_glsl2(b, GLSLstd450UMin, last, const_u32(module, INT32_MAX));
+    last = compute_glsl2(b, GLSLstd450UMin, last, const_u32(module, INT32_MAX));
     if (type_width(index->type) < 32)
         index = build1(b, SpvOpSConvert, type_int(module, 32, true), index);
     if (last->type != index->type)
         last = build1(b, type_width(index->type) == 32 ? SpvOpBitcast : SpvOpSConvert, index->type,
                       last);
     return build_clamp(b, index, last);
-}
-
-/* The length of the runtime array that operand `position` of `chain` indexes. */
-static Inst *build_runtime_length(Builder *b, Inst *chain, uint32_t position)
-{
-    Module *module = b->module;
-    uint16_t non_uniform = chain->flags & INST_NON_UNIFORM;
-    Inst *root = pointer_root(chain);
-    if (root->opcode != SpvOpVariable)
-        refuse(module, chain, "a runtime array is reached through a variable pointer");
-    while (position == 1 && inst_arg(chain, 0) != root) {
-        chain = inst_arg(chain, 0);
-        position = chain->operand_count;
-    }
-    if (position == 1)
-        refuse(module, root, "it is an array without a size");
-
-    Inst **indices = NEW_ARRAY(module->scratch, Inst *, position);
-    for (uint32_t i = 1; i + 1 < position; i++)
-        indices[i - 1] = inst_arg(chain, i);
-    Inst *block = build_chain(b, inst_arg(chain, 0), indices, position - 2);
-    if (type_pointee(block->type)->opcode != SpvOpTypeStruct)
-        refuse(module, root, "it holds an array of arrays without a size");
-    /* OpArrayLength measures storage buffers alone (VUID 11805). */
-    if (type_storage(block->type) != SpvStorageClassStorageBuffer &&
-        !(type_pointee(block->type)->flags & STRUCT_BUFFER_BLOCK))
-        refuse(module, root, "its runtime array is not in a storage buffer, so has no length");
-    if (block != inst_arg(chain, 0))
-        block->flags |= non_uniform | (chain->flags & INST_NON_UNIFORM);
-    uint32_t member = (uint32_t)const_bits(inst_arg(chain, position - 1));
-    return build(b, SpvOpArrayLength, type_u32(module), ARGS(ID(block), LIT(member)));
-}
-
-static Inst *build_length(Builder *b, Inst *chain, uint32_t position, Inst *type)
-{
-    switch (type->opcode) {
-    case SpvOpTypeArray:
-    case SpvOpTypeVectorIdEXT:
-        return inst_arg(type, 1);
-    case SpvOpTypeRuntimeArray:
-        return build_runtime_length(b, chain, position);
-    case SpvOpTypeCooperativeMatrixKHR:
-        return build1(b, SpvOpCooperativeMatrixLengthKHR, type_u32(b->module), type);
-    case SpvOpTypeCooperativeMatrixNV:
-        return build1(b, SpvOpCooperativeMatrixLengthNV, type_u32(b->module), type);
-    default:
-        refuse(b->module, chain,
-               context_format(b->module->context, "the length of an %s is unknown",
-                              opcode_name(type->opcode)));
-    }
 }
 
 /* Clamps operand `position` of `inst`, which selects an element of `type`. */
@@ -162,14 +115,14 @@ static void clamp_texel_pointer(Inst *texel)
     Module *module = b.module;
     const Inst *held = type_pointee(inst_arg(texel, 0)->type);
     if (!held || held->opcode != SpvOpTypeImage)
-        refuse(module, inst_arg(texel, 0), "it is not known to be an image");
+        refuse_access(module, inst_arg(texel, 0), "it is not known to be an image");
     module_add_capability(module, SpvCapabilityImageQuery);
     Inst *image = build_load(&b, inst_arg(texel, 0));
     image->flags |= (texel->flags | inst_arg(texel, 0)->flags) & INST_NON_UNIFORM;
     Inst *coordinate = inst_arg(texel, 1);
     Inst *one = const_splat(module, coordinate->type, 1);
     Inst *extent =
-        build_glsl2(&b, GLSLstd450SMax, build_image_extent(&b, image, coordinate->type), one);
+        compute_glsl2(&b, GLSLstd450SMax, build_image_extent(&b, image, coordinate->type), one);
     inst_set_arg(texel, 1,
                  build_clamp(&b, coordinate, build2(&b, SpvOpISub, extent->type, extent, one)));
     if (inst_literal(image->type, IMAGE_MULTISAMPLED)) {
@@ -182,9 +135,9 @@ static void clamp_texel_pointer(Inst *texel)
 static void require_bounded_pointers(Module *module, Inst *inst)
 {
     if (inst->type && inst->type->opcode == SpvOpTypeUntypedPointerKHR)
-        refuse(module, inst, "an untyped pointer has no known bounds");
+        refuse_access(module, inst, "an untyped pointer has no known bounds");
     if (inst->type && (inst->type->contents & CONTAINS_PHYSICAL_POINTER))
-        refuse(module, inst, "a physical pointer has no known bounds");
+        refuse_access(module, inst, "a physical pointer has no known bounds");
     if (inst->opcode == SpvOpPtrEqual || inst->opcode == SpvOpPtrNotEqual)
         return;
     EACH_OPERAND(operand, inst) {
@@ -192,16 +145,16 @@ static void require_bounded_pointers(Module *module, Inst *inst)
         if (!pointer || !type_is_pointer(pointer->type))
             continue;
         if (pointer->opcode == SpvOpConstantNull || pointer->opcode == SpvOpUndef)
-            refuse(module, pointer, "a null or undefined pointer points at nothing");
+            refuse_access(module, pointer, "a null or undefined pointer points at nothing");
         if (pointer->type->opcode == SpvOpTypeUntypedPointerKHR)
-            refuse(module, pointer, "an untyped pointer has no known bounds");
+            refuse_access(module, pointer, "an untyped pointer has no known bounds");
     }
 }
 
-static void clamp_inst(Module *module, Inst *inst)
+static void clamp_inst(Module *module, Inst *inst, InstList *matrix_accesses)
 {
     if (inst_is_pointer_step(inst))
-        refuse(module, inst, "pointer arithmetic has no known bounds");
+        refuse_access(module, inst, "pointer arithmetic has no known bounds");
     bool is_bounded = true;
     switch (inst->opcode) {
     case SpvOpAccessChain:
@@ -216,7 +169,10 @@ static void clamp_inst(Module *module, Inst *inst)
         clamp_texel_pointer(inst);
         break;
     default:
-        is_bounded = inst_stays_in_bounds(inst);
+        if (is_matrix_access(inst))
+            VEC_PUSH(module->scratch, *matrix_accesses, inst);
+        else
+            is_bounded = inst_stays_in_bounds(inst);
         break;
     }
     require_bounded_pointers(module, inst);
@@ -227,6 +183,9 @@ static void clamp_inst(Module *module, Inst *inst)
 void graphics_robust_access(const PassRun *run)
 {
     forward_pointer_copies(run->module);
+    InstList matrix_accesses = {0};
     EACH_MODULE_INST(inst, run->module)
-        clamp_inst(run->module, inst);
+        clamp_inst(run->module, inst, &matrix_accesses);
+    while (matrix_accesses.count) /* from the last, so that splitting a block moves little */
+        bound_matrix_access(VEC_POP(matrix_accesses));
 }

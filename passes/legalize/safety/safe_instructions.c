@@ -6,15 +6,11 @@
 #include "ir/type.h"
 
 static const char *const safe_opcodes[] = {
-    /* They access exactly what a pointer points at. */
-    "OpLoad",
-    "OpStore",
+    /* They access exactly what a pointer points at, as OpLoad and OpStore do. */
     "OpCopyMemory",
     "OpAtomic*",
     "OpArrayLength",
     /* They only make, pass on or compare a pointer or a handle. */
-    "OpVariable",
-    "OpFunctionCall",
     "OpReturnValue",
     "OpPhi",
     "OpSelect",
@@ -87,11 +83,18 @@ static const char *const safe_opcodes[] = {
     "OpCooperativeMatrixPerElementOp*",
 };
 
+static bool matches(const char *name, const char *pattern)
+{
+    size_t same = 0;
+    while (name[same] && name[same] == pattern[same])
+        same++;
+    return pattern[same] == '*' || name[same] == pattern[same];
+}
+
 static bool is_listed(const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(safe_opcodes); i++) {
-        size_t length = strcspn(safe_opcodes[i], "*");
-        if (!strncmp(name, safe_opcodes[i], length) && (safe_opcodes[i][length] || !name[length]))
+        if (matches(name, safe_opcodes[i]))
             return true;
     }
     return false;
@@ -114,6 +117,10 @@ static bool has_only_plain_values(const Inst *inst)
 
 bool inst_stays_in_bounds(const Inst *inst)
 {
+    /* Most instructions are one of these, and are spared the search by name. */
+    if (inst->opcode == SpvOpLoad || inst->opcode == SpvOpStore || inst->opcode == SpvOpVariable ||
+        inst->opcode == SpvOpFunctionCall)
+        return true;
     switch (inst_ext_set(inst)) {
     case EXT_NONE:
         /* An opcode of the traits' table is safe on plain values: the few that take an index

@@ -21,6 +21,7 @@
 #include "passes/legalize/safety/safety_passes.h"
 #include "rewrite/interface.h"
 #include "rewrite/tailor.h"
+#include "rewrite/zeros.h"
 
 /* A type can unfold exponentially. Past this many parts, the rest are stored whole. */
 #define MAX_PARTS 65536
@@ -121,11 +122,6 @@ static Inst *count_invocations(Clearer *c, const EntryPoint *entry, Inst *consta
 
 /* --- Cutting variables into leaves --- */
 
-static bool has_null_constant(const Module *module, const Inst *type)
-{
-    return !type_is_storage_only(module, type) && !(type->contents & CONTAINS_PHYSICAL_POINTER);
-}
-
 static void add_leaf(Clearer *c, Leaf leaf, Inst *instances)
 {
     Sweep *sweep = MAP_RECORD(Sweep, &c->sweep_by_instances, instances, 0);
@@ -151,7 +147,7 @@ static void collect_leaves(Clearer *c, Leaf part, Inst *instances)
     Inst *type = part.type;
     bool has_parts = type_is_aggregate(type) || type->opcode == SpvOpTypeMatrix;
     bool may_cut = ++c->parts <= MAX_PARTS;
-    bool is_leaf = has_null_constant(c->module, type)
+    bool is_leaf = type_has_null_constant(c->module, type)
                        ? !may_cut || !(type->contents & CONTAINS_ARRAY)
                        : !has_parts;
     if (is_leaf) {
@@ -168,26 +164,6 @@ static void collect_leaves(Clearer *c, Leaf part, Inst *instances)
 }
 
 /* --- The stores --- */
-
-static Inst *build_zero(Builder *b, Inst *type)
-{
-    Module *module = b->module;
-    if (has_null_constant(module, type))
-        return const_zero(module, type);
-    if (type_is_pointer(type)) {
-        if (module_has_capability(module, SpvCapabilityInt64))
-            return build1(b, SpvOpConvertUToPtr, type,
-                          const_zero(module, type_int(module, 64, false)));
-        return build1(b, SpvOpBitcast, type,
-                      const_zero(module, type_vector(module, type_u32(module), 2)));
-    }
-    Inst *scalar = type_scalar(type);
-    bool is_float = scalar->opcode == SpvOpTypeFloat;
-    Inst *wide = is_float ? type_float(module, 32) : type_u32(module);
-    SpvOp narrow_integer = type_is_signed(scalar) ? SpvOpSConvert : SpvOpUConvert;
-    return build1(b, is_float ? SpvOpFConvert : narrow_integer, type,
-                  const_zero(module, type_vector(module, wide, type_lanes(type))));
-}
 
 /* The pointer to one instance of a leaf. The innermost array's index varies fastest. */
 static Inst *build_leaf_pointer(Builder *b, const Leaf *leaf, Inst *instance)
@@ -221,7 +197,10 @@ static void build_stores(Builder *b, const Sweep *sweep, Inst *instance)
     for (uint32_t i = 0; i < sweep->leaves.count; i++) {
         const Leaf *leaf = &sweep->leaves.items[i];
         Inst *pointer = build_leaf_pointer(b, leaf, instance);
-        Inst *store = build_store(b, pointer, build_zero(b, leaf->type));
+        Inst *zero = build_zero(b, leaf->type);
+        if (!zero)
+            refuse(module, leaf->variable, "its type has no zero");
+        Inst *store = build_store(b, pointer, zero);
         if (module->memory_model == SpvMemoryModelVulkan) {
             inst_add_operand(module, store,
                              LIT(SpvMemoryAccessMakePointerAvailableMask |

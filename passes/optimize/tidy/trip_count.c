@@ -4,6 +4,7 @@
 
 #include "ir/cfg.h"
 #include "ir/constant.h"
+#include "rewrite/trip_limit.h"
 
 enum {
     MAX_DEPTH = 5,
@@ -62,6 +63,10 @@ static Inst *evaluate(Trial *t, Inst *inst, uint32_t depth)
     if (!inst->block || !construct_contains(t->header, inst->block) || depth == MAX_DEPTH ||
         !can_evaluate(inst))
         return NULL;
+    /* No trial gets as far as the bound of --bound-loops, so its counter is not worth following. */
+    if ((inst->opcode == SpvOpIEqual || inst->opcode == SpvOpINotEqual) &&
+        is_trip_limit(inst, t->header, !t->entry))
+        return const_bool(t->o->module, inst->opcode == SpvOpINotEqual);
     Inst *values[MAX_EVALUATED_OPERANDS] = {0};
     bool known = true;
     for (uint32_t i = inst_is_ext(inst) ? 1 : 0; i < inst->operand_count; i++) {
