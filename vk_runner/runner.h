@@ -67,6 +67,7 @@ typedef struct {
     const char *dump_dir;
     uint32_t search_runs;    /* for each setting of the specialization constants */
     bool skips_search;       /* and so measures no coverage */
+    bool requires_defined;   /* the original must do nothing undefined on any input */
     uint32_t least_coverage; /* in percent, for "same" */
 } RunOptions;
 

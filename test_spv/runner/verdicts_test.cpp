@@ -117,6 +117,18 @@ TEST_F(Verdicts, UndefinedBehaviorInTheOriginalIsNotBlamedOnTheRewrite)
                       {"not compared on", "divides by zero"}));
 }
 
+TEST_F(Verdicts, DefinedBehaviorCanBeRequiredWhereNothingDiffers)
+{
+    auto check = [&](const std::string &value) {
+        std::string module = glsl("comp", compute("dst[0] = " + value + ";"));
+        return run("check", {"--require-defined", "--search=0", module});
+    };
+    EXPECT_TRUE(ended(check("9 << (src[0] & 31)"), SAME));
+    EXPECT_TRUE(ended(check("9 << (src[0] | 32)"), NOT_JUDGED, {"shifts"}));
+    EXPECT_TRUE(ended(check("bitfieldExtract(src[0], 30, 4)"), NOT_JUDGED, {"bit field"}));
+    EXPECT_TRUE(ended(check("uint(-1.0 - float(src[0]))"), NOT_JUDGED, {"converts a float"}));
+}
+
 TEST_F(Verdicts, SignedDivisionIsJudgedOnlyWhereVulkanDefinesIt)
 {
     auto against_77 = [&](const std::string &value) {

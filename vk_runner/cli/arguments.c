@@ -149,6 +149,8 @@ static const struct Option {
      set_search, 0, COMPARING_COMMANDS},
     {"--min-coverage", "0..100", "diff, check: below this percentage, not judged",
      set_least_coverage, 0, COMPARING_COMMANDS},
+    {"--require-defined", NULL, "diff, check: not judged if the original does anything undefined",
+     NULL, offsetof(Arguments, options.requires_defined), COMPARING_COMMANDS},
     {"--verbose", NULL, "diff, check: print every verdict, and the lines that never ran", NULL,
      offsetof(Arguments, verbose), COMPARING_COMMANDS},
     {"--amd", "CHIP", "stats: Mesa's compiler for an AMD chip, such as navi21; needs no GPU", NULL,

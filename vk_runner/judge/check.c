@@ -77,6 +77,7 @@ static Contract contract_of(const Plan *plan, const spvkiln_result *result)
     for (uint32_t i = 0; i < plan->passes.count; i++) {
         const Pass *pass = plan->passes.items[i].pass;
         contract.changes_interface |= pass_changes_interface(plan->passes.items[i]);
+        contract.defines_arithmetic |= strcmp(pass->flag, "--define-arithmetic") == 0;
         contract.zeroes_workgroup_memory |= strcmp(pass->flag, "--zero-init-workgroup-memory") == 0;
         if (strcmp(pass->flag, "--eliminate-dead-output-stores") == 0)
             contract.live_outputs = plan->passes.items[i].argument;

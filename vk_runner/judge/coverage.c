@@ -47,6 +47,8 @@ const char *undefined_deed(Session *session, uint32_t trial)
         [UNDEFINED_OVERFLOW] = "the original divides the least integer by -1",
         [UNDEFINED_REMAINDER] = "the original takes a remainder with a negative operand",
         [UNDEFINED_SHIFT] = "the original shifts by too many bits",
+        [UNDEFINED_BIT_FIELD] = "the original names a bit field that its integer does not hold",
+        [UNDEFINED_CONVERSION] = "the original converts a float that its integer cannot hold",
     };
     Reading *reading = &session->trials[trial].reading;
     if ((!reading->marks || reading->is_cut_short) && !metered_build(session)->cannot_load)

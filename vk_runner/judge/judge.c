@@ -189,6 +189,8 @@ static void drop_for_probe(Judge *j, uint32_t t, const Build *probed, Result res
              describe(j, result, &other, "when the original's memory starts poisoned"));
     else
         drop(j, t, REASON_RACE, reversed);
+    if (j->rig->options->requires_defined)
+        conclude(j->session, OUTCOME_NOT_JUDGED, j->trials[t].dropped_for, "%s", j->trials[t].why);
 }
 
 static void run_probed_original(Judge *j)
@@ -315,10 +317,21 @@ static void look_for_output(Judge *j, uint32_t t)
     report_results(j, t);
 }
 
+static void require_defined(Judge *j, uint32_t t)
+{
+    const char *deed = undefined_deed(j->session, t);
+    if (deed)
+        conclude(j->session, OUTCOME_NOT_JUDGED, REASON_UNDEFINED, "%s (on %s)", deed,
+                 name_of(j, t));
+}
+
 static void run_batch(Judge *j)
 {
     Session *session = j->session;
     run_original(j);
+    EACH_LIVE_TRIAL(t, j)
+        if (j->rig->options->requires_defined)
+            require_defined(j, t);
     run_probed_original(j);
     EACH_LIVE_TRIAL(t, j)
         if (j->trials[t].again)

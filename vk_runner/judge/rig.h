@@ -23,6 +23,7 @@ typedef struct {
     bool prunes_outputs;          /* those that the next stage does not read may hold anything */
     const char *live_outputs;     /* as --eliminate-dead-output-stores lists them; NULL: all */
     bool zeroes_workgroup_memory; /* so the original is given zeros too */
+    bool defines_arithmetic;      /* so a conversion or a bit field out of range may change */
     bool changes_interface;       /* outputs may go, and specialization constants freeze */
 } Contract;
 

@@ -135,8 +135,9 @@ Build *session_probe(Session *session, int side, uint32_t probes)
     for (int axis = 0; axis < 3; axis++)
         extent[axis] = rig->job.groups[axis] * rig->job.local_size[axis];
 
+    bool watches_all = rig->options->requires_defined || rig->contract->defines_arithmetic;
     const CoverageMap *coverage =
-        probes & PROBE_COVERAGE ? probe_coverage(interface, rig->probe_binding) : NULL;
+        probes & PROBE_COVERAGE ? probe_coverage(interface, rig->probe_binding, watches_all) : NULL;
     uint32_t applied = probes & PROBE_COVERAGE;
     if ((probes & PROBE_LOOPS) && probe_loops(interface, rig->probe_binding))
         applied |= PROBE_LOOPS;

@@ -262,12 +262,13 @@ static void instrument(Meter *m, Function *function)
     cut_loops_short(m, function);
 }
 
-CoverageMap *probe_coverage(const Interface *interface, uint32_t binding)
+CoverageMap *probe_coverage(const Interface *interface, uint32_t binding, bool watches_all)
 {
     Module *module = interface->module;
     Meter m = {.module = module,
                .map = NEW(module->arena, CoverageMap),
                .report = add_word_buffer(module, binding),
+               .deeds.watches_all = watches_all,
                .block_marks.arena = module->arena};
     Inst **counters[] = {&m.limit, &m.steps, &m.deeds.deed, &m.deeds.count, &m.deeds.largest_index};
     for (size_t i = 0; i < COUNT_OF(counters); i++)

@@ -89,12 +89,17 @@ typedef enum {
     UNDEFINED_DIVISION,
     UNDEFINED_OVERFLOW,
     UNDEFINED_REMAINDER,
-    UNDEFINED_SHIFT
+    UNDEFINED_SHIFT,
+    UNDEFINED_BIT_FIELD,
+    UNDEFINED_CONVERSION
 } Undefined;
 /* Private variables that watch_undefined keeps up to date. */
 typedef struct {
     Inst *deed, *count;  /* the latest Undefined, and how many there were */
     Inst *largest_index; /* into a runtime array */
+    /* Bit fields and conversions to integers too. The optimizer leaves those that are out of range
+     * to the device, so inputs that cause them can usually still show a difference. */
+    bool watches_all;
 } Deeds;
 void watch_undefined(Inst *inst, Deeds deeds);
 /* Makes every loop store to word 0 of the buffer at `binding`, since a driver may delete an endless
@@ -132,7 +137,7 @@ static inline bool map_has_choices(const CoverageMap *map)
     return map->directions.count || map->mark_count > map->blocks.count;
 }
 
-CoverageMap *probe_coverage(const Interface *interface, uint32_t binding);
+CoverageMap *probe_coverage(const Interface *interface, uint32_t binding, bool watches_all);
 
 static inline bool opcode_compares_numbers(SpvOp opcode)
 {

@@ -3,6 +3,7 @@
  * Seeded data knows nothing of a shader's preconditions. When the original indexes out of bounds,
  * divides what cannot be divided or shifts too far, any rewrite of it is right, so those inputs
  * prove nothing. */
+#include "analysis/evaluate/number.h"
 #include "base/bits.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
@@ -106,6 +107,37 @@ static void watch_division(Watcher *w, SpvOp opcode, Inst *x, Inst *y)
     report_if(w, build_test_bits(b, SpvOpIEqual, y, 0), UNDEFINED_DIVISION);
 }
 
+static void watch_bit_field(Watcher *w, const Inst *inst)
+{
+    Builder *b = &w->b;
+    uint32_t width = type_width(type_scalar(inst->type));
+    Inst *offset = inst_arg(inst, inst->operand_count - 2);
+    Inst *count = inst_arg(inst, inst->operand_count - 1);
+    Inst *end =
+        build2(b, SpvOpIAdd, type_u32(b->module), build_to_u32(b, offset), build_to_u32(b, count));
+    Inst *numbers[] = {offset, count, end};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        report_if(w, build_test_bits(b, SpvOpUGreaterThan, numbers[i], width), UNDEFINED_BIT_FIELD);
+}
+
+/* The comparisons are unordered, so that a NaN counts. */
+static void watch_conversion(Watcher *w, const Inst *inst)
+{
+    Builder *b = &w->b;
+    Inst *x = inst_arg(inst, 0);
+    if (type_width(type_scalar(x->type)) < 32) /* too narrow to hold the limits */
+        x = build1(b, SpvOpFConvert,
+                   type_vector(b->module, type_float(b->module, 32), type_lanes(x->type)), x);
+    x = build_glsl(b, GLSLstd450Trunc, x->type, &x, 1);
+    bool is_signed = inst->opcode == SpvOpConvertFToS;
+    size_t bytes = type_width(type_scalar(x->type)) / 8;
+    double end = real_scale(1, type_width(type_scalar(inst->type)) - is_signed);
+    Inst *is_below =
+        build_test_bits(b, SpvOpFUnordLessThan, x, float_to_bits(is_signed ? -end : 0, bytes));
+    Inst *is_above = build_test_bits(b, SpvOpFUnordGreaterThanEqual, x, float_to_bits(end, bytes));
+    report_if(w, build_test(b, SpvOpLogicalOr, is_below, is_above), UNDEFINED_CONVERSION);
+}
+
 static void watch(Watcher *w, const Inst *inst)
 {
     Module *module = w->b.module;
@@ -139,6 +171,12 @@ void watch_undefined(Inst *inst, Deeds deeds)
 {
     if (can_be_undefined(inst))
         watch(&(Watcher){builder_before(inst), deeds}, inst);
+    else if (!deeds.watches_all || !inst->type || !type_is_scalar(type_scalar(inst->type)))
+        return;
+    else if (opcode_has_bit_field(inst->opcode))
+        watch_bit_field(&(Watcher){builder_before(inst), deeds}, inst);
+    else if (opcode_converts_to_integer(inst->opcode))
+        watch_conversion(&(Watcher){builder_before(inst), deeds}, inst);
 }
 
 bool probe_loops(const Interface *interface, uint32_t binding)
