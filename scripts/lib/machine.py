@@ -94,6 +94,10 @@ def update_records(binaries: list[bytes], fresh: bool) -> None:
         partial.rename(record)
 
 
+def look_up(binary: bytes) -> Code:
+    return Code(**json.loads(record_of(binary).read_text())) if binary else Code("it failed")
+
+
 def binaries_of(module: Module, flags: list[str]) -> list[bytes]:
     """One for each of SIDES; empty where the tool failed."""
     source = module.binary.read_bytes()
@@ -107,10 +111,6 @@ def binaries_of(module: Module, flags: list[str]) -> list[bytes]:
 def measure(modules: list[Module], flags: list[str], fresh: bool) -> Shaders:
     triples = in_parallel(lambda module: binaries_of(module, flags), modules)
     update_records([binary for triple in triples for binary in triple if binary], fresh)
-
-    def look_up(binary: bytes) -> Code:
-        return Code(**json.loads(record_of(binary).read_text())) if binary else Code("it failed")
-
     return {m.name: list(map(look_up, t)) for m, t in zip(modules, triples, strict=True)}
 
 
