@@ -20,7 +20,10 @@ OP_ENTRY_POINT = 15
 STAGES = {
     **dict(enumerate(("vert", "tesc", "tese", "geom", "frag", "comp"))),
     **dict(enumerate(("rgen", "rint", "rahit", "rchit", "rmiss", "rcall"), 5313)),
-    **{5267: "task", 5268: "mesh", 5364: "task", 5365: "mesh"},
+    5267: "task",
+    5268: "mesh",
+    5364: "task",
+    5365: "mesh",
 }
 
 
