@@ -1,5 +1,6 @@
 /* Loads only the parts of a composite that are used, when they are few. The new loads stand
  * where the old one stood, so they see the same memory. */
+#include "analysis/layout.h"
 #include "ir/constant.h"
 #include "ir/type.h"
 #include "passes/optimize/optimizer.h"
@@ -20,6 +21,8 @@ static bool is_worth_narrowing(const Optimizer *o, const Inst *load)
     if (o->plan.narrow_limit)
         return parts &&
                parts * 1000 <= (uint64_t)type_element_count(load->type) * o->plan.narrow_limit;
+    if (type_is_block(load->type)) /* GLSL has no type in which a translator could hold it */
+        return parts;
     size_t free_parts = inst_is_access_chain(pointer) ? 2 : 1;
     if (o->plan.goal == GOAL_SIZE)
         return parts && parts < free_parts;
