@@ -1,6 +1,6 @@
 /* Whether a shader may be on its way to ESSL 100 or GLSL 120. Those languages have no bit
- * operations and no min or max of integers, and ESSL 100 has arrays only as variables. A translator
- * cannot express any of these, so the optimizer brings none into a shader that does without. */
+ * operations and no min or max of integers, and ESSL 100 has no switch and no array values. The
+ * optimizer brings nothing that a translator could not write in them into a shader that fits. */
 #pragma once
 
 #include "ir/ir.h"

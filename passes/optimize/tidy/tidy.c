@@ -110,8 +110,17 @@ static bool same_phi_values(const Block *block, uint32_t a, uint32_t b)
     return true;
 }
 
+/* ESSL 100 has no switch. SPIRV-Cross writes one as ifs, but leaves the label of a case that goes
+ * straight to the merge block, unless the default goes there too. */
+static bool needs_empty_case(Optimizer *o, const Block *header, const Block *empty)
+{
+    const Block *default_case = block_succ(header, 0);
+    return default_case != empty && default_case != header->merge &&
+           may_be_legacy_shader(&o->folder.legacy);
+}
+
 /* Whether the edge into `empty` may go straight to `target`, a merge block or continue target. */
-static bool can_bypass(const Block *empty, const Block *target)
+static bool can_bypass(Optimizer *o, const Block *empty, const Block *target)
 {
     /* Only reachable blocks have an order, and in it a back edge is one that does not go forward.
      * That edge stays as it is, since a loop has exactly one. */
@@ -123,7 +132,8 @@ static bool can_bypass(const Block *empty, const Block *target)
     /* The only exit that a switch may branch to is its own merge block. If that has a phi, the edge
      * must stay apart: a phi takes one value for all the edges that come from one block. */
     if (from->last->opcode == SpvOpSwitch)
-        return target == from->merge && target->first->opcode != SpvOpPhi;
+        return target == from->merge && target->first->opcode != SpvOpPhi &&
+               !needs_empty_case(o, from, empty);
     if (from->succs.count != 2) /* joining does better */
         return false;
     Edge other = from->succs.items[1 - in.twin];
@@ -147,11 +157,11 @@ static void bypass(Block *empty, Block *target)
 
 /* Returns whether a condition lost a use. Backwards, since an edge that goes is replaced in the
  * list by the last one; when two go at once, the list may have become shorter than `i`. */
-static bool bypass_empty_preds(Block *block)
+static bool bypass_empty_preds(Optimizer *o, Block *block)
 {
     bool pruned = false;
     for (uint32_t i = block->preds.count; i-- > 0;) {
-        if (i >= block->preds.count || !can_bypass(block_pred(block, i), block))
+        if (i >= block->preds.count || !can_bypass(o, block_pred(block, i), block))
             continue;
         Block *from = block_pred(block_pred(block, i), 0);
         bypass(block_pred(block, i), block);
@@ -214,7 +224,7 @@ static bool tidy_block(Optimizer *o, Block *block)
         return again;
     again |= o->plan.may.sweep && fall_through_to_return(block);
     if (block->merge_of || block->continue_of)
-        again |= bypass_empty_preds(block);
+        again |= bypass_empty_preds(o, block);
     if (block->merge_of && block_is_loop(block->merge_of))
         again |= drop_selection_around_exit(block->merge_of);
     if (block->preds.count == 1 && can_join(o, block_pred(block, 0), block))
