@@ -1,5 +1,6 @@
 // A chain of && becomes nested ifs without a phi. Each load stays behind its test: the buffer may
 // end before it, and under robustBufferAccess a load past the end may spoil one up to 16 bytes away.
+// One branch on all the tests would take a few instructions less, but no fewer cycles on the whole.
 // flags: -O
 // ABSENT: OpPhi
 // CHECK: OpLoad
