@@ -121,3 +121,19 @@ bool read_has_effect(const Survey *survey, const Inst *inst)
     /* We do not follow an image back to its variable, so any qualifier counts. */
     return inst->opcode == SpvOpLoad ? load_has_effect(survey, inst) : survey->has_qualifiers;
 }
+
+/* The traits take whatever they do not list to have effects, loads of cooperative matrices too. Of
+ * those instructions, the ones that give no result write through their first pointer or image. */
+Inst *written_operand(const Inst *inst)
+{
+    bool writes = inst->type ? has_result_pointer(inst) || (opcode_is_atomic(inst->opcode) &&
+                                                            inst->opcode != SpvOpAtomicLoad)
+                             : inst_traits(inst) & TRAIT_WRITES;
+    for (uint32_t i = 0; writes && i < inst->operand_count; i++) {
+        const Inst *type = inst_arg(inst, i) ? inst_arg(inst, i)->type : NULL;
+        if (type && (type_is_pointer(type) || type->opcode == SpvOpTypeImage ||
+                     type->opcode == SpvOpTypeTensorARM))
+            return inst_arg(inst, i);
+    }
+    return NULL;
+}

@@ -14,6 +14,9 @@ bool access_is_plain(const Survey *survey, const Inst *access);
 /* CONTAINS_VOLATILE and CONTAINS_COHERENT, of the members that a typed access chain passes. */
 uint32_t chain_qualifiers(const Inst *chain);
 
+/* The pointer, image or tensor that an instruction itself writes through, or NULL. */
+Inst *written_operand(const Inst *inst);
+
 bool read_has_effect(const Survey *survey, const Inst *inst); /* for has_effect */
 
 /* Whether an instruction of any kind does something even if nothing uses its result. */

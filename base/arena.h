@@ -114,6 +114,15 @@ void *vec_grow(Arena *arena, const void *items, uint32_t *capacity, size_t item_
 typedef VEC(uint32_t) WordList;
 typedef VEC(const char *) TextList;
 
+static inline bool text_list_has(const TextList *list, const char *text)
+{
+    EACH(const char, item, *list) {
+        if (strcmp(item, text) == 0)
+            return true;
+    }
+    return false;
+}
+
 static inline bool word_list_has(const WordList *list, uint32_t word)
 {
     for (uint32_t i = 0; i < list->count; i++) {

@@ -55,6 +55,15 @@ bool builtin_is_always_readable(uint32_t builtin)
     }
 }
 
+SpvCapability point_size_capability(SpvExecutionModel model)
+{
+    if (model == SpvExecutionModelTessellationControl ||
+        model == SpvExecutionModelTessellationEvaluation)
+        return SpvCapabilityTessellationPointSize;
+    return model == SpvExecutionModelGeometry ? SpvCapabilityGeometryPointSize
+                                              : SpvCapabilityShader;
+}
+
 bool is_workgroup_size_constant(const Inst *global)
 {
     return global->type && !inst_is_variable(global) &&

@@ -11,6 +11,9 @@ bool builtin_changes(uint32_t builtin, SpvExecutionModel model);
  * some kinds of hit, as HitTriangleVertexPositionsKHR is, or are unknown to us. */
 bool builtin_is_always_readable(uint32_t builtin);
 
+/* What a stage needs to use PointSize, which the grammar does not say. */
+SpvCapability point_size_capability(SpvExecutionModel model);
+
 bool is_workgroup_size_constant(const Inst *global);
 /* Whether code must read this part of a constant through the whole. GLSL has no name for a
  * specialization constant that sizes the workgroup, so a translator can only write it as a lane of

@@ -29,6 +29,7 @@ typedef enum DebugOp {
     DEBUG_FUNCTION_DEFINITION = 101,
     DEBUG_LINE = 103,
     DEBUG_NO_LINE = 104,
+    DEBUG_ENTRY_POINT = 107,
     DEBUG_NOT_DEBUG = -1,
 } DebugOp;
 

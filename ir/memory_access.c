@@ -54,3 +54,12 @@ bool copy_is_of_one_value(const Inst *copy)
            !(type->contents & CONTAINS_RUNTIME_ARRAY) &&
            !type_is_storage_only(copy->block->function->module, type);
 }
+
+uint32_t strongest_order(const Inst *inst, uint32_t at)
+{
+    /* A comparison's second semantics apply when it fails, and then it only reads. */
+    if (inst->opcode == SpvOpAtomicLoad || (inst->opcode == SpvOpAtomicCompareExchange && at == 3))
+        return SpvMemorySemanticsAcquireMask;
+    return inst->opcode == SpvOpAtomicStore ? SpvMemorySemanticsReleaseMask
+                                            : SpvMemorySemanticsAcquireReleaseMask;
+}

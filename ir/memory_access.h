@@ -1,4 +1,4 @@
-/* The memory operands of OpLoad, OpStore and OpCopyMemory. */
+/* The memory operands of OpLoad, OpStore and OpCopyMemory, and memory semantics. */
 #pragma once
 
 #include "ir/ir.h"
@@ -8,3 +8,12 @@
 Inst *split_copy_memory(Inst *copy);
 /* Whether an OpCopyMemory has no memory operands, and moves what a value of one type can hold. */
 bool copy_is_of_one_value(const Inst *copy);
+
+#define MEMORY_ORDERS \
+    ((uint32_t)(SpvMemorySemanticsAcquireMask | SpvMemorySemanticsReleaseMask | \
+                SpvMemorySemanticsAcquireReleaseMask | \
+                SpvMemorySemanticsSequentiallyConsistentMask))
+
+/* The strongest order that Vulkan allows in the semantics at operand `at` of an atomic or a
+ * barrier. Only what reads can acquire, and only what writes can release. */
+uint32_t strongest_order(const Inst *inst, uint32_t at);

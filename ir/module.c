@@ -50,11 +50,7 @@ void module_require_version(Module *module, uint32_t version)
 
 bool module_has_extension(const Module *module, const char *name)
 {
-    EACH(const char, extension, module->extensions) {
-        if (strcmp(extension, name) == 0)
-            return true;
-    }
-    return false;
+    return text_list_has(&module->extensions, name);
 }
 
 void module_add_extension(Module *module, const char *name)

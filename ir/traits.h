@@ -59,6 +59,19 @@ static inline bool opcode_converts_to_integer(SpvOp opcode) /* from a float */
     return opcode == SpvOpConvertFToS || opcode == SpvOpConvertFToU;
 }
 
+/* Its first operands are a pointer, a scope and memory semantics. */
+static inline bool opcode_is_atomic(SpvOp opcode)
+{
+    return (opcode >= SpvOpAtomicLoad && opcode <= SpvOpAtomicXor) ||
+           opcode == SpvOpAtomicFAddEXT || opcode == SpvOpAtomicFMinEXT ||
+           opcode == SpvOpAtomicFMaxEXT;
+}
+
+static inline bool emits_vertex(const Inst *inst)
+{
+    return inst->opcode == SpvOpEmitVertex || inst->opcode == SpvOpEmitStreamVertex;
+}
+
 static inline ExtSet inst_ext_set(const Inst *inst)
 {
     return inst_is_ext(inst) ? (ExtSet)inst_arg(inst, 0)->ext_set : EXT_NONE;
@@ -68,4 +81,10 @@ static inline ExtSet inst_ext_set(const Inst *inst)
 static inline enum GLSLstd450 inst_glsl_op(const Inst *inst)
 {
     return inst_ext_set(inst) == EXT_GLSL ? (enum GLSLstd450)inst_literal(inst, 1) : GLSLstd450Bad;
+}
+
+/* Modf and Frexp, which store a second result through their last operand. */
+static inline bool has_result_pointer(const Inst *inst)
+{
+    return inst_glsl_op(inst) == GLSLstd450Modf || inst_glsl_op(inst) == GLSLstd450Frexp;
 }

@@ -121,11 +121,6 @@ static void note_touch(Ports *ports, const Inst *user, Touch touch)
     VEC_PUSH(ports->module->scratch, *touches, touch);
 }
 
-static bool writes_through_pointer(const Inst *inst)
-{
-    return inst_glsl_op(inst) == GLSLstd450Modf || inst_glsl_op(inst) == GLSLstd450Frexp;
-}
-
 static void note_access(Ports *ports, Port *port, const Operand *use, Reach reach)
 {
     const Inst *user = use->user;
@@ -136,7 +131,7 @@ static void note_access(Ports *ports, Port *port, const Operand *use, Reach reac
     if (port_is_input(port) || !is_load)
         note_touch(ports, user, (Touch){port, reach.member});
     /* Anything else, such as InterpolateAtCentroid, needs the pointer itself. */
-    bool is_plain = is_load || (!port_is_input(port) && (is_store || writes_through_pointer(user)));
+    bool is_plain = is_load || (!port_is_input(port) && (is_store || has_result_pointer(user)));
     if (!is_plain || ((is_load || is_store) && !edit_is_allowed(user, EDIT_DELETE)))
         port->is_direct = true;
 }
@@ -162,8 +157,7 @@ static bool is_interface_pointer(const Inst *pointer)
     return storage_is_interface(type_storage(pointer->type));
 }
 
-/* Leaves loads and stores as the only ways to move a whole value. */
-static void split_interface_copies(Module *module)
+void split_interface_copies(Module *module)
 {
     EACH_MODULE_INST(inst, module) {
         if (inst->opcode == SpvOpCopyMemory &&

@@ -43,9 +43,10 @@ typedef struct Ports {
 
 /* Finds the ports that the entry points list. It changes nothing and refuses nothing. */
 Ports ports_survey(Module *module);
-/* The same for a pass that moves ports. It first updates the interfaces and splits each
- * OpCopyMemory of a port into a load and a store, and refuses a user variable without a location.
- */
+/* Leaves loads and stores as the only ways to move a whole value to or from a port. */
+void split_interface_copies(Module *module);
+/* ports_survey for a pass that moves ports. It first updates the interfaces and splits the copies,
+ * and refuses a user variable without a location. */
 Ports ports_find(Module *module);
 
 /* The inputs that a call tree reads and the outputs that it writes, for part_is_touched. */

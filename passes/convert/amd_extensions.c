@@ -312,12 +312,7 @@ static void lower_groups_capability(Module *module)
                 lower_group_operation(module, inst);
         }
     }
-    WordList kept = {0};
-    for (uint32_t i = 0; i < module->capabilities.count; i++) {
-        if (module->capabilities.items[i] != SpvCapabilityGroups)
-            VEC_PUSH(module->scratch, kept, module->capabilities.items[i]);
-    }
-    module_set_capabilities(module, kept);
+    module_remove_capability(module, SpvCapabilityGroups);
 }
 
 /* --- The module --- */

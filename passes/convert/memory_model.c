@@ -21,10 +21,6 @@
 #include "passes/convert/convert_passes.h"
 #include "passes/convert/qualifiers.h"
 
-#define ORDERS \
-    (SpvMemorySemanticsAcquireMask | SpvMemorySemanticsReleaseMask | \
-     SpvMemorySemanticsAcquireReleaseMask | SpvMemorySemanticsSequentiallyConsistentMask)
-
 typedef struct Upgrader {
     Module *module;
     Walk qualifiers;
@@ -175,21 +171,13 @@ static void upgrade_scope(Upgrader *u, Inst *inst, uint32_t at)
         set_constant_operand(u, inst, at, SpvScopeQueueFamily);
 }
 
-/* The model has no SequentiallyConsistent, so that becomes `strongest`. */
-static void upgrade_semantics(Upgrader *u, Inst *inst, uint32_t at, uint32_t strongest,
-                              uint32_t added)
+/* The model has no SequentiallyConsistent, so that becomes the strongest order that it has. */
+static void upgrade_semantics(Upgrader *u, Inst *inst, uint32_t at, uint32_t added)
 {
     uint32_t semantics = constant_operand(u, inst, at);
     if (semantics & SpvMemorySemanticsSequentiallyConsistentMask)
-        semantics = (semantics & ~(uint32_t)ORDERS) | strongest;
+        semantics = (semantics & ~MEMORY_ORDERS) | strongest_order(inst, at);
     set_constant_operand(u, inst, at, semantics | added);
-}
-
-static bool is_atomic(SpvOp opcode)
-{
-    return (opcode >= SpvOpAtomicLoad && opcode <= SpvOpAtomicXor) ||
-           opcode == SpvOpAtomicFAddEXT || opcode == SpvOpAtomicFMinEXT ||
-           opcode == SpvOpAtomicFMaxEXT;
 }
 
 /* An atomic is coherent by itself. Its operands are a pointer, a scope and semantics. */
@@ -197,22 +185,17 @@ static void upgrade_atomic(Upgrader *u, Inst *atomic)
 {
     uint32_t added =
         needs_of(u, inst_arg(atomic, 0)).is_volatile ? SpvMemorySemanticsVolatileMask : 0;
-    uint32_t strongest = SpvMemorySemanticsAcquireReleaseMask;
-    if (atomic->opcode == SpvOpAtomicLoad)
-        strongest = SpvMemorySemanticsAcquireMask;
-    else if (atomic->opcode == SpvOpAtomicStore)
-        strongest = SpvMemorySemanticsReleaseMask;
     upgrade_scope(u, atomic, 1);
-    upgrade_semantics(u, atomic, 2, strongest, added);
-    if (atomic->opcode == SpvOpAtomicCompareExchange) /* when it fails, it only reads */
-        upgrade_semantics(u, atomic, 3, SpvMemorySemanticsAcquireMask, added);
+    upgrade_semantics(u, atomic, 2, added);
+    if (atomic->opcode == SpvOpAtomicCompareExchange)
+        upgrade_semantics(u, atomic, 3, added);
 }
 
 /* The memory scope is at `at`, and the semantics follow it. */
 static void upgrade_barrier(Upgrader *u, Inst *barrier, uint32_t at)
 {
     upgrade_scope(u, barrier, at);
-    upgrade_semantics(u, barrier, at + 1, SpvMemorySemanticsAcquireReleaseMask, 0);
+    upgrade_semantics(u, barrier, at + 1, 0);
 }
 
 /* Under GLSL450, any control barrier orders a patch's outputs. Under the Vulkan model, only one
@@ -223,7 +206,7 @@ static void order_outputs(Upgrader *u, Inst *barrier)
         return;
     if (constant_operand(u, barrier, 1) != SpvScopeQueueFamily)
         set_constant_operand(u, barrier, 1, SpvScopeWorkgroup);
-    uint32_t storage = constant_operand(u, barrier, 2) & ~(uint32_t)ORDERS;
+    uint32_t storage = constant_operand(u, barrier, 2) & ~MEMORY_ORDERS;
     set_constant_operand(u, barrier, 2,
                          storage | SpvMemorySemanticsOutputMemoryMask |
                              SpvMemorySemanticsAcquireReleaseMask);
@@ -267,7 +250,7 @@ static void upgrade_inst(Upgrader *u, Inst *inst)
     case SpvOpFunctionCall:
         break;
     default:
-        if (is_atomic(inst->opcode))
+        if (opcode_is_atomic(inst->opcode))
             upgrade_atomic(u, inst);
         else if (inst_glsl_op(inst) == GLSLstd450Modf || inst_glsl_op(inst) == GLSLstd450Frexp)
             upgrade_second_result(u, inst);

@@ -5,6 +5,7 @@
  * One walk collects the grammar entries that the written module will use. A capability stays if
  * one of them names it; an extension goes with the last thing that names it. */
 #include "ir/annotation.h"
+#include "ir/builtin.h"
 #include "ir/capability.h"
 #include "ir/constant.h"
 #include "ir/image.h"
@@ -65,6 +66,13 @@ static const uint16_t trimmable[] = {
     SpvCapabilityFragmentShaderShadingRateInterlockEXT,
     SpvCapabilityFragmentShaderPixelInterlockEXT,
     SpvCapabilityDemoteToHelperInvocation,
+    SpvCapabilityGeometryPointSize,
+    SpvCapabilityTessellationPointSize,
+    SpvCapabilityGeometryStreams,
+    SpvCapabilityMeshShadingEXT,
+    SpvCapabilityRayTracingKHR,
+    SpvCapabilityStencilExportEXT,
+    SpvCapabilityFragmentBarycentricKHR,
 };
 
 /* The storage capabilities of one width of scalar. */
@@ -335,17 +343,13 @@ static void find_needs(Needs *n)
     n->decoration_kind = grammar_operands(grammar_opcode(SpvOpDecorate))[1].kind;
     EACH(EntryPoint, entry, module->entry_points) {
         use_enumerant(n, grammar_operands(grammar_opcode(SpvOpEntryPoint))->kind, entry->model);
+        need(n, point_size_capability(entry->model));
         EACH(Inst, variable, entry->interface)
             keep_alive(n, variable);
     }
     visit_insts(module, use_if_root, n);
     while (n->unvisited.count)
         use_inst(n, VEC_POP(n->unvisited));
-}
-
-static const GrammarEntry *capability_entry(uint32_t capability)
-{
-    return grammar_find(grammar_operands(grammar_opcode(SpvOpCapability))->kind, capability);
 }
 
 static bool extension_is_named(const Needs *n, const char *name)

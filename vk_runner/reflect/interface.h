@@ -143,7 +143,6 @@ _Noreturn void cannot_bind(const Interface *interface, const Inst *what, const c
 void reflect_usage(Interface *interface);
 /* Whether it is a discard or its like, after which the invocation writes nothing. */
 bool ends_invocation(const Inst *inst);
-bool emits_vertex(const Inst *inst);
 /* The variable that a traced ray or a call takes along; NULL for any other instruction. */
 Inst *sent_variable(const Inst *inst);
 Usage variable_usage(const Interface *interface, const Inst *variable);

@@ -1,6 +1,7 @@
 /* What the code does with its resources, where their types do not say: which samplers compare
  * depths or meet integer images (and so must not filter), which images take atomics, and which
  * buffers of integers really hold floats. Each such use is traced back to variables. */
+#include "analysis/memory.h"
 #include "ir/annotation.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
@@ -93,11 +94,6 @@ bool ends_invocation(const Inst *inst)
     return (inst_traits(inst) & exit) == exit || inst->opcode == SpvOpDemoteToHelperInvocation;
 }
 
-bool emits_vertex(const Inst *inst)
-{
-    return inst->opcode == SpvOpEmitVertex || inst->opcode == SpvOpEmitStreamVertex;
-}
-
 Inst *sent_variable(const Inst *inst)
 {
     bool sends = inst->opcode == SpvOpTraceRayKHR || inst->opcode == SpvOpExecuteCallableKHR;
@@ -116,28 +112,20 @@ static bool is_host_memory(SpvStorageClass storage)
            storage == SpvStorageClassPhysicalStorageBuffer || storage == SpvStorageClassImage;
 }
 
-/* An instruction with an effect writes through its first pointer or, if it gives no result, to its
- * first image or tensor. The traits take an atomic or cooperative load to have effects too. */
 static void note_effect(Interface *interface, const Inst *inst)
 {
-    if (!(inst_traits(inst) & TRAIT_WRITES) || inst->opcode == SpvOpFunctionCall ||
-        strstr(opcode_name(inst->opcode), "Load"))
-        return;
     interface->writes_outputs |= ends_invocation(inst) || emits_vertex(inst) ||
                                  starts_another_shader(inst) ||
                                  inst->opcode == SpvOpSetMeshOutputsEXT;
-    EACH_OPERAND(operand, inst) {
-        const Inst *type = operand->def ? operand->def->type : NULL;
-        if (type && type_is_pointer(type)) {
-            bool is_incoming = storage_is_incoming(type_storage(type));
-            interface->writes_incoming |= is_incoming;
-            interface->writes_outputs |= is_incoming || type_storage(type) == SpvStorageClassOutput;
-            interface->writes_memory |= is_host_memory(type_storage(type));
-            return;
-        }
-        interface->writes_memory |=
-            type && !inst->type &&
-            (type->opcode == SpvOpTypeImage || type->opcode == SpvOpTypeTensorARM);
+    const Inst *written = written_operand(inst);
+    if (written && type_is_pointer(written->type)) {
+        SpvStorageClass storage = type_storage(written->type);
+        interface->writes_incoming |= storage_is_incoming(storage);
+        interface->writes_outputs |=
+            storage_is_incoming(storage) || storage == SpvStorageClassOutput;
+        interface->writes_memory |= is_host_memory(storage);
+    } else if (written) {
+        interface->writes_memory = true;
     }
 }
 

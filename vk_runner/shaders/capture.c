@@ -6,6 +6,7 @@
  * the same layouts to the host. */
 #include "ir/capability.h"
 #include "ir/constant.h"
+#include "ir/traits.h"
 #include "rewrite/interface.h"
 #include "vk_runner/shaders/records.h"
 

@@ -8,6 +8,7 @@
 #include "ir/capability.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
+#include "ir/traits.h"
 #include "ir/walk.h"
 #include "vk_runner/shaders/shaders.h"
 
