@@ -25,6 +25,12 @@ Inst *build_builtin_pointer(Builder *b, Builtin builtin)
     return build_member_chain(b, builtin.variable, builtin.member);
 }
 
+void set_binding(Module *module, Inst *variable, Binding binding)
+{
+    decorate_with(module, variable, SpvDecorationDescriptorSet, binding.set);
+    decorate_with(module, variable, SpvDecorationBinding, binding.binding);
+}
+
 Inst *add_resource(Module *module, SpvStorageClass storage, Inst *type, Binding binding,
                    const char *name)
 {
@@ -36,8 +42,7 @@ Inst *add_resource(Module *module, SpvStorageClass storage, Inst *type, Binding 
                          name, binding.set, binding.binding, inst_describe(module, global));
     }
     Inst *variable = module_add_variable(module, storage, type, NULL);
-    decorate_with(module, variable, SpvDecorationDescriptorSet, binding.set);
-    decorate_with(module, variable, SpvDecorationBinding, binding.binding);
+    set_binding(module, variable, binding);
     inst_set_name(module, variable, name);
     return variable;
 }

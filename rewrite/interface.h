@@ -8,6 +8,7 @@
 Builtin require_builtin(EntryPoint *entry, SpvStorageClass storage, SpvBuiltIn builtin, Inst *type);
 Inst *build_builtin_pointer(Builder *b, Builtin builtin);
 
+void set_binding(Module *module, Inst *variable, Binding binding);
 /* Refuses if the binding is taken, which Khronos' validator would not notice. */
 Inst *add_resource(Module *module, SpvStorageClass storage, Inst *type, Binding binding,
                    const char *name);
@@ -15,3 +16,7 @@ Inst *add_resource(Module *module, SpvStorageClass storage, Inst *type, Binding 
 /* Adds to each entry point's interface the variables that it uses and lacks, and drops deleted and
  * repeated ones. */
 void module_update_interfaces(Module *module);
+
+/* Declares the capabilities and extensions that the module's builtins need and lack, and returns
+ * whether there were any (builtin_capabilities.c). */
+bool declare_builtin_capabilities(Module *module);

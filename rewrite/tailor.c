@@ -99,6 +99,104 @@ void tailor_entry_points(Module *module)
     }
 }
 
+/* --- Keeping kinds of entry point apart --- */
+
+/* Who reaches a function. */
+typedef struct Reachers {
+    void *kind; /* of the first */
+    bool is_reached, is_mixed;
+    bool leads_to_edit;
+} Reachers;
+
+typedef struct Separator {
+    Map reachers; /* by function */
+    Map kinds;    /* by function: the result */
+} Separator;
+
+static Reachers *reachers_of(Separator *s, const Function *function)
+{
+    return MAP_RECORD(Reachers, &s->reachers, function, 0);
+}
+
+static void add_reachers(Reachers *sum, Reachers more)
+{
+    if (!more.is_reached)
+        return;
+    if (!sum->is_reached)
+        sum->kind = more.kind;
+    sum->is_reached = true;
+    sum->is_mixed |= more.is_mixed || more.kind != sum->kind;
+}
+
+/* Returns whether entry points of different kinds name one function. */
+static bool note_entry_points(Separator *s, Module *module, const Map *kinds)
+{
+    bool is_mixed = false;
+    s->reachers = (Map){.arena = module->scratch};
+    EACH(EntryPoint, entry, module->entry_points) {
+        Reachers *reachers = reachers_of(s, entry->function);
+        add_reachers(reachers, (Reachers){map_get(kinds, entry), .is_reached = true});
+        is_mixed |= reachers->is_mixed;
+    }
+    return is_mixed;
+}
+
+static void note_edits(Separator *s, Function *function, bool (*is_edited)(const Inst *))
+{
+    Reachers *reachers = reachers_of(s, function);
+    EACH_FUNCTION_INST(inst, function) {
+        reachers->leads_to_edit |= inst->opcode == SpvOpFunctionCall
+                                       ? reachers_of(s, call_target(inst))->leads_to_edit
+                                       : is_edited(inst);
+    }
+}
+
+/* The function's callers must have been noted. */
+static void note_callers(Separator *s, Function *function)
+{
+    Reachers *reachers = reachers_of(s, function);
+    if (function_is_exported(function))
+        add_reachers(reachers, (Reachers){NULL, .is_reached = true});
+    EACH_USE(use, &function->def) {
+        if (use->user->opcode == SpvOpFunctionCall)
+            add_reachers(reachers, *reachers_of(s, use->user->block->function));
+    }
+    if (!reachers->is_mixed)
+        map_put(&s->kinds, function, reachers->kind);
+}
+
+static const void *kind_of_caller(Inst *call, void *data)
+{
+    Separator *s = data;
+    const Reachers *callee = reachers_of(s, call_target(call));
+    return callee->is_mixed && callee->leads_to_edit ? map_get(&s->kinds, call->block->function)
+                                                     : NULL;
+}
+
+static void take_kind_of_caller(Function *copy, Inst *call, void *data)
+{
+    Separator *s = data;
+    map_put(&s->kinds, copy, map_get(&s->kinds, call->block->function));
+}
+
+Map tailor_to_entry_points(Module *module, const Map *kinds, bool (*is_edited)(const Inst *inst))
+{
+    Separator s = {.kinds.arena = module->scratch};
+    if (note_entry_points(&s, module, kinds)) {
+        tailor_entry_points(module);
+        note_entry_points(&s, module, kinds);
+    }
+    FunctionList order = functions_callees_first(module);
+    for (uint32_t i = order.count; i-- > 0;)
+        note_callers(&s, order.items[i]);
+    if (is_edited) {
+        EACH(Function, function, order)
+            note_edits(&s, function, is_edited);
+        tailor_calls(module, &(Tailoring){kind_of_caller, take_kind_of_caller, &s});
+    }
+    return s.kinds;
+}
+
 /* --- Binding parameters to variables --- */
 
 typedef struct Binder {

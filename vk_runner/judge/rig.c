@@ -1,7 +1,7 @@
 /* Lays out the descriptors, push constants and heap of a rig, and sizes the dispatch. */
 #include "vk_runner/judge/rig.h"
 
-#include "ir/annotation.h"
+#include "rewrite/interface.h"
 #include "vk_runner/shaders/shaders.h"
 #include "vk_runner/util.h"
 
@@ -209,10 +209,8 @@ bool rig_rebind(const Rig *rig, const Interface *interface)
         const Resource *resource = &rig->resources.items[find_server(rig, descriptor)];
         if (resource->set == descriptor->set && resource->binding == descriptor->binding)
             continue;
-        decorate_with(interface->module, descriptor->variable, SpvDecorationDescriptorSet,
-                      resource->set);
-        decorate_with(interface->module, descriptor->variable, SpvDecorationBinding,
-                      resource->binding);
+        set_binding(interface->module, descriptor->variable,
+                    (Binding){resource->set, resource->binding});
         changed = true;
     }
     return changed;

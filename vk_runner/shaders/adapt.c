@@ -2,10 +2,9 @@
  * fixed-function hardware consumes become ordinary ones, each kind at its own location. Both
  * modules of a comparison get the same edits. */
 #include "analysis/interface.h"
-#include "analysis/layout.h"
 #include "ir/annotation.h"
-#include "ir/capability.h"
-#include "ir/constant.h"
+#include "ir/type.h"
+#include "rewrite/interface.h"
 #include "vk_runner/shaders/shaders.h"
 
 #define NOT_MOVED UINT32_MAX
@@ -63,35 +62,6 @@ static bool make_block_if_qualified(Inst *input)
     return false;
 }
 
-static bool is_builtin_in_use(const Inst *variable, SpvBuiltIn builtin)
-{
-    const Inst *block = type_pointee(variable->type);
-    uint32_t at = 1; /* the index of a chain that picks the member */
-    for (; type_is_array(block); at++)
-        block = inst_arg(block, 0);
-    EACH_USE(use, variable) {
-        uint32_t member;
-        if (block->opcode == SpvOpTypeStruct && inst_is_access_chain(use->user) &&
-            at < use->user->operand_count && const_as_index(inst_arg(use->user, at), &member) &&
-            member < block->operand_count &&
-            annotation_is_builtin(block->members[member].annotations, builtin))
-            return true;
-    }
-    return annotation_is_builtin(variable->annotations, builtin);
-}
-
-/* Some front ends write the distances without their capability, which the validator accepts. The
- * runner goes by the capability, since a block declares them whether or not they are used. */
-static bool declare_distance(Module *module, const Inst *variable, SpvBuiltIn builtin,
-                             SpvCapability capability)
-{
-    if (!storage_is_interface(variable_storage(variable)) ||
-        module_has_capability(module, capability) || !is_builtin_in_use(variable, builtin))
-        return false;
-    module_add_capability(module, capability);
-    return true;
-}
-
 bool adapt_interface(Module *module)
 {
     bool changed = false;
@@ -100,10 +70,6 @@ bool adapt_interface(Module *module)
     EACH_GLOBAL(global, module) {
         if (global->opcode != SpvOpVariable)
             continue;
-        changed |=
-            declare_distance(module, global, SpvBuiltInClipDistance, SpvCapabilityClipDistance);
-        changed |=
-            declare_distance(module, global, SpvBuiltInCullDistance, SpvCapabilityCullDistance);
         if (variable_storage(global) == SpvStorageClassInput)
             changed |= make_block_if_qualified(global);
         if (variable_storage(global) != SpvStorageClassOutput)
@@ -116,5 +82,8 @@ bool adapt_interface(Module *module)
         decorate_with(module, global, SpvDecorationLocation, location);
         changed = true;
     }
-    return changed;
+    /* Some front ends write the distances without their capability, which the validator accepts.
+     * The runner goes by the capability, since a block declares them whether or not they are used.
+     */
+    return declare_builtin_capabilities(module) || changed;
 }
