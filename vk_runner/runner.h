@@ -184,6 +184,9 @@ Verdict runner_exec(Runner *runner, Spirv module, const RunOptions *options, Out
  */
 const void *outputs_buffer(const Outputs *outputs, uint32_t set, uint32_t binding, size_t *size);
 
+/* The same for a stage's outputs, by the name of their dump: "vertices", "depth", "location0". */
+const void *outputs_named(const Outputs *outputs, const char *name, size_t *size);
+
 /* Prints what each entry point wrote, one member or row of values a line. */
 void outputs_print(const Outputs *outputs, FILE *out);
 

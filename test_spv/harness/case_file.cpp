@@ -26,7 +26,12 @@ Value parse_value(const std::string &text)
 BufferWords parse_buffer(const std::string &place, const std::string &text)
 {
     BufferWords buffer;
-    if (sscanf(place.c_str(), "%u:%u+%u", &buffer.set, &buffer.binding, &buffer.first) < 2)
+    size_t plus = place.find('+');
+    if (plus != std::string::npos)
+        buffer.first = static_cast<uint32_t>(std::stoul(place.substr(plus + 1)));
+    if (islower(place[0]))
+        buffer.name = place.substr(0, plus);
+    else if (sscanf(place.c_str(), "%u:%u", &buffer.set, &buffer.binding) < 2)
         throw std::invalid_argument("expected SET:BINDING");
     for (const std::string &word : split_words(text)) {
         size_t star = word.find('*');
@@ -83,6 +88,8 @@ void add_to_run(CaseFile &file, const Strings &key, const std::string &text)
         throw std::invalid_argument("no `flags:` line comes before it");
     Expectations &run = file.runs.back();
     run.is_closed = true;
+    if (key[0] == "BUFFER" && !isdigit(key.back()[0]))
+        throw std::invalid_argument("expected SET:BINDING");
     if (key[0] == "BUFFER")
         run.inputs.push_back(parse_buffer(key.back(), text));
     else if (key[0] == "GROUPS")

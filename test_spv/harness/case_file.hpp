@@ -17,6 +17,7 @@ struct Value {
 };
 
 struct BufferWords {
+    std::string name; // of a stage's outputs, in place of a set and a binding
     uint32_t set = 0;
     uint32_t binding = 0;
     uint32_t first = 0;

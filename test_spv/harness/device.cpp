@@ -92,10 +92,14 @@ bool agrees(Value wanted, uint32_t bits)
 
 std::string compare_buffer(const Outputs *outputs, const BufferWords &wanted)
 {
-    std::string name = std::to_string(wanted.set) + ":" + std::to_string(wanted.binding);
+    bool is_binding = wanted.name.empty();
+    std::string name = is_binding
+                           ? std::to_string(wanted.set) + ":" + std::to_string(wanted.binding)
+                           : wanted.name;
     size_t size = 0;
-    auto *words =
-        static_cast<const uint32_t *>(outputs_buffer(outputs, wanted.set, wanted.binding, &size));
+    auto *words = static_cast<const uint32_t *>(
+        is_binding ? outputs_buffer(outputs, wanted.set, wanted.binding, &size)
+                   : outputs_named(outputs, name.c_str(), &size));
     if (!words || size / 4 < wanted.first + wanted.values.size())
         return "buffer " + name + " is unused or too short\n";
     bool is_right = true;

@@ -46,14 +46,27 @@ Verdict runner_exec(Runner *runner, Spirv module, const RunOptions *options, Out
     return verdict;
 }
 
+static const void *contents_of(const Session *session, uint32_t index, size_t *size)
+{
+    *size = session->rig.resources.items[index].size;
+    return session->result + session->rig.resources.items[index].offset;
+}
+
 const void *outputs_buffer(const Outputs *outputs, uint32_t set, uint32_t binding, size_t *size)
 {
+    uint32_t index = rig_find(&outputs->task.kept->rig, set, binding);
+    return index == NO_RESOURCE ? NULL : contents_of(outputs->task.kept, index, size);
+}
+
+const void *outputs_named(const Outputs *outputs, const char *name, size_t *size)
+{
     const Rig *rig = &outputs->task.kept->rig;
-    uint32_t index = rig_find(rig, set, binding);
-    if (index == NO_RESOURCE)
-        return NULL;
-    *size = rig->resources.items[index].size;
-    return outputs->task.kept->result + rig->resources.items[index].offset;
+    for (uint32_t i = 0; i < rig->regions.count; i++) {
+        const char *stem = rig->regions.items[i].file_stem;
+        if (stem && strcmp(stem, name) == 0)
+            return contents_of(outputs->task.kept, i, size);
+    }
+    return NULL;
 }
 
 typedef struct {
