@@ -21,6 +21,7 @@ typedef struct Options {
     bool uniform_buffer_standard_layout, scalar_block_layout;
     const char *const *external_textures; /* the arguments of each --external-texture= */
     uint32_t external_texture_count;
+    TextList kept_entry_points; /* the arguments of each --keep-entry-point= */
     const uint32_t *next_stage; /* the module of --next-stage= */
     size_t next_stage_word_count;
     /* Called, if set, after each pass and each step inside one, with the function that the step
@@ -40,19 +41,27 @@ typedef struct ExternalTexture {
     Binding plane0, plane1, params;
 } ExternalTexture;
 
+typedef struct BindingMove {
+    Binding from, to;
+} BindingMove;
+
+typedef VEC(BindingMove) BindingMoves;
+
 /* What the host must know and cannot see by comparing the modules. It lives in the main arena. */
 typedef struct Report {
     bool needs_storage_buffer_sizes;
     Binding size_buffer;
     VEC(SizeSlot) size_slots;
     VEC(ExternalTexture) external_textures;
-    bool has_live_inputs; /* --analyze-live-input ran, and filled these in rising order */
+    bool has_moved_bindings;     /* --remap-bindings ran */
+    BindingMoves moved_bindings; /* from where its first run found them; some may have stayed */
+    bool has_live_inputs;        /* --analyze-live-input ran, and filled these in rising order */
     WordList live_locations, live_builtins;
     bool canonical_ids; /* --canonicalize-ids ran: write with `id_order` */
     InstList id_order;
 } Report;
 
-/* Every binding that the report names, for a pass that moves bindings to correct. */
+/* Every binding of the output that the report names, for a pass that moves bindings to correct. */
 typedef VEC(Binding *) BindingRefs;
 BindingRefs reported_bindings(Module *module, Report *report);
 

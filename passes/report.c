@@ -13,5 +13,7 @@ BindingRefs reported_bindings(Module *module, Report *report)
         VEC_PUSH(module->scratch, bindings, &texture->plane1);
         VEC_PUSH(module->scratch, bindings, &texture->params);
     }
+    for (uint32_t i = 0; i < report->moved_bindings.count; i++)
+        VEC_PUSH(module->scratch, bindings, &report->moved_bindings.items[i].to);
     return bindings;
 }

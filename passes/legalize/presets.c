@@ -16,6 +16,9 @@ static TextList legalize_vulkan(const PassRun *run)
     add(run, &flags, "--simplify-pointers", NULL);
     add(run, &flags, "--wrap-cbuffer-elements", NULL);
     add(run, &flags, "--fix-builtin-types", NULL);
+    add(run, &flags, "--fix-builtin-capabilities", NULL);
+    add(run, &flags, "--fix-memory-semantics", NULL);
+    add(run, &flags, "--fix-image-queries", NULL);
     add(run, &flags, "--fork-explicit-layout", NULL);
     return flags;
 }
@@ -56,7 +59,7 @@ static TextList legalize_untrusted(const PassRun *run)
 }
 
 static const Pass passes[] = {
-    {"--legalize-vulkan", NULL, "Repair pointers, uniform blocks, builtin types and layout",
+    {"--legalize-vulkan", NULL, "Repair pointers, blocks, builtins, atomics, queries and layout",
      .expand = legalize_vulkan, .properties = PASS_REPAIRS},
     {"--legalize-metal", "SET:BINDING",
      "Prepare for translation to Metal; the argument places the size buffer",

@@ -6,6 +6,10 @@
 /* strip.c */
 void strip_debug(const PassRun *run);
 void strip_nonsemantic(const PassRun *run);
+/* Empties a list of non-semantic instructions, deleting them and those that refer to them. */
+void delete_nonsemantic(Module *module, InstList *doomed);
+
+void keep_entry_point(const PassRun *run);
 
 /* Merges equal structs, and drops repeated imports and decorations. With `ignore_names`, structs
  * that differ only in their names are equal too, and the first gives the name. */

@@ -53,16 +53,15 @@ static void find_doomed(Inst *inst, void *data)
         VEC_PUSH(s->module->scratch, s->doomed, inst);
 }
 
-/* With them go the non-semantic instructions of other sets that refer to them. */
-static void delete_doomed(Stripper *s)
+void delete_nonsemantic(Module *module, InstList *doomed)
 {
-    while (s->doomed.count) {
-        Inst *inst = VEC_POP(s->doomed);
+    while (doomed->count) {
+        Inst *inst = VEC_POP(*doomed);
         if (inst_is_dead(inst))
             continue;
         EACH_USE(use, inst)
-            VEC_PUSH(s->module->scratch, s->doomed, use->user);
-        inst_delete(s->module, inst);
+            VEC_PUSH(module->scratch, *doomed, use->user);
+        inst_delete(module, inst);
     }
 }
 
@@ -74,7 +73,7 @@ static void strip_sets(Module *module, uint32_t sets)
     visit_insts(module, find_doomed, &s);
     if (sets & DEBUG_SETS)
         module_strip_locations(module, false, true);
-    delete_doomed(&s);
+    delete_nonsemantic(module, &s.doomed);
     EACH(Inst, import, module->imports) {
         if (!inst_is_dead(import) && (sets & SET_BIT(import->ext_set)) && !import->uses)
             inst_delete(module, import);

@@ -26,6 +26,7 @@ static Plan plan_for_variants(const Plan *plan)
                  .validate_after_all = plan->validate_after_all};
     kept.options.external_textures = NULL;
     kept.options.external_texture_count = 0;
+    kept.options.kept_entry_points = (TextList){0};
     kept.options.next_stage = NULL;
     return kept;
 }

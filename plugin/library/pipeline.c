@@ -60,6 +60,8 @@ static void add_pass(spvkiln_pipeline *pipeline, const Pass *pass, const char *a
         refuse_argument(context, pass->flag, pass->argument, argument);
     if (flag_is(pass->flag, "--next-stage"))
         load_next_stage(pipeline, argument);
+    if (flag_is(pass->flag, "--keep-entry-point"))
+        VEC_PUSH(&context->arena, pipeline->plan.options.kept_entry_points, argument);
     VEC_PUSH(&context->arena, pipeline->plan.passes, ((PlannedPass){pass, argument}));
 }
 

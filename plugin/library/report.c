@@ -98,6 +98,22 @@ static void write_difference(TextOut *out, const char *key, BindingList list, Bi
     put_text(out, "],\n");
 }
 
+static void write_moves(TextOut *out, const BindingMoves *moves)
+{
+    const char *opening = "{\"from\": ";
+    put_text(out, "  \"bindings_moved\": [");
+    for (uint32_t i = 0; i < moves->count; i++) {
+        const BindingMove *move = &moves->items[i];
+        if (compare_bindings(&move->from, &move->to) == 0)
+            continue;
+        write_binding(out, opening, move->from);
+        write_binding(out, ", \"to\": ", move->to);
+        put_char(out, '}');
+        opening = ", {\"from\": ";
+    }
+    put_text(out, "],\n");
+}
+
 static void write_size(TextOut *out, const char *key, Census census)
 {
     put_format(out, "  \"%s\": {\"bytes\": %zu, \"instructions\": %zu},\n", key, census.bytes,
@@ -163,6 +179,8 @@ static void format_report(void *data)
     write_size(out, "after", after);
     write_difference(out, "bindings_added", after.bindings, before.bindings);
     write_difference(out, "bindings_removed", before.bindings, after.bindings);
+    if (result->report.has_moved_bindings)
+        write_moves(out, &result->report.moved_bindings);
     write_host_interface(job->context, out, result->output);
     write_size_buffer(out, &result->report);
     if (result->report.has_live_inputs)

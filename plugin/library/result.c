@@ -22,6 +22,8 @@ void keep_output(Context *context, spvkiln_result *result, const Report *report,
     result->report.size_buffer = report->size_buffer;
     KEEP_VEC(context, result->report.size_slots, report->size_slots);
     KEEP_VEC(context, result->report.external_textures, report->external_textures);
+    result->report.has_moved_bindings = report->has_moved_bindings;
+    KEEP_VEC(context, result->report.moved_bindings, report->moved_bindings);
     result->report.has_live_inputs = report->has_live_inputs;
     KEEP_VEC(context, result->report.live_locations, report->live_locations);
     KEEP_VEC(context, result->report.live_builtins, report->live_builtins);
@@ -166,6 +168,7 @@ void spvkiln_result_destroy(spvkiln_result *result)
     heap_free(&heap, result->output.items);
     heap_free(&heap, result->report.size_slots.items);
     heap_free(&heap, result->report.external_textures.items);
+    heap_free(&heap, result->report.moved_bindings.items);
     heap_free(&heap, result->report.live_locations.items);
     heap_free(&heap, result->report.live_builtins.items);
     forget_messages_and_log(result);

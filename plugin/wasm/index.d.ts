@@ -80,6 +80,7 @@ export interface Report {
   after: Size;
   bindings_added: Place[];
   bindings_removed: Place[];
+  bindings_moved?: { from: Place; to: Place }[];
   /** These four are null for a module that was left unchanged for its unknown words. */
   entry_points: EntryPoint[] | null;
   bindings: (Place & { name: string; kind: string; count: number | null; stages: string[] })[] | null;

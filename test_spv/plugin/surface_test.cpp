@@ -56,9 +56,9 @@ TEST(Surface, Flags)
     std::sort(flags.begin(), flags.end());
     EXPECT_EQ(flags, split_words(R"(
         --amd-ext-to-khr --analyze-live-input --array-length-from-uniform
-        --before-hlsl-legalization --bound-loops
-        --canonicalize-entry-point-io --canonicalize-ids --ccp
-        --cfg-cleanup --code-sink --combine-access-chains --compact-ids --convert-local-access-chains
+        --before-hlsl-legalization --bound-loops --canonicalize-entry-point-io --canonicalize-ids
+        --ccp --cfg-cleanup --clamp-frag-depth --code-sink --combine-access-chains --compact-ids
+        --convert-local-access-chains
         --convert-relaxed-to-half --convert-to-sampled-image --convert-to-untyped
         --copy-propagate-arrays --dedupe-interlock-invocation --define-arithmetic
         --descriptor-array-scalar-replacement --descriptor-composite-scalar-replacement
@@ -68,21 +68,23 @@ TEST(Surface, Flags)
         --eliminate-dead-output-components --eliminate-dead-output-stores
         --eliminate-dead-variables --eliminate-insert-extract --eliminate-local-multi-store
         --eliminate-local-single-block --eliminate-local-single-store --emit-vertex-point-size
-        --external-texture --fix-builtin-types --fix-func-call-param --fix-opextinst-opcodes
-        --fix-storage-class --fixed-sample-mask --flatten-decorations
+        --external-texture --fix-builtin-capabilities --fix-builtin-types --fix-func-call-param
+        --fix-image-queries --fix-memory-semantics --fix-opextinst-opcodes
+        --fix-storage-class --fixed-sample-mask --flatten-decorations --flip-y
         --fold-spec-const-op-composite --fork-explicit-layout --format --freeze-spec-const
         --graphics-robust-access --help --if-conversion --inline-entry-points-exhaustive
         --inline-entry-points-opaque --inline-pointer-lets
-        --interface-variable-scalar-replacement --interpolate-fixup --legalize-hlsl
-        --legalize-metal --legalize-multidim-array --legalize-untrusted --legalize-vulkan
+        --interface-variable-scalar-replacement --interpolate-fixup --keep-entry-point
+        --legalize-hlsl --legalize-metal --legalize-multidim-array --legalize-untrusted
+        --legalize-vulkan
         --local-redundancy-elimination --loop-invariant-code-motion --loop-unroll
-        --lower-external-textures --max-id-bound --merge-blocks --merge-return
+        --lower-demote --lower-external-textures --max-id-bound --merge-blocks --merge-return
         --modify-maximal-reconvergence --module-vars-to-params --next-stage --out-dir
         --pack-workgroup-vars --pad-array-elements --preserve-bindings --preserve-interface
         --preserve-spec-constants --print-all --print-ir --private-to-local
         --promote-initializers --reduce-load-size --redundancy-elimination --relax-block-layout
-        --relax-float-ops --relax-logical-pointer --relax-struct-store --remove-dont-inline
-        --remove-duplicates --remove-undef --remove-unused-interface-variables
+        --relax-float-ops --relax-logical-pointer --relax-struct-store --remap-bindings
+        --remove-dont-inline --remove-duplicates --remove-undef --remove-unused-interface-variables
         --replace-desc-array-access-using-var-index --replace-invalid-opcode --report
         --resolve-binding-conflicts --robust-buffers --scalar-block-layout --scalar-replacement
         --set-spec-const-default-value --simplify-instructions --simplify-pointers
@@ -130,9 +132,10 @@ TEST(Surface, ReportKeys)
             shade = level;
         })");
     std::string module = scratch.write("all.spv", bytes_of(compile_file(source)));
-    Process run = spvkiln_command({"-O", "--array-length-from-uniform",
-                                   "--lower-external-textures=0:1", "--analyze-live-input",
-                                   "--out-dir", scratch.path("out"), module, "--report=-"});
+    Process run =
+        spvkiln_command({"-O", "--array-length-from-uniform", "--lower-external-textures=0:1",
+                         "--analyze-live-input", "--remap-bindings=0:2=1:0", "--out-dir",
+                         scratch.path("out"), module, "--report=-"});
     EXPECT_EQ(json_outline(run.out), split_words(R"(
         .cooked:int .failed:int .modules[].input:str .modules[].messages:str .modules[].ok:bool
         .modules[].output:str .modules[].report.after.bytes:int
@@ -142,6 +145,10 @@ TEST(Surface, ReportKeys)
         .modules[].report.bindings[].name:str .modules[].report.bindings[].set:int
         .modules[].report.bindings[].stages[]:str .modules[].report.bindings_added[].binding:int
         .modules[].report.bindings_added[].set:int
+        .modules[].report.bindings_moved[].from.binding:int
+        .modules[].report.bindings_moved[].from.set:int
+        .modules[].report.bindings_moved[].to.binding:int
+        .modules[].report.bindings_moved[].to.set:int
         .modules[].report.bindings_removed[].binding:int
         .modules[].report.bindings_removed[].set:int
         .modules[].report.entry_points[].inputs[].builtin:NoneType

@@ -39,7 +39,7 @@ TEST_F(Command, CheckNamesTheFirstPassAfterWhichResultsDiffer)
 {
     EXPECT_TRUE(
         ended(run("check", {"--legalize-vulkan", "--specialize=0:3", "-O", glsl("comp", DOUBLER)}),
-              DIFFERENT, {"first appears after --specialize (pass 6 of 7)"}));
+              DIFFERENT, {"first appears after --specialize (pass 9 of 10)"}));
 }
 
 TEST_F(Command, AFolderGetsASummaryAndAJsonReport)

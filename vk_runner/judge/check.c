@@ -69,16 +69,37 @@ typedef struct {
     Verdict verdict;
 } Check;
 
+Contract contract_of_interface(const Plan *plan, const spvkiln_result *result)
+{
+    return (Contract){.moves = result_report(result)->moved_bindings,
+                      .kept_entry_points = plan->options.kept_entry_points};
+}
+
+/* One clamp after another is a clamp to what the second makes of the first one's bounds. */
+static void add_depth_clamp(Contract *contract, const char *argument)
+{
+    DepthRange range;
+    parse_depth_range(argument, &range);
+    DepthRange earlier = contract->clamps_depth ? contract->depth_range : range;
+    contract->depth_range = (DepthRange){MIN(MAX(earlier.min, range.min), range.max),
+                                         MIN(MAX(earlier.max, range.min), range.max)};
+    contract->clamps_depth = true;
+}
+
 static Contract contract_of(const Plan *plan, const spvkiln_result *result)
 {
-    Contract contract = {.report = result_report(result),
-                         .sample_mask = plan->options.fixed_sample_mask,
-                         .prunes_outputs = plan->options.next_stage != NULL};
+    Contract contract = contract_of_interface(plan, result);
+    contract.report = result_report(result);
+    contract.sample_mask = plan->options.fixed_sample_mask;
+    contract.prunes_outputs = plan->options.next_stage != NULL;
     for (uint32_t i = 0; i < plan->passes.count; i++) {
         const Pass *pass = plan->passes.items[i].pass;
         contract.changes_interface |= pass_changes_interface(plan->passes.items[i]);
         contract.defines_arithmetic |= strcmp(pass->flag, "--define-arithmetic") == 0;
         contract.zeroes_workgroup_memory |= strcmp(pass->flag, "--zero-init-workgroup-memory") == 0;
+        contract.flips_y ^= strcmp(pass->flag, "--flip-y") == 0;
+        if (strcmp(pass->flag, "--clamp-frag-depth") == 0)
+            add_depth_clamp(&contract, plan->passes.items[i].argument);
         if (strcmp(pass->flag, "--eliminate-dead-output-stores") == 0)
             contract.live_outputs = plan->passes.items[i].argument;
         if (strcmp(pass->flag, "--canonicalize-entry-point-io") == 0) {
@@ -118,10 +139,12 @@ static Verdict judge_with_next_stage(const Task *alone, const Options *options)
         pair.modules[side] = (Spirv){options->next_stage, options->next_stage_word_count};
     }
     pair.feeder_entry = alone->options.entry;
+    if (!pair.feeder_entry && alone->contract.kept_entry_points.count)
+        pair.feeder_entry = alone->contract.kept_entry_points.items[0];
     pair.options.entry = NULL;
 
     pair.options.target_size = MAX(alone->options.target_size, PAIR_TARGET_SIZE);
-    pair.contract = (Contract){.report = alone->contract.report};
+    pair.contract = (Contract){.report = alone->contract.report, .moves = alone->contract.moves};
     Verdict verdict = judge(&pair);
     text_append(verdict.detail, sizeof verdict.detail, "%sdrawn with the next stage",
                 verdict.detail[0] ? "; " : "");
@@ -154,7 +177,8 @@ static Verdict check_first_passes(const Check *check, uint32_t count)
         verdict = validate_and_judge(&task);
         if (verdict.reason == REASON_INVALID_INPUT)
             verdict = judge_against_repair(&task, verdict);
-        else if (verdict.outcome == OUTCOME_SAME && part.plan.options.next_stage)
+        else if (verdict.outcome == OUTCOME_SAME && part.plan.options.next_stage &&
+                 !task.contract.flips_y) /* which would draw another picture */
             verdict = judge_with_next_stage(&task, &part.plan.options);
     } else {
         verdict = verdict_of_refusal(&check->plan, result);

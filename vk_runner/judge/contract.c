@@ -3,8 +3,13 @@
  *
  * The size buffer holds the true sizes. An external texture gets parameters that change no color:
  * in even trials one plane, and in odd ones two, with green and blue in the second. A fixed sample
- * mask is applied to the original's results. */
+ * mask, a flip and a depth range are applied to the original's results, and the moves that the
+ * report lists to its bindings. */
+#include <math.h>
+
+#include "rewrite/interface.h"
 #include "vk_runner/judge/rig.h"
+#include "vk_runner/shaders/shaders.h"
 
 /* The std140 block of --lower-external-textures. */
 typedef struct {
@@ -38,6 +43,23 @@ static uint8_t *seeded_bytes(const Rig *rig, Binding place, uint8_t *memory, siz
         rig->regions.items[resource - rig->resources.items].contents != CONTENTS_SEEDED)
         return NULL;
     return memory + resource->offset;
+}
+
+bool contract_move_bindings(const Contract *contract, Module *original)
+{
+    bool has_moved = false;
+    EACH_GLOBAL(global, original) {
+        Binding place;
+        if (!contract->moves.count || !variable_binding(global, &place))
+            continue;
+        for (uint32_t i = 0; i < contract->moves.count; i++) {
+            if (same_binding(contract->moves.items[i].from, place)) {
+                set_binding(original, global, contract->moves.items[i].to);
+                has_moved = true;
+            }
+        }
+    }
+    return has_moved;
 }
 
 /* The lowered code reads level 0 and clamps its coordinates, so the original must too. */
@@ -149,8 +171,59 @@ static void raise_zero_point_sizes(const Rig *rig, uint8_t *memory)
     }
 }
 
+/* What the shader never wrote keeps the runner's mark. */
+static void flip_records(uint8_t *records, size_t size, size_t stride)
+{
+    for (size_t at = 0; at + stride <= size; at += stride) {
+        uint32_t *y = (uint32_t *)(records + at + RECORD_POSITION) + 1;
+        if (*y != CLEAR_COLOR_WORD && *y != POISON_WORD)
+            *y ^= 1U << 31;
+    }
+}
+
+static void flip_positions(const Rig *rig, uint8_t *memory)
+{
+    Stage stage = rig->job.stage;
+    for (uint32_t i = 0; i < rig->resources.count; i++) {
+        if (rig->regions.items[i].contents != CONTENTS_CAPTURED)
+            continue;
+        uint8_t *records = memory + rig->resources.items[i].offset;
+        size_t size = rig->resources.items[i].size;
+        if (stage == STAGE_VERTEX)
+            flip_records(records, size, RECORD_BYTES);
+        if (stage == STAGE_GEOMETRY || stage == STAGE_EVALUATION)
+            flip_records(records, size, LONG_RECORD_BYTES);
+        for (size_t at = 0; rig->has_mesh_records && at < size; at += rig->mesh_stride)
+            flip_records(records + at + MESH_HEADER_BYTES, rig->mesh_stride - MESH_HEADER_BYTES,
+                         LONG_RECORD_BYTES);
+    }
+}
+
+static void clamp_depths(const Rig *rig, uint8_t *memory)
+{
+    const EntryPoint *entry = rig->interfaces[ORIGINAL]->entry;
+    const Inst *depth = find_builtin(entry, SpvStorageClassOutput, SpvBuiltInFragDepth).variable;
+    if (!depth || !(depth->uses || variable_initializer(depth)) ||
+        function_find_mode(entry->function, SpvExecutionModeEarlyFragmentTests))
+        return;
+    DepthRange range = rig->contract->depth_range;
+    for (uint32_t i = 0; i < rig->resources.count; i++) {
+        const Resource *resource = &rig->resources.items[i];
+        Texel *samples = (Texel *)(memory + resource->offset);
+        for (size_t s = 0; resource->role == ROLE_DEPTH && s < resource->size / sizeof(Texel);
+             s++) {
+            if (samples[s][0] != CLEAR_DEPTH)
+                samples[s][0] = fminf(fmaxf(samples[s][0], range.min), range.max);
+        }
+    }
+}
+
 void contract_adjust_results(const Rig *rig, int side, uint8_t *memory)
 {
+    if (rig->contract->flips_y && side == ORIGINAL)
+        flip_positions(rig, memory);
+    if (rig->contract->clamps_depth && side == ORIGINAL)
+        clamp_depths(rig, memory);
     if (rig->contract->has_sample_mask && side == ORIGINAL)
         apply_sample_mask(rig, memory);
     if (rig->contract->emits_point_size && rig->job.stage == STAGE_VERTEX)

@@ -6,7 +6,7 @@
  * a rewrite may drop bindings or reshape types and still see the same data. */
 #pragma once
 
-#include "passes/pass.h"
+#include "passes/legalize/stages/stages_passes.h"
 #include "vk_runner/shaders/rays.h"
 
 enum {
@@ -25,6 +25,11 @@ typedef struct {
     bool zeroes_workgroup_memory; /* so the original is given zeros too */
     bool defines_arithmetic;      /* so a conversion or a bit field out of range may change */
     bool changes_interface;       /* outputs may go, and specialization constants freeze */
+    bool flips_y;
+    bool clamps_depth;
+    DepthRange depth_range;
+    BindingMoves moves;         /* which the original is given too */
+    TextList kept_entry_points; /* if there are any, the others are not run */
 } Contract;
 
 typedef enum {
@@ -59,6 +64,7 @@ typedef struct {
     uint32_t partner_binding, probe_binding, capture_binding;
     RayLayout rays;
     uint32_t mesh_stride;   /* the bytes that a mesh or task workgroup's outputs take */
+    bool has_mesh_records;  /* those are records, and not a task's payload */
     uint32_t spare_binding; /* the last binding that the rig chose for itself */
     uint32_t probe;         /* the index of its resource */
     uint32_t first_area;    /* likewise, of the heap's area 0; valid if has_heap */
@@ -155,6 +161,7 @@ void rebase_addresses(const Rig *rig, uint8_t *memory, uint64_t from, uint64_t t
 
 /* contract.c */
 bool has_external_textures(const Rig *rig);
+bool contract_move_bindings(const Contract *contract, Module *original); /* false if none moves */
 void contract_adjust_resources(Rig *rig);
 void contract_fill_inputs(const Rig *rig, uint32_t trial, uint8_t *memory);
 void contract_adjust_results(const Rig *rig, int side, uint8_t *memory);

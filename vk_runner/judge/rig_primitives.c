@@ -220,6 +220,7 @@ static Slot lay_out_workgroup(Rig *rig)
     Arena *arena = &rig->context->arena;
     const Interface *original = rig->interfaces[ORIGINAL];
     bool is_task = original->entry->model == SpvExecutionModelTaskEXT;
+    rig->has_mesh_records = !is_task;
     Slot body = {shape_of_outputs(rig, !is_task), LONG_RECORD_BYTES};
     if (is_task) {
         body.bytes = (uint32_t)body.shape->size;

@@ -30,6 +30,8 @@ static Interface *read_interface(Session *session, int side, bool *is_edited)
     Module *module = read_module(&session->context, words.words, words.count);
     verify_module(module);
     *is_edited = adapt_interface(module);
+    if (side == ORIGINAL && !session->task->feeders[side].words)
+        *is_edited |= contract_move_bindings(&session->task->contract, module);
     EACH(EntryPoint, entry, module->entry_points)
         if (entry->model == session->model && strcmp(entry->name, session->entry_name) == 0)
             return reflect(module, entry, &session->task->options);
@@ -42,6 +44,8 @@ static Interface *read_feeder(Session *session, int side)
     const Task *task = session->task;
     Module *module =
         read_module(&session->context, task->feeders[side].words, task->feeders[side].count);
+    if (side == ORIGINAL)
+        contract_move_bindings(&task->contract, module);
     EACH(EntryPoint, entry, module->entry_points)
         if (entry->model == SpvExecutionModelVertex &&
             (!task->feeder_entry || strcmp(entry->name, task->feeder_entry) == 0))
@@ -120,8 +124,9 @@ void session_prepare(Session *session)
         if (stage_tessellates(stage))
             session->tessellation_partners[side] =
                 tessellation_partner(subject, &rig->job.primitives, rig->partner_binding);
-        session->partners[side] =
-            feeder && rig_rebind(rig, feeder) ? finish_shader(feeder->module) : task->feeders[side];
+        session->partners[side] = feeder && (rig_rebind(rig, feeder) || task->contract.moves.count)
+                                      ? finish_shader(feeder->module)
+                                      : task->feeders[side];
     }
 }
 

@@ -150,6 +150,8 @@ void session_time(Session *session, int side, uint32_t trial);
 
 /* check.c */
 Spirv output_of(const spvkiln_result *result);
+/* The part of a contract without which the two modules cannot even be compiled side by side. */
+Contract contract_of_interface(const Plan *plan, const spvkiln_result *result);
 /* Where a difference first appears. All zeros stands for no pass, or no step. */
 typedef struct {
     const Pass *pass;

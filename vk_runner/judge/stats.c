@@ -47,6 +47,8 @@ Verdict runner_stats(Runner *runner, Spirv module, const spvkiln_pipeline *pipel
     } else {
         Task task =
             task_create(runner, module, has_passes ? output_of(result) : (Spirv){0}, options);
+        if (has_passes)
+            task.contract = contract_of_interface(&pipeline->plan, result);
         task.sink = sink;
         task.sink_data = data;
         verdict = validate_and_compile(&task);

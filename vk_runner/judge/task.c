@@ -157,7 +157,9 @@ static void run_entry_points(void *data)
     Coverage coverage = {0};
     for (uint32_t i = 0; i < module->entry_points.count; i++) {
         const EntryPoint *entry = module->entry_points.items[i];
-        if (wanted && strcmp(wanted, entry->name) != 0)
+        const TextList *kept = &loop->task->contract.kept_entry_points;
+        if ((wanted && strcmp(wanted, entry->name) != 0) ||
+            (kept->count && !text_list_has(kept, entry->name)))
             continue;
         Verdict verdict = run_entry_point(loop, entry, i);
         for (int side = ORIGINAL; side <= REWRITTEN; side++) {

@@ -53,6 +53,9 @@ static const Pass passes[] = {
      .accepts = accepts_binding_list, .properties = PASS_NEEDS_ARGUMENT | PASS_CHANGES_INTERFACE},
     {"--resolve-binding-conflicts", NULL, "Raise bindings until no entry point uses one twice",
      .run = resolve_binding_conflicts, .properties = PASS_ADDS_BINDINGS},
+    {"--remap-bindings", "SET:BINDING=SET:BINDING,...", "Move these bindings, all at once",
+     .run = remap_bindings, .accepts = accepts_binding_moves,
+     .properties = PASS_NEEDS_ARGUMENT | PASS_ADDS_BINDINGS},
 };
 
 const PassGroup resources_passes = {"Legalization of resources", passes, COUNT_OF(passes)};

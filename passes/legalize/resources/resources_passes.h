@@ -11,6 +11,8 @@ void split_combined_samplers(const PassRun *run);
 void combine_samplers(const PassRun *run);
 bool accepts_binding_list(const char *argument);
 void resolve_binding_conflicts(const PassRun *run);
+void remap_bindings(const PassRun *run);
+bool accepts_binding_moves(const char *argument);
 void flatten_descriptor_arrays(const PassRun *run);
 void switch_descriptor_indices(const PassRun *run);
 

@@ -1,0 +1,5 @@
+// flags: --flip-y
+// UNCHANGED
+#version 450
+layout(vertices = 3) out;
+void main() { gl_out[gl_InvocationID].gl_Position = gl_in[gl_InvocationID].gl_Position; }
