@@ -8,6 +8,7 @@
 enum {
     FIRST_CAPACITY = 64,
     SLOTS_PER_ENTRY = 4,
+    LARGE_CAPACITY = 4096,
 };
 
 /* Equal for equal operands. An index is the same whether its constant is signed or not. */
@@ -69,14 +70,25 @@ static void fill_slot(ValueTable *table, uint32_t at, uint32_t entry)
     table->slots[at] = (table->entries[entry].hash & ~table->mask) | (entry + 1);
 }
 
-static void grow(ValueTable *table)
+/* What a table outgrows stays allocated. So a large one takes the function's size at once, and
+ * makes do with half the slots. */
+static void grow(ValueTable *table, const Function *function)
 {
     const ValueEntry *old = table->entries;
-    table->capacity = old ? table->capacity * 4 : FIRST_CAPACITY;
+    uint32_t slot_count = table->mask + 1;
+    if (table->capacity < LARGE_CAPACITY) {
+        table->capacity = old ? table->capacity * 4 : FIRST_CAPACITY;
+        slot_count = table->capacity * SLOTS_PER_ENTRY;
+    } else {
+        size_t size = function_size(function);
+        table->capacity = size / 2 > table->capacity ? (uint32_t)size : table->capacity * 2;
+        while (slot_count / 2 < table->capacity)
+            slot_count *= 2;
+    }
     table->entries =
         arena_alloc_uninitialized(table->arena, array_size(table->capacity, sizeof *old));
-    table->slots = NEW_ARRAY(table->arena, uint32_t, (size_t)table->capacity * SLOTS_PER_ENTRY);
-    table->mask = table->capacity * SLOTS_PER_ENTRY - 1;
+    table->slots = NEW_ARRAY(table->arena, uint32_t, slot_count);
+    table->mask = slot_count - 1;
     for (uint32_t i = 0; i < table->count; i++) {
         table->entries[i] = old[i];
         uint32_t at = old[i].hash & table->mask;
@@ -89,7 +101,7 @@ static void grow(ValueTable *table)
 ValueEntry *value_entry(ValueTable *table, const Inst *inst)
 {
     if (table->count == table->capacity)
-        grow(table);
+        grow(table, inst->block->function);
     uint32_t hash = hash_value(inst), mask = table->mask, at = hash & mask;
     for (; table->slots[at]; at = (at + 1) & mask) {
         if ((table->slots[at] ^ hash) & ~mask)
