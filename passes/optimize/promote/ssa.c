@@ -93,7 +93,9 @@ static void place_phis(Promoter *p, Variable *v)
 /* Gives the variable a new value at `cause`, and appends the debug records that say so. */
 static void assign(Promoter *p, Variable *v, Inst *value, const Inst *cause, Inst **records)
 {
-    defined_value(v, cause->block);
+    /* A copy of a struct gives most members the values that they have. That needs no record. */
+    if (defined_value(v, cause->block) == value && v->latest->block == cause->block)
+        return;
     define(p, v, cause->block, value);
     for (size_t i = 0; i < COUNT_OF(v->declares); i++) {
         if (v->declares[i])
