@@ -20,14 +20,27 @@ Map find_declares(Function *function)
     return declares;
 }
 
-Inst *declare_part(Module *module, Inst *declare, Inst *part, uint32_t index)
+static Inst *record_of_part(Module *module, const Inst *declare, Inst *subject, uint32_t index)
 {
     Inst *copy = clone_inst_longer(module, declare, 1);
-    inst_set_arg(copy, RECORD_SUBJECT, part);
+    inst_set_arg(copy, RECORD_SUBJECT, subject);
     inst_set_arg(copy, declare->operand_count, const_u32(module, index));
+    return copy;
+}
+
+Inst *declare_part(Module *module, Inst *declare, Inst *part, uint32_t index)
+{
+    Inst *copy = record_of_part(module, declare, part, index);
     copy->next = declare->next;
     declare->next = copy;
     return copy;
+}
+
+Inst *part_value_record(Module *module, const Inst *declare, Inst *value, uint32_t index)
+{
+    Inst *record = record_of_part(module, declare, value, index);
+    record->operands[1].literal = DEBUG_VALUE;
+    return record;
 }
 
 Inst *value_record(Module *module, const Inst *declare, Inst *value, const Inst *cause)

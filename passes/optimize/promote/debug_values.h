@@ -12,3 +12,5 @@ Inst *declare_part(Module *module, Inst *declare, Inst *part, uint32_t index);
 
 /* A DebugValue that says that the declared variable has this value from `cause` on. */
 Inst *value_record(Module *module, const Inst *declare, Inst *value, const Inst *cause);
+/* The same for a part of the declared variable that never gets a variable of its own. */
+Inst *part_value_record(Module *module, const Inst *declare, Inst *value, uint32_t index);
