@@ -21,7 +21,8 @@
 enum {
     MAX_REPEATS = 65536,
     EVALUATIONS_PER_COPY = 8, /* what an instruction that folds costs, against the growth budget */
-    MAX_UNASKED_COPY = 16,    /* instructions that may be copied without a hint */
+    USES_SEARCHED_PER_TRIP = 4,
+    MAX_UNASKED_COPY = 16, /* instructions that may be copied without a hint */
 };
 
 typedef struct Loop {
@@ -248,11 +249,77 @@ static void copy_trip(Unroller *u, bool is_last)
                           clone_lookup_block(&cloner, u->loop->latch)});
 }
 
+static bool selects_element(const Inst *inst)
+{
+    return inst->opcode == SpvOpAccessChain && inst->operand_count == 2 &&
+           inst_arg(inst, 0)->opcode == SpvOpVariable && !inst_is_decorated(inst);
+}
+
+static void add_earlier_elements(Map *elements, const Inst *array, const Block *header,
+                                 size_t effort)
+{
+    for (const Operand *use = array->uses; use && effort; use = use->next_use, effort--) {
+        Inst *chain = use->user;
+        if (selects_element(chain) && inst_is_constant(inst_arg(chain, 1)) &&
+            chain->block->function == header->function && chain->block != header &&
+            block_dominates(chain->block, header))
+            map_put2(elements, array, inst_arg(chain, 1)->index, chain);
+    }
+}
+
+/* The pointers to known elements of the arrays that a loop indexes, by variable and index. Its
+ * trips would otherwise make one for every access, only for the simplifier to delete them. */
+static Map find_elements(const Unroller *u, BlockList blocks, uint32_t trips)
+{
+    Map elements = {.arena = u->module->scratch}, arrays = elements;
+    EACH(Block, block, blocks) {
+        EACH_INST(inst, block) {
+            if (selects_element(inst) && map_add(&arrays, inst_arg(inst, 0)))
+                add_earlier_elements(&elements, inst_arg(inst, 0), u->loop->header,
+                                     (size_t)trips * USES_SEARCHED_PER_TRIP);
+        }
+    }
+    return elements;
+}
+
+static void copy_into_trip(const Unroller *u, Block *trip, const Cloner *cloner, Map *elements,
+                           Inst *inst)
+{
+    bool may_share = u->o->plan.may.number && selects_element(inst);
+    const Inst *index = may_share ? clone_lookup(cloner, inst_arg(inst, 1)) : NULL;
+    bool is_known = index && inst_is_constant(index);
+    Inst *earlier = is_known ? map_get2(elements, inst_arg(inst, 0), index->index) : NULL;
+    if (earlier && earlier->type == inst->type) {
+        clone_map(cloner, inst, earlier);
+        return;
+    }
+    inst_insert(trip, NULL, clone_mapped(cloner, inst));
+    if (is_known)
+        map_put2(elements, inst_arg(inst, 0), index->index, trip->last);
+}
+
+/* The first trip is the loop itself, which still counts with its phis. Unless the second starts
+ * from constants, nothing folds while the trips are copied. */
+static void evaluate_first_trip(Unroller *u, BlockList blocks)
+{
+    for (uint32_t i = 0; i < u->phis.count; i++)
+        u->values.items[i] = inst_arg(u->phis.items[i], u->loop->entry);
+    Cloner cloner = begin_trip(u);
+    EACH(Block, block, blocks) {
+        for (Inst *inst = block_body(block); inst->next; inst = inst->next)
+            map_if_constant(u->o, &cloner, inst);
+    }
+    end_trip(u, &cloner);
+}
+
 /* Their trips go into one block, which saves making and joining several for each. */
 static void copy_straight_trips(Unroller *u, BlockList blocks, uint32_t count)
 {
     Builder b = builder_at_end(block_create(u->loop->header->function, NULL));
     const Inst *condition = inst_arg(u->loop->exit.test->last, 0);
+    Map elements = find_elements(u, blocks, count);
+    if (u->o->plan.may.fold)
+        evaluate_first_trip(u, blocks);
     for (uint32_t trip = 0; trip < count; trip++) {
         Cloner cloner = begin_trip(u);
         EACH(Block, block, blocks) {
@@ -261,7 +328,7 @@ static void copy_straight_trips(Unroller *u, BlockList blocks, uint32_t count)
                 b.block->trailing_records = records_join(b.block->trailing_records, records);
                 if (inst->next && !(inst == condition && inst_has_one_use(inst)) &&
                     !(u->o->plan.may.fold && map_if_constant(u->o, &cloner, inst)))
-                    inst_insert(b.block, NULL, clone_mapped(&cloner, inst));
+                    copy_into_trip(u, b.block, &cloner, &elements, inst);
             }
         }
         end_trip(u, &cloner);
