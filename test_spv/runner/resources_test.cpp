@@ -161,6 +161,48 @@ TEST_F(Robustness, AccessPastABufferStaysAwayFromItsNeighbours)
     EXPECT_EQ(dumped<uint32_t>("0-1.bin"), (Words{7, 0, 0}));
 }
 
+using Bindless = DeviceTest;
+
+TEST_F(Bindless, AnIndexPastTheDescriptorsDoesNotCrashTheDriver)
+{
+    const std::string source = R"(#extension GL_EXT_nonuniform_qualifier : require
+        layout(binding = 0) buffer B { uint at, value; } all[];
+        layout(binding = 1) buffer Out { uint o; };
+        void main() { o = all[all[0].at + VARIANT].value + 50; })";
+    EXPECT_TRUE(ended(diff_variants("comp", source, "1000000", "1000001"), DIFFERENT, {"values"}));
+}
+
+TEST_F(Bindless, EachDescriptorOfAHeapHoldsItsOwnData)
+{
+    if (tools_are_old())
+        GTEST_SKIP() << "descriptor heaps are too new";
+    const std::string source = R"(#extension GL_EXT_descriptor_heap : require
+        #extension GL_EXT_nonuniform_qualifier : require
+        layout(descriptor_heap) uniform texture2D images[];
+        layout(descriptor_heap) uniform sampler samplers[];
+        layout(descriptor_heap) buffer B { vec4 o[]; } buffers[];
+        void main() {
+            buffers[1].o[buffers[2].o.length() - 9] =
+                textureLod(sampler2D(images[VARIANT], samplers[1]), vec2(0.3), 0);
+        })";
+    Process same = diff_variants("comp", source, "3", "3", {}, "vulkan1.3");
+    SKIP_IF_LACKING(same);
+    EXPECT_TRUE(ended(same, SAME));
+    EXPECT_TRUE(
+        ended(diff_variants("comp", source, "3", "4", {}, "vulkan1.3"), DIFFERENT, {"heap[1]"}));
+}
+
+TEST_F(Bindless, AddressesAreCastFromScalarsAndFromPairs)
+{
+    const std::string source = R"(#extension GL_EXT_buffer_reference_uvec2 : require
+        #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
+        #extension GL_EXT_buffer_reference : require
+        layout(buffer_reference) buffer Cell { uint a, b; };
+        layout(push_constant) uniform Addresses { uint64_t scalar; uvec2 pair; };
+        void main() { Cell(scalar).a = 50; Cell(pair).b = VARIANT; })";
+    EXPECT_TRUE(ended(diff_variants("comp", source, "50", "51"), DIFFERENT, {"values"}));
+}
+
 using ModestDevice = DeviceTest;
 
 TEST_F(ModestDevice, IsAskedForNothingThatItLacks)

@@ -103,6 +103,54 @@ TEST_F(Verdicts, UninitializedMemoryIsNotJudged)
     }
 }
 
+TEST_F(Verdicts, OutputsThatUninitializedMemoryDoesNotReachAreCompared)
+{
+    std::string source = compute("uint tile[4]; dst[0] = tile[src[0] & 3] + VARIANT;");
+    const std::string original = "9; dst[1] = 50";
+    EXPECT_TRUE(ended(diff_variants("comp", source, original, "8; dst[1] = 50"), SAME,
+                      {"not compared where uninitialized memory shows"}));
+    EXPECT_TRUE(ended(diff_variants("comp", source, original, "9; dst[1] = 51"), DIFFERENT,
+                      {"dst[1] is 50"}));
+}
+
+TEST_F(Verdicts, ALaneThatAShuffleLeavesUndefinedMayHoldAnything)
+{
+    auto shuffle = [&](const std::string &lanes) {
+        return spvasm(R"(
+            OpCapability Shader
+            OpMemoryModel Logical GLSL450
+            OpEntryPoint Vertex %main "main" %in %out
+            OpDecorate %in Location 0
+            OpDecorate %out Location 0
+            %void = OpTypeVoid
+            %fn = OpTypeFunction %void
+            %uint = OpTypeInt 32 0
+            %pair = OpTypeVector %uint 2
+            %to_input = OpTypePointer Input %pair
+            %to_output = OpTypePointer Output %pair
+            %in = OpVariable %to_input Input
+            %out = OpVariable %to_output Output
+            %main = OpFunction %void None %fn
+            %entry = OpLabel
+            %x = OpLoad %pair %in
+            %y = OpVectorShuffle %pair %x %x )" +
+                      lanes + R"(
+            OpStore %out %y
+            OpReturn
+            OpFunctionEnd)");
+    };
+    EXPECT_TRUE(ended(run("diff", {shuffle("1 0xFFFFFFFF"), shuffle("1 0")}), SAME));
+    EXPECT_TRUE(ended(run("diff", {shuffle("1 0"), shuffle("1 0xFFFFFFFF")}), DIFFERENT));
+}
+
+TEST_F(Verdicts, AStoreThatChangesNothingIsJudgedIfItRuns)
+{
+    std::string source = compute("VARIANT");
+    EXPECT_TRUE(ended(diff_variants("comp", source, "atomicAdd(dst[0], 0);", ""), SAME));
+    EXPECT_TRUE(ended(diff_variants("comp", source, "dst[0] += 0;", "dst[0] += 1;"), DIFFERENT));
+    EXPECT_TRUE(ended(diff_variants("comp", source, "dst[1 << 20] += 0;", ""), NOT_JUDGED));
+}
+
 TEST_F(Verdicts, UndefinedBehaviorInTheOriginalIsNotBlamedOnTheRewrite)
 {
     std::string source = compute("uint table[2] = {5, 6}; dst[0] = VARIANT;");
@@ -161,9 +209,9 @@ TEST_F(Verdicts, ExtremeInputsAreTriedBeforeGivingUp)
 
 TEST_F(Verdicts, AMissingStageOrFeatureIsNotJudged)
 {
-    std::string miss =
-        glsl("rmiss", "#extension GL_EXT_ray_tracing : require\nvoid main() {}", "vulkan1.2");
-    EXPECT_TRUE(ended(run("diff", {miss, miss}), NOT_JUDGED, {"(stage)", "Miss"}));
+    std::string task =
+        glsl("task", "#extension GL_NV_mesh_shader : require\nvoid main() {}", "vulkan1.2");
+    EXPECT_TRUE(ended(run("diff", {task, task}), NOT_JUDGED, {"(stage)", "TaskNV"}));
     std::string greedy = glsl(
         "comp", compute("big[src[0]] = 1; dst[0] = big[src[0]];", "shared uint big[1 << 20];"));
     EXPECT_TRUE(ended(run("diff", {greedy, greedy}), NOT_JUDGED,

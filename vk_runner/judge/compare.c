@@ -49,6 +49,7 @@ bool is_cleared(const Shape *scalar, uint64_t bits)
 
 /* The pointers are to one region. */
 typedef struct {
+    const Rig *rig;
     const Region *region;
     const uint8_t *expected, *poisoned;
     uint8_t *actual; /* a copy, in which what has been accepted is overwritten as expected */
@@ -57,13 +58,15 @@ typedef struct {
 
 static bool was_never_written(const Comparison *c, const Shape *scalar, size_t offset)
 {
-    if (!c->poisoned || c->region->contents != CONTENTS_CAPTURED)
+    if (!c->poisoned)
         return false;
     uint64_t bits = scalar_load(scalar, c->poisoned + offset);
+    uint64_t expected = scalar_load(scalar, c->expected + offset);
+    if (c->rig->contract->spares_uninitialized && bits != expected)
+        return true;
     /* A poisoned boolean is merely true. */
-    if (scalar->is_boolean)
-        return bits == true && scalar_load(scalar, c->expected + offset) == false;
-    return is_poison(scalar, bits);
+    return c->region->contents == CONTENTS_CAPTURED &&
+           (scalar->is_boolean ? bits == true && expected == false : is_poison(scalar, bits));
 }
 
 static void describe(const Comparison *c, const Shape *scalar, size_t offset, const Path *path)
@@ -121,8 +124,12 @@ bool find_difference(const Rig *rig, const uint8_t *expected, const uint8_t *act
             continue;
         ArenaScope scope = arena_open_scope(&rig->context->scratch);
         uint8_t *copy = arena_alloc_uninitialized(scope.arena, resource->size);
-        Comparison c = {&rig->regions.items[i], expected + at, poisoned ? poisoned + at : NULL,
-                        memcpy(copy, actual + at, resource->size), difference};
+        Comparison c = {rig,
+                        &rig->regions.items[i],
+                        expected + at,
+                        poisoned ? poisoned + at : NULL,
+                        memcpy(copy, actual + at, resource->size),
+                        difference};
         bool agrees =
             shape_walk(region_shape(c.region), resource->size, compare_scalar, &c) &&
             (c.region->contents == CONTENTS_CAPTURED || compare_padding(&c, resource->size));
@@ -148,8 +155,9 @@ static bool count_written(void *data, const Shape *scalar, size_t offset, const 
     const Comparison *c = &census->comparison;
     uint64_t bits = scalar_load(scalar, c->expected + offset);
     bool is_captured = c->region->contents == CONTENTS_CAPTURED;
-    if (is_captured ? is_cleared(scalar, bits) || was_never_written(c, scalar, offset)
-                    : bits == scalar_load(scalar, census->before + offset))
+    if (was_never_written(c, scalar, offset) ||
+        (is_captured ? is_cleared(scalar, bits)
+                     : bits == scalar_load(scalar, census->before + offset)))
         return true;
     census->written++;
     census->nans += scalar->kind == SHAPE_FLOAT && isnan(float_from_bits(bits, scalar->size));
@@ -164,6 +172,8 @@ static Trace trace_in(const Rig *rig, const Resource *resource, Census census)
                          memcmp(census.before, census.comparison.expected, resource->size) == 0))
         return TRACE_NONE;
     shape_walk(region_shape(region), resource->size, count_written, &census);
+    if (!is_captured && !census.written && rig->contract->spares_uninitialized)
+        return TRACE_NONE;
     /* Unless the shader writes depth, the rasterizer does so for every sample that is not
      * discarded. That depth is then a trace of the shader only if some sample is missing. */
     bool is_coverage = resource->role == ROLE_DEPTH && !rig->interfaces[ORIGINAL]->writes_depth;
@@ -181,7 +191,8 @@ Trace find_trace(const Rig *rig, const uint8_t *before, const uint8_t *after,
     Trace best = TRACE_NONE;
     for (uint32_t i = 0; i < rig->resources.count && best != TRACE_VALUES; i++) {
         size_t at = rig->resources.items[i].offset;
-        Census census = {.comparison = {.region = &rig->regions.items[i],
+        Census census = {.comparison = {.rig = rig,
+                                        .region = &rig->regions.items[i],
                                         .expected = after + at,
                                         .poisoned = poisoned ? poisoned + at : NULL},
                          .before = before + at};

@@ -122,13 +122,12 @@ static uint64_t random_address(const Filler *f, const Shape *address, size_t off
  */
 bool may_be_cast(const Rig *rig, const Shape *scalar, size_t offset, const Path *path)
 {
-    const Inst *cast = rig->interfaces[ORIGINAL]->address_cast;
-    if (!cast)
-        return false;
-    if (type_lanes(inst_arg(cast, 0)->type) == 1)
-        return scalar->size == 8;
-    return scalar->size == 4 && path && path->container->kind == SHAPE_ARRAY &&
-           path->container->count == 2 && offset % 8 == 4 * (size_t)path->index;
+    const Interface *original = rig->interfaces[ORIGINAL];
+    if (scalar->size == 8)
+        return original->casts_scalars;
+    return original->casts_pairs && scalar->size == 4 && path &&
+           path->container->kind == SHAPE_ARRAY && path->container->count == 2 &&
+           offset % 8 == 4 * (size_t)path->index;
 }
 
 static bool fill_scalar(void *data, const Shape *scalar, size_t offset, const Path *path)

@@ -391,6 +391,28 @@ static void run_extreme_trials(Judge *j)
     run_batch(j);
 }
 
+/* A store may put back what was there, as `x += 0` does. Any other value would still show, which a
+ * run that stores poison there proves. What else is poisoned in it counts as never written. */
+static void look_for_idle_store(Judge *j)
+{
+    Session *session = j->session;
+    Build *marked = session_probe(session, ORIGINAL, PROBE_STORES | PROBE_POISON);
+    if (!marked || !(marked->probes & PROBE_STORES) || j->rig->contract->spares_uninitialized)
+        return;
+    for (uint32_t t = 0; t < TRIAL_COUNT && !j->has_seen_output; t++) {
+        if (!j->is_compared[t] || session->trials[t].reading.deed)
+            continue;
+        uint8_t *result = session_run(session, marked, t).memory;
+        if (!result)
+            return;
+        j->has_seen_output =
+            find_trace(j->rig, session_inputs(session, t), result, result) == TRACE_VALUES;
+        session_release(session, result);
+        if (j->has_seen_output && (j->trials[t].expected = run_original_once(j, t)))
+            report_results(j, t);
+    }
+}
+
 static void require_coverage(Session *session)
 {
     const Coverage *c = &session->verdict.coverage;
@@ -416,6 +438,8 @@ static void judge_entry_point(Session *session)
         conclude(session, OUTCOME_NOT_JUDGED, REASON_NO_OUTPUT, "it writes no output");
     if (!j.has_seen_output)
         run_extreme_trials(&j);
+    if (!j.has_seen_output && find_dropped(&j, REASON_NONE) == TRIAL_COUNT)
+        look_for_idle_store(&j);
     measure_coverage(session, j.is_compared);
 
     uint32_t dropped = find_dropped(&j, REASON_NONE);
@@ -432,7 +456,18 @@ static void judge_entry_point(Session *session)
                     "not compared on %s: %s", name_of(&j, dropped), j.trials[dropped].why);
 }
 
+/* If uninitialized memory spoils some outputs on every input, the others can still be compared.
+ * That is the last resort, since poison need not show all that depends on such memory. */
 Verdict judge(Task *task)
 {
-    return task_run(task, judge_entry_point);
+    Verdict verdict = task_run(task, judge_entry_point);
+    if (verdict.reason != REASON_UNINITIALIZED)
+        return verdict;
+    task->contract.spares_uninitialized = true;
+    Verdict partial = task_run(task, judge_entry_point);
+    task->contract.spares_uninitialized = false;
+    if (partial.outcome == OUTCOME_SAME)
+        snprintf(partial.detail, sizeof partial.detail,
+                 "not compared where uninitialized memory shows: %.900s", verdict.detail);
+    return partial.outcome == OUTCOME_NOT_JUDGED ? verdict : partial;
 }

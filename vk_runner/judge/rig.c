@@ -8,7 +8,6 @@
 enum {
     MAX_MEMORY = 256 << 20,
     MAX_DESCRIPTORS = 4096,
-    RUNTIME_DESCRIPTORS = 64,
     RUNTIME_ELEMENTS = 256,      /* more than any small seeded integer, as those serve as indices */
     SHORT_ELEMENTS = 37,         /* no multiple of a workgroup or a vector */
     MAX_RUNTIME_BYTES = 1 << 18, /* unless there are more invocations than that holds */
@@ -150,7 +149,7 @@ static uint32_t longest_view(const Interface *interface, const Descriptor *descr
         const Descriptor *view = &interface->descriptors.items[i];
         if (view->set == descriptor->set && view->binding == descriptor->binding &&
             view->type == descriptor->type)
-            longest = MAX(longest, view->count ? view->count : RUNTIME_DESCRIPTORS);
+            longest = MAX(longest, descriptor_count(view));
     }
     return longest;
 }

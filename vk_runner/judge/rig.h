@@ -30,6 +30,7 @@ typedef struct {
     DepthRange depth_range;
     BindingMoves moves;         /* which the original is given too */
     TextList kept_entry_points; /* if there are any, the others are not run */
+    bool spares_uninitialized;  /* an output that poison changes may hold anything */
 } Contract;
 
 typedef enum {

@@ -119,6 +119,8 @@ void session_prepare(Session *session)
         const Interface *subject = rig->interfaces[side];
         const Interface *feeder = rig->feeders[side];
         session->builds[side] = (Build){.side = side, .code = task->modules[side]};
+        /* A module that is only compiled needs no guard, which would count as its code. */
+        is_edited[side] |= !task->sink && wrap_descriptor_indices(subject);
         if (adapt(rig, side, subject) || is_edited[side] || captures_itself(subject))
             session->builds[side].code = finish_build(rig, subject);
         if (stage_tessellates(stage))
@@ -152,10 +154,13 @@ Build *session_probe(Session *session, int side, uint32_t probes)
         applied |= PROBE_REVERSE;
     if ((probes & PROBE_POISON) && probe_poison(interface, POISON_WORD))
         applied |= PROBE_POISON;
+    if ((probes & PROBE_STORES) && probe_stores(interface))
+        applied |= PROBE_STORES;
     if ((probes & PROBE_ZEROS) && probe_poison(interface, 0))
         applied |= PROBE_ZEROS;
     if (!applied)
         return NULL;
+    wrap_descriptor_indices(interface);
     Build *build = NEW(&session->context.arena, Build);
     *build = (Build){.side = side,
                      .code = finish_build(rig, interface),

@@ -35,6 +35,7 @@ typedef enum {
     PROBE_WRITERS = 1 << 3,
     PROBE_ZEROS = 1 << 4, /* as PROBE_POISON, but with zeros */
     PROBE_LOOPS = 1 << 5,
+    PROBE_STORES = 1 << 15,
 } Probe;
 
 /* A module as it goes to the device. */

@@ -22,6 +22,13 @@ typedef struct {
     bool holds_float_bits; /* its integers are cast to floats */
 } Descriptor;
 
+/* How many are bound. An unsized array of scenes gets few, since a device may offer only 16. */
+static inline uint32_t descriptor_count(const Descriptor *descriptor)
+{
+    uint32_t unsized = descriptor->type == VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR ? 7 : 64;
+    return descriptor->count ? descriptor->count : unsized;
+}
+
 /* A vertex's or fragment's inputs or outputs make a record: LOCATION_BYTES for each location, then
  * the built-in variables. Scalars narrower than 32 bits are widened. */
 enum {
@@ -108,6 +115,7 @@ typedef struct {
     bool has_loops;
     uint32_t nesting;         /* of constructs, with calls inlined */
     const Inst *address_cast; /* the first instruction that turns an integer into a pointer */
+    bool casts_scalars, casts_pairs; /* of those: from 64 bits, or from two words */
     const Shape *cast_address;
     bool knows_position;    /* it reads its workgroup's, its pixel's or its ray's */
     uint32_t position_axes; /* a bit for each axis of the workgroup's that it reads singly */

@@ -152,6 +152,16 @@ static bool compares_depth(uint32_t opcode)
     return strstr(opcode_name(opcode), "Dref") != NULL;
 }
 
+static void note_address_cast(Interface *interface, const Inst *cast)
+{
+    if (!interface->address_cast)
+        interface->address_cast = cast;
+    if (type_lanes(inst_arg(cast, 0)->type) == 1)
+        interface->casts_scalars = true;
+    else
+        interface->casts_pairs = true;
+}
+
 static void note_instruction(Interface *interface, Inst *inst)
 {
     note_effect(interface, inst);
@@ -169,9 +179,8 @@ static void note_instruction(Interface *interface, Inst *inst)
         break;
     case SpvOpConvertUToPtr:
     case SpvOpBitcast:
-        if (!interface->address_cast && type_is_pointer(inst->type) &&
-            !type_is_pointer(inst_arg(inst, 0)->type))
-            interface->address_cast = inst;
+        if (type_is_pointer(inst->type) && !type_is_pointer(inst_arg(inst, 0)->type))
+            note_address_cast(interface, inst);
         if (type_scalar(inst->type)->opcode == SpvOpTypeFloat)
             mark_origins(interface, inst, USED_AS_FLOATS);
         break;

@@ -1,8 +1,9 @@
-/* Edits a stage's interface where it could not be observed as it stands. Outputs that only
+/* Edits a module where it could not be run or observed as it stands. Outputs that only
  * fixed-function hardware consumes become ordinary ones, each kind at its own location. Both
  * modules of a comparison get the same edits. */
 #include "analysis/interface.h"
 #include "ir/annotation.h"
+#include "ir/constant.h"
 #include "ir/type.h"
 #include "rewrite/interface.h"
 #include "vk_runner/shaders/shaders.h"
@@ -62,12 +63,64 @@ static bool make_block_if_qualified(Inst *input)
     return false;
 }
 
+/* lavapipe can crash on a cooperative matrix that lies in vectors of three. Their components are
+ * the same memory, and the stride counts whatever is pointed at. */
+static bool point_matrix_at_scalars(Inst *inst)
+{
+    if (inst->opcode != SpvOpCooperativeMatrixLoadKHR &&
+        inst->opcode != SpvOpCooperativeMatrixStoreKHR)
+        return false;
+    uint32_t stride_at = inst->opcode == SpvOpCooperativeMatrixLoadKHR ? 2 : 3;
+    Inst *pointer = inst_arg(inst, 0);
+    const Inst *element = type_pointee(pointer->type);
+    if (!element || type_lanes(element) != 3 || stride_at >= inst->operand_count)
+        return false;
+    Builder b = builder_before(inst);
+    Inst *stride = inst_arg(inst, stride_at);
+    inst_set_arg(inst, 0, build_member_chain(&b, pointer, 0));
+    inst_set_arg(
+        inst, stride_at,
+        build2(&b, SpvOpIMul, stride->type, stride, const_scalar(b.module, stride->type, 3)));
+    return true;
+}
+
+/* Robust access does not cover the index of a descriptor, and seeded ones are often too large. The
+ * crash would cost that trial, and end the search. */
+bool wrap_descriptor_indices(const Interface *interface)
+{
+    bool changed = false;
+    for (uint32_t i = 0; i < interface->descriptors.count; i++) {
+        const Descriptor *array = &interface->descriptors.items[i];
+        uint32_t count = descriptor_count(array);
+        if (!type_is_array(variable_data_type(array->variable)))
+            continue;
+        EACH_USE(use, array->variable) {
+            Inst *chain = use->user;
+            uint32_t known;
+            if (!inst_is_access_chain(chain) || chain->operand_count < 2 ||
+                (const_as_index(inst_arg(chain, 1), &known) && known < count))
+                continue;
+            Builder b = builder_before(chain);
+            Inst *index = build_to_u32(&b, inst_arg(chain, 1));
+            index = build2(&b, SpvOpUMod, index->type, index, const_u32(b.module, count));
+            index->flags |= inst_arg(chain, 1)->flags & INST_NON_UNIFORM;
+            inst_set_arg(chain, 1, index);
+            changed = true;
+        }
+    }
+    return changed;
+}
+
 bool adapt_interface(Module *module)
 {
     bool changed = false;
+    EACH_MODULE_INST(inst, module)
+        changed |= point_matrix_at_scalars(inst);
     EACH(EntryPoint, entry, module->entry_points)
         changed |= remove_transform_feedback(entry->function);
     EACH_GLOBAL(global, module) {
+        if (global->opcode == SpvOpUntypedVariableKHR)
+            changed |= bind_descriptor_heap(module, global);
         if (global->opcode != SpvOpVariable)
             continue;
         if (variable_storage(global) == SpvStorageClassInput)

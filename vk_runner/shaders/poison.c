@@ -129,6 +129,29 @@ static bool is_assigned_first(const Inst *variable, InstNotes first)
     return true;
 }
 
+/* A shuffle leaves a lane undefined by giving it no source. */
+static bool poison_shuffle(Inst *shuffle, uint32_t word)
+{
+    Module *module = shuffle->block->function->module;
+    uint32_t lanes = type_lanes(shuffle->type);
+    Arg *args = NEW_ARRAY(module->arena, Arg, shuffle->operand_count);
+    bool has_gap = false;
+    for (uint32_t i = 0; i < shuffle->operand_count; i++) {
+        args[i] = operand_as_arg(&shuffle->operands[i]);
+        has_gap |= args[i].literal == UINT32_MAX;
+    }
+    Inst *poison = has_gap ? poison_constant(module, shuffle->type, &(Fill){word, 1}) : NULL;
+    if (!poison)
+        return false;
+    Builder b = builder_before(shuffle);
+    args[0] = ID(build(&b, SpvOpVectorShuffle, shuffle->type, args, shuffle->operand_count));
+    args[1] = ID(poison);
+    for (uint32_t lane = 0; lane < lanes; lane++)
+        args[2 + lane] = LIT(args[2 + lane].literal == UINT32_MAX ? lanes : lane);
+    inst_rewrite(module, shuffle, SpvOpVectorShuffle, args, shuffle->operand_count);
+    return true;
+}
+
 /* Poisons the function's undefined operands, and notes the first use of each variable. */
 static bool scan_function(Function *function, InstNotes first, uint32_t word)
 {
@@ -145,6 +168,7 @@ static bool scan_function(Function *function, InstNotes first, uint32_t word)
                 operand_set(operand, ID(poison));
             changed |= poison != NULL;
         }
+        changed |= inst->opcode == SpvOpVectorShuffle && poison_shuffle(inst, word);
     }
     return changed;
 }
@@ -230,6 +254,30 @@ bool probe_poison(const Interface *interface, uint32_t word)
     if (interface->stage == STAGE_GEOMETRY)
         changed |= poison_after_emitting(interface, word);
     return poison_globals(interface, word, false) || changed;
+}
+
+/* An atomic's place in an image takes no plain store. */
+static bool writes_what_shows(const Inst *inst)
+{
+    if (inst->opcode != SpvOpStore &&
+        (inst->opcode < SpvOpAtomicStore || inst->opcode > SpvOpAtomicXor))
+        return false;
+    Inst *pointer = inst_arg(inst, 0);
+    SpvStorageClass storage = type_storage(pointer->type);
+    return type_pointee(pointer->type) &&
+           (storage == SpvStorageClassStorageBuffer || storage == SpvStorageClassUniform ||
+            storage_is_incoming(storage) ||
+            annotation_is_builtin(pointer_root(pointer)->annotations, SpvBuiltInSampleMask));
+}
+
+bool probe_stores(const Interface *interface)
+{
+    InstList stores = collect_branchable(interface, writes_what_shows);
+    EACH(Inst, store, stores) {
+        Builder b = builder_after(store);
+        store_poison(&b, inst_arg(store, 0), &(Fill){POISON_WORD, MAX_PARTS});
+    }
+    return stores.count != 0;
 }
 
 bool zero_workgroup_memory(const Interface *interface)

@@ -76,6 +76,8 @@ Spirv sample_copy_shader(Context *context, Numeric numeric, bool to_image);
 
 /* poison.c: variables without an initializer, and undefined values, start as `word`. */
 bool probe_poison(const Interface *interface, uint32_t word);
+/* Each write to a buffer, an incoming payload or the sample mask is followed by one of poison. */
+bool probe_stores(const Interface *interface);
 bool zero_workgroup_memory(const Interface *interface);
 bool is_poison(const Shape *scalar, uint64_t bits);
 
@@ -148,7 +150,14 @@ static inline bool opcode_compares_numbers(SpvOp opcode)
  * are numbered by GlobalInvocationId, x first, within `extent`. */
 bool probe_writers(const Interface *interface, const uint32_t extent[3], uint32_t binding);
 
+/* --- descriptor_heap.c --- */
+
+/* Returns whether the variable is a descriptor heap. */
+bool bind_descriptor_heap(Module *module, Inst *variable);
+
 /* --- adapt.c --- */
 
 /* Returns whether the module needed an edit. */
 bool adapt_interface(Module *module);
+/* Likewise. It comes after any probe, which must still see an index that is out of bounds. */
+bool wrap_descriptor_indices(const Interface *interface);
