@@ -88,6 +88,19 @@ static bool can_join_merge_block(const Optimizer *o, const Block *pred, const Bl
            may_leave_construct(o, pred, header);
 }
 
+/* SPIRV-Cross may skip a continue target on its first try at a loop, and then fails at the
+ * function's call if it has not seen the pointer of a store there. */
+static bool stores_for_a_caller(const Block *block)
+{
+    if (!block->function->def.uses)
+        return false;
+    EACH_INST(inst, block) {
+        if (inst->opcode == SpvOpStore && inst_is_access_chain(inst_arg(inst, 0)))
+            return true;
+    }
+    return false;
+}
+
 /* `pred` is the only predecessor of `block`, and takes over its instructions and its roles. */
 static bool can_join(const Optimizer *o, const Block *pred, const Block *block)
 {
@@ -97,7 +110,8 @@ static bool can_join(const Optimizer *o, const Block *pred, const Block *block)
         return can_join_loop_header(pred, block);
     /* A continue target lies directly inside its loop, not in an if or a switch there. */
     if (block->continue_of)
-        return !has_role(pred) && pred->construct == block->continue_of;
+        return !has_role(pred) && pred->construct == block->continue_of &&
+               !stores_for_a_caller(pred);
     return !block->merge_of || can_join_merge_block(o, pred, block);
 }
 
