@@ -102,9 +102,9 @@ bool states_float_modes(Module *module);
 /* For the instructions made since the one with this index. */
 void keep_new_carriers_exact(Module *module, uint32_t last_input_index);
 
-/* --- precision_copies.c --- */
+/* --- translatable.c --- */
 
-bool copy_across_precisions(Optimizer *o, Function *function);
+bool keep_translatable(Optimizer *o, Function *function);
 
 /* --- Inline --- */
 

@@ -123,8 +123,8 @@ void finish_function(Optimizer *o, Function *function)
         return;
     if (o->plan.may.sink && o->plan.effort == EFFORT_FULL)
         RUN(sink_code);
-    if (o->plan.may.promote_with_phis && o->module->has_relaxed_precision)
-        RUN(copy_across_precisions);
+    if (o->plan.may.promote_with_phis)
+        RUN(keep_translatable);
 }
 
 void optimize_function(Optimizer *o, Function *function, bool is_entry)

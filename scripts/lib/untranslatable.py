@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from lib.measuring import instructions_of
 
 OP_CAPABILITY, OP_TYPE_ARRAY, OP_TYPE_STRUCT, OP_TYPE_POINTER = 17, 28, 30, 32
-OP_LOAD, OP_DECORATE, OP_DEMOTE = 61, 71, 5380
+OP_CONSTANT, OP_LOAD, OP_ACCESS_CHAIN, OP_DECORATE, OP_DEMOTE = 43, 61, 65, 71, 5380
 FLOAT16, PHYSICAL_STORAGE_BUFFER, BLOCK, BUILTIN = 9, 5349, 2, 11
 HELPER_INVOCATION = 23
 # PrimitiveId, SampleId, SampleMask, VertexIndex and InstanceIndex.
@@ -34,6 +34,11 @@ def loads_array(binary: bytes) -> bool:
     return any(words[0] in arrays for words in operands(binary, OP_LOAD))
 
 
+def has_dynamic_index(binary: bytes) -> bool:
+    constants = {words[1] for words in operands(binary, OP_CONSTANT)}
+    return any(set(words[3:]) - constants for words in operands(binary, OP_ACCESS_CHAIN))
+
+
 @dataclass(frozen=True)
 class Cause:
     summary: str
@@ -43,6 +48,12 @@ class Cause:
 
 
 CAUSES = (
+    Cause(
+        "an index out of range that becomes a constant",
+        "-O",
+        "index out of range",
+        has_dynamic_index,
+    ),
     Cause(
         "a physical pointer to a struct that is no Block",
         "^vulkan-glsl ",
