@@ -30,6 +30,13 @@ Builder builder_at_end(Block *block)
                      block->last ? block->last->location : NULL};
 }
 
+Builder begin_procedure(Module *module)
+{
+    Function *function = function_create(module, type_function(module, type_void(module), NULL, 0));
+    Builder b = builder_at_end(block_create(function, NULL));
+    return builder_before(build_return(&b, NULL));
+}
+
 static Inst *place(Builder *b, Inst *inst)
 {
     inst->location = b->location;

@@ -14,6 +14,8 @@ Builder builder_before(Inst *inst);     /* not a phi or a variable */
 Builder builder_after(Inst *inst);      /* past the phis and variables too; takes a parameter */
 Builder builder_at_start(Block *block); /* past the phis and variables */
 Builder builder_at_end(Block *block);
+/* Before the return of a new function that takes and gives nothing. */
+Builder begin_procedure(Module *module);
 
 Inst *build(Builder *b, SpvOp opcode, Inst *type, const Arg *args, uint32_t count);
 Inst *build_list(Builder *b, SpvOp opcode, Inst *type, Inst *const *ids, uint32_t count);

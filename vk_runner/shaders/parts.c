@@ -7,13 +7,6 @@
 #include "spv_io/writer.h"
 #include "vk_runner/shaders/shaders.h"
 
-Builder begin_procedure(Module *module)
-{
-    Function *function = function_create(module, type_function(module, type_void(module), NULL, 0));
-    Builder b = builder_at_end(block_create(function, NULL));
-    return builder_before(build0(&b, SpvOpReturn, NULL));
-}
-
 Builder begin_shader(Context *context, SpvExecutionModel model)
 {
     Module *module = module_create(context, SPIRV_VERSION(1, 3));

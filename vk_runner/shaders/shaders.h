@@ -11,8 +11,6 @@ Builder begin_shader(Context *context, SpvExecutionModel model);
 void add_mode(const Builder *b, SpvExecutionMode mode, const uint32_t *literals, uint32_t count);
 Spirv finish_shader(Module *module);
 void keep_only_entry_point(EntryPoint *entry);
-/* A new function without parameters or result; the builder stands before its return. */
-Builder begin_procedure(Module *module);
 /* After it, the invocations of a tessellation control shader see each other's outputs. */
 void build_patch_barrier(Builder *b);
 void build_workgroup_barrier(Builder *b);

@@ -188,17 +188,16 @@ static Wrapper *wrap(Canonicalizer *c, EntryPoint *entry)
     Module *module = c->module;
     bool is_first = !map_get(&c->inners, entry->function);
     Inner *inner = inner_of(c, entry);
-    Function *function = function_create(module, type_function(module, type_void(module), NULL, 0));
+    Builder b = begin_procedure(module);
+    Function *function = b.block->function;
     inst_set_name(module, &function->def, inner->name);
     EACH(Inst, mode, inner->function->modes)
         VEC_PUSH(module->arena, function->modes, clone_inst(module, mode));
     /* Reflection, such as clspv's, names the entry point by its function. */
     if (is_first)
         inst_replace_uses(&inner->function->def, &function->def);
-    Builder b = builder_at_end(block_create(function, NULL));
     Wrapper *wrapper = NEW(module->scratch, Wrapper);
     *wrapper = (Wrapper){entry, inner, build_call(&b, inner->function, NULL, 0)};
-    build0(&b, SpvOpReturn, NULL);
     entry_point_set_function(entry, function);
     map_put(&c->wrappers, function, wrapper);
     return wrapper;

@@ -55,30 +55,23 @@ static Inst *demoted_flag(Lowering *l)
 
 /* --- Killing: in functions, since a call may stand where a kill may not --- */
 
-static Builder begin_procedure(Module *module, const char *name)
-{
-    Function *function = function_create(module, type_function(module, type_void(module), NULL, 0));
-    inst_set_name(module, &function->def, name);
-    return builder_at_end(block_create(function, NULL));
-}
-
 /* Vulkan lets a device treat OpKill as a demotion, so the other opcode is used if there is one. */
-static Function *end_procedure_with_kill(Builder *b, Inst *condition)
+static Function *end_procedure_with_kill(Builder *b, Inst *condition, const char *name)
 {
     bool can_terminate = b->module->version >= SPIRV_VERSION(1, 6) ||
                          module_has_extension(b->module, "SPV_KHR_terminate_invocation");
     Block *merge = build_if_begin(b, condition);
     build0(b, can_terminate ? SpvOpTerminateInvocation : SpvOpKill, NULL);
-    *b = builder_at_end(merge);
-    build_return(b, NULL);
+    inst_set_name(b->module, &merge->function->def, name);
     return merge->function;
 }
 
 static Function *kill_if_demoted(Lowering *l)
 {
     if (!l->kill_if_demoted) {
-        Builder b = begin_procedure(l->module, "kill_if_demoted");
-        l->kill_if_demoted = end_procedure_with_kill(&b, build_load(&b, demoted_flag(l)));
+        Builder b = begin_procedure(l->module);
+        l->kill_if_demoted =
+            end_procedure_with_kill(&b, build_load(&b, demoted_flag(l)), "kill_if_demoted");
     }
     return l->kill_if_demoted;
 }
@@ -88,7 +81,7 @@ static Function *count_helper_trip(Lowering *l)
     Module *module = l->module;
     if (l->count_helper_trip)
         return l->count_helper_trip;
-    Builder b = begin_procedure(module, "count_helper_trip");
+    Builder b = begin_procedure(module);
     Inst *zero = const_u32(module, 0);
     Inst *one = const_u32(module, 1);
     Inst *most = const_u32(module, MAX_HELPER_TRIPS);
@@ -97,7 +90,7 @@ static Function *count_helper_trip(Lowering *l)
     Inst *trips = build2(&b, SpvOpIAdd, one->type, build_load(&b, counter), step);
     build_store(&b, counter, trips);
     Inst *is_over = build2(&b, SpvOpUGreaterThan, type_bool(module), trips, most);
-    return l->count_helper_trip = end_procedure_with_kill(&b, is_over);
+    return l->count_helper_trip = end_procedure_with_kill(&b, is_over, "count_helper_trip");
 }
 
 static bool may_trap_helper(const Aftermath *aftermath, Loop loop)
