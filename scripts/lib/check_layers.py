@@ -29,6 +29,7 @@ MAY_USE = {
     "passes/optimize": "module",
     "passes/legalize": "module optimize",
     "passes/legalize/hlsl": "layout pointers resources variables",
+    "passes/legalize/stages": "safety",
     "passes/link": "optimize",
     "passes/spec_constants": "optimize",
     "plugin": CORE,
@@ -46,6 +47,7 @@ MAY_USE = {
 IS_PRIVATE = {
     r"passes/pass\.h": False,
     r"passes/.*_passes\.h": False,
+    r"passes/legalize/safety/loop_end\.h": False,
     r"passes/optimize/optimize\.h": False,
     r"passes/optimize/fold/fold\.h": False,
     r"passes/spec_constants/settings\.h": False,

@@ -8,6 +8,7 @@
 #include "analysis/pointers.h"
 #include "ir/cfg.h"
 #include "ir/type.h"
+#include "passes/legalize/safety/loop_end.h"
 
 /* Vulkan, "Helper Invocations": a helper's stores and atomics have an effect only in these. */
 static bool is_own_memory(const Inst *target)
@@ -128,6 +129,7 @@ static void collect_loops(Finder *f, Function *function)
 {
     Map deeds_inside = {.arena = f->module->scratch};
     cfg_require(function);
+    LoopEnds ends = loop_ends_of(function);
     for (uint32_t i = function->order.count; i-- > 0;) {
         Block *block = function->order.items[i];
         const uint32_t *inside = map_get(&deeds_inside, block);
@@ -136,7 +138,8 @@ static void collect_loops(Finder *f, Function *function)
             deeds |= all_deeds(&f->summaries, inst);
         if (block->loop)
             *MAP_RECORD(uint32_t, &deeds_inside, block->loop, 0) |= deeds;
-        if (block_is_loop(block) && map_get(&f->starts_helper, block))
+        if (block_is_loop(block) && block->reachable && map_get(&f->starts_helper, block) &&
+            !loop_is_known_to_end(&ends, block, &(ExitTest){0}))
             VEC_PUSH(f->module->scratch, f->found.loops, ((Loop){block, deeds}));
     }
 }

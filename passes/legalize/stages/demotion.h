@@ -27,8 +27,8 @@ typedef struct Loop {
 
 /* All that may run in a demoted invocation. */
 typedef struct Aftermath {
-    InstList insts; /* those of one block are in order */
-    VEC(Loop) loops;
+    InstList insts;  /* those of one block are in order */
+    VEC(Loop) loops; /* those that are not known to end */
     uint32_t deeds;
 } Aftermath;
 
