@@ -139,6 +139,8 @@ static void emit_unseen_vertex(Records *r)
 
 void capture_own_outputs(const Interface *interface, const Primitives *primitives, uint32_t binding)
 {
+    /* Another that shares an emit would come to use this one's outputs. */
+    keep_only_entry_point(interface->entry);
     Records r = {.b = begin_procedure(interface->module), .interface = interface};
     r.buffer = add_word_buffer(interface->module, binding);
     if (interface->stage == STAGE_CONTROL)
