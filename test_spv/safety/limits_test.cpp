@@ -47,7 +47,8 @@ void expect_handled(const std::string &source)
     for (const Strings &flags : whole_pipelines()) {
         SCOPED_TRACE(testing::PrintToString(flags));
         Process run = run_capped(module, flags);
-        bool may_add = flags == Strings{"--legalize-metal"};
+        bool may_add =
+            flags == Strings{"--legalize-metal"} || flags == Strings{"--legalize-untrusted"};
         if (may_add && run.status == 1 && contains(run.err, "limit"))
             continue;
         ASSERT_EQ(run.status, 0) << run.err;

@@ -60,7 +60,7 @@ TEST(Detours, AreOftenValidAndStaySo)
             module.resize(original.size() + 4096);
             module.resize(add_detours(module.data(), original.size(), module.size(), 6, &random));
             valid += module.size() > original.size() && validation_error(module).empty();
-            const char *flags = i % 2 ? "-O" : "--legalize-metal";
+            const char *flags = i % 2 ? "-O" : i % 4 ? "--legalize-untrusted" : "--legalize-metal";
             EXPECT_STREQ(find_fault(module.data(), module.size(), flags), nullptr)
                 << "run " << runs;
         }
@@ -76,7 +76,7 @@ TEST(Damage, EndsInSuccessOrAClearError)
             Words module = original;
             module.resize(damage_module(module.data(), module.size(), &random));
             ASSERT_NE(module, original);
-            const char *flags = i % 2 ? "-O" : "--legalize-metal";
+            const char *flags = i % 2 ? "-O" : i % 4 ? "--legalize-untrusted" : "--legalize-metal";
             EXPECT_STREQ(find_unclear_outcome(module.data(), module.size() * 4, flags), nullptr);
         }
     }

@@ -186,5 +186,11 @@ string phis_after_switch(size_t cases, size_t phis)
 
 std::vector<Strings> whole_pipelines()
 {
-    return {{}, {"-O"}, {"-Os"}, {"--legalize-hlsl"}, {"--legalize-vulkan"}, {"--legalize-metal"}};
+    return {{},
+            {"-O"},
+            {"-Os"},
+            {"--legalize-hlsl"},
+            {"--legalize-vulkan"},
+            {"--legalize-metal"},
+            {"--legalize-untrusted"}};
 }

@@ -12,6 +12,7 @@
  * The walk goes in dominator preorder and carries the ranges of integers along, which spare most
  * guards. What a range cannot show is recognized by its form, so a second run adds nothing. An
  * OpSpecConstantOp gets the same guards as an instruction. */
+#include "analysis/evaluate/evaluate.h"
 #include "analysis/evaluate/lanes.h"
 #include "analysis/evaluate/number.h"
 #include "analysis/value_ranges.h"
@@ -65,6 +66,12 @@ static bool is_splat(const Inst *value, uint64_t bits)
     return match_splat(value, &found) && found == bits;
 }
 
+/* Such an instruction cannot pass for a guard, as it may have only 16 bits. */
+static bool is_relaxed(const Inst *inst)
+{
+    return inst->flags & INST_RELAXED_PRECISION;
+}
+
 static Inst *splat_like(const Definer *d, const Inst *value, uint64_t bits)
 {
     return const_splat(d->module, value->type, bits);
@@ -104,7 +111,7 @@ typedef struct Hazards {
 static void drop_guarded(Hazards *hazards, const Inst *x, const Inst *divisor)
 {
     Inst select = operation_of(divisor);
-    if (select.opcode != SpvOpSelect || !is_splat(inst_arg(&select, 1), 1))
+    if (select.opcode != SpvOpSelect || is_relaxed(divisor) || !is_splat(inst_arg(&select, 1), 1))
         return;
     const Inst *y = inst_arg(&select, 2);
     Inst condition = operation_of(inst_arg(&select, 0));
@@ -191,7 +198,7 @@ static void define_shift(Definer *d, Inst *inst, const Inst *op)
 /* Whether `count` is min(_, width - offset). */
 static bool is_cut_to_fit(const Inst *count, const Inst *offset, uint32_t width)
 {
-    if (inst_glsl_op(count) != GLSLstd450UMin)
+    if (inst_glsl_op(count) != GLSLstd450UMin || is_relaxed(count))
         return false;
     const Inst *rest = inst_arg(count, 3);
     if (rest->opcode == SpvOpSConvert) /* a number up to the width fits any integer type */
@@ -271,7 +278,12 @@ static bool is_within(Inst *x, Limits limits)
 {
     if (inst_glsl_op(x) != GLSLstd450NClamp)
         return is_constant_within(x, limits);
-    return is_constant_within(inst_arg(x, 3), limits) && is_constant_within(inst_arg(x, 4), limits);
+    uint64_t low;
+    if (is_relaxed(x) || !match_splat(inst_arg(x, 3), &low) ||
+        !is_constant_within(inst_arg(x, 3), limits))
+        return false;
+    limits.least = float_value(low, lane_width(x->type)); /* crossed limits give any value */
+    return is_constant_within(inst_arg(x, 4), limits);
 }
 
 static Inst *float_like(const Definer *d, const Inst *model, double value)
@@ -344,6 +356,10 @@ static inline bool may_be_undefined(const Inst *op)
 /* Whether a guard can work on all its lanes at once. */
 static bool is_lanewise(const Inst *op)
 {
+    for (uint32_t i = first_argument(op); i < op->operand_count; i++) {
+        if (!type_is_scalar(type_scalar(inst_arg(op, i)->type)))
+            return false;
+    }
     return type_is_numeric(op->type);
 }
 
@@ -408,11 +424,12 @@ static void define_function(Definer *d, Function *function)
             continue;
         InstList *list = is_lanewise(inst) ? &operations : &wide_operations;
         VEC_PUSH(d->module->scratch, *list, inst);
-        wants_ranges |= !is_lanewise(inst) || needs_ranges(inst);
+        wants_ranges |= list == &wide_operations || needs_ranges(inst);
     }
     while (wide_operations.count) { /* from the last, so that splitting a block moves little */
         Inst *inst = VEC_POP(wide_operations);
-        if (opcode_converts_to_integer(inst->opcode) && !type_is_unusual_vector(inst->type))
+        if (opcode_converts_to_integer(inst->opcode) && (inst->type->contents & CONTAINS_OTHER) &&
+            !type_is_unusual_vector(inst->type))
             define_matrix_conversion(d, inst);
         else
             compute_elementwise(inst);

@@ -236,7 +236,7 @@ static bool sum_passes_limit(const Loop *loop, const Counter *counter, Compariso
     bool is_relaxed = counter->flags & INST_RELAXED_PRECISION;
     if (stays.holds == RELATION_UNEQUAL) /* it may wrap on the way, so that must be defined */
         return stride == 1 && !is_relaxed && !is_inside(loop, limit) &&
-               limit->opcode != SpvOpUndef &&
+               limit->opcode != SpvOpUndef && !(limit->flags & INST_RELAXED_PRECISION) &&
                !(counter->flags & (INST_NO_SIGNED_WRAP | INST_NO_UNSIGNED_WRAP));
     if (!stride || (stays.holds & RELATION_UNEQUAL) != (rises ? RELATION_LESS : RELATION_GREATER))
         return false;

@@ -142,7 +142,8 @@ static void require_bounded_pointers(Module *module, Inst *inst)
         return;
     EACH_OPERAND(operand, inst) {
         Inst *pointer = operand->def;
-        if (!pointer || !type_is_pointer(pointer->type))
+        /* One that an instruction makes has been looked at there. */
+        if (!pointer || pointer->block || !type_is_pointer(pointer->type))
             continue;
         if (pointer->opcode == SpvOpConstantNull || pointer->opcode == SpvOpUndef)
             refuse_access(module, pointer, "a null or undefined pointer points at nothing");

@@ -119,7 +119,8 @@ bool inst_stays_in_bounds(const Inst *inst)
 {
     /* Most instructions are one of these, and are spared the search by name. */
     if (inst->opcode == SpvOpLoad || inst->opcode == SpvOpStore || inst->opcode == SpvOpVariable ||
-        inst->opcode == SpvOpFunctionCall)
+        inst->opcode == SpvOpFunctionCall || inst->opcode == SpvOpBranch ||
+        inst->opcode == SpvOpReturn)
         return true;
     switch (inst_ext_set(inst)) {
     case EXT_NONE:
