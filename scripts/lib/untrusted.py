@@ -1,13 +1,14 @@
 """What --legalize-untrusted adds to -O: in spvkiln's time, and in AMD's machine code."""
 
-from statistics import geometric_mean
+from operator import attrgetter
+from statistics import median
 
 from lib import machine
-from lib.measuring import measure
+from lib.measuring import Measured, measure
 from lib.workspace import Module
 
 PLAIN, SAFE = ["-O"], ["--legalize-untrusted", "-O"]
-SWEEPS = 10
+ROUNDS = 8
 FIELDS = {"instructions": "machine instructions", "cycles": "estimated cycles"}
 
 
@@ -19,10 +20,12 @@ def print_machine_code(outputs: dict[str, tuple[bytes, bytes]], verbose: bool) -
     if not compiled:
         return
     for field, label in FIELDS.items():
-        ratios = {name: machine.ratio(pair, 1, field) for name, pair in compiled.items()}
-        worst = max(ratios, key=ratios.__getitem__)
-        mean = geometric_mean(ratios.values())
-        print(f"  {label}: {mean:.3f} (geometric mean); {ratios[worst]:.3f} for {worst}")
+        ratios = [machine.ratio(pair, 1, field) for pair in compiled.values()]
+        plain_sum, safe_sum = (sum(getattr(p[i], field) for p in compiled.values()) for i in (0, 1))
+        print(
+            f"  {label}: {plain_sum} to {safe_sum} in all, {safe_sum / (plain_sum or 1):.3f};"
+            f" the median shader {median(ratios):.3f}"
+        )
     for name, (plain, safe) in compiled.items():
         if verbose or safe.occupancy < plain.occupancy or safe.scratch > plain.scratch:
             print(
@@ -32,7 +35,12 @@ def print_machine_code(outputs: dict[str, tuple[bytes, bytes]], verbose: bool) -
 
 
 def report(modules: list[Module], verbose: bool) -> None:
-    plain, safe = (measure("ours", modules, flags, SWEEPS) for flags in (PLAIN, SAFE))
+    plain: dict[Module, Measured] = {}
+    safe: dict[Module, Measured] = {}
+    for _ in range(ROUNDS):  # in turns, so that a busy spell of the machine hits both alike
+        for flags, best in ((PLAIN, plain), (SAFE, safe)):
+            for module, result in measure("ours", modules, flags, 2).items():
+                best[module] = min(result, best.get(module, result), key=attrgetter("seconds"))
     taken = [module for module in plain if module in safe]
     print(f"\n{' '.join(SAFE)} over -O: {len(taken)} modules, {len(modules) - len(taken)} refused")
     if not taken:

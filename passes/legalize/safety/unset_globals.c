@@ -188,16 +188,59 @@ static void build_part_stores(Builder *b, Part part)
                       is_whole ? part.variable : build_member_chain(b, part.variable, part.member));
 }
 
-/* Emitting a vertex leaves every output undefined. So the zeros are stored by a function, which is
- * called at the start and after each vertex. */
-static void zero_around_vertices(Zeroer *z, EntryPoint *entry, const PartList *outputs)
+static bool is_zero_constant(const Inst *value)
 {
-    Module *module = z->module;
+    return value->opcode == SpvOpConstantNull ||
+           (value->opcode == SpvOpConstant && !const_bits(value));
+}
+
+/* The function that the entry point calls first, if that does nothing but zero these outputs, as
+ * after an earlier run of this pass; or NULL. */
+static Function *find_clearer(const EntryPoint *entry, const PartList *outputs)
+{
+    const Inst *call = block_body(entry->function->first);
+    Function *callee = call->opcode == SpvOpFunctionCall ? call_target(call) : NULL;
+    if (!callee || callee->block_count != 1 || callee->params.count)
+        return NULL;
+    Map set = {.arena = callee->module->scratch};
+    EACH_INST(inst, callee->first) {
+        if (inst->opcode == SpvOpStore && is_zero_constant(inst_arg(inst, 1)) &&
+            type_storage(inst_arg(inst, 0)->type) == SpvStorageClassOutput)
+            note_store(&set, inst);
+        else if (!inst_is_access_chain(inst) && inst->opcode != SpvOpReturn)
+            return NULL;
+    }
+    for (uint32_t i = 0; i < outputs->count; i++) {
+        if (!is_set(&set, outputs->items[i]))
+            return NULL;
+    }
+    return callee;
+}
+
+static Function *make_clearer(Module *module, const PartList *outputs)
+{
     Function *clear = function_create(module, type_function(module, type_void(module), NULL, 0));
     Builder b = builder_at_end(block_create(clear, NULL));
     for (uint32_t i = 0; i < outputs->count; i++)
         build_part_stores(&b, outputs->items[i]);
     build_return(&b, NULL);
+    return clear;
+}
+
+static void call_unless_called(Builder b, Function *clear)
+{
+    if (b.before->opcode != SpvOpFunctionCall || call_target(b.before) != clear)
+        build_call(&b, clear, NULL, 0);
+}
+
+/* Emitting a vertex leaves every output undefined. So the zeros are stored by a function, which is
+ * called at the start and after each vertex. */
+static void zero_around_vertices(Zeroer *z, EntryPoint *entry, const PartList *outputs)
+{
+    Module *module = z->module;
+    Function *clear = find_clearer(entry, outputs);
+    if (!clear)
+        clear = make_clearer(module, outputs);
     FunctionList tree = call_tree(z->calls, entry->function);
     EACH(Function, function, tree) {
         EACH_FUNCTION_INST(inst, function) {
@@ -208,12 +251,10 @@ static void zero_around_vertices(Zeroer *z, EntryPoint *entry, const PartList *o
                 inst_fail(module, FAILURE_REFUSED, inst,
                           "two entry points share it, so it has no one set of outputs to zero");
             map_put(&z->emitter, function, entry);
-            b = builder_after(inst);
-            build_call(&b, clear, NULL, 0);
+            call_unless_called(builder_after(inst), clear);
         }
     }
-    b = builder_at_start(entry->function->first);
-    build_call(&b, clear, NULL, 0);
+    call_unless_called(builder_at_start(entry->function->first), clear);
 }
 
 /* --- Entry points --- */

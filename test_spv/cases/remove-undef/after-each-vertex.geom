@@ -5,6 +5,8 @@
 // CHECK-NEXT: OpFunctionCall %void [[clear]]
 // CHECK: [[clear]] = OpFunction
 // CHECK: OpStore %shade %float_0
+// flags: --remove-undef --remove-undef
+// SAME-AS: --remove-undef
 #version 450
 layout(points) in;
 layout(points, max_vertices = 2) out;
