@@ -6,9 +6,10 @@ extern const PassGroup optimize_passes, spec_constant_passes, preset_passes, lay
     safety_passes, hlsl_passes, link_passes, convert_passes, module_passes;
 
 const PassGroup *const pass_groups[] = {
-    &optimize_passes, &spec_constant_passes, &preset_passes, &layout_passes,    &pointers_passes,
-    &io_passes,       &stages_passes,        &vulkan_passes, &variables_passes, &resources_passes,
-    &safety_passes,   &hlsl_passes,          &link_passes,   &convert_passes,   &module_passes,
+    &optimize_passes, &spec_constant_passes, &preset_passes,    &safety_passes,
+    &layout_passes,   &pointers_passes,      &io_passes,        &stages_passes,
+    &vulkan_passes,   &variables_passes,     &resources_passes, &hlsl_passes,
+    &link_passes,     &convert_passes,       &module_passes,
 };
 const uint32_t pass_group_count = COUNT_OF(pass_groups);
 

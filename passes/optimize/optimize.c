@@ -143,9 +143,9 @@ void optimize_module(Module *module, const Options *options, OptimizePlan plan)
         delete_uncalled_functions(&o);
     EACH_FUNCTION(function, module)
         finish_function(&o, function);
+    sweep_globals(&o);
     if (module->shuns_undef)
         replace_undefs(module);
-    sweep_globals(&o);
     if (has_float_modes)
         keep_new_carriers_exact(module, last_input_index);
     warn_of_undone_work(&o);

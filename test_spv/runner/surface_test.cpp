@@ -10,7 +10,8 @@ TEST(Surface, Options)
 {
     EXPECT_EQ(flags_in_help(run_program({build_path("spvkiln-run"), "--help"}).out), split_words(R"(
         --device --entry --seed --buffer --spec --groups --size --timeout --dump --time
-        --validation-layer --poison --json --search --min-coverage --verbose --amd --reduce)"));
+        --validation-layer --poison --json --search --min-coverage --require-defined --verbose
+        --amd --reduce)"));
 }
 
 TEST(Surface, Reasons)

@@ -418,6 +418,8 @@ static void define_function(Definer *d, Function *function)
     InstList operations = {0}, wide_operations = {0};
     bool wants_ranges = false;
     EACH_FUNCTION_INST(inst, function) {
+        if (inst->opcode < SpvOpConvertFToU && !inst_is_ext(inst)) /* as most are: no arithmetic */
+            continue;
         /* These make an overflow undefined. */
         inst->flags &= (uint16_t) ~(INST_NO_SIGNED_WRAP | INST_NO_UNSIGNED_WRAP);
         if (!may_be_undefined(inst))

@@ -100,31 +100,39 @@ static Inst *build_room(Builder *b, Inst *chain)
 typedef struct Shape {
     Inst *span; /* the elements of the array that one line covers, rounded up */
     Inst *gaps; /* between lines; at least 1, to divide by */
-    Inst *is_known_layout;
 } Shape;
+
+/* Gives the number of lines, and of the components in each. */
+static void build_lines(Builder *b, const MatrixAccess *access, Inst **lines, Inst **components)
+{
+    Inst *rows = build_to_u32(b, inst_arg(access->matrix, MATRIX_ROWS));
+    Inst *columns = build_to_u32(b, inst_arg(access->matrix, MATRIX_COLUMNS));
+    Inst *by_columns = access->layout;
+    if (inst_is_constant(by_columns)) {
+        *lines = const_bits(by_columns) ? columns : rows;
+        *components = const_bits(by_columns) ? rows : columns;
+        return;
+    }
+    if (by_columns->type->opcode == SpvOpTypeInt)
+        by_columns =
+            compute_test(b, SpvOpINotEqual, by_columns, const_zero(b->module, by_columns->type));
+    *lines = compute_select(b, by_columns, columns, rows);
+    *components = compute_select(b, by_columns, rows, columns);
+}
 
 static Shape build_shape(Builder *b, const MatrixAccess *access)
 {
     Module *module = b->module;
-    Inst *pointer = access->pointer, *by_columns = access->layout, *one = const_u32(module, 1);
-    Shape shape = {.is_known_layout = const_bool(module, true)};
-    if (access->layout->type->opcode == SpvOpTypeInt) {
-        Inst *column_major = const_scalar(module, access->layout->type, LAYOUT_COLUMN_MAJOR);
-        by_columns = compute_test(b, SpvOpIEqual, access->layout, column_major);
-        shape.is_known_layout = compute_test(b, SpvOpULessThanEqual, access->layout, column_major);
-    }
-    if (shape.is_known_layout->opcode == SpvOpConstantFalse)
-        refuse_access(module, pointer, "a cooperative matrix has an unknown layout");
-    Inst *rows = build_to_u32(b, inst_arg(access->matrix, MATRIX_ROWS));
-    Inst *columns = build_to_u32(b, inst_arg(access->matrix, MATRIX_COLUMNS));
-    Inst *gaps = compute2(b, SpvOpISub, compute_select(b, by_columns, columns, rows), one);
+    Inst *pointer = access->pointer, *one = const_u32(module, 1), *lines, *components;
+    build_lines(b, access, &lines, &components);
+    Inst *gaps = compute2(b, SpvOpISub, lines, one);
+    Shape shape;
     shape.gaps = inst_is_constant(gaps) && const_bits(gaps)
                      ? gaps
                      : compute_glsl2(b, GLSLstd450UMax, gaps, one);
 
     uint32_t component = bits_of_number(module, pointer, inst_arg(access->matrix, 0));
     uint32_t element = bits_of_number(module, pointer, type_pointee(pointer->type));
-    Inst *components = compute_select(b, by_columns, rows, columns);
     if (inst_is_constant(components)) {
         uint64_t span = (const_bits(components) * component + element - 1) / element;
         shape.span = const_u32(module, span < UINT32_MAX ? (uint32_t)span : UINT32_MAX);
@@ -154,7 +162,7 @@ static Inst *build_both(Builder *b, Inst *x, Inst *y)
     return compute2(b, SpvOpLogicalAnd, x, y);
 }
 
-static Inst *build_fits(Builder *b, const MatrixAccess *access)
+static Inst *build_room_test(Builder *b, const MatrixAccess *access)
 {
     Shape shape = build_shape(b, access);
     Inst *room = build_room(b, access->pointer);
@@ -166,8 +174,19 @@ static Inst *build_fits(Builder *b, const MatrixAccess *access)
                             room);
     Inst *holds_a_line = compute_test(b, SpvOpULessThanEqual, shape.span, room);
     Inst *most = compute2(b, SpvOpUDiv, compute2(b, SpvOpISub, room, shape.span), shape.gaps);
-    Inst *holds_all = build_both(b, holds_a_line, build_stride_test(b, access->stride, most));
-    return build_both(b, shape.is_known_layout, holds_all);
+    return build_both(b, holds_a_line, build_stride_test(b, access->stride, most));
+}
+
+static Inst *build_fits(Builder *b, const MatrixAccess *access)
+{
+    Inst *layout = access->layout;
+    if (inst_is_constant(layout) && const_bits(layout) > LAYOUT_COLUMN_MAJOR)
+        refuse_access(b->module, access->pointer, "a cooperative matrix has an unknown layout");
+    Inst *fits = build_room_test(b, access);
+    if (inst_is_constant(layout) || layout->type->opcode == SpvOpTypeBool)
+        return fits;
+    Inst *last_known = const_scalar(b->module, layout->type, LAYOUT_COLUMN_MAJOR);
+    return build_both(b, fits, compute_test(b, SpvOpULessThanEqual, layout, last_known));
 }
 
 void bound_matrix_access(Inst *inst)

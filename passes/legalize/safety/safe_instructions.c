@@ -85,7 +85,7 @@ static const char *const safe_opcodes[] = {
 
 static bool matches(const char *name, const char *pattern)
 {
-    size_t same = 0;
+    size_t same = strlen("Op");
     while (name[same] && name[same] == pattern[same])
         same++;
     return pattern[same] == '*' || name[same] == pattern[same];
