@@ -6,6 +6,7 @@
 #include "analysis/call_graph.h"
 #include "ir/capability.h"
 #include "passes/optimize/optimizer.h"
+#include "passes/optimize/steps.h"
 #include "rewrite/zeros.h"
 
 const Mechanisms all_mechanisms = {.inline_calls = true,
@@ -132,11 +133,8 @@ void optimize_module(Module *module, const Options *options, OptimizePlan plan)
         o.finished = (Map){.arena = module->arena};
         optimize_functions(&o);
     }
-    if (plan.may.sweep && may_take_step(&o, NULL, "delete_unread_stores")) {
-        FunctionList changed = delete_unread_stores(&o);
-        if (options->after_step)
-            options->after_step(module, NULL, "delete_unread_stores");
-        EACH(Function, function, changed)
+    if (plan.may.sweep && run_step(&o, NULL, delete_unread_stores, "delete_unread_stores")) {
+        EACH(Function, function, o.lost_stores)
             clean_function(&o, function);
     }
     if (plan.may.dead_functions)

@@ -37,10 +37,11 @@ typedef struct Optimizer {
     size_t preview_steps; /* see inline/preview.c */
     size_t preview_limit; /* 0 until the module has been measured */
     bool is_undone[WORK_COUNT];
-    Map finished;           /* the functions that have been optimized */
-    Map harmless;           /* those whose calls may go if their results are unused */
-    Map callee_uses;        /* what localize.c has found out about each Private variable */
-    Map hoisted;            /* the loop that each hoisted instruction came from, for sink.c */
+    Map finished;    /* the functions that have been optimized */
+    Map harmless;    /* those whose calls may go if their results are unused */
+    Map callee_uses; /* what localize.c has found out about each Private variable */
+    Map hoisted;     /* the loop that each hoisted instruction came from, for sink.c */
+    FunctionList lost_stores;
     const Settled *settled; /* what the simplifier need not fold, or NULL */
     Settled *settling;      /* where it notes what it has folded, or NULL */
     Settled *round_notes;   /* the memory for both, kept from one function to the next */
@@ -48,8 +49,6 @@ typedef struct Optimizer {
 
 /* --- pipeline.c --- */
 
-/* Counts a step against Options.step_limit, if that has room. `function` may be NULL. */
-bool may_take_step(Optimizer *o, const Function *function, const char *name);
 /* Takes a function through all the phases. `is_entry`: it runs once in each invocation. */
 void optimize_function(Optimizer *o, Function *function, bool is_entry);
 /* Runs the phases after inlining again, for a function that has changed since. */
@@ -158,7 +157,8 @@ bool delete_unused_values(Optimizer *o, Function *function);
 /* Whether all that a function does is return a value. */
 bool is_harmless(const Optimizer *o, const Function *function);
 void delete_uncalled_functions(Optimizer *o);
-FunctionList delete_unread_stores(Optimizer *o); /* gives the functions that lost some */
+/* A step for the whole module. It lists the functions that it changes in `lost_stores`. */
+bool delete_unread_stores(Optimizer *o, Function *none);
 void sweep_globals(Optimizer *o);
 
 /* --- Tidy --- */

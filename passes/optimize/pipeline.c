@@ -2,11 +2,10 @@
  * it.
  *
  * A step returns whether it made work for the others, which then get another round. */
-#include <stdio.h>
-
 #include "ir/cfg.h"
 #include "passes/optimize/optimizer.h"
 #include "passes/optimize/settled.h"
+#include "passes/optimize/steps.h"
 
 /* Most functions settle in one round. Each level of a loop nest takes one more. */
 #define MAX_ROUNDS 12
@@ -15,37 +14,7 @@
  * rounds fold only what has changed (settled.h). */
 #define MANY_BLOCKS 48
 
-typedef bool Step(Optimizer *o, Function *function);
-
-bool may_take_step(Optimizer *o, const Function *function, const char *name)
-{
-    StepLimit *limit = o->options->step_limit;
-    if (!limit)
-        return true;
-    if (limit->taken == limit->allowed)
-        return false;
-    if (++limit->taken == limit->allowed)
-        snprintf(limit->last_step, sizeof limit->last_step, "%s on %s", name,
-                 function ? inst_describe(o->module, &function->def) : "the module");
-    return true;
-}
-
-static bool run_step(Optimizer *o, Function *function, Step *step, const char *name)
-{
-    ArenaScope scratch = arena_open_scope(o->module->scratch);
-    bool made_work = step(o, function);
-    arena_close_scope(scratch);
-    if (o->options->after_step)
-        o->options->after_step(o->module, function, name);
-    return made_work;
-}
-
-static bool run_within_limit(Optimizer *o, Function *function, Step *step, const char *name)
-{
-    return may_take_step(o, function, name) && run_step(o, function, step, name);
-}
-
-#define RUN(step) run_within_limit(o, function, step, #step)
+#define RUN(step) run_step(o, function, step, #step)
 
 static bool promote(Optimizer *o, Function *function, const Mechanisms *may)
 {
@@ -113,7 +82,7 @@ void clean_function(Optimizer *o, Function *function)
                     : run_brief_round(o, function, round == 0 && o->plan.effort == EFFORT_LEAST);
     }
     if (o->survey.has_images) /* validity needs it, so no limit on the steps stops it */
-        run_step(o, function, localize_handles, "localize_handles");
+        run_required_step(o, function, localize_handles, "localize_handles");
     cfg_sort_blocks(function);
 }
 

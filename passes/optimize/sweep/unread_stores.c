@@ -79,10 +79,10 @@ static bool is_unread_store(const Inst *inst, const InstList *reads)
     return true;
 }
 
-FunctionList delete_unread_stores(Optimizer *o)
+bool delete_unread_stores(Optimizer *o, Function *none)
 {
+    (void)none;
     Module *module = o->module;
-    FunctionList changed = {0};
     Walk listed = walk_begin(module);
     EACH_GLOBAL(inst, module) {
         if (inst->opcode != SpvOpVariable || !inst->uses || !is_unobserved(o, inst))
@@ -99,9 +99,9 @@ FunctionList delete_unread_stores(Optimizer *o)
                 continue;
             Function *function = use->user->block->function;
             if (walk_visit(listed, &function->def))
-                VEC_PUSH(module->scratch, changed, function);
+                VEC_PUSH(module->arena, o->lost_stores, function);
             inst_delete(module, use->user);
         }
     }
-    return changed;
+    return o->lost_stores.count;
 }
