@@ -42,6 +42,7 @@ typedef struct Optimizer {
     Map callee_uses; /* what localize.c has found out about each Private variable */
     Map hoisted;     /* the loop that each hoisted instruction came from, for sink.c */
     FunctionList lost_stores;
+    bool has_unrolled;      /* in the function that is being cleaned */
     const Settled *settled; /* what the simplifier need not fold, or NULL */
     Settled *settling;      /* where it notes what it has folded, or NULL */
     Settled *round_notes;   /* the memory for both, kept from one function to the next */

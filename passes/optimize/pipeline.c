@@ -7,12 +7,10 @@
 #include "passes/optimize/settled.h"
 #include "passes/optimize/steps.h"
 
-/* Most functions settle in one round. Each level of a loop nest takes one more. */
-#define MAX_ROUNDS 12
-
-/* A function this large nearly always takes another round, for a change in one corner of it. Those
- * rounds fold only what has changed (settled.h). */
-#define MANY_BLOCKS 48
+enum {
+    MAX_ROUNDS = 12,         /* most functions take one or two */
+    MAX_UNROLLED_LEVELS = 3, /* of a nest, in one round */
+};
 
 #define RUN(step) run_step(o, function, step, #step)
 
@@ -26,6 +24,20 @@ static bool promote(Optimizer *o, Function *function, const Mechanisms *may)
     return again;
 }
 
+/* An unrolled loop leaves a wrapper, and copies of its inner loops. Each would otherwise cost a
+ * round. An inner loop whose bound has yet to be folded still waits for the next. */
+static bool unroll(Optimizer *o, Function *function, const Mechanisms *may)
+{
+    uint32_t levels = 0;
+    for (; levels < MAX_UNROLLED_LEVELS && RUN(unroll_loops); levels++) {
+        o->has_unrolled = true;
+        if (!may->unwrap)
+            return true;
+        RUN(unwrap_constructs);
+    }
+    return levels;
+}
+
 static bool run_round(Optimizer *o, Function *function, const Mechanisms *may)
 {
     bool again = simplifies(may) && RUN(simplify);
@@ -34,7 +46,7 @@ static bool run_round(Optimizer *o, Function *function, const Mechanisms *may)
         again |= may->unwrap && RUN(unwrap_constructs);
         again |= (may->join || may->select) && RUN(tidy_blocks);
         again |= may->fuse && RUN(fuse_ifs);
-        again |= may->unroll && RUN(unroll_loops);
+        again |= may->unroll && unroll(o, function, may);
     }
     again |= promote(o, function, may);
     again |= may->split && may->fold && RUN(split_phis);
@@ -68,8 +80,11 @@ void clean_function(Optimizer *o, Function *function)
 {
     o->settled = o->plan.settled;
     o->settling = NULL;
+    o->has_unrolled = false;
     bool again = true;
-    bool keeps_notes = !o->plan.settled && function->block_count >= MANY_BLOCKS;
+    /* A function with branches often takes another round, for a change in one corner of it. Those
+     * rounds fold only what has changed (settled.h). */
+    bool keeps_notes = !o->plan.settled && function->block_count > 1;
     for (uint32_t round = 0; round < MAX_ROUNDS && again; round++) {
         if (keeps_notes) {
             o->settling = o->round_notes = settled_with_room(o->module, o->round_notes);

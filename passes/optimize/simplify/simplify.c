@@ -379,6 +379,17 @@ static bool needs_no_folding(const Simplifier *s, const Inst *inst)
            !(inst_traits(inst) & (TRAIT_READS | TRAIT_WRITES));
 }
 
+/* A changed instruction may now equal a settled one. Its range is worth the time only where
+ * unrolling has made new sums of it and a constant, whose tests and clamps may fold. */
+static void pass_settled(Simplifier *s, Inst *inst)
+{
+    if (s->o->plan.effort != EFFORT_FULL || !inst->type || inst_is_variable(inst))
+        return;
+    number_value(s, inst, inst_traits(inst));
+    if (s->o->has_unrolled && s->o->plan.may.fold && !inst_is_dead(inst))
+        ranges_define(&s->o->folder.ranges, inst);
+}
+
 /* After a rewrite, the walk goes back to just behind the previous instruction, and so sees whatever
  * the rule made. A dead instruction keeps its links, which is how the walk finds its way from one.
  */
@@ -403,8 +414,7 @@ static void visit_block(Simplifier *s, Block *block)
         Inst *previous = inst->prev;
         Inst *next = inst->next;
         if (s->o->settled && needs_no_folding(s, inst)) {
-            if (s->o->plan.effort == EFFORT_FULL && inst->type && !inst_is_variable(inst))
-                number_value(s, inst, inst_traits(inst)); /* a changed one may now equal it */
+            pass_settled(s, inst);
         } else if (visit(s, inst)) {
             while (previous && inst_is_dead(previous))
                 previous = previous->prev;
