@@ -5,4 +5,4 @@
 
 bool is_matrix_access(const Inst *inst);
 /* The indices of its pointer must have been clamped. It may split the block, or refuse. */
-void bound_matrix_access(Inst *access);
+void bound_matrix_access(Inst *inst);
