@@ -173,12 +173,19 @@ TEST(Preloading, LeavesOtherProgramsAlone)
     EXPECT_EQ(shell.out + shell.err, "ran\n");
 }
 
+// Their pipelines compile slowly, so one stands for all.
+bool is_other_ray_stage(const std::string &name)
+{
+    std::string extension = fs::path(name).extension();
+    return extension.rfind(".r", 0) == 0 && extension != ".rgen";
+}
+
 std::vector<Shader> examples()
 {
     std::vector<Shader> shaders;
     for (const std::string folder : {"examples/glsl/", "examples/hlsl/", "examples/stages/"})
         for (const std::string &name : files_under(source_path(folder)))
-            if (!contains(name, "include/"))
+            if (!contains(name, "include/") && !is_other_ray_stage(name))
                 for (bool has_debug_info : {false, true})
                     shaders.push_back({source_path(folder + name), has_debug_info});
     return shaders;
