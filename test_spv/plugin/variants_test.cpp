@@ -88,6 +88,37 @@ TEST(Variants, LeaveALongLoopToTheDriver)
     EXPECT_EQ(made.messages, "");
 }
 
+// Each of the four choices leaves another header without an edge to its merge block or its continue
+// target, or keeps a branch that the structure needs.
+TEST(Variants, KeepTheStructureOfWhatTheyPrune)
+{
+    Words input = assemble(R"(OpCapability Shader OpMemoryModel Logical GLSL450
+        OpEntryPoint GLCompute %main "main" OpExecutionMode %main LocalSize 1 1 1
+        OpDecorate %a SpecId 0 OpDecorate %b SpecId 1
+        %void = OpTypeVoid %Main = OpTypeFunction %void %bool = OpTypeBool %uint = OpTypeInt 32 0
+        %none = OpConstant %uint 0 %one = OpConstant %uint 1 %to_shared = OpTypePointer Workgroup %uint
+        %cell = OpVariable %to_shared Workgroup
+        %a = OpSpecConstantTrue %bool %b = OpSpecConstantTrue %bool
+        %main = OpFunction %void None %Main %entry = OpLabel OpBranch %loop
+        %loop = OpLabel %n = OpPhi %uint %one %entry %old %next
+            OpLoopMerge %done %next None OpBranch %test
+        %test = OpLabel %old = OpAtomicIAdd %uint %cell %one %none %n %odd = OpIEqual %bool %old %n
+            OpSelectionMerge %rest None OpBranchConditional %a %early %rest
+        %early = OpLabel OpBranchConditional %odd %rest %leave
+        %leave = OpLabel OpReturn
+        %rest = OpLabel OpBranchConditional %b %done %next
+        %next = OpLabel OpBranchConditional %a %loop %done
+        %done = OpLabel OpReturn OpFunctionEnd)");
+    Prepared module = prepare(input, {"--validate-after-all"});
+    for (uint32_t choice = 0; choice < 4; choice++) {
+        Rewrite done = variant(module, {{0, 0, 4}, {1, 4, 4}}, {choice & 1, choice >> 1});
+        ASSERT_TRUE(done.ok) << choice << ": " << done.messages;
+        std::string text = disassemble(done.words);
+        EXPECT_EQ(contains(text, "OpLoopMerge"), choice == 1) << text;
+        EXPECT_HOLDS(text, "OpAtomicIAdd");
+    }
+}
+
 TEST(Variants, TakeEachWidth)
 {
     Prepared module = prepare(compile_file(source_path("test_spv/cases/specialize/defaults.comp")),
