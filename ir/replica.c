@@ -310,8 +310,7 @@ static inline Inst *append_head(Replica *r, Block *block, const Inst *original)
     return copy;
 }
 
-/* A block as it is until the copying comes to it: in no list, and with phis that gain an operand
- * with each edge. */
+/* A block as it is until the copying comes to it: empty, and in no list. */
 static Block *new_block(Replica *r, const Block *original)
 {
     Arena *arena = r->module->block_arena;
@@ -324,8 +323,6 @@ static Block *new_block(Replica *r, const Block *original)
     block->order = BLOCK_UNORDERED;
     copy_head(r, &block->label, &original->label)->block = block;
     copy_description(r, &block->label, &original->label);
-    EACH_PHI(phi, original)
-        append_head(r, block, phi)->operand_count = 0;
     r->is_named[original->order] = true;
     return block;
 }
@@ -377,6 +374,13 @@ const Block *replica_next_block(Replica *r)
     return NULL;
 }
 
+/* A join's phis are copied with its edges, an operand at a time. Any other block's code is not
+ * looked at before its turn, which would be a cache miss for every branch. */
+static inline bool is_join(const Block *original)
+{
+    return original->preds.count > 1;
+}
+
 static inline Inst *append_copy(Replica *r, Block *block, const Inst *original)
 {
     Inst *copy = append_head(r, block, original);
@@ -392,7 +396,7 @@ uint32_t replicate_insts(Replica *r, const Inst *first, const Inst *end)
     uint32_t count = 0;
     for (const Inst *inst = first; inst != end; inst = inst->next, count++) {
         prefetch_insts(inst, 1);
-        if (inst->opcode != SpvOpPhi)
+        if (inst->opcode != SpvOpPhi || !is_join(inst->block))
             append_copy(r, block, inst);
     }
     return count;
@@ -404,9 +408,12 @@ void replicate_edge(Replica *r, const Block *original, uint32_t succ)
     Block *from = block_for(r, original), *to = block_for(r, edge.block);
     from->succs.items[from->succs.count] = (Edge){to, to->preds.count};
     to->preds.items[to->preds.count++] = (Edge){from, from->succs.count++};
+    if (!is_join(edge.block))
+        return;
     EACH_PHI(phi, edge.block) {
-        Inst *copy = replica_of(r, phi);
-        copy_operand(r, copy, &copy->operands[copy->operand_count++], &phi->operands[edge.twin],
+        Inst *copy = to->preds.count == 1 ? append_head(r, to, phi) : replica_of(r, phi);
+        copy->operand_count = to->preds.count;
+        copy_operand(r, copy, &copy->operands[to->preds.count - 1], &phi->operands[edge.twin],
                      false);
     }
 }

@@ -43,8 +43,8 @@ void replica_follow_globals(Replica *replica);
 void replica_begin_function(Replica *replica, const Function *original);
 /* The original's next block in structured order that an edge of the copy leads to, or NULL. */
 const Block *replica_next_block(Replica *replica);
-/* Copies a run of that block's instructions, and returns their number. `end` may be NULL. Phis are
- * there already, and get their operands with the edges. */
+/* Copies a run of that block's instructions, and returns their number. `end` may be NULL. A phi has
+ * operands only for the edges that are copied. */
 uint32_t replicate_insts(Replica *replica, const Inst *first, const Inst *end);
 void replicate_edge(Replica *replica, const Block *original, uint32_t succ);
 void replicate_merge(Replica *replica, const Block *original);

@@ -65,10 +65,10 @@ static bool run_brief_round(Optimizer *o, Function *function, bool skips_sweep)
     o->plan.may.forward = o->plan.may.hoist = o->plan.may.share = false;
     bool is_pruned = RUN(simplify) || o->plan.is_pruned;
     o->plan.may = may;
-    if (skips_sweep)
-        RUN(delete_unused_values);
-    else
+    if (!skips_sweep)
         RUN(sweep);
+    else if (is_pruned) /* else the simplifier has deleted all that lost its users */
+        RUN(delete_unused_values);
     if (is_pruned || !skips_sweep) {
         RUN(unwrap_constructs);
         RUN(tidy_blocks);
