@@ -124,6 +124,7 @@ typedef struct {
     uint32_t index;                  /* color location, or input attachment index */
     size_t offset, size;             /* in the job's memory */
     size_t short_size; /* if not 0, the range that is bound under Launch.short_ranges */
+    uint32_t stride;   /* by which that range grows */
     ImageDesc image;
     SamplerDesc sampler;
     bool writable;
@@ -184,6 +185,7 @@ typedef struct {
 typedef struct {
     uint32_t first_vertex, first_instance;
     bool short_ranges;
+    uint32_t added_elements; /* to each short range */
 } Launch;
 
 typedef enum {
@@ -233,7 +235,10 @@ static inline bool resource_is_image(const Resource *resource)
 
 static inline size_t bound_size(const Resource *resource, Launch launch)
 {
-    return launch.short_ranges && resource->short_size ? resource->short_size : resource->size;
+    if (!launch.short_ranges || !resource->short_size)
+        return resource->size;
+    return MIN(resource->short_size + (size_t)launch.added_elements * resource->stride,
+               resource->size);
 }
 
 static inline VkExtent3D level_extent(const ImageDesc *image, uint32_t level)

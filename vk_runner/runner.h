@@ -93,8 +93,8 @@ typedef enum {
     REASON_REFUSED,
     REASON_RACE,
     REASON_UNINITIALIZED,
-    REASON_UNDEFINED,
     /* Not judged when the original does it, a difference when only the rewritten module does. */
+    REASON_UNDEFINED,
     REASON_HANG,
     REASON_CRASH,
     /* Differences. */
@@ -106,6 +106,8 @@ typedef enum {
     REASON_LAYER,
     /* Not judged, under RunOptions.least_coverage. */
     REASON_COVERAGE,
+    /* Not judged: the driver gives two results for one module. */
+    REASON_DRIVER,
     REASON_COUNT,
 } Reason;
 
@@ -120,10 +122,17 @@ typedef struct {
     char never_ran[2048];                /* source lines or, without any, the ids of blocks */
 } Coverage;
 
+/* An output, in terms that outlast the loss of names and of other outputs. */
+typedef struct {
+    uint32_t role, set, binding, index; /* of its resource: see job.h */
+    uint32_t member;                    /* its offset there, were it in element 0 of each array */
+} OutputId;
+
 typedef struct {
     VerdictKind outcome; /* runner_exec and runner_stats call success OUTCOME_SAME */
     Reason reason;
     char detail[1024];
+    OutputId output;   /* that differs, under REASON_VALUES */
     Timing timings[2]; /* original and rewritten, summed over entry points */
     Coverage coverage; /* likewise */
 } Verdict;

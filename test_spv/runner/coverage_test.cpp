@@ -71,6 +71,86 @@ TEST_F(Search, ItTriesMixturesOfSpecializationConstants)
     EXPECT_TRUE(ended(diff_variants("comp", source, "50", "51"), DIFFERENT));
 }
 
+TEST_F(Search, SpecializationConstantsTakeTheValuesThatTheCodeTestsFor)
+{
+    std::string source = R"(
+        layout(constant_id = 0) const int MODE = 0;
+        layout(constant_id = 1) const float LIMIT = 0;
+        layout(constant_id = 2) const uint FLAGS = 0;
+        const ivec2 PAIR = ivec2(MODE, 3);
+        layout(binding = 0) buffer D { int d; };
+        int pick(ivec2 pair) { return pair.x == 4711 ? VARIANT : 0; }
+        void main() { d = 77; if ((FLAGS & 0x400) != 0) if (LIMIT > 2) d = pick(PAIR); })";
+    EXPECT_TRUE(ended(diff_variants("comp", source, "50", "51", {"--search=1500"}), DIFFERENT));
+}
+
+TEST_F(Search, AConstantThatMustStayOneStillTakesAnotherValue)
+{
+    std::string source = R"(
+        layout(constant_id = 0) const uint DIVISOR = 9;
+        layout(constant_id = 1) const uint FREE = 40;
+        layout(binding = 0) buffer D { uint a, d; };
+        void main() { d = 77; if (a < 2) d = (FREE + 100) / VARIANT; })";
+    EXPECT_TRUE(ended(diff_variants("comp", source, "DIVISOR", "9u"), DIFFERENT));
+    EXPECT_TRUE(ended(diff_variants("comp", source, "DIVISOR", "(DIVISOR + 0u)"), SAME));
+}
+
+TEST_F(Search, AnAccessOutOfBoundsIsADifferenceThoughNoOutputShowsIt)
+{
+    std::string source = R"(
+        layout(local_size_x = 64) in;
+        layout(binding = 0) buffer A { uint a[]; };
+        void main() { uint i = gl_LocalInvocationIndex; if (VARIANT) a[i] = 77; })";
+    EXPECT_TRUE(ended(diff_variants("comp", source, "i < a.length()", "i <= a.length()"), DIFFERENT,
+                      {"(undefined behavior)", "only the rewritten module"}));
+    EXPECT_TRUE(
+        ended(diff_variants("comp", source, "i <= a.length()", "i < a.length() + 1"), SAME));
+}
+
+TEST_F(Search, AnAccessThatOnlyPoisonLeadsOutOfBoundsIsNoDifference)
+{
+    std::string source = R"(
+        layout(binding = 0) buffer A { uint n, a[]; };
+        shared uint unset;
+        void main() { if (n < 100) n = VARIANT + a[unset] * 0; })";
+    EXPECT_TRUE(ended(diff_variants("comp", source, "77", "(76 + min(n, 0) + 1)"), SAME));
+}
+
+TEST_F(Search, RuntimeArraysTakeManyLengths)
+{
+    std::string source = R"(
+        layout(binding = 0) buffer A { uint n, a[]; };
+        void main() { n = a.length() VARIANT 48 ? 70 : 71; })";
+    EXPECT_TRUE(ended(diff_variants("comp", source, "<", "<=", {"--search=1500"}), DIFFERENT));
+}
+
+TEST_F(Search, InputsThatRaceDoNotEndTheSearchForTheCodeThatTheyReach)
+{
+    std::string source = R"(
+        layout(local_size_x = 4) in;
+        layout(binding = 0) uniform U { uint mode, stride; };
+        layout(binding = 1) buffer B { uint b[]; };
+        void main() {
+            uint i = gl_LocalInvocationIndex;
+            if (mode < 2) b[i] = 77;
+            else b[i * (stride / 32 & 1)] = i + VARIANT;
+        })";
+    EXPECT_TRUE(ended(diff_variants("comp", source, "50", "51"), DIFFERENT));
+}
+
+TEST_F(Search, FloatsThatCancelOnFoundInputsAreNoDifference)
+{
+    // The search makes the inputs equal, and the variance is then only what rounding leaves.
+    std::string source = R"(
+        layout(binding = 0) buffer A { float a[8], result; };
+        void main() {
+            float sum = 0, squares = 0;
+            for (int i = 0; i < 7; i++) { float x = a[VARIANT]; sum += x; squares += x * x; }
+            result = abs(sum) + sqrt(abs(squares * 7 - sum * sum));
+        })";
+    EXPECT_TRUE(ended(diff_variants("comp", source, "i", "6 - i", {"--search=300"}), SAME));
+}
+
 TEST_F(Search, CodeThatNeverRanIsCountedAndNamed)
 {
     std::string module = glsl("comp", R"(

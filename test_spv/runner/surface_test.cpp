@@ -22,7 +22,7 @@ TEST(Surface, Reasons)
     EXPECT_EQ(names,
               ",no device,no output,nothing observed,stage,missing feature,cannot bind,"
               "invalid input,refused,race,uninitialized,undefined behavior,hang,crash,values,"
-              "interface,invalid output,bad input,validation layer,low coverage,");
+              "interface,invalid output,bad input,validation layer,low coverage,driver,");
 }
 
 using JsonSurface = DeviceTest;

@@ -70,6 +70,65 @@ TEST_F(Tracing, APassWithoutStepsIsNamedAloneAndReduced)
     EXPECT_TRUE(contains(text, "SpecId 0") && !contains(text, "OpShift")) << text;
 }
 
+class Reducing : public DeviceTest
+{
+  protected:
+    Process check;
+
+    // --specialize changes results by design, so it differs on every device.
+    std::string reduced(const std::string &body, const Strings &flags = {"--specialize=0:300"})
+    {
+        std::string small = scratch.path("small.spv"), module = glsl("comp", R"(
+            layout(constant_id = 0) const uint K = 100;
+            layout(constant_id = 1) const uint L = 200;
+            layout(binding = 0) buffer B { uint a, b, c, d; };
+            void main() {)" + body + "}");
+        check = run("check", flags + Strings{"--search=0", "--reduce", small, module});
+        EXPECT_TRUE(ended(check, DIFFERENT, {"reduced from"}));
+        return disassemble(words_of(read_file(small)));
+    }
+};
+
+// In these, the difference that is reported comes last in the code, where the reducer starts.
+TEST_F(Reducing, ItKeepsToTheOutputThatWasReported)
+{
+    std::string text = reduced("d = a ^ K; c = a + K;");
+    EXPECT_TRUE(contains(text, "%int_2\n") && !contains(text, "%int_3\n")) << text;
+}
+
+TEST_F(Reducing, ItKeepsToThePassThatWasNamed)
+{
+    std::string text =
+        reduced("c = (a ^ L) + (b | K);", {"--specialize=0:300", "--specialize=1:7"});
+    EXPECT_TRUE(contains(text, "SpecId 0") && !contains(text, "SpecId 1")) << text;
+    EXPECT_FALSE(contains(check.out, "pass 2 of 2")) << check.out;
+}
+
+TEST_F(Reducing, ItLeavesALoopItsEnd)
+{
+    std::string text = reduced("for (uint i = 0; i < a + 2; i++) c = c * K; d = a << 2;");
+    EXPECT_TRUE(contains(text, "OpULessThan") && !contains(text, "OpShift")) << text;
+}
+
+TEST_F(Reducing, ItBringsInNoDivisionByZero)
+{
+    std::string text = reduced("c = K / (a + 1);");
+    EXPECT_FALSE(std::regex_search(text, std::regex("OpUDiv .* %uint_0\n"))) << text;
+}
+
+TEST_F(Reducing, AnInvalidModuleIsRefused)
+{
+    std::string text = disassemble(words_of(read_file(glsl("comp", R"(
+        layout(constant_id = 0) const uint K = 100;
+        layout(binding = 0) buffer B { uint c; };
+        void main() { c = K; })"))));
+    text.insert(text.find("OpDecorate"), "OpDecorate %B GLSLPacked\n");
+    std::string small = scratch.path("small.spv");
+    EXPECT_TRUE(ended(run("check", {"--specialize=0:300", "--reduce", small, spvasm(text)}),
+                      DIFFERENT, {"only a valid module can be reduced"}));
+    EXPECT_FALSE(file_exists(small));
+}
+
 TEST_F(Tracing, ReduceWritesOnlyWhatItShould)
 {
     std::string module = glsl("comp", MAGNIFIER), small = scratch.path("small.spv");

@@ -248,6 +248,52 @@ TEST_F(Verdicts, AHangIsADifferenceOnlyInTheRewrittenModule)
         ended(run("check", {"--timeout=1.5", "-O", endless, good}), SAME, {"1 same", "1 hang"}));
 }
 
+// The lavapipe of Mesa 22.3 does so.
+TEST_F(Verdicts, ALoopThatTheDriverCutsShortIsNotJudged)
+{
+    std::string source = compute(
+        "for (uint i = 0; i < 200000 + (src[0] & 2); i++) { dst[0] = dst[0] * 3 + i; VARIANT }");
+    // The second does the same in half as many rounds.
+    for (const char *search : {"--search=0", "--search=20"}) {
+        Process diff = diff_variants("comp", source, "", "dst[0] = dst[0] * 3 + ++i;", {search});
+        if (diff.status == SAME && search == std::string("--search=0"))
+            GTEST_SKIP() << "this driver lets long loops run";
+        EXPECT_TRUE(ended(diff, NOT_JUDGED, {"(hang)", "longer than the driver allows"}));
+    }
+    source = compute("for (uint i = 0; i < 20000; i++) dst[0] = dst[0] * 3 + VARIANT;");
+    EXPECT_TRUE(ended(diff_variants("comp", source, "i", "i + 1", {"--search=0"}), DIFFERENT));
+}
+
+TEST_F(Verdicts, AnEndlessOriginalIsNeverDifferent)
+{
+    std::string source =
+        compute("uint x = src[0]; while (x != 0xFFFF) x = x * x & 0xFF; dst[0] = VARIANT;");
+    EXPECT_TRUE(ended(diff_variants("comp", source, "50", "51", {"--timeout=1", "--search=0"}),
+                      NOT_JUDGED, {"(hang)"}));
+}
+
+TEST_F(Verdicts, ADriverThatContradictsItselfIsBlamedInPlaceOfTheRewrite)
+{
+    std::string looping = source_path("test_spv/runner/wrapping-counter.spvasm");
+    Process check = run("check", {"-O", "--target-env=vulkan1.2", looping});
+    if (check.status == SAME)
+        GTEST_SKIP() << "this driver counts the rounds rightly";
+    EXPECT_TRUE(ended(check, NOT_JUDGED, {"(driver)", "also records"}));
+}
+
+// Equal bytes would not be run twice, so the copy names another generator.
+TEST_F(Verdicts, NoModuleDiffersFromItself)
+{
+    for (const char *name : {"glsl/culling.comp", "glsl/matmul.comp", "glsl/prefix-sum.comp",
+                             "glsl/shadows.frag", "glsl/skinning.vert", "stages/terrain.tese"}) {
+        Words module = compile_file(source_path("examples/") + name, "vulkan1.2");
+        std::string first = scratch.write("first.spv", bytes_of(module));
+        module[2]++;
+        std::string second = scratch.write("second.spv", bytes_of(module));
+        EXPECT_TRUE(ended(run("diff", {"--search=40", first, second}), SAME)) << name;
+    }
+}
+
 TEST_F(Verdicts, ACrashIsADifferenceOnlyInTheRewrittenModule)
 {
     if (!contains(run("exec", {glsl("comp", compute(""))}).err, "llvmpipe"))

@@ -265,6 +265,8 @@ static void blame_pass(Check *check)
     text_append(detail, size, "; it first appears after %s (pass %u of %u)",
                 check->plan.passes.items[count - 1].pass->flag, count, check->plan.passes.count);
     check->cause->pass = check->plan.passes.items[count - 1].pass;
+    for (uint32_t i = 0; i + 1 < count; i++)
+        check->cause->repeats += check->plan.passes.items[i].pass == check->cause->pass;
     blame_optimizer_step(check, count);
 }
 

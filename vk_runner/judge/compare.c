@@ -14,23 +14,26 @@ typedef struct {
 static const Tolerance half_tolerance = {4e-3, 1e-3};
 static const Tolerance float_tolerance = {1e-4, 1e-6};
 static const Tolerance double_tolerance = {1e-9, 1e-12};
+static const Tolerance widest_tolerance = {5e-2, 1e-2};
 
-static bool floats_agree(const Shape *scalar, double a, double b)
+static bool floats_agree(const Shape *scalar, double a, double b, Strictness strictness)
 {
     if (!isfinite(a) || !isfinite(b))
         return a == b || (isnan(a) && isnan(b));
     Tolerance tolerance = scalar->size == 8 ? double_tolerance : float_tolerance;
     if (scalar->half)
         tolerance = half_tolerance;
-    return fabs(a - b) <= tolerance.absolute + tolerance.relative * fmax(fabs(a), fabs(b));
+    double relative = fmin(strictness * tolerance.relative, widest_tolerance.relative);
+    double absolute = fmin(strictness * tolerance.absolute, widest_tolerance.absolute);
+    return fabs(a - b) <= absolute + relative * fmax(fabs(a), fabs(b));
 }
 
-bool scalars_agree(const Shape *scalar, uint64_t a, uint64_t b)
+bool scalars_agree(const Shape *scalar, uint64_t a, uint64_t b, Strictness strictness)
 {
     switch (scalar->kind) {
     case SHAPE_FLOAT:
         return floats_agree(scalar, float_from_bits(a, scalar->size),
-                            float_from_bits(b, scalar->size));
+                            float_from_bits(b, scalar->size), strictness);
     /* These were floats, and the smallest change to one may round to the next step. */
     case SHAPE_UNORM:
         return a - b + 1 <= 2;
@@ -53,6 +56,7 @@ typedef struct {
     const Region *region;
     const uint8_t *expected, *poisoned;
     uint8_t *actual; /* a copy, in which what has been accepted is overwritten as expected */
+    Strictness strictness;
     Difference *difference;
 } Comparison;
 
@@ -73,6 +77,9 @@ static void describe(const Comparison *c, const Shape *scalar, size_t offset, co
 {
     Difference *d = c->difference;
     *d = (Difference){.offset = offset, .size = scalar->size};
+    for (const Path *step = path; step; step = step->outer)
+        if (step->container->kind == SHAPE_STRUCT)
+            d->output.member += step->container->fields[step->index].offset;
     text_append(d->place, sizeof d->place, "%s", c->region->label);
     path_append(path, d->place, sizeof d->place);
     for (int side = ORIGINAL; side <= REWRITTEN; side++) {
@@ -93,7 +100,8 @@ static bool compare_scalar(void *data, const Shape *scalar, size_t offset, const
     uint64_t actual = scalar_load(scalar, c->actual + offset);
     if (expected == actual)
         return true;
-    if (!scalars_agree(scalar, expected, actual) && !was_never_written(c, scalar, offset)) {
+    if (!scalars_agree(scalar, expected, actual, c->strictness) &&
+        !was_never_written(c, scalar, offset)) {
         describe(c, scalar, offset, path);
         return false;
     }
@@ -115,7 +123,7 @@ static bool compare_padding(const Comparison *c, size_t size)
 }
 
 bool find_difference(const Rig *rig, const uint8_t *expected, const uint8_t *actual,
-                     const uint8_t *poisoned, Difference *difference)
+                     const uint8_t *poisoned, Strictness strictness, Difference *difference)
 {
     for (uint32_t i = 0; i < rig->resources.count; i++) {
         const Resource *resource = &rig->resources.items[i];
@@ -129,6 +137,7 @@ bool find_difference(const Rig *rig, const uint8_t *expected, const uint8_t *act
                         expected + at,
                         poisoned ? poisoned + at : NULL,
                         memcpy(copy, actual + at, resource->size),
+                        strictness,
                         difference};
         bool agrees =
             shape_walk(region_shape(c.region), resource->size, compare_scalar, &c) &&
@@ -137,6 +146,9 @@ bool find_difference(const Rig *rig, const uint8_t *expected, const uint8_t *act
         if (agrees)
             continue;
         difference->offset += at;
+        difference->output =
+            (OutputId){resource->role, c.region->place.set, c.region->place.binding,
+                       resource->index, difference->output.member};
         return true;
     }
     return false;

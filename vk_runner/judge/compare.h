@@ -5,16 +5,24 @@
 
 typedef struct {
     size_t offset, size; /* in the memory */
+    OutputId output;
     char place[TEXT_SIZE / 2];
     char values[2][40];
 } Difference;
 
+/* A factor for the tolerance of floats. What is lenient still tells a wrong computation from one
+ * that has only magnified its last bits. */
+typedef enum {
+    STRICT = 1,
+    LENIENT = 512
+} Strictness;
+
 /* `poisoned` is the original's result under probe_poison, or NULL. It tells which stage outputs the
  * original never wrote; those may hold anything. */
 bool find_difference(const Rig *rig, const uint8_t *expected, const uint8_t *actual,
-                     const uint8_t *poisoned, Difference *difference);
+                     const uint8_t *poisoned, Strictness strictness, Difference *difference);
 
-bool scalars_agree(const Shape *scalar, uint64_t a, uint64_t b);
+bool scalars_agree(const Shape *scalar, uint64_t a, uint64_t b, Strictness strictness);
 
 /* What a run left of what the shader computed. Every NaN agrees with every other, and swallows
  * whatever it is combined with, so NaNs alone prove nothing. */

@@ -125,13 +125,13 @@ static void fill_sizes(const Rig *rig, const Report *report, Launch launch, uint
     }
 }
 
-void contract_fill_inputs(const Rig *rig, uint32_t trial, uint8_t *memory)
+void contract_fill_inputs(const Rig *rig, uint32_t trial, Launch launch, uint8_t *memory)
 {
     const Report *report = rig->contract->report;
     if (!report)
         return;
     if (report->needs_storage_buffer_sizes)
-        fill_sizes(rig, report, trial_launch(rig, trial), memory);
+        fill_sizes(rig, report, launch, memory);
     for (uint32_t i = 0; i < report->external_textures.count; i++)
         fill_external_texture(rig, &report->external_textures.items[i], trial, memory);
 }

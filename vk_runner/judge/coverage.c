@@ -7,27 +7,28 @@
 Build *metered_build(Session *session)
 {
     if (!session->metered)
-        session->metered = session_probe(session, ORIGINAL, PROBE_COVERAGE);
+        session->metered = session_probe(session, ORIGINAL, PROBE_COVERAGE | PROBE_CONSTANTS);
     return session->metered;
 }
 
-bool take_reading(Session *session, uint32_t trial, uint32_t limit, Reading *reading)
+Result run_metered(Session *session, uint32_t trial, ProbeRequest request)
 {
     const Rig *rig = &session->rig;
     Build *build = metered_build(session);
-    session->probe_word = limit;
+    Reading *reading = &session->trials[trial].reading;
+    session->request = request;
     Result result = session_run(session, build, trial);
-    session->probe_word = 0;
+    session->request = (ProbeRequest){0};
     if (result.failure) {
         *reading = (Reading){0};
-        return false;
+        return result;
     }
-    const ProbeReport *report =
-        (const ProbeReport *)(result.memory + rig->resources.items[rig->probe].offset);
+    const ProbeReport *report = session_report(session, result);
     size_t size = MIN(build->coverage->mark_count / 32 + 1, MAX_MARKS / 32) * sizeof(uint32_t);
     *reading = (Reading){
         .marks = arena_copy(&session->context.arena, report->marks, size),
-        .is_cut_short = report->most_steps > limit,
+        .is_cut_short = report->most_steps > request.limit || report->denied_rounds,
+        .is_cut_by_driver = report->denied_rounds,
         .steps = report->steps,
         .most_steps = report->most_steps,
         .deed = report->deed,
@@ -35,11 +36,10 @@ bool take_reading(Session *session, uint32_t trial, uint32_t limit, Reading *rea
         .largest_index = report->largest_index,
         .trace = find_trace(rig, session_inputs(session, trial), result.memory, NULL),
     };
-    session_release(session, result.memory);
-    return true;
+    return result;
 }
 
-const char *undefined_deed(Session *session, uint32_t trial)
+const char *undefined_deed(const Reading *reading)
 {
     static const char *const deeds[] = {
         [UNDEFINED_INDEX] = "the original indexes out of bounds",
@@ -50,9 +50,6 @@ const char *undefined_deed(Session *session, uint32_t trial)
         [UNDEFINED_BIT_FIELD] = "the original names a bit field that its integer does not hold",
         [UNDEFINED_CONVERSION] = "the original converts a float that its integer cannot hold",
     };
-    Reading *reading = &session->trials[trial].reading;
-    if ((!reading->marks || reading->is_cut_short) && !metered_build(session)->cannot_load)
-        take_reading(session, trial, UINT32_MAX, reading);
     return reading->deed < COUNT_OF(deeds) ? deeds[reading->deed] : NULL;
 }
 

@@ -60,7 +60,7 @@ static void paint_difference(const PixelSource *source, Pixel pixel)
     for (uint32_t sample = 0; sample < SAMPLE_COUNT; sample++)
         for (uint32_t i = 0; i < source->components; i++)
             if (!scalars_agree(source->scalar, component_bits(source, ORIGINAL, sample, i),
-                               component_bits(source, REWRITTEN, sample, i)))
+                               component_bits(source, REWRITTEN, sample, i), STRICT))
                 pixel[0] = 255;
 }
 

@@ -58,7 +58,7 @@ uint64_t mix(uint64_t hash, uint64_t word)
     return x ^ x >> 31;
 }
 
-static uint64_t trial_key(const Rig *rig, uint32_t trial)
+uint64_t trial_key(const Rig *rig, uint32_t trial)
 {
     return mix(mix(0, rig->options->seed), trial);
 }
@@ -75,6 +75,11 @@ static uint64_t random_float(const Style *style, const Shape *scalar, uint64_t r
     return float_to_bits((style->traits & NEGATIVE_FLOATS) && random % 3 == 0 ? -magnitude
                                                                               : magnitude,
                          scalar->size);
+}
+
+uint64_t random_tame_float(const Shape *scalar, uint64_t random)
+{
+    return random_float(&styles[TRIAL_TAME], scalar, random);
 }
 
 static uint64_t random_integer(const Filler *f, const Shape *scalar, uint64_t random)
@@ -189,12 +194,12 @@ static void place_vertices(uint8_t *records)
     }
 }
 
-void finish_inputs(const Rig *rig, uint32_t trial, uint8_t *memory)
+void finish_inputs(const Rig *rig, uint32_t trial, Launch launch, uint8_t *memory)
 {
     for (uint32_t i = 0; i < rig->resources.count; i++)
         if (rig->regions.items[i].contents == CONTENTS_VERTICES)
             place_vertices(memory + rig->resources.items[i].offset);
-    contract_fill_inputs(rig, trial, memory);
+    contract_fill_inputs(rig, trial, launch, memory);
 }
 
 void fill_inputs(const Rig *rig, uint32_t trial, uint32_t ceiling, uint8_t *memory)
@@ -211,12 +216,35 @@ void fill_inputs(const Rig *rig, uint32_t trial, uint32_t ceiling, uint8_t *memo
         if (region->contents == CONTENTS_CAPTURED)
             memset(bytes, CLEAR_COLOR_WORD & 0xFF, resource->size);
     }
-    finish_inputs(rig, trial, memory);
+    fill_free_constants(rig, trial_setting(rig, trial), memory);
+    finish_inputs(rig, trial, trial_launch(rig, trial), memory);
 }
 
-static bool may_vary(const Rig *rig, const SpecConstant *constant)
+typedef struct {
+    uint64_t key;
+    uint8_t *bytes;
+} Jitter;
+
+static bool jitter_scalar(void *data, const Shape *scalar, size_t offset, const Path *path)
 {
-    return !constant->sizes_something && !rig->contract->changes_interface && !constant->is_given;
+    (void)path;
+    const Jitter *jitter = data;
+    uint64_t bits = scalar_load(scalar, jitter->bytes + offset);
+    uint64_t last_bits = scalar->size == 2 ? 1 : 15;
+    if (scalar->kind == SHAPE_FLOAT && float_from_bits(bits, scalar->size) != 0)
+        scalar_store(scalar, jitter->bytes + offset, bits - (mix(jitter->key, offset) & last_bits));
+    return true;
+}
+
+void jitter_floats(const Rig *rig, uint64_t seed, uint8_t *memory)
+{
+    for (uint32_t i = 0; i < rig->resources.count; i++) {
+        const Resource *resource = &rig->resources.items[i];
+        const Region *region = &rig->regions.items[i];
+        if (region_is_seeded(region) && region->shapes[ORIGINAL])
+            shape_walk(region->shapes[ORIGINAL], resource->size, jitter_scalar,
+                       &(Jitter){mix(seed, i), memory + resource->offset});
+    }
 }
 
 const char *trial_name(uint32_t trial)
@@ -226,47 +254,13 @@ const char *trial_name(uint32_t trial)
 
 bool trial_applies(const Rig *rig, uint32_t trial)
 {
-    const Interface *original = rig->interfaces[ORIGINAL];
-    bool applies =
-        !trial_is_specialized(trial) && trial != TRIAL_SHORT_ARRAYS && trial != TRIAL_FLOAT_BITS;
-    for (uint32_t i = 0; trial_is_specialized(trial) && i < original->spec_constants.count; i++)
-        applies |= may_vary(rig, &original->spec_constants.items[i]);
+    if (trial_is_specialized(trial))
+        return has_varying_constants(rig);
+    bool applies = trial != TRIAL_SHORT_ARRAYS && trial != TRIAL_FLOAT_BITS;
     for (uint32_t i = 0; i < rig->resources.count; i++)
         applies |= (trial == TRIAL_SHORT_ARRAYS && rig->resources.items[i].short_size) ||
                    (trial == TRIAL_FLOAT_BITS && rig->regions.items[i].holds_float_bits);
     return applies;
-}
-
-/* Never the default. Integers stay small, as they tend to switch, choose a mode or count rounds. */
-static uint64_t varied_value(const SpecConstant *constant, uint32_t setting, uint64_t random)
-{
-    if (constant->shape->kind == SHAPE_BITS)
-        return !constant->bits;
-    if (constant->shape->kind == SHAPE_FLOAT)
-        return random_float(&styles[TRIAL_TAME], constant->shape, random);
-    uint64_t largest = MAX(setting + 1, 3);
-    uint64_t value = setting > 1 && random >> 32 & 1 ? 1 : 1 + random % largest;
-    return value == constant->bits ? value % largest + 1 : value;
-}
-
-/* Setting 1 changes every constant that may vary, and each later one about half of them. */
-Span spec_values(const Rig *rig, uint32_t setting)
-{
-    const Interface *original = rig->interfaces[ORIGINAL];
-    VEC(SpecValue) values = {0};
-    Map seen = {.arena = &rig->context->arena};
-    for (uint32_t i = 0; i < original->spec_constants.count; i++) {
-        SpecConstant *constant = &original->spec_constants.items[i];
-        uint64_t random = mix(trial_key(rig, TRIAL_SPECIALIZED_TAME + setting - 1), constant->id);
-        bool varies = setting && (setting == 1 || random >> 63) && may_vary(rig, constant);
-        if (map_get2(&seen, rig, constant->id) || (!constant->is_given && !varies))
-            continue;
-        SpecValue value = {constant->id, (uint32_t)constant->shape->size,
-                           varies ? varied_value(constant, setting, random) : constant->bits};
-        map_put2(&seen, rig, constant->id, constant);
-        VEC_PUSH(&rig->context->arena, values, value);
-    }
-    return (Span){values.items, values.count * sizeof(SpecValue)};
 }
 
 /* Draws start at varying vertices and instances. A fragment shader's generated partner is the

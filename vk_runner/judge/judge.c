@@ -1,52 +1,20 @@
 /* Decides whether two modules compute the same.
  *
- * The original must first agree with itself: run twice, and once more with its memory poisoned and
- * its invocations reversed. Then the rewritten module must agree with it, as it is and poisoned.
+ * The original must first agree with itself (original.c). Then the rewritten module must agree with
+ * it, as it is and poisoned, and must stay within bounds where the original does.
  * A trial on which the original crashes, hangs, races or does something undefined proves nothing
  * and is dropped. "Same" needs a trial that remains and on which the original visibly wrote
  * something.
  *
  * The device holds one pipeline, so each build runs a whole batch of trials before the next is
  * compiled. A batch is all of them, unless their results would take too much memory. */
-#include "vk_runner/judge/search.h"
+#include "vk_runner/judge/judge.h"
 
 enum {
-    /* How often the original must repeat a result before the rewritten module is blamed. */
-    CONFIRMING_RUNS = 4,
     BATCH_BYTES = 128 << 20
 };
 
-typedef struct {
-    uint8_t *expected; /* NULL once the trial is dropped */
-    /* These are NULL where they equal `expected`. */
-    uint8_t *poisoned, *rewritten;
-    uint8_t *again; /* compared once it is known which outputs the original never writes */
-    Reason dropped_for;
-    const char *why;
-} Trial;
-
-typedef struct {
-    Session *session;
-    const Rig *rig;
-    Build *original;
-    Trial trials[MAX_TRIALS];
-    bool is_compared[MAX_TRIALS];
-    WordList batch;
-    Result last_run; /* of the original, less its memory */
-    bool has_seen_output;
-} Judge;
-
-#define EACH_LIVE_TRIAL(t, j) \
-    for (uint32_t t##_at = 0, t; \
-         t##_at < (j)->batch.count && (t = (j)->batch.items[t##_at], true); t##_at++) \
-        if ((j)->trials[t].expected)
-
-static bool is_found(uint32_t t)
-{
-    return t >= TRIAL_COUNT;
-}
-
-static const char *name_of(const Judge *j, uint32_t t)
+const char *name_trial(const Judge *j, uint32_t t)
 {
     if (is_found(t))
         return "inputs found by the search";
@@ -55,8 +23,7 @@ static const char *name_of(const Judge *j, uint32_t t)
                : trial_name(t);
 }
 
-/* Keeps a result only if it says more than `expected` does. */
-static uint8_t *unless_expected(const Judge *j, const Trial *trial, uint8_t *memory)
+uint8_t *unless_expected(const Judge *j, const Trial *trial, uint8_t *memory)
 {
     if (!memory || memcmp(memory, trial->expected, j->rig->job.memory_size) != 0)
         return memory;
@@ -73,21 +40,14 @@ static void release_results(Judge *j, Trial *trial)
     }
 }
 
-static void drop(Judge *j, uint32_t t, Reason reason, const char *why)
+void drop_trial(Judge *j, uint32_t t, Reason reason, const char *why)
 {
     release_results(j, &j->trials[t]);
     j->trials[t] = (Trial){.dropped_for = reason, .why = why};
     j->is_compared[t] = false;
 }
 
-static void drop_for_failure(Judge *j, uint32_t t, Result result)
-{
-    drop(j, t, result.failure,
-         context_format(&j->session->context, "on the original, %s", result.why));
-}
-
-/* The first standard trial that was dropped, for `reason` if that is given; else TRIAL_COUNT. */
-static uint32_t find_dropped(const Judge *j, Reason reason)
+uint32_t find_dropped(const Judge *j, Reason reason)
 {
     uint32_t t = 0;
     while (t < TRIAL_COUNT &&
@@ -101,134 +61,21 @@ static bool has_dropped(const Judge *j, Reason reason)
     return find_dropped(j, reason) != TRIAL_COUNT;
 }
 
-static bool differs(const Judge *j, const Trial *trial, Result result, Difference *difference)
+bool trial_differs(const Judge *j, const Trial *trial, Result result, Difference *difference)
 {
-    return result.failure ||
-           find_difference(j->rig, trial->expected, result.memory, trial->poisoned, difference);
+    Strictness strictness = result.had_no_constants ? LENIENT : STRICT;
+    return result.failure || find_difference(j->rig, trial->expected, result.memory,
+                                             trial->poisoned, strictness, difference);
 }
 
-static const char *describe(const Judge *j, Result result, const Difference *d, const char *when)
+const char *describe_difference(const Judge *j, Result result, const Difference *d,
+                                const char *when)
 {
     Context *context = &j->session->context;
     if (result.failure)
         return context_format(context, "%s, %s", when, result.why);
     return context_format(context, "%s is %s, but %s %s", d->place, d->values[ORIGINAL],
                           d->values[REWRITTEN], when);
-}
-
-/* Without the search, finding out takes another pipeline. So this is asked only once a difference
- * has shown. */
-static bool drop_if_undefined(Judge *j, uint32_t t)
-{
-    const char *deed = undefined_deed(j->session, t);
-    if (deed)
-        drop(j, t, REASON_UNDEFINED, deed);
-    return deed;
-}
-
-/* --- The original against itself --- */
-
-/* A module whose results vary by chance could pass any number of repetitions by chance too, so it
- * is not judged at all, unless it took the search to make it vary. */
-static void require_repeated(Judge *j, uint32_t t, Result again)
-{
-    Difference difference;
-    if (again.failure) {
-        drop_for_failure(j, t, again);
-    } else if (differs(j, &j->trials[t], again, &difference) && !drop_if_undefined(j, t)) {
-        const char *why = describe(j, again, &difference, "when the original runs again");
-        if (!is_found(t))
-            conclude(j->session, OUTCOME_NOT_JUDGED, REASON_RACE, "%s", why);
-        drop(j, t, REASON_RACE, why);
-    }
-}
-
-/* After one hang the other trials are given up: each could cost the whole timeout. */
-static bool has_given_up(const Judge *j)
-{
-    return j->last_run.failure == REASON_HANG || j->original->cannot_load;
-}
-
-static uint8_t *run_original_once(Judge *j, uint32_t t)
-{
-    if (!has_given_up(j))
-        j->last_run = session_run(j->session, j->original, t);
-    if (j->last_run.failure)
-        drop_for_failure(j, t, j->last_run);
-    return j->last_run.memory;
-}
-
-static void run_original(Judge *j)
-{
-    for (uint32_t i = 0; i < j->batch.count; i++) {
-        uint32_t t = j->batch.items[i];
-        Trial *trial = &j->trials[t];
-        j->is_compared[t] = true;
-        trial->expected = run_original_once(j, t);
-        if (trial->expected)
-            trial->again = unless_expected(j, trial, run_original_once(j, t));
-    }
-}
-
-/* The original changed under poison and reversal, which ran together to save a pipeline. A run with
- * poison alone tells which of the two was the cause. It is made only for a trial that the verdict
- * may name. */
-static void drop_for_probe(Judge *j, uint32_t t, const Build *probed, Result result,
-                           const Difference *difference)
-{
-    const char *reversed =
-        describe(j, result, difference, "when the original's invocations run in reverse");
-    Difference other = *difference;
-    bool is_uninitialized = probed->probes == PROBE_POISON;
-    if (probed->probes == (PROBE_POISON | PROBE_REVERSE) && t < find_dropped(j, REASON_NONE)) {
-        result = session_run(j->session, session_probe(j->session, ORIGINAL, PROBE_POISON), t);
-        is_uninitialized = differs(j, &j->trials[t], result, &other);
-    }
-    if (is_uninitialized)
-        drop(j, t, REASON_UNINITIALIZED,
-             describe(j, result, &other, "when the original's memory starts poisoned"));
-    else
-        drop(j, t, REASON_RACE, reversed);
-    if (j->rig->options->requires_defined)
-        conclude(j->session, OUTCOME_NOT_JUDGED, j->trials[t].dropped_for, "%s", j->trials[t].why);
-}
-
-static void run_probed_original(Judge *j)
-{
-    Build *probed = session_probe(j->session, ORIGINAL, PROBE_POISON | PROBE_REVERSE);
-    if (!probed)
-        return;
-    Result result = {0};
-    EACH_LIVE_TRIAL(t, j) {
-        Trial *trial = &j->trials[t];
-        Difference difference = {0};
-        if (result.failure != REASON_HANG && !probed->cannot_load)
-            result = session_run(j->session, probed, t);
-        trial->poisoned = unless_expected(j, trial, result.memory);
-        if ((trial->poisoned || result.failure) && differs(j, trial, result, &difference) &&
-            !drop_if_undefined(j, t))
-            drop_for_probe(j, t, probed, result, &difference);
-    }
-}
-
-/* The last check before the rewritten module is blamed. The driver may have given an uninitialized
- * value of the original the same effect as poison, by chance, so try zeros too. After a hang, also
- * keep the driver from deleting the original's endless loops. */
-static void require_same_on_zeros(Judge *j, uint32_t t, Reason failure)
-{
-    Build *zeroed = session_probe(j->session, ORIGINAL,
-                                  PROBE_ZEROS | (failure == REASON_HANG ? PROBE_LOOPS : 0));
-    if (!zeroed)
-        return;
-    Difference difference;
-    Result result = session_run(j->session, zeroed, t);
-    if (result.failure == REASON_HANG && failure == REASON_HANG)
-        conclude(j->session, OUTCOME_NOT_JUDGED, REASON_HANG,
-                 "the original has an endless loop too, which the driver deletes");
-    if (differs(j, &j->trials[t], result, &difference))
-        conclude(j->session, OUTCOME_NOT_JUDGED, REASON_UNINITIALIZED, "%s",
-                 describe(j, result, &difference, "when the original's memory starts as zeros"));
-    session_release(j->session, result.memory);
 }
 
 /* --- The rewritten module against the original --- */
@@ -249,9 +96,10 @@ static _Noreturn void blame_rewrite(Judge *j, const Build *build, uint32_t t, Re
     measure_coverage(j->session, j->is_compared);
     char text[sizeof j->session->verdict.detail] = "";
     text_append(text, sizeof text, "%s",
-                describe(j, result, d,
-                         build->probes ? "in the rewritten module when its memory starts poisoned"
-                                       : "in the rewritten module"));
+                describe_difference(j, result, d,
+                                    build->probes & PROBE_POISON
+                                        ? "in the rewritten module when its memory starts poisoned"
+                                        : "in the rewritten module"));
     if (result.failure)
         conclude(j->session, OUTCOME_DIFFERENT, result.failure, "%s", text);
     const uint8_t *inputs = session_inputs(j->session, t);
@@ -260,18 +108,29 @@ static _Noreturn void blame_rewrite(Judge *j, const Build *build, uint32_t t, Re
     append_writer(j->session, original_wrote ? ORIGINAL : REWRITTEN, t, d->offset, d->size, text,
                   sizeof text);
     j->trials[t].rewritten = result.memory;
+    j->session->verdict.output = d->output;
     report_results(j, t);
-    conclude(j->session, OUTCOME_DIFFERENT, REASON_VALUES, "%s (on %s)", text, name_of(j, t));
+    conclude(j->session, OUTCOME_DIFFERENT, REASON_VALUES, "%s (on %s)", text, name_trial(j, t));
 }
 
-static bool original_is_steady(Judge *j, uint32_t t)
+/* Robust access hides an access out of bounds here, but a user's device need not. */
+static void require_in_bounds(Judge *j, uint32_t t, Result result)
 {
-    for (int i = 0; i < CONFIRMING_RUNS && j->trials[t].expected; i++) {
-        Result again = session_run(j->session, j->original, t);
-        require_repeated(j, t, again);
-        session_release(j->session, again.memory);
-    }
-    return j->trials[t].expected;
+    if (!session_report(j->session, result)->deed ||
+        !reading_is_sound(&j->session->trials[t].reading) || !original_is_in_bounds(j, t) ||
+        !original_is_reliable(j, t, REASON_NONE))
+        return;
+    measure_coverage(j->session, j->is_compared);
+    report_results(j, t);
+    conclude(j->session, OUTCOME_DIFFERENT, REASON_UNDEFINED,
+             "only the rewritten module accesses memory out of bounds (on %s)", name_trial(j, t));
+}
+
+/* That takes knowing that the original stays within them. */
+static bool can_judge_bounds(const Session *session)
+{
+    return session->is_measured && !session->metered->coverage->has_unwatched_index &&
+           !session->rig.contract->changes_interface;
 }
 
 static void run_rewritten(Judge *j, Build *build)
@@ -285,11 +144,11 @@ static void run_rewritten(Judge *j, Build *build)
         /* An earlier module may have damaged the process that crashed. */
         if (result.failure == REASON_CRASH)
             result = session_run(j->session, build, t);
-        if (differs(j, trial, result, &difference) && !drop_if_undefined(j, t) &&
-            original_is_steady(j, t)) {
-            require_same_on_zeros(j, t, result.failure);
+        if (trial_differs(j, trial, result, &difference) && !is_rounding(j, t, result) &&
+            original_is_reliable(j, t, result.failure))
             blame_rewrite(j, build, t, result, &difference);
-        }
+        if (trial->expected && result.memory && (build->probes & PROBE_BOUNDS))
+            require_in_bounds(j, t, result);
         if (trial->expected && !build->probes && j->rig->options->dump_dir)
             trial->rewritten = unless_expected(j, trial, result.memory);
         else
@@ -310,36 +169,23 @@ static void look_for_output(Judge *j, uint32_t t)
     Trace trace =
         find_trace(j->rig, session_inputs(j->session, t), trial->expected, trial->poisoned);
     if (trace == TRACE_NANS)
-        drop(j, t, REASON_NOTHING_OBSERVED, "every output is NaN");
+        drop_trial(j, t, REASON_NOTHING_OBSERVED, "every output is NaN");
     if (trace != TRACE_VALUES || j->has_seen_output)
         return;
     j->has_seen_output = true;
     report_results(j, t);
 }
 
-static void require_defined(Judge *j, uint32_t t)
-{
-    const char *deed = undefined_deed(j->session, t);
-    if (deed)
-        conclude(j->session, OUTCOME_NOT_JUDGED, REASON_UNDEFINED, "%s (on %s)", deed,
-                 name_of(j, t));
-}
-
 static void run_batch(Judge *j)
 {
     Session *session = j->session;
-    run_original(j);
-    EACH_LIVE_TRIAL(t, j)
-        if (j->rig->options->requires_defined)
-            require_defined(j, t);
-    run_probed_original(j);
-    EACH_LIVE_TRIAL(t, j)
-        if (j->trials[t].again)
-            require_repeated(j, t, (Result){.memory = j->trials[t].again});
+    find_expected_results(j);
     if (j->rig->feeders[ORIGINAL] ||
         !are_identical(session->builds[ORIGINAL].code, session->builds[REWRITTEN].code)) {
         run_rewritten(j, &session->builds[REWRITTEN]);
-        run_rewritten(j, session_probe(session, REWRITTEN, PROBE_POISON));
+        run_rewritten(j, session_probe(session, REWRITTEN,
+                                       PROBE_POISON | PROBE_CONSTANTS |
+                                           (can_judge_bounds(session) ? PROBE_BOUNDS : 0)));
     }
     EACH_LIVE_TRIAL(t, j)
         look_for_output(j, t);
@@ -357,7 +203,7 @@ static void add_to_batch(Judge *j, uint32_t t)
         return;
     /* If no trial ended within the probe's limit, the timeout decides. */
     if (session->is_measured && session->trials[t].reading.is_cut_short) {
-        drop(j, t, REASON_HANG, "the original runs too long");
+        drop_trial(j, t, REASON_HANG, "the original runs too long");
         return;
     }
     if ((j->batch.count + 1) * j->rig->job.memory_size > BATCH_BYTES && j->batch.count)
@@ -371,7 +217,7 @@ static void run_usual_trials(Judge *j)
 {
     const Session *session = j->session;
     bool puts_off_float_bits = !session->trials[TRIAL_FLOAT_BITS].reading.marks;
-    for (uint32_t setting = 0; setting < SETTING_COUNT; setting++)
+    for (ConstantSetting setting = 0; setting < SETTING_COUNT; setting++)
         for (uint32_t t = 0; t < session->trial_count; t++)
             if ((t < TRIAL_ZEROS || is_found(t)) && session->trials[t].setting == setting &&
                 (t != TRIAL_FLOAT_BITS || !puts_off_float_bits))
@@ -381,10 +227,12 @@ static void run_usual_trials(Judge *j)
     run_batch(j);
 }
 
-/* A module that races or reads uninitialized memory must not pass on the strength of zeros. */
+/* A module that hangs, races or reads uninitialized memory must not pass on the strength of zeros.
+ */
 static void run_extreme_trials(Judge *j)
 {
-    if (has_given_up(j) || has_dropped(j, REASON_RACE) || has_dropped(j, REASON_UNINITIALIZED))
+    if (has_given_up(j) || has_dropped(j, REASON_HANG) || has_dropped(j, REASON_RACE) ||
+        has_dropped(j, REASON_UNINITIALIZED))
         return;
     for (uint32_t t = TRIAL_ZEROS; t < TRIAL_COUNT; t++)
         add_to_batch(j, t);
@@ -430,10 +278,13 @@ static void judge_entry_point(Session *session)
     const Rig *rig = &session->rig;
     Judge j = {.session = session, .rig = rig, .original = &session->builds[ORIGINAL]};
     bool writes = writes_something(rig->interfaces[ORIGINAL]);
-    if (writes)
-        search_inputs(session);
-    if (writes || writes_something(rig->interfaces[REWRITTEN]))
+    if (writes || writes_something(rig->interfaces[REWRITTEN])) {
+        session->shaken =
+            session_probe(session, ORIGINAL, PROBE_POISON | PROBE_REVERSE | PROBE_CONSTANTS);
+        if (writes)
+            search_inputs(session);
         run_usual_trials(&j);
+    }
     if (!writes)
         conclude(session, OUTCOME_NOT_JUDGED, REASON_NO_OUTPUT, "it writes no output");
     if (!j.has_seen_output)
@@ -453,7 +304,7 @@ static void judge_entry_point(Session *session)
     /* "Same" says so when it rests on fewer inputs than usual. */
     if (dropped != TRIAL_COUNT)
         text_append(session->verdict.detail, sizeof session->verdict.detail,
-                    "not compared on %s: %s", name_of(&j, dropped), j.trials[dropped].why);
+                    "not compared on %s: %s", name_trial(&j, dropped), j.trials[dropped].why);
 }
 
 /* If uninitialized memory spoils some outputs on every input, the others can still be compared.

@@ -1,10 +1,11 @@
 /* Shrinks a module on which a pipeline makes a difference.
  *
  * It tries a smaller module, and keeps it if that validates and `check` finds a difference of the
- * same kind and cause. So a candidate need not compute what the module did, and a fault in whatever
- * made it does no harm. Candidates come from the edits of shrink.c and, to clear away what those
- * leave unused, from spvkiln's own passes. Each edit is tried at all its sites at once, then at
- * each half, and so on down to single sites: code that does not matter goes in few tries. */
+ * same kind and cause in the same output. So a candidate need not compute what the module did, and
+ * a fault in whatever made it does no harm. Candidates come from the edits of shrink.c and, to
+ * clear away what those leave unused, from spvkiln's own passes. Each edit is tried at all its
+ * sites at once, then at each half, and so on down to single sites: code that does not matter goes
+ * in few tries. */
 #include <errno.h>
 #include <stdlib.h>
 
@@ -35,6 +36,7 @@ typedef struct {
     const spvkiln_pipeline *pipeline;
     RunOptions options;
     Reason reason;
+    OutputId output;
     Cause cause;
     const char *path;
     Spirv best; /* from malloc */
@@ -55,8 +57,16 @@ static void keep(Reduction *r, Spirv module)
         die("%s: %s", r->path, strerror(errno));
 }
 
-/* An edit can bring in undefined behavior, such as normalize(0) or an endless loop, of which any
- * step may make a difference. Asking for the same step keeps most of those out. */
+/* A module may hold several differences. An edit can also bring in undefined behavior that the
+ * runner does not notice, such as normalize(0), of which any step may make a new one. */
+static bool is_same_difference(const Reduction *r, const Verdict *verdict, const Cause *cause)
+{
+    return verdict->outcome == OUTCOME_DIFFERENT && verdict->reason == r->reason &&
+           memcmp(&verdict->output, &r->output, sizeof r->output) == 0 &&
+           cause->pass == r->cause.pass && cause->repeats == r->cause.repeats &&
+           strcmp(cause->step, r->cause.step) == 0;
+}
+
 static void try_candidate(Reduction *r, Spirv candidate)
 {
     char objection[TEXT_SIZE];
@@ -67,8 +77,7 @@ static void try_candidate(Reduction *r, Spirv candidate)
         return;
     Cause cause = {0};
     Verdict verdict = check_for_cause(r->runner, candidate, r->pipeline, &r->options, &cause);
-    if (verdict.outcome == OUTCOME_DIFFERENT && verdict.reason == r->reason &&
-        cause.pass == r->cause.pass && strcmp(cause.step, r->cause.step) == 0)
+    if (is_same_difference(r, &verdict, &cause))
         keep(r, candidate);
 }
 
@@ -159,7 +168,7 @@ Verdict runner_reduce(Runner *runner, Spirv module, const spvkiln_pipeline *pipe
     Reduction r = {
         .runner = runner, .pipeline = pipeline, .options = quiet, .reason = reason, .path = path};
     keep(&r, module);
-    check_for_cause(runner, module, pipeline, &quiet, &r.cause);
+    r.output = check_for_cause(runner, module, pipeline, &quiet, &r.cause).output;
     shorten_timeout(&r);
     try_cleaning(&r);
     size_t before;

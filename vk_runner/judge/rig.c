@@ -320,6 +320,19 @@ static void add_probe(Rig *rig)
     rig->probe = rig_add(rig, resource, (Region){.contents = CONTENTS_PROBE});
 }
 
+static void add_free_constants(Rig *rig)
+{
+    const Shape *shape = choose_free_constants(rig);
+    if (!shape)
+        return;
+    Resource resource = {.type = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                         .binding = rig_take_binding(rig),
+                         .element_count = 1,
+                         .size = shape->size};
+    rig->constants =
+        rig_add(rig, resource, (Region){.contents = CONTENTS_CONSTANTS, .shapes[ORIGINAL] = shape});
+}
+
 static void take_given_buffers(Rig *rig)
 {
     for (size_t i = 0; i < rig->options->buffer_count; i++) {
@@ -349,6 +362,7 @@ static void choose_short_sizes(Rig *rig)
         if (!shape || !shape->runtime_stride || region->contents != CONTENTS_SEEDED)
             continue;
         uint64_t count = SHORT_ELEMENTS + (region->place.binding + resource->element) % 7;
+        resource->stride = (uint32_t)round_up(shape->runtime_stride, 4);
         resource->short_size =
             MIN(round_up(shape->size + count * shape->runtime_stride, 4), resource->size);
     }
@@ -433,6 +447,7 @@ void rig_build(Rig *rig)
     add_push_constants(rig);
     add_heap(rig);
     add_probe(rig);
+    add_free_constants(rig);
     if (rig->job.stage == STAGE_VERTEX)
         rig_add_vertex_stage(rig);
     if (rig->job.stage == STAGE_FRAGMENT)

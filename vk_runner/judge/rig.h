@@ -35,10 +35,11 @@ typedef struct {
 
 typedef enum {
     CONTENTS_SEEDED,
-    CONTENTS_GIVEN,    /* by the user */
-    CONTENTS_VERTICES, /* seeded records, placed so that two triangles cover the target */
-    CONTENTS_CAPTURED, /* a stage's outputs */
-    CONTENTS_PROBE,    /* how the host and a probe talk; no result */
+    CONTENTS_GIVEN,     /* by the user */
+    CONTENTS_VERTICES,  /* seeded records, placed so that two triangles cover the target */
+    CONTENTS_CAPTURED,  /* a stage's outputs */
+    CONTENTS_CONSTANTS, /* the values of the free specialization constants */
+    CONTENTS_PROBE,     /* how the host and a probe talk; no result */
 } Contents;
 
 /* The host's view of a Resource. */
@@ -64,6 +65,10 @@ typedef struct {
     Job job; /* less the parts that depend on the module and the trial */
     uint32_t partner_binding, probe_binding, capture_binding;
     RayLayout rays;
+    /* The ids of the specialization constants that the search may change between runs, and the
+     * buffer from which a build under PROBE_CONSTANTS reads them. */
+    WordList free_constants;
+    uint32_t constants;     /* the index of that resource */
     uint32_t mesh_stride;   /* the bytes that a mesh or task workgroup's outputs take */
     bool has_mesh_records;  /* those are records, and not a task's payload */
     uint32_t spare_binding; /* the last binding that the rig chose for itself */
@@ -147,22 +152,38 @@ bool trial_applies(const Rig *rig, uint32_t trial);
 /* Under a `ceiling` other than 0, integers run from 1 to it, and floats stay below 1. */
 void fill_inputs(const Rig *rig, uint32_t trial, uint32_t ceiling, uint8_t *memory);
 /* Puts in what the draw and the passes rely on, over whatever seeded values are there. */
-void finish_inputs(const Rig *rig, uint32_t trial, uint8_t *memory);
+void finish_inputs(const Rig *rig, uint32_t trial, Launch launch, uint8_t *memory);
+/* Moves each seeded float towards zero by its last few bits. */
+void jitter_floats(const Rig *rig, uint64_t seed, uint8_t *memory);
 uint64_t mix(uint64_t hash, uint64_t word);
+uint64_t trial_key(const Rig *rig, uint32_t trial);
+uint64_t random_tame_float(const Shape *scalar, uint64_t random);
 uint64_t random_float_bits(uint64_t random);
 bool may_be_cast(const Rig *rig, const Shape *scalar, size_t offset, const Path *path);
-/* Setting 0 is the defaults, 1 that of the specialized trials, and the others are the search's. */
-enum {
-    SETTING_COUNT = 6
-};
-Span spec_values(const Rig *rig, uint32_t setting);
 Launch trial_launch(const Rig *rig, uint32_t trial);
 /* Moves every address in the memory from one base to another. */
 void rebase_addresses(const Rig *rig, uint8_t *memory, uint64_t from, uint64_t to);
+
+/* settings.c: the values of the specialization constants. */
+typedef enum {
+    SETTING_DEFAULT,
+    SETTING_OTHER, /* the driver is given other values, if some constant is not free */
+    SETTING_FREE,  /* each trial has its own values for the free constants */
+    SETTING_COUNT
+} ConstantSetting;
+
+bool setting_applies(const Rig *rig, ConstantSetting setting);
+ConstantSetting trial_setting(const Rig *rig, uint32_t trial); /* of a standard trial */
+bool has_varying_constants(const Rig *rig);
+/* Chooses the free constants. Returns the shape of their buffer, or NULL if there are none. */
+const Shape *choose_free_constants(Rig *rig);
+void fill_free_constants(const Rig *rig, ConstantSetting setting, uint8_t *memory);
+/* For the driver. A build that reads the free constants from their buffer needs only the others. */
+Span spec_values(const Rig *rig, ConstantSetting setting, bool omits_free);
 
 /* contract.c */
 bool has_external_textures(const Rig *rig);
 bool contract_move_bindings(const Contract *contract, Module *original); /* false if none moves */
 void contract_adjust_resources(Rig *rig);
-void contract_fill_inputs(const Rig *rig, uint32_t trial, uint8_t *memory);
+void contract_fill_inputs(const Rig *rig, uint32_t trial, Launch launch, uint8_t *memory);
 void contract_adjust_results(const Rig *rig, int side, uint8_t *memory);

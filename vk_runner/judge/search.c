@@ -2,21 +2,28 @@
  *
  * A compilation costs as much as hundreds of runs, so the original is compiled once under the
  * coverage probe and run on many inputs. Each is a variation of one that was kept, and is kept in
- * turn if it sets a mark that too few others have. The modules are then compared on those kept.
+ * turn if it sets a mark that too few others have. Specialization constants are among the inputs
+ * where settings.c allows it. The modules are then compared on those kept.
  *
- * An input on which the original does something undefined, or gives only NaNs, proves nothing. But
- * if it reaches something new it becomes the draft, which is varied in search of an input that
- * reaches as far with fewer such flaws, and at last with none.
+ * An input on which the original does something undefined, races, reads uninitialized memory or
+ * gives only NaNs proves nothing. But if it reaches something new it becomes the draft, which is
+ * varied in search of an input that reaches as far with fewer such flaws, and at last with none.
  *
  * Budgets count steps and runs, never time, so the same seed finds the same inputs. */
 #include "vk_runner/judge/search.h"
 
 enum {
-    /* To reach code is not yet to show its result, so each mark is wanted from several inputs. */
-    WITNESSES = 3,
+    /* To reach code is not yet to show its result, so each mark is wanted from several inputs. The
+     * larger the module, the more can hide a value on its way to an output. */
+    LEAST_WITNESSES = 3,
+    WORDS_PER_WITNESS = 64,
+    RIVAL_DOUBLINGS = 8, /* see choose_parent */
     /* The first variations are compared on whatever they reach: arithmetic has no marks. */
     LEAST_RUNS = 2 * SOURCE_COUNT,
-    LEAST_PATIENCE = 64, /* runs without a new mark */
+    MOST_RUNS = 2000,
+    LEAST_PATIENCE = 64,     /* runs without a new mark */
+    PATIENCE_PER_BLOCK = 32, /* that has not run */
+    DRAFTS_PER_MARK = 3,
     DRAFT_PATIENCE = 24, /* variations of a draft without progress */
     LONGEST_ARRAY = 1 << 18,
     MAX_FOUND_BYTES = 64 << 20,
@@ -36,12 +43,14 @@ typedef struct {
     Varier *varier;
     uint32_t mark_count;
     uint8_t *witnesses; /* for each mark, how many sound trials set it */
-    uint32_t missing;   /* marks that lack some */
-    WordList parents;   /* the trials to vary */
-    bool has_failed;    /* the driver did, so more runs could each cost a timeout */
+    uint8_t *drafts;    /* and how many drafts have aimed at it */
+    uint32_t enough_witnesses;
+    WordList parents; /* the trials to vary */
+    bool has_failed;  /* the driver did, so more runs could each cost a timeout */
 
     /* The rest is for one setting of the specialization constants. */
-    uint32_t setting;
+    ConstantSetting setting;
+    uint32_t least_runs;
     uint32_t limit;           /* of one invocation's steps */
     uint32_t room, last_room; /* for more trials, and what of that only new marks may take */
     TrialInputs draft;
@@ -54,11 +63,19 @@ typedef enum {
     GAIN_MARK
 } Gain;
 
+/* A run that writes nothing shows only that the rewritten module does not either, so one of them
+ * is enough for a mark. */
+static uint32_t witnesses_wanted(const Search *s, const Reading *reading)
+{
+    return reading->trace == TRACE_VALUES ? s->enough_witnesses : 1;
+}
+
 static Gain gain_of(const Search *s, const Reading *reading)
 {
     Gain gain = GAIN_NONE;
+    uint32_t wanted = witnesses_wanted(s, reading);
     for (uint32_t mark = 0; mark < s->mark_count && gain != GAIN_MARK; mark++)
-        if (s->witnesses[mark] < WITNESSES && has_mark(reading->marks, mark))
+        if (s->witnesses[mark] < wanted && has_mark(reading->marks, mark))
             gain = s->witnesses[mark] ? GAIN_WITNESS : GAIN_MARK;
     return gain;
 }
@@ -68,15 +85,42 @@ static void adopt(Search *s, uint32_t trial)
     const Reading *reading = &s->session->trials[trial].reading;
     VEC_PUSH(&s->session->context.arena, s->parents, trial);
     for (uint32_t mark = 0; reading_is_sound(reading) && mark < s->mark_count; mark++)
-        if (s->witnesses[mark] < WITNESSES && has_mark(reading->marks, mark))
-            s->missing -= ++s->witnesses[mark] == WITNESSES;
+        if (s->witnesses[mark] < witnesses_wanted(s, reading) && has_mark(reading->marks, mark))
+            s->witnesses[mark]++;
 }
 
-static bool read_trial(Search *s, uint32_t trial, uint32_t limit)
+static uint32_t count_marks_below(const Search *s, uint32_t witnesses)
 {
-    Reading *reading = &s->session->trials[trial].reading;
-    s->has_failed = !take_reading(s->session, trial, limit, reading);
-    return !s->has_failed && !reading->is_cut_short;
+    uint32_t count = 0;
+    for (uint32_t mark = 0; mark < s->mark_count; mark++)
+        count += s->witnesses[mark] < witnesses;
+    return count;
+}
+
+/* The result has no memory unless the run came to its end. */
+static Result read_trial(Search *s, uint32_t trial, uint32_t limit)
+{
+    Result result = run_metered(s->session, trial, (ProbeRequest){limit, .spare_rounds = 2});
+    s->has_failed = result.failure;
+    if (!s->session->trials[trial].reading.is_cut_short)
+        return result;
+    session_release(s->session, result.memory);
+    return (Result){0};
+}
+
+/* Finds out whether the trial races or reads uninitialized memory, given its result. */
+static void shake(Search *s, uint32_t trial, const uint8_t *memory)
+{
+    Session *session = s->session;
+    Reading *reading = &session->trials[trial].reading;
+    if (!search_shakes(session) || !reading_is_sound(reading))
+        return;
+    Result result = session_run(session, session->shaken, trial);
+    s->has_failed = result.failure;
+    reading->is_unsteady =
+        result.failure || find_difference(&session->rig, memory, result.memory, result.memory,
+                                          LENIENT, &(Difference){0});
+    session_release(session, result.memory);
 }
 
 /* --- The standard trials --- */
@@ -94,8 +138,12 @@ static bool scale_until_it_ends(Search *s, uint32_t trial)
     static const uint32_t ceilings[] = {0, 8, 3, 1};
     for (size_t i = 0; i < COUNT_OF(ceilings) && !s->has_failed; i++) {
         s->session->trials[trial].ceiling = ceilings[i];
-        if (read_trial(s, trial, step_limit(&s->session->rig)))
+        Result result = read_trial(s, trial, step_limit(&s->session->rig));
+        if (result.memory) {
+            shake(s, trial, result.memory);
+            session_release(s->session, result.memory);
             return true;
+        }
         session_forget_inputs(s->session, trial);
     }
     s->session->trials[trial].ceiling = 0;
@@ -135,7 +183,7 @@ static uint32_t needed_length(const Search *s)
 
 static uint32_t flaws_of(const Reading *reading)
 {
-    return reading->deed_count + (reading->trace == TRACE_NANS);
+    return reading->deed_count + (reading->trace == TRACE_NANS) + reading->is_unsteady;
 }
 
 static void drop_draft(Search *s)
@@ -144,11 +192,27 @@ static void drop_draft(Search *s)
     s->draft.memory = NULL;
 }
 
+/* Some marks are set only by flawed inputs, and must not keep the draft for ever. */
+static bool charge_for_draft(Search *s, const Reading *reading)
+{
+    bool is_worth_it = false;
+    for (uint32_t mark = 0; mark < s->mark_count; mark++) {
+        if (s->witnesses[mark] || s->drafts[mark] == DRAFTS_PER_MARK ||
+            !has_mark(reading->marks, mark))
+            continue;
+        s->drafts[mark]++;
+        is_worth_it = true;
+    }
+    return is_worth_it;
+}
+
 /* Takes the inputs as the draft, if they are a better one. */
 static bool offer_draft(Search *s, const TrialInputs *inputs, bool is_from_draft)
 {
     uint32_t flaws = flaws_of(&inputs->reading);
     if (s->draft.memory && (!is_from_draft || flaws > flaws_of(&s->draft.reading)))
+        return false;
+    if (!s->draft.memory && !charge_for_draft(s, &inputs->reading))
         return false;
     if (!s->draft.memory || flaws < flaws_of(&s->draft.reading))
         s->draft_tries = 0;
@@ -157,23 +221,48 @@ static bool offer_draft(Search *s, const TrialInputs *inputs, bool is_from_draft
     return true;
 }
 
+/* An input that sets a rare mark is the likeliest to lead to new ones, and to more witnesses.
+ * The mark is the rarest of 1 to 128 that are drawn, so common inputs get their turns too. */
+static uint32_t choose_parent(Search *s)
+{
+    uint32_t rarest = random_below(s->varier, s->mark_count);
+    uint32_t rivals = 1 << random_below(s->varier, RIVAL_DOUBLINGS);
+    for (uint32_t i = 1; i < rivals; i++) {
+        uint32_t mark = random_below(s->varier, s->mark_count);
+        if (s->witnesses[mark] &&
+            (!s->witnesses[rarest] || s->witnesses[mark] < s->witnesses[rarest]))
+            rarest = mark;
+    }
+    uint32_t chosen = s->parents.items[random_below(s->varier, s->parents.count)];
+    for (uint32_t i = 0, seen = 0; i < s->parents.count; i++) {
+        const Reading *reading = &s->session->trials[s->parents.items[i]].reading;
+        if (reading_is_sound(reading) && has_mark(reading->marks, rarest) &&
+            random_below(s->varier, ++seen) == 0)
+            chosen = s->parents.items[i];
+    }
+    return chosen;
+}
+
 /* The first runs each draw all values from one source. */
 static TrialInputs make_variation(Search *s, uint32_t run, bool is_from_draft)
 {
     Session *session = s->session;
-    /* Later parents reach further, so they are chosen more often. */
-    uint32_t first = random_below(s->varier, s->parents.count);
-    uint32_t second = random_below(s->varier, s->parents.count);
-    uint32_t parent = s->parents.items[run < SOURCE_COUNT ? 0 : MAX(first, second)];
-    TrialInputs inputs = {.kind = is_from_draft ? s->draft.kind : session->trials[parent].kind,
+    uint32_t parent = run < SOURCE_COUNT ? s->parents.items[0] : choose_parent(s);
+    TrialInputs inputs = {.launch =
+                              is_from_draft ? s->draft.launch : session->trials[parent].launch,
+                          .kind = is_from_draft ? s->draft.kind : session->trials[parent].kind,
                           .setting = s->setting};
     inputs.memory =
         session_copy(session, is_from_draft ? s->draft.memory : session_inputs(session, parent));
+    if (s->setting != SETTING_FREE)
+        fill_free_constants(&session->rig, s->setting, inputs.memory);
     if (run < SOURCE_COUNT)
         vary_all(s->varier, (Source)run, inputs.memory);
     else
         vary_some(s->varier, inputs.memory);
-    finish_inputs(&session->rig, inputs.kind, inputs.memory);
+    if (run >= SOURCE_COUNT)
+        vary_lengths(s->varier, &inputs.launch);
+    finish_inputs(&session->rig, inputs.kind, inputs.launch, inputs.memory);
     return inputs;
 }
 
@@ -185,10 +274,14 @@ static bool try_variation(Search *s, uint32_t run, uint64_t *steps)
     uint32_t trial = session->trial_count;
     TrialInputs *inputs = &session->trials[trial];
     *inputs = make_variation(s, run, is_from_draft);
-    bool has_ended = read_trial(s, trial, s->limit);
+    Result result = read_trial(s, trial, s->limit);
     *steps += inputs->reading.steps;
-    Gain gain = has_ended ? gain_of(s, &inputs->reading) : GAIN_NONE;
-    bool is_wanted = gain == GAIN_MARK || ((gain || run < LEAST_RUNS) && s->room > s->last_room);
+    Gain gain = result.memory ? gain_of(s, &inputs->reading) : GAIN_NONE;
+    bool is_filler = result.memory && inputs->reading.trace == TRACE_VALUES && run < s->least_runs;
+    bool is_wanted = gain == GAIN_MARK || ((gain || is_filler) && s->room > s->last_room);
+    if (is_wanted)
+        shake(s, trial, result.memory);
+    session_release(session, result.memory);
     bool is_kept = is_wanted && reading_is_sound(&inputs->reading);
     if (is_kept) {
         session->trial_count++;
@@ -211,51 +304,64 @@ static uint32_t variation_limit(const Search *s)
     return MIN(limit, step_limit(&s->session->rig));
 }
 
+static uint32_t count_unreached_blocks(const Search *s)
+{
+    const CoverageMap *map = s->session->metered->coverage;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < map->blocks.count; i++)
+        count += !s->witnesses[map->blocks.items[i].mark];
+    return count;
+}
+
 static void try_variations(Search *s)
 {
     const Session *session = s->session;
     uint32_t given_runs = session->rig.options->search_runs;
-    uint64_t budget = (uint64_t)STEPS_PER_WORD * session->builds[ORIGINAL].code.count;
+    uint32_t words = (uint32_t)session->builds[ORIGINAL].code.count;
+    uint64_t budget = (uint64_t)STEPS_PER_WORD * words;
     uint64_t steps = 0;
     uint32_t last_gain = 0;
     s->limit = variation_limit(s);
-    /* To keep any trial of a further setting costs several compilations, so it takes a new mark. */
-    uint32_t last_room = s->room / 3;
-    s->last_room = s->setting > 1 ? s->room : last_room;
-    for (uint32_t run = 0; s->varier && s->parents.count && s->room && !s->has_failed; run++) {
-        bool is_spent = given_runs
-                            ? run >= given_runs
-                            : steps > budget || run > LEAST_PATIENCE + 2 * (last_gain + s->missing);
-        if (is_spent || (!s->missing && run >= LEAST_RUNS))
+    /* Common marks must not take all the room before rare ones turn up. */
+    uint32_t share = MIN(words / WORDS_PER_WITNESS, s->room / 6);
+    s->enough_witnesses = LEAST_WITNESSES + share;
+    s->least_runs = LEAST_RUNS + 2 * share;
+    s->last_room = s->room / 8;
+    for (uint32_t run = 0;
+         !varier_is_empty(s->varier) && s->parents.count && s->room && !s->has_failed; run++) {
+        uint32_t missing = count_marks_below(s, s->enough_witnesses);
+        uint32_t patience = LEAST_PATIENCE + 2 * (last_gain + missing) +
+                            PATIENCE_PER_BLOCK * count_unreached_blocks(s);
+        bool is_spent =
+            given_runs ? run >= given_runs : steps > budget || run > MIN(patience, MOST_RUNS);
+        if (is_spent || (!missing && run >= s->least_runs))
             break;
         steps += STEPS_TO_START_A_RUN + STEPS_PER_BYTE * session->rig.job.memory_size;
-        if (try_variation(s, run, &steps)) {
+        if (try_variation(s, run, &steps))
             last_gain = run;
-            s->last_room = last_room;
-        }
     }
     drop_draft(s);
 }
 
-static bool has_unreached_block(const Search *s)
-{
-    const CoverageMap *map = s->session->metered->coverage;
-    for (uint32_t i = 0; i < map->blocks.count; i++)
-        if (!s->witnesses[map->blocks.items[i].mark])
-            return true;
-    return false;
-}
-
-/* Each setting needs its own compilations, so those after the standard two are tried only while
- * code is unreached. */
 static void try_settings(Search *s, uint32_t room)
 {
     Session *session = s->session;
-    uint32_t count = trial_applies(&session->rig, TRIAL_SPECIALIZED_TAME) ? SETTING_COUNT : 1;
-    for (; s->setting < count && (s->setting < 2 || has_unreached_block(s)); s->setting++) {
-        if (s->setting)
+    uint32_t left = 0;
+    for (ConstantSetting setting = 0; setting < SETTING_COUNT; setting++)
+        left += setting_applies(&session->rig, setting);
+    for (; s->setting < SETTING_COUNT; s->setting++) {
+        if (!setting_applies(&session->rig, s->setting))
+            continue;
+        if (s->setting != SETTING_DEFAULT) {
+            /* The same code computes other things under other constants. */
+            for (uint32_t mark = 0; mark < s->mark_count; mark++)
+                s->witnesses[mark] = MIN(s->witnesses[mark], 1);
+            memset(s->drafts, 0, s->mark_count);
             read_standard_trials(s);
-        s->room = (room - (session->trial_count - TRIAL_COUNT)) / MIN(count - s->setting, 3);
+        }
+        if (s->setting == SETTING_FREE)
+            varier_add_constants(s->varier);
+        s->room = (room - (session->trial_count - TRIAL_COUNT)) / left--;
         try_variations(s);
     }
 }
@@ -271,8 +377,11 @@ void search_inputs(Session *session)
         return;
     Search s = {.session = session,
                 .mark_count = map->mark_count,
-                .witnesses = NEW_ARRAY(&session->context.arena, uint8_t, map->mark_count),
-                .missing = map->mark_count};
+                .drafts = NEW_ARRAY(&session->context.arena, uint8_t, map->mark_count),
+                .witnesses = NEW_ARRAY(&session->context.arena, uint8_t, map->mark_count)};
+    s.enough_witnesses = LEAST_WITNESSES;
+    if (search_shakes(session))
+        session->shaken->worker = SECOND_WORKER;
     read_standard_trials(&s);
     if (needed_length(&s)) {
         session_lengthen_arrays(session, needed_length(&s));
@@ -280,6 +389,8 @@ void search_inputs(Session *session)
         read_standard_trials(&s);
     }
     uint32_t room = (uint32_t)MIN(MAX_FOUND_TRIALS, MAX_FOUND_BYTES / rig->job.memory_size);
-    s.varier = room ? varier_create(rig) : NULL;
+    s.varier = varier_create(rig);
     try_settings(&s, room);
+    /* If it must run again, it will not displace the module that is being compared. */
+    session->metered->worker = SECOND_WORKER;
 }

@@ -9,14 +9,21 @@
 /* Scales down the standard trials that would run too long, and adds trials to the session. */
 void search_inputs(Session *session);
 
+/* Whether it keeps only inputs on which the shaken build agrees. Under requires_defined, the others
+ * are what the user asks about. */
+static inline bool search_shakes(const Session *session)
+{
+    return session->shaken && !session->rig.options->requires_defined;
+}
+
 /* --- coverage.c --- */
 
 /* The original under the coverage probe, which is built once. */
 Build *metered_build(Session *session);
-/* Runs that build, where an invocation may take `limit` steps. False if the driver fails. */
-bool take_reading(Session *session, uint32_t trial, uint32_t limit, Reading *reading);
-/* What the original does that is undefined on a trial; NULL if nothing. */
-const char *undefined_deed(Session *session, uint32_t trial);
+/* Runs that build, and sets the trial's reading. */
+Result run_metered(Session *session, uint32_t trial, ProbeRequest request);
+/* What the original did that is undefined; NULL if nothing. */
+const char *undefined_deed(const Reading *reading);
 /* Sets the verdict's coverage: that of the trials for which `counts` holds. */
 void measure_coverage(Session *session, const bool counts[MAX_TRIALS]);
 
@@ -39,11 +46,16 @@ typedef enum {
     SOURCE_POWERS, /* of two */
     SOURCE_OTHERS, /* another input */
     SOURCE_SMALL,
+    SOURCE_NEARBY, /* the present value, changed a little */
     SOURCE_COUNT
 } Source;
 
-/* NULL if no input may change. Its choices depend only on the seed and the calls made. */
+/* Its choices depend only on the seed and the calls made. */
 Varier *varier_create(const Rig *rig);
+/* From here on, the free specialization constants change too. */
+void varier_add_constants(Varier *varier);
+bool varier_is_empty(const Varier *varier); /* no input may change */
 uint32_t random_below(Varier *varier, uint32_t limit);
 void vary_all(Varier *varier, Source source, uint8_t *memory);
 void vary_some(Varier *varier, uint8_t *memory);
+void vary_lengths(Varier *varier, Launch *launch); /* of runtime arrays */

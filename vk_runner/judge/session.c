@@ -87,8 +87,9 @@ static void reset_trials(Session *session)
 {
     session->trial_count = TRIAL_COUNT;
     for (uint32_t t = 0; t < TRIAL_COUNT; t++)
-        session->trials[t] =
-            (TrialInputs){.kind = (TrialKind)t, .setting = trial_is_specialized(t)};
+        session->trials[t] = (TrialInputs){.kind = (TrialKind)t,
+                                           .setting = trial_setting(&session->rig, t),
+                                           .launch = trial_launch(&session->rig, t)};
 }
 
 void session_prepare(Session *session)
@@ -115,6 +116,9 @@ void session_prepare(Session *session)
     session->entry_name = rig->interfaces[ORIGINAL]->entry->name;
     rig_build(rig);
     reset_trials(session);
+    for (ConstantSetting setting = 0; setting < SETTING_COUNT; setting++)
+        for (int omits_free = 0; omits_free < 2; omits_free++)
+            session->constants[setting][omits_free] = spec_values(rig, setting, omits_free);
     for (int side = ORIGINAL; side <= REWRITTEN && rig->interfaces[side]; side++) {
         const Interface *subject = rig->interfaces[side];
         const Interface *feeder = rig->feeders[side];
@@ -146,6 +150,8 @@ Build *session_probe(Session *session, int side, uint32_t probes)
     const CoverageMap *coverage =
         probes & PROBE_COVERAGE ? probe_coverage(interface, rig->probe_binding, watches_all) : NULL;
     uint32_t applied = probes & PROBE_COVERAGE;
+    if ((probes & PROBE_BOUNDS) && probe_bounds(interface, rig->probe_binding))
+        applied |= PROBE_BOUNDS;
     if ((probes & PROBE_LOOPS) && probe_loops(interface, rig->probe_binding))
         applied |= PROBE_LOOPS;
     if ((probes & PROBE_WRITERS) && probe_writers(interface, extent, rig->probe_binding))
@@ -158,6 +164,13 @@ Build *session_probe(Session *session, int side, uint32_t probes)
         applied |= PROBE_STORES;
     if ((probes & PROBE_ZEROS) && probe_poison(interface, 0))
         applied |= PROBE_ZEROS;
+    /* Beside other probes, this one only saves compilations. */
+    if ((probes & PROBE_CONSTANTS) && rig->free_constants.count &&
+        (applied || probes == PROBE_CONSTANTS)) {
+        probe_constants(interface, &rig->free_constants,
+                        rig->resources.items[rig->constants].binding);
+        applied |= PROBE_CONSTANTS;
+    }
     if (!applied)
         return NULL;
     wrap_descriptor_indices(interface);
@@ -209,14 +222,19 @@ void session_lengthen_arrays(Session *session, uint32_t length)
     rig_lengthen_arrays(&session->rig, length);
     reset_trials(session);
     session->spares.count = 0;
-    session->loaded = NULL;
+    memset(session->loaded, 0, sizeof session->loaded);
+}
+
+static Worker *worker_of(const Session *session, const Build *build)
+{
+    return &session->task->runner->workers[build->worker];
 }
 
 /* Turns the device's reply into a result. A crash or a hang fails this run only. Any other failure
  * would recur on every run, so it ends the session. */
 static Result interpret(Session *session, const Build *build, const Reply *reply)
 {
-    const Worker *worker = &session->task->runner->worker;
+    const Worker *worker = worker_of(session, build);
     if (reply->status == REPLY_NO_DEVICE)
         conclude(session, OUTCOME_NOT_JUDGED, REASON_NO_DEVICE, "%s", reply->text);
     if (worker->opening.status != REPLY_OK)
@@ -227,16 +245,28 @@ static Result interpret(Session *session, const Build *build, const Reply *reply
         conclude(session, OUTCOME_ERROR, REASON_LAYER, "%s", reply->layer_message);
     if (reply->status == REPLY_OK)
         return (Result){.seconds = reply->seconds};
-    session->loaded = NULL;
+    session->loaded[build->worker].build = NULL;
     return (Result){.failure = reply->status == REPLY_HUNG ? REASON_HANG : REASON_CRASH,
                     .why = context_format(&session->context, "%s", reply->text)};
+}
+
+static bool are_equal(Span a, Span b)
+{
+    return a.size == b.size && (!a.size || memcmp(a.data, b.data, a.size) == 0);
 }
 
 static Result load(Session *session, Build *build, uint32_t trial)
 {
     const Rig *rig = &session->rig;
-    uint32_t setting = session->trials[trial].setting;
-    if (session->loaded == build && session->loaded_setting == setting)
+    ConstantSetting setting = session->trials[trial].setting;
+    if (setting == SETTING_FREE && !(build->probes & PROBE_CONSTANTS)) {
+        if (!build->freed)
+            build->freed = session_probe(session, build->side, build->probes | PROBE_CONSTANTS);
+        build = build->freed;
+    }
+    Span constants = session->constants[setting][(build->probes & PROBE_CONSTANTS) != 0];
+    Loaded *loaded = &session->loaded[build->worker];
+    if (loaded->build == build && are_equal(loaded->constants, constants))
         return (Result){0};
     Spirv *partner = &session->partners[build->side];
     if (stage_draws(rig->job.stage) && !partner->words)
@@ -246,12 +276,10 @@ static Result load(Session *session, Build *build, uint32_t trial)
     job.parts[PART_PARTNER] = span_of_code(*partner);
     job.parts[PART_TESSELLATION_PARTNER] =
         span_of_code(session->tessellation_partners[build->side]);
-    job.parts[PART_SPEC_VALUES] = spec_values(rig, setting);
+    job.parts[PART_SPEC_VALUES] = constants;
 
-    Reply reply = worker_load(&session->task->runner->worker, &job, rig->options->timeout);
-    session->loaded = build;
-    session->loaded_setting = setting;
-    session->address = reply.address;
+    Reply reply = worker_load(worker_of(session, build), &job, rig->options->timeout);
+    *loaded = (Loaded){build, constants, reply.address};
     build->pipeline_seconds = reply.seconds;
     build->cannot_load = reply.status != REPLY_OK;
     if (reply.status == REPLY_CRASHED || reply.status == REPLY_HUNG)
@@ -262,26 +290,34 @@ static Result load(Session *session, Build *build, uint32_t trial)
 Result session_run(Session *session, Build *build, uint32_t trial)
 {
     const Rig *rig = &session->rig;
-    TrialKind kind = session->trials[trial].kind;
     Result result = load(session, build, trial);
     if (result.failure)
         return result;
     size_t size = rig->job.memory_size;
+    uint64_t address = session->loaded[build->worker].address;
     uint8_t *memory = session_copy(session, session_inputs(session, trial));
-    memcpy(memory + rig->resources.items[rig->probe].offset, &session->probe_word,
-           sizeof session->probe_word);
-    rebase_addresses(rig, memory, HOST_ADDRESS, session->address);
-    Reply reply = worker_run(&session->task->runner->worker, trial_launch(rig, kind), memory, size,
+    memcpy(memory + rig->resources.items[rig->probe].offset, &session->request,
+           sizeof session->request);
+    rebase_addresses(rig, memory, HOST_ADDRESS, address);
+    Reply reply = worker_run(worker_of(session, build), session->trials[trial].launch, memory, size,
                              rig->options->timeout);
     result = interpret(session, build, &reply);
     if (result.failure) {
         session_release(session, memory);
         return result;
     }
-    rebase_addresses(rig, memory, session->address, HOST_ADDRESS);
+    rebase_addresses(rig, memory, address, HOST_ADDRESS);
     contract_adjust_results(rig, build->side, memory);
     result.memory = memory;
+    result.had_no_constants =
+        (build->probes & PROBE_CONSTANTS) && session->trials[trial].setting != SETTING_FREE;
     return result;
+}
+
+const ProbeReport *session_report(const Session *session, Result result)
+{
+    const Rig *rig = &session->rig;
+    return (const ProbeReport *)(result.memory + rig->resources.items[rig->probe].offset);
 }
 
 Result session_compile(Session *session, int side, MachineCode *code)
@@ -295,7 +331,7 @@ Result session_compile(Session *session, int side, MachineCode *code)
     Result result = load(session, build, TRIAL_TAME);
     if (result.failure)
         return result;
-    Reply reply = worker_statistics(&session->task->runner->worker, code);
+    Reply reply = worker_statistics(worker_of(session, build), code);
     return interpret(session, build, &reply);
 }
 
@@ -305,8 +341,8 @@ Result session_compile(Session *session, int side, MachineCode *code)
 void session_time(Session *session, int side, uint32_t trial)
 {
     Build *build = &session->builds[side];
-    worker_stop(&session->task->runner->worker);
-    session->loaded = NULL;
+    worker_stop(worker_of(session, build));
+    session->loaded[build->worker].build = NULL;
     if (load(session, build, trial).failure)
         return;
     double first = 0;

@@ -9,8 +9,16 @@
 #include "vk_runner/judge/compare.h"
 #include "vk_runner/shaders/shaders.h"
 
+/* A device process holds one pipeline. The search runs two builds in turn, so it starts a second.
+ */
+enum {
+    MAIN_WORKER,
+    SECOND_WORKER,
+    WORKER_COUNT
+};
+
 struct Runner {
-    Worker worker;
+    Worker workers[WORKER_COUNT];
 };
 
 /* What is asked of every entry point. */
@@ -35,15 +43,18 @@ typedef enum {
     PROBE_WRITERS = 1 << 3,
     PROBE_ZEROS = 1 << 4, /* as PROBE_POISON, but with zeros */
     PROBE_LOOPS = 1 << 5,
-    PROBE_STORES = 1 << 15,
+    PROBE_BOUNDS = 1 << 6,
+    PROBE_CONSTANTS = 1 << 7,
+    PROBE_STORES = 1 << 8,
 } Probe;
 
 /* A module as it goes to the device. */
-typedef struct {
-    int side;
+typedef struct Build {
+    int side, worker;
     Spirv code;
     uint32_t probes;             /* those that changed it */
     const CoverageMap *coverage; /* under PROBE_COVERAGE */
+    struct Build *freed;         /* the same under PROBE_CONSTANTS, once a trial has needed it */
     double pipeline_seconds;
     bool cannot_load;
 } Build;
@@ -52,6 +63,8 @@ typedef struct {
     uint8_t *memory; /* NULL if the run failed */
     Reason failure;
     const char *why;
+    bool had_no_constants; /* where other builds have them, so the driver may have rounded otherwise
+                            */
     double seconds;
 } Result;
 
@@ -59,30 +72,40 @@ typedef struct {
 typedef struct {
     const uint32_t *marks; /* NULL if it has not run */
     bool is_cut_short;     /* it took too many steps, so the rest means nothing */
+    bool is_cut_by_driver; /* that is why, and any other build may suffer the same */
     uint32_t steps, most_steps, deed, deed_count, largest_index; /* see ProbeReport */
     Trace trace;
+    bool is_unsteady; /* it gives another result when it is shaken */
 } Reading;
 
 /* Whether a difference on that trial could show, and would count. */
 static inline bool reading_is_sound(const Reading *reading)
 {
-    return reading->marks && !reading->is_cut_short && !reading->deed &&
+    return reading->marks && !reading->is_cut_short && !reading->deed && !reading->is_unsteady &&
            reading->trace != TRACE_NANS;
 }
 
 /* The standard trials are numbered by their kind, and those that the search finds follow. */
 enum {
-    MAX_FOUND_TRIALS = 192,
+    MAX_FOUND_TRIALS = 512,
     MAX_TRIALS = TRIAL_COUNT + MAX_FOUND_TRIALS
 };
 
 typedef struct {
-    TrialKind kind;   /* of a found trial: that of the standard one from which it descends */
-    uint32_t setting; /* of the specialization constants: see spec_values */
+    TrialKind kind; /* of a found trial: that of the standard one from which it descends */
+    ConstantSetting setting;
+    Launch launch;
     uint32_t ceiling; /* see fill_inputs */
     uint8_t *memory;  /* a standard trial's is made on demand */
     Reading reading;
 } TrialInputs;
+
+/* What a device process holds. */
+typedef struct {
+    const Build *build;
+    Span constants;
+    uint64_t address; /* of the memory */
+} Loaded;
 
 typedef struct Session {
     Context context;
@@ -94,16 +117,16 @@ typedef struct Session {
     Build builds[2];
     Spirv tessellation_partners[2];
     Spirv partners[2];
-    Build *metered;   /* see metered_build */
+    Span constants[SETTING_COUNT][2]; /* see spec_values */
+    Build *metered;                   /* see metered_build */
+    Build *shaken;    /* the original, poisoned and reversed; NULL if that changes nothing */
     bool is_measured; /* the readings give the coverage */
     TrialInputs trials[MAX_TRIALS];
     uint32_t trial_count;
     VEC(uint8_t *) spares; /* copies of the rig's memory that are free */
-    uint32_t probe_word;   /* what word 0 of the probe's buffer starts as */
+    ProbeRequest request;  /* for the next run */
 
-    const Build *loaded; /* what the device holds */
-    uint32_t loaded_setting;
-    uint64_t address;
+    Loaded loaded[WORKER_COUNT];
 
     bool concluded;
     Verdict verdict;
@@ -145,6 +168,7 @@ void session_lengthen_arrays(Session *session, uint32_t length);
 uint8_t *session_copy(Session *session, const uint8_t *memory);
 void session_release(Session *session, uint8_t *memory); /* takes NULL */
 Result session_run(Session *session, Build *build, uint32_t trial);
+const ProbeReport *session_report(const Session *session, Result result);
 /* Compiles a module without running it. The result has no memory. */
 Result session_compile(Session *session, int side, MachineCode *code);
 void session_time(Session *session, int side, uint32_t trial);
@@ -156,6 +180,7 @@ Contract contract_of_interface(const Plan *plan, const spvkiln_result *result);
 /* Where a difference first appears. All zeros stands for no pass, or no step. */
 typedef struct {
     const Pass *pass;
+    uint32_t repeats; /* how often the pipeline has run that pass before */
     char step[64];
 } Cause;
 /* As runner_check, but it looks for the cause only if `cause` is not NULL. */

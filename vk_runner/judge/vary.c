@@ -27,6 +27,7 @@ struct Varier {
     const Rig *rig;
     uint64_t state;
     VEC(Column *) columns;
+    uint32_t first_constant, constant_count; /* the columns of specialization constants */
     /* The constants that the code compares with. */
     VEC(uint64_t) integers;
     VEC(double) floats;
@@ -64,13 +65,14 @@ static bool add_to_column(void *data, const Shape *scalar, size_t offset, const 
     return true;
 }
 
-static void find_columns(Varier *v)
+static void find_columns(Varier *v, bool of_constants)
 {
     const Rig *rig = v->rig;
     Finder f = {.v = v, .columns.arena = &rig->context->arena};
     for (; f.resource < rig->resources.count; f.resource++) {
         const Region *region = &rig->regions.items[f.resource];
-        if (region_is_seeded(region) && region->shapes[ORIGINAL])
+        if ((of_constants ? region->contents == CONTENTS_CONSTANTS : region_is_seeded(region)) &&
+            region->shapes[ORIGINAL])
             shape_walk(region->shapes[ORIGINAL], rig->resources.items[f.resource].size,
                        add_to_column, &f);
     }
@@ -97,8 +99,17 @@ static void add_constant(Varier *v, Module *module, Inst *constant)
 static bool tests_its_operands(const Inst *inst)
 {
     enum GLSLstd450 op = inst_glsl_op(inst);
-    return opcode_compares_numbers(inst->opcode) || inst->opcode == SpvOpBitwiseAnd ||
+    SpvOp opcode = inst->opcode == SpvOpSpecConstantOp ? inst_literal(inst, 0) : inst->opcode;
+    return opcode_compares_numbers(opcode) || opcode == SpvOpBitwiseAnd ||
            (op >= GLSLstd450FMin && op <= GLSLstd450SmoothStep);
+}
+
+static void add_tested_constants(Varier *v, Module *module, const Inst *inst, Map *seen)
+{
+    EACH_OPERAND(operand, inst)
+        if (operand->def && inst_is_constant(operand->def) && tests_its_operands(inst) &&
+            map_add(seen, operand->def))
+            add_constant(v, module, operand->def);
 }
 
 static void find_constants(Varier *v, const Interface *interface)
@@ -109,12 +120,11 @@ static void find_constants(Varier *v, const Interface *interface)
         EACH_FUNCTION_INST(inst, function) {
             for (uint32_t i = 1; inst->opcode == SpvOpSwitch && i < inst->block->succs.count; i++)
                 VEC_PUSH(module->arena, v->integers, switch_case_value(inst, i - 1));
-            EACH_OPERAND(operand, inst)
-                if (operand->def && inst_is_constant(operand->def) && tests_its_operands(inst) &&
-                    map_add(&seen, operand->def))
-                    add_constant(v, module, operand->def);
+            add_tested_constants(v, module, inst, &seen);
         }
     }
+    EACH_GLOBAL(global, module)
+        add_tested_constants(v, module, global, &seen);
 }
 
 Varier *varier_create(const Rig *rig)
@@ -124,11 +134,23 @@ Varier *varier_create(const Rig *rig)
     *v = (Varier){.rig = rig, .state = rig->options->seed};
     /* An external texture's inputs must stay within what its lowering preserves. */
     if (!has_external_textures(rig))
-        find_columns(v);
+        find_columns(v, false);
     VEC_PUSH(arena, v->integers, 1);
     VEC_PUSH(arena, v->floats, 1);
     find_constants(v, rig->interfaces[ORIGINAL]);
-    return v->columns.count ? v : NULL;
+    return v;
+}
+
+void varier_add_constants(Varier *v)
+{
+    v->first_constant = v->columns.count;
+    find_columns(v, true);
+    v->constant_count = v->columns.count - v->first_constant;
+}
+
+bool varier_is_empty(const Varier *v)
+{
+    return !v->columns.count;
 }
 
 /* --- Values --- */
@@ -198,7 +220,8 @@ static uint64_t draw_integer(Varier *v, Source source, const Shape *scalar, cons
     case SOURCE_MEDIUM:
         return 1 + random_below(v, 40);
     case SOURCE_WIDE:
-        return mix(v->state, 1);
+        return mix(v->state, 1) >>
+               (bits % 2 ? 0 : 63 - random_below(v, 8 * (uint32_t)scalar->size));
     case SOURCE_POWERS:
         return (uint64_t)1 << random_below(v, bits % 2 ? 8 : 8 * (uint32_t)scalar->size);
     case SOURCE_CONSTANTS:
@@ -211,16 +234,36 @@ static uint64_t draw_integer(Varier *v, Source source, const Shape *scalar, cons
     }
 }
 
-static uint64_t draw(Varier *v, const Column *column, Source source, const uint8_t *memory)
+static uint64_t draw(Varier *v, const Column *column, Source source, bool as_floats,
+                     const uint8_t *memory)
 {
     const Shape *scalar = column->scalar;
     if (scalar->kind == SHAPE_FLOAT) {
         double value = draw_float(v, source, memory);
         return float_to_bits(scalar->unit_range ? fmin(fabs(value), 1) : value, scalar->size);
     }
-    uint64_t bits = draw_integer(v, source, scalar, memory);
     /* Arbitrary bits would be NaNs and denormals, which a rewrite need not preserve. */
-    return column->holds_float_bits && source == SOURCE_WIDE ? random_float_bits(bits) : bits;
+    if (as_floats || (column->holds_float_bits && source == SOURCE_WIDE)) {
+        uint64_t signs = source == SOURCE_SIGNED ? 0x8000800080008000U : 0;
+        uint64_t bits = mix(v->state, random_below(v, 2));
+        return random_float_bits(bits) | (bits & signs);
+    }
+    return draw_integer(v, source, scalar, memory);
+}
+
+static uint64_t draw_nearby(Varier *v, const Column *column, uint64_t bits)
+{
+    const Shape *scalar = column->scalar;
+    if (scalar->kind == SHAPE_FLOAT) {
+        double value = float_from_bits(bits, scalar->size) * (0.875 + random_unit(v) / 4);
+        return float_to_bits(
+            fmin(fmax(value, -LARGEST_FLOAT), scalar->unit_range ? 1 : LARGEST_FLOAT),
+            scalar->size);
+    }
+    if (column->holds_float_bits)
+        return bits ^ 1;
+    return random_below(v, 2) ? bits + (uint64_t)random_nudge(v)
+                              : bits ^ (uint64_t)1 << random_below(v, 8 * (uint32_t)scalar->size);
 }
 
 /* --- Changes --- */
@@ -235,11 +278,19 @@ typedef enum {
 static void change_column(Varier *v, const Column *column, Source source, Spread spread,
                           uint8_t *memory)
 {
-    uint64_t same = draw(v, column, source, memory);
-    for (uint32_t i = 0; i < column->offsets.count; i++)
-        if (spread != SPREAD_SOME || column->offsets.count == 1 || random_below(v, 4) == 0)
-            scalar_store(column->scalar, memory + column->offsets.items[i],
-                         spread == SPREAD_SAME ? same : draw(v, column, source, memory));
+    bool as_floats = column->holds_float_bits && random_below(v, 3);
+    uint64_t same = draw(v, column, source, as_floats, memory);
+    for (uint32_t i = 0; i < column->offsets.count; i++) {
+        if (spread == SPREAD_SOME && column->offsets.count > 1 && random_below(v, 4))
+            continue;
+        uint8_t *at = memory + column->offsets.items[i];
+        uint64_t bits = same;
+        if (source == SOURCE_NEARBY)
+            bits = draw_nearby(v, column, scalar_load(column->scalar, at));
+        else if (spread != SPREAD_SAME)
+            bits = draw(v, column, source, as_floats, memory);
+        scalar_store(column->scalar, at, bits);
+    }
 }
 
 void vary_all(Varier *v, Source source, uint8_t *memory)
@@ -255,6 +306,8 @@ void vary_some(Varier *v, uint8_t *memory)
     uint32_t changes = 1 + random_below(v, (v->columns.count >> (1 + random_below(v, 4))) + 1);
     while (changes) {
         uint32_t at = random_below(v, v->columns.count);
+        if (v->constant_count && random_below(v, 4) == 0)
+            at = v->first_constant + random_below(v, v->constant_count);
         uint32_t length = random_below(v, 3) ? 1 : 1 + random_below(v, VECTOR_LANES);
         Source source = (Source)random_below(v, SOURCE_COUNT);
         Spread spread = (Spread)random_below(v, SPREAD_COUNT);
@@ -262,4 +315,13 @@ void vary_some(Varier *v, uint8_t *memory)
             change_column(v, v->columns.items[at], source, spread, memory);
         changes -= MIN(changes, length);
     }
+}
+
+/* An index meets the end of an array only at some lengths. */
+void vary_lengths(Varier *v, Launch *launch)
+{
+    if (random_below(v, launch->short_ranges ? 2 : 16))
+        return;
+    launch->short_ranges = random_below(v, 4) != 0;
+    launch->added_elements = random_below(v, 32);
 }

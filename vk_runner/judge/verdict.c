@@ -32,6 +32,7 @@ const char *reason_name(Reason reason)
         [REASON_BAD_INPUT] = "bad input",
         [REASON_LAYER] = "validation layer",
         [REASON_COVERAGE] = "low coverage",
+        [REASON_DRIVER] = "driver",
     };
     return names[reason];
 }

@@ -83,6 +83,7 @@ typedef struct {
     uint64_t bits;      /* the default, unless the user gave a value */
     bool is_given;
     bool sizes_something; /* an array or the workgroup: only the user may change it */
+    bool is_free;         /* set by the rig: see judge/settings.c */
 } SpecConstant;
 
 typedef struct {

@@ -79,6 +79,10 @@ static void mark_origins(Interface *interface, Inst *start, Usage usage)
         map_put(&interface->usage, value, marks);
         if (value->opcode == SpvOpFunctionParameter)
             push_arguments(arena, &pending, value);
+        if (value->opcode == SpvOpFunctionCall && usage == USED_AS_FLOATS)
+            EACH_BLOCK(block, call_target(value))
+                if (block->last->opcode == SpvOpReturnValue)
+                    VEC_PUSH(arena, pending, inst_arg(block->last, 0));
         if (value->opcode == SpvOpVariable && value->block)
             push_stored_values(arena, &pending, value);
         uint32_t count =

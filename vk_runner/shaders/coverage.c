@@ -10,7 +10,11 @@
  *
  *     while (i < n) { ... }      =>      while (i < n && steps <= limit) { steps += 40; ... }
  *
- * Such a run computes nonsense, and only tells the host that these inputs take too long. */
+ * Such a run computes nonsense, and only tells the host that these inputs take too long.
+ *
+ * A driver may have a limit of its own: lavapipe 22.3 gives an invocation 65,535 rounds for all its
+ * loops together, and then silently leaves each loop after one round. So an invocation ends with
+ * one more loop, of known length, and reports the rounds that this was denied. */
 #include <stddef.h>
 
 #include "ir/cfg.h"
@@ -22,7 +26,8 @@
 
 typedef struct {
     Module *module;
-    CoverageMap *map;
+    CoverageMap *map; /* NULL if only bounds are watched */
+    bool has_loops;
     Inst *report;
     Inst *limit, *steps; /* Private variables, as are the words of marks */
     InstList mark_words;
@@ -153,6 +158,18 @@ static void mark_shift(Meter *m, Inst *shift)
                    true);
 }
 
+/* And this to each operand of a minimum, a maximum or a clamp, which hides the others. */
+static void mark_winners(Meter *m, Inst *choice)
+{
+    Builder b = builder_after(choice);
+    Inst *result = build_first_lane(&b, choice);
+    SpvOp equal = result->type->opcode == SpvOpTypeFloat ? SpvOpFOrdEqual : SpvOpIEqual;
+    for (uint32_t i = 2; i < choice->operand_count; i++) {
+        Inst *operand = build_first_lane(&b, inst_arg(choice, i));
+        build_mark(m, &b, build2(&b, equal, type_bool(m->module), result, operand), true);
+    }
+}
+
 /* --- Steps --- */
 
 /* Each call and each round of a loop counts all the instructions that lie directly in it. */
@@ -190,13 +207,20 @@ static void cut_loops_short(Meter *m, Function *function)
         for (uint32_t i = 0; i < block->succs.count; i++)
             ways_out += leads_out(loop, block_succ(block, i), can_leave);
         can_leave[at] = ways_out || !block->succs.count;
-        if (block->last->opcode != SpvOpBranchConditional || ways_out != 1 || !chooses(block))
+        if (block->last->opcode != SpvOpBranchConditional || !ways_out || !chooses(block))
+            continue;
+        bool leaves_if_true = ways_out == 1 ? leads_out(loop, block_succ(block, 0), can_leave)
+                                            : !construct_contains(loop, block_succ(block, 0));
+        if (ways_out == 2 && !leaves_if_true && construct_contains(loop, block_succ(block, 1)))
             continue;
         Builder b = builder_before(block->last);
         Inst *boolean = type_bool(m->module);
         Inst *limit = build_load(&b, m->limit);
         Inst *is_spent = build2(&b, SpvOpUGreaterThan, boolean, build_load(&b, m->steps), limit);
-        Inst *way_out = const_bool(m->module, leads_out(loop, block_succ(block, 0), can_leave));
+        /* The limit is never 0, but the driver cannot know. Given a constant here it would still
+         * count the loop's rounds, and a wrong count would spoil this build as it does others. */
+        Inst *way_out = build2(&b, leaves_if_true ? SpvOpINotEqual : SpvOpIEqual, boolean, limit,
+                               const_u32(m->module, 0));
         inst_set_arg(block->last, 0,
                      build3(&b, SpvOpSelect, boolean, is_spent, way_out, inst_arg(block->last, 0)));
     }
@@ -210,20 +234,35 @@ static void build_send(const Meter *m, Builder *b, SpvOp atomic, uint32_t word, 
     build_atomic(b, atomic, pointer, build_load(b, counter));
 }
 
-static Function *add_sender(const Meter *m)
+static void build_last_loop(const Meter *m, Builder *b)
 {
     Module *module = m->module;
-    Function *sender = function_create(module, type_function(module, type_void(module), NULL, 0));
-    Builder b = builder_at_end(block_create(sender, NULL));
+    Inst *one = const_u32(module, 1);
+    Inst *word = const_u32(module, WORD_OF(request.spare_rounds));
+    Inst *rounds = build_load(b, build_word_pointer(b, m->report, word));
+    Inst *left = add_counter(module);
+    build_store(b, left, rounds);
+    Inst *counter = build_for_begin(b, const_u32(module, 0), rounds, one);
+    build_update(b, SpvOpISub, left, one);
+    build_for_end(b, counter);
+    build_send(m, b, SpvOpAtomicUMax, WORD_OF(denied_rounds), left);
+}
+
+static Function *add_sender(const Meter *m)
+{
+    Builder b = begin_procedure(m->module);
+    build_send(m, &b, SpvOpAtomicUMax, WORD_OF(deed), m->deeds.deed);
+    if (!m->map)
+        return b.block->function;
     build_send(m, &b, SpvOpAtomicIAdd, WORD_OF(steps), m->steps);
     build_send(m, &b, SpvOpAtomicUMax, WORD_OF(most_steps), m->steps);
-    build_send(m, &b, SpvOpAtomicUMax, WORD_OF(deed), m->deeds.deed);
     build_send(m, &b, SpvOpAtomicIAdd, WORD_OF(deed_count), m->deeds.count);
     build_send(m, &b, SpvOpAtomicUMax, WORD_OF(largest_index), m->deeds.largest_index);
     for (uint32_t i = 0; i < m->mark_words.count; i++)
         build_send(m, &b, SpvOpAtomicOr, WORD_OF(marks) + i, m->mark_words.items[i]);
-    build_return(&b, NULL);
-    return sender;
+    if (m->has_loops)
+        build_last_loop(m, &b);
+    return b.block->function;
 }
 
 static void send_at_each_end(const Meter *m, const Interface *interface)
@@ -251,33 +290,55 @@ static void instrument(Meter *m, Function *function)
     EACH(Block, block, function->dom_order)
         mark_block(m, block);
     EACH(Inst, inst, code) {
-        watch_undefined(inst, m->deeds);
+        m->map->has_unwatched_index |= !watch_undefined(inst, m->deeds);
         if (opcode_compares_numbers(inst->opcode))
             mark_comparison(m, inst);
         else if (inst->opcode == SpvOpShiftRightLogical)
             mark_shift(m, inst);
+        else if (inst_glsl_op(inst) >= GLSLstd450FMin && inst_glsl_op(inst) <= GLSLstd450SClamp)
+            mark_winners(m, inst);
         else if (inst == inst->block->last && chooses(inst->block))
             mark_directions(m, inst->block);
     }
     cut_loops_short(m, function);
 }
 
-CoverageMap *probe_coverage(const Interface *interface, uint32_t binding, bool watches_all)
+static Meter create_meter(const Interface *interface, uint32_t binding)
 {
     Module *module = interface->module;
     Meter m = {.module = module,
-               .map = NEW(module->arena, CoverageMap),
+               .has_loops = interface->has_loops,
                .report = add_word_buffer(module, binding),
-               .deeds.watches_all = watches_all,
                .block_marks.arena = module->arena};
     Inst **counters[] = {&m.limit, &m.steps, &m.deeds.deed, &m.deeds.count, &m.deeds.largest_index};
     for (size_t i = 0; i < COUNT_OF(counters); i++)
         *counters[i] = add_counter(module);
+    return m;
+}
+
+bool probe_bounds(const Interface *interface, uint32_t binding)
+{
+    InstList accesses = collect_instructions(interface, accesses_by_index);
+    if (!accesses.count)
+        return false;
+    Meter m = create_meter(interface, binding);
+    EACH(Inst, access, accesses)
+        watch_access(access, m.deeds);
+    send_at_each_end(&m, interface);
+    return true;
+}
+
+CoverageMap *probe_coverage(const Interface *interface, uint32_t binding, bool watches_all)
+{
+    Module *module = interface->module;
+    Meter m = create_meter(interface, binding);
+    m.map = NEW(module->arena, CoverageMap);
+    m.deeds.watches_all = watches_all;
     EACH(Function, function, interface->functions)
         if (function->first)
             instrument(&m, function);
     Builder b = builder_at_start(interface->entry->function->first);
-    Inst *limit = build_word_pointer(&b, m.report, const_u32(module, WORD_OF(limit)));
+    Inst *limit = build_word_pointer(&b, m.report, const_u32(module, WORD_OF(request.limit)));
     build_store(&b, m.limit, build_load(&b, limit));
     send_at_each_end(&m, interface);
     return m.map;

@@ -82,6 +82,12 @@ bool is_poison(const Shape *scalar, uint64_t bits);
 /* reverse.c: the invocations of a dispatch trade places, first with last. */
 bool probe_reverse(const Interface *interface, const uint32_t groups[3]);
 
+/* free_constants.c: adds to the set, under itself and each id, the specialization constants that
+ * must stay constant. */
+void find_bound_constants(Module *module, Map *ids);
+/* The constant with the nth id, which has 32 bits or is a boolean, becomes word n of the buffer. */
+void probe_constants(const Interface *interface, const WordList *ids, uint32_t binding);
+
 /* undefined.c */
 typedef enum {
     UNDEFINED_NOTHING,
@@ -101,7 +107,13 @@ typedef struct {
      * to the device, so inputs that cause them can usually still show a difference. */
     bool watches_all;
 } Deeds;
-void watch_undefined(Inst *inst, Deeds deeds);
+/* False if the instruction has an index whose bound cannot be asked. */
+bool watch_undefined(Inst *inst, Deeds deeds);
+/* Whether it loads, stores or is atomic through an index that is not known to be in bounds. */
+bool accesses_by_index(const Inst *inst);
+/* Watches those indices at the access. A rewrite may work out a pointer that it then does not use.
+ */
+void watch_access(Inst *inst, Deeds deeds);
 /* Makes every loop store to word 0 of the buffer at `binding`, since a driver may delete an endless
  * loop with no effect. */
 bool probe_loops(const Interface *interface, uint32_t binding);
@@ -111,8 +123,15 @@ enum {
     MAX_MARKS = 1 << 16
 };
 
+/* What the host puts at the start of that buffer. Other probes read only the first word. */
 typedef struct {
-    uint32_t limit; /* from the host: the steps after which an invocation leaves loops */
+    uint32_t limit;        /* the steps after which an invocation leaves loops */
+    uint32_t spare_rounds; /* of a loop, that the driver must still allow when it ends */
+} ProbeRequest;
+
+typedef struct {
+    ProbeRequest request;
+    uint32_t denied_rounds;     /* of the spare ones */
     uint32_t steps, most_steps; /* of all invocations, and of one */
     uint32_t deed, deed_count;  /* an Undefined, and how often one happened */
     uint32_t largest_index;     /* into a runtime array */
@@ -129,6 +148,7 @@ typedef struct {
     uint32_t mark_count; /* those from MAX_MARKS on are never set */
     VEC(MarkedBlock) blocks;
     WordList directions; /* of branches */
+    bool has_unwatched_index;
 } CoverageMap;
 
 /* If not, every input runs all the code. */
@@ -138,6 +158,8 @@ static inline bool map_has_choices(const CoverageMap *map)
 }
 
 CoverageMap *probe_coverage(const Interface *interface, uint32_t binding, bool watches_all);
+/* Reports only a `deed`, and only for an access to memory that is out of bounds. */
+bool probe_bounds(const Interface *interface, uint32_t binding);
 
 static inline bool opcode_compares_numbers(SpvOp opcode)
 {

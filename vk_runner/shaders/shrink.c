@@ -93,8 +93,7 @@ static void add_exit_conditions(Module *module, Function *function, Shrink edit,
 }
 
 /* What the ends of loops depend on, through operands and stores to whole variables. An edit there
- * tends to make a loop endless. lavapipe cuts such a loop short without a word, so it would pass
- * for a difference in values. */
+ * tends to make a loop endless, and such a try is slow and gains nothing. */
 static Map find_loop_controls(Module *module, Shrink edit)
 {
     Map controls = {.arena = module->arena};

@@ -4,6 +4,7 @@
  * divides what cannot be divided or shifts too far, any rewrite of it is right, so those inputs
  * prove nothing. */
 #include "analysis/evaluate/number.h"
+#include "analysis/pointers.h"
 #include "base/bits.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
@@ -13,6 +14,7 @@
 typedef struct {
     Builder b;
     Deeds deeds;
+    bool has_missed_an_index;
 } Watcher;
 
 static Inst *build_test(Builder *b, SpvOp comparison, Inst *x, Inst *y)
@@ -52,6 +54,8 @@ static void watch_index(Watcher *w, Inst *index, Inst *length)
         index = build1(&w->b, SpvOpSConvert, u32, index);
     if (type_width(length->type) == 32)
         report_if(w, build_test(&w->b, SpvOpUGreaterThanEqual, index, length), UNDEFINED_INDEX);
+    else
+        w->has_missed_an_index = true;
 }
 
 /* The length of what index `at` of a chain selects from; NULL where it cannot be asked. */
@@ -85,6 +89,8 @@ static void watch_chain(Watcher *w, const Inst *chain)
         Inst *length = type->opcode == SpvOpTypeStruct ? NULL : build_length(&w->b, chain, i, type);
         if (length)
             watch_index(w, inst_arg(chain, i), length);
+        else if (type->opcode != SpvOpTypeStruct)
+            w->has_missed_an_index = true;
         if (length && type->opcode == SpvOpTypeRuntimeArray)
             note_runtime_index(w, inst_arg(chain, i));
         type = type_element_at(type, inst_arg(chain, i));
@@ -167,16 +173,39 @@ static bool can_be_undefined(const Inst *inst)
            opcode_shifts(inst->opcode);
 }
 
-void watch_undefined(Inst *inst, Deeds deeds)
+bool watch_undefined(Inst *inst, Deeds deeds)
 {
-    if (can_be_undefined(inst))
-        watch(&(Watcher){builder_before(inst), deeds}, inst);
-    else if (!deeds.watches_all || !inst->type || !type_is_scalar(type_scalar(inst->type)))
-        return;
-    else if (opcode_has_bit_field(inst->opcode))
-        watch_bit_field(&(Watcher){builder_before(inst), deeds}, inst);
-    else if (opcode_converts_to_integer(inst->opcode))
-        watch_conversion(&(Watcher){builder_before(inst), deeds}, inst);
+    bool is_numeric = inst->type && type_is_scalar(type_scalar(inst->type));
+    bool has_bit_field = deeds.watches_all && is_numeric && opcode_has_bit_field(inst->opcode);
+    bool converts = deeds.watches_all && is_numeric && opcode_converts_to_integer(inst->opcode);
+    if (!can_be_undefined(inst) && !has_bit_field && !converts)
+        return !inst_is_pointer_step(inst);
+    Watcher w = {.b = builder_before(inst), .deeds = deeds};
+    if (has_bit_field)
+        watch_bit_field(&w, inst);
+    else if (converts)
+        watch_conversion(&w, inst);
+    else
+        watch(&w, inst);
+    return !w.has_missed_an_index;
+}
+
+bool accesses_by_index(const Inst *inst)
+{
+    if (inst->opcode != SpvOpLoad && inst->opcode != SpvOpStore &&
+        (inst->opcode < SpvOpAtomicLoad || inst->opcode > SpvOpAtomicXor))
+        return false;
+    const Inst *chain = inst_arg(inst, 0);
+    while (inst_is_access_chain(chain) && chain_is_static(chain))
+        chain = inst_arg(chain, 0);
+    return inst_is_access_chain(chain);
+}
+
+void watch_access(Inst *inst, Deeds deeds)
+{
+    Watcher w = {.b = builder_before(inst), .deeds = deeds};
+    for (Inst *chain = inst_arg(inst, 0); inst_is_access_chain(chain); chain = inst_arg(chain, 0))
+        watch_chain(&w, chain);
 }
 
 bool probe_loops(const Interface *interface, uint32_t binding)
