@@ -50,6 +50,7 @@ const char *describe_difference(const Judge *j, Result result, const Difference 
 
 /* Sets `expected` for each trial of the batch, or drops it. */
 void find_expected_results(Judge *j);
+uint8_t *run_original_once(Judge *j, uint32_t t); /* NULL if it fails, which drops the trial */
 bool has_given_up(const Judge *j);
 /* If not, the trial is dropped or the session ends. `failure` is the rewritten module's. */
 bool original_is_reliable(Judge *j, uint32_t t, Reason failure);

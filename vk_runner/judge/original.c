@@ -78,7 +78,7 @@ bool has_given_up(const Judge *j)
     return j->last_run.failure == REASON_HANG || j->original->cannot_load;
 }
 
-static uint8_t *run_original_once(Judge *j, uint32_t t)
+uint8_t *run_original_once(Judge *j, uint32_t t)
 {
     if (!has_given_up(j))
         j->last_run = session_run(j->session, j->original, t);
@@ -136,13 +136,15 @@ static void run_probed_original(Judge *j)
     Build *probed = j->session->shaken;
     if (!probed)
         return;
+    /* The search has shaken the trials that it found. The result itself is needed only to tell
+     * which outputs may hold anything. */
+    bool skips_found = search_shakes(j->session) && !j->rig->interfaces[ORIGINAL]->writes_outputs &&
+                       !j->rig->contract->spares_uninitialized;
     Result result = {0};
     EACH_LIVE_TRIAL(t, j) {
         Trial *trial = &j->trials[t];
         Difference difference = {0};
-        /* The search has tried these. Only a stage's outputs need the result itself. */
-        if (is_found(t) && search_shakes(j->session) &&
-            !j->rig->interfaces[ORIGINAL]->writes_outputs)
+        if (is_found(t) && skips_found)
             continue;
         if (result.failure != REASON_HANG && !probed->cannot_load)
             result = session_run(j->session, probed, t);
