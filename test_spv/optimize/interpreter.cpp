@@ -44,6 +44,7 @@ uint32_t compute(uint32_t opcode, uint32_t a, uint32_t b)
     case SpvOpIMul: return a * b;
     case SpvOpSNegate: return -a;
     case SpvOpNot: return ~a;
+    case SpvOpBitcast: return a;
     case SpvOpShiftLeftLogical: return a << b % 32;
     case SpvOpShiftRightLogical: return a >> b % 32;
     case SpvOpBitwiseXor: return a ^ b;
