@@ -100,6 +100,8 @@ def compile_texts(texts: list[tuple[str, str]], language: Language) -> list[str]
     output = re.split(r"(?m)^(?:ERROR|WARNING): Linking", run.stdout.decode(errors="replace"))[0]
     _, *parts = re.split(r"(?m)^(\d+\.[a-z]+)$", output)
     logs = dict(zip(parts[::2], parts[1::2], strict=True))
+    if len(names) == 1 and run.returncode == 0:  # a lone file without errors may go unnamed
+        return [""]
     if run.returncode >= 0 and set(logs) == set(names):
         return [first_error(logs[name], text) for name, (_, text) in zip(names, texts, strict=True)]
     if len(texts) == 1:
