@@ -203,6 +203,33 @@ TEST_F(Bindless, AddressesAreCastFromScalarsAndFromPairs)
     EXPECT_TRUE(ended(diff_variants("comp", source, "50", "51"), DIFFERENT, {"values"}));
 }
 
+using OlderExtensions = DeviceTest;
+
+TEST_F(OlderExtensions, AreRunByADeviceThatHasTheirSuccessors)
+{
+    std::string module = spvasm(R"(
+        OpCapability Shader
+        OpCapability ShaderViewportIndexLayerEXT
+        OpCapability PhysicalStorageBufferAddresses
+        OpExtension "SPV_EXT_shader_viewport_index_layer"
+        OpExtension "SPV_EXT_physical_storage_buffer"
+        OpMemoryModel PhysicalStorageBuffer64 GLSL450
+        OpEntryPoint Vertex %main "main" %layer
+        OpDecorate %layer BuiltIn Layer
+        %void = OpTypeVoid
+        %fn = OpTypeFunction %void
+        %int = OpTypeInt 32 1
+        %five = OpConstant %int 5
+        %to_output = OpTypePointer Output %int
+        %layer = OpVariable %to_output Output
+        %main = OpFunction %void None %fn
+        %entry = OpLabel
+        OpStore %layer %five
+        OpReturn
+        OpFunctionEnd)");
+    EXPECT_TRUE(ended(run("exec", {module}), SAME, {"location29 = 5"}));
+}
+
 using ModestDevice = DeviceTest;
 
 TEST_F(ModestDevice, IsAskedForNothingThatItLacks)

@@ -16,6 +16,8 @@ CORE = re.compile(r"VK_VERSION_1_[0-3]\b")
 CORE_STRUCT = re.compile(r"VkPhysicalDevice(Vulkan1[1-3])?(Features|Properties)")
 EXTENSION = re.compile(r"VK_[A-Z]+_[a-z0-9]\w+")
 FEATURES2 = "VkPhysicalDeviceFeatures2"
+# Vulkan took this one in, but with other capabilities than its own.
+STILL_NEEDED = "VK_EXT_shader_viewport_index_layer"
 
 
 class Registry:
@@ -31,7 +33,7 @@ class Registry:
             for e in self.root.iterfind("extensions/extension[@type='device']")
             if "vulkan" in e.attrib["supported"].split(",")
             and "platform" not in e.attrib
-            and not CORE.match(e.get("promotedto", ""))
+            and (not CORE.match(e.get("promotedto", "")) or e.attrib["name"] == STILL_NEEDED)
         }
         self.index = {name: i for i, name in enumerate(self.extensions)}
 

@@ -111,9 +111,21 @@ bool wrap_descriptor_indices(const Interface *interface)
     return changed;
 }
 
+/* The two mean the same, but the older takes a Vulkan extension that few devices have kept. */
+static bool rename_address_extension(Module *module)
+{
+    for (uint32_t i = 0; i < module->extensions.count; i++) {
+        if (strcmp(module->extensions.items[i], "SPV_EXT_physical_storage_buffer") == 0) {
+            module->extensions.items[i] = "SPV_KHR_physical_storage_buffer";
+            return true;
+        }
+    }
+    return false;
+}
+
 bool adapt_interface(Module *module)
 {
-    bool changed = false;
+    bool changed = rename_address_extension(module);
     EACH_MODULE_INST(inst, module)
         changed |= point_matrix_at_scalars(inst);
     EACH(EntryPoint, entry, module->entry_points)
