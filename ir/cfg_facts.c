@@ -20,17 +20,23 @@ static void reserve(Function *function, BlockList *list)
     }
 }
 
+static bool is_unvisited(const Block *block)
+{
+    return block && block->order == BLOCK_UNORDERED;
+}
+
 /* The next unvisited block that `block` leads to, or NULL. What is visited first ends up last in
  * the order, so this tries the merge block, the continue target, and then the successors from the
- * last. During the search, dom_index counts how many have been tried. */
+ * last. During the search, dom_index counts the successors that have been tried. */
 static Block *next_child(Block *block)
 {
-    while (block->dom_index < block->succs.count + 2) {
-        uint32_t i = block->dom_index++;
-        Block *child = i == 0 ? block->merge : block->continue_target;
-        if (i >= 2)
-            child = block_succ(block, block->succs.count + 1 - i);
-        if (child && child->order == BLOCK_UNORDERED)
+    if (is_unvisited(block->merge))
+        return block->merge;
+    if (is_unvisited(block->continue_target))
+        return block->continue_target;
+    while (block->dom_index < block->succs.count) {
+        Block *child = block_succ(block, block->succs.count - ++block->dom_index);
+        if (child->order == BLOCK_UNORDERED)
             return child;
     }
     return NULL;

@@ -93,7 +93,8 @@ static void add_copy(void *data)
 {
     const Addition *addition = data;
     spvkiln_pipeline *pipeline = addition->pipeline;
-    pipeline_add(pipeline, context_format(&pipeline->context, "%s", addition->flag));
+    size_t size = strlen(addition->flag) + 1;
+    pipeline_add(pipeline, arena_copy(&pipeline->context.arena, addition->flag, size));
 }
 
 static void add_next_stage(void *data)

@@ -156,6 +156,11 @@ static bool has_parts(const Inst *type)
     return type_element_count(type) != 0;
 }
 
+static bool has_unusual_vector(const Sweeper *s, const Inst *inst)
+{
+    return s->o->folder.has_long_vectors && inst_has_unusual_vector(inst);
+}
+
 /* Returns false if the instruction needs all of every operand. */
 static bool mark_operand_parts(Sweeper *s, Inst *inst, uint32_t parts)
 {
@@ -171,13 +176,13 @@ static bool mark_operand_parts(Sweeper *s, Inst *inst, uint32_t parts)
         mark_inserted(s, inst, parts);
         return true;
     case SpvOpVectorShuffle:
-        if (inst_has_unusual_vector(inst))
+        if (has_unusual_vector(s, inst))
             return false;
         mark_shuffled(s, inst, parts);
         return true;
     case SpvOpCompositeConstruct: {
         if (parts == ALL_PARTS || !type_can_merge(s->module, inst->type) ||
-            inst_has_unusual_vector(inst))
+            has_unusual_vector(s, inst))
             return false;
         uint32_t at = 0;
         EACH_OPERAND(operand, inst)
@@ -203,7 +208,7 @@ static bool mark_operand_parts(Sweeper *s, Inst *inst, uint32_t parts)
     }
 }
 
-static void propagate(Sweeper *s, Inst *inst)
+static void propagate(Sweeper *s, Inst *inst, uint32_t parts)
 {
     Block *block = inst->block;
     if (block != s->latest_live_block || !inst->next) {
@@ -213,7 +218,7 @@ static void propagate(Sweeper *s, Inst *inst)
     }
     if (inst->opcode == SpvOpVariable)
         mark_stores(s, inst);
-    if (mark_operand_parts(s, inst, live_parts(s, inst)))
+    if (mark_operand_parts(s, inst, parts))
         return;
     EACH_OPERAND(operand, inst) {
         if (operand->def)
@@ -269,10 +274,12 @@ static void visit(Sweeper *s, Inst *inst)
     walk_set_number(s->live, inst, parts);
     if (inst->next && (!parts || inst->opcode == SpvOpCompositeInsert))
         VEC_PUSH(s->module->scratch, s->doubtful, inst);
-    while (inst) {
-        if (live_parts(s, inst))
-            propagate(s, inst);
-        inst = s->work.count ? VEC_POP(s->work) : NULL;
+    while (parts) {
+        propagate(s, inst, parts);
+        if (!s->work.count)
+            return;
+        inst = VEC_POP(s->work);
+        parts = live_parts(s, inst);
     }
 }
 
