@@ -131,6 +131,14 @@ static void drop_for_probe(Judge *j, uint32_t t, const Build *probed, Result res
         conclude(j->session, OUTCOME_NOT_JUDGED, j->trials[t].dropped_for, "%s", j->trials[t].why);
 }
 
+static bool has_outputs_to_spare(const Rig *rig)
+{
+    for (uint32_t i = 0; i < rig->regions.count; i++)
+        if (rig->regions.items[i].contents == CONTENTS_CAPTURED)
+            return true;
+    return rig->contract->spares_uninitialized;
+}
+
 static void run_probed_original(Judge *j)
 {
     Build *probed = j->session->shaken;
@@ -138,8 +146,7 @@ static void run_probed_original(Judge *j)
         return;
     /* The search has shaken the trials that it found. The result itself is needed only to tell
      * which outputs may hold anything. */
-    bool skips_found = search_shakes(j->session) && !j->rig->interfaces[ORIGINAL]->writes_outputs &&
-                       !j->rig->contract->spares_uninitialized;
+    bool skips_found = search_shakes(j->session) && !has_outputs_to_spare(j->rig);
     Result result = {0};
     EACH_LIVE_TRIAL(t, j) {
         Trial *trial = &j->trials[t];
