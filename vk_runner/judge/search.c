@@ -20,7 +20,7 @@ enum {
     RIVAL_DOUBLINGS = 8, /* see choose_parent */
     /* The first variations are compared on whatever they reach: arithmetic has no marks. */
     LEAST_RUNS = 2 * SOURCE_COUNT,
-    MOST_RUNS = 2000,
+    MOST_RUNS = 2000,        /* for one setting */
     LEAST_PATIENCE = 64,     /* runs without a new mark */
     PATIENCE_PER_BLOCK = 32, /* that has not run */
     DRAFTS_PER_MARK = 3,
@@ -377,9 +377,9 @@ void search_inputs(Session *session)
         return;
     Search s = {.session = session,
                 .mark_count = map->mark_count,
+                .enough_witnesses = LEAST_WITNESSES,
                 .drafts = NEW_ARRAY(&session->context.arena, uint8_t, map->mark_count),
                 .witnesses = NEW_ARRAY(&session->context.arena, uint8_t, map->mark_count)};
-    s.enough_witnesses = LEAST_WITNESSES;
     if (search_shakes(session))
         session->shaken->worker = SECOND_WORKER;
     read_standard_trials(&s);
@@ -389,7 +389,7 @@ void search_inputs(Session *session)
         read_standard_trials(&s);
     }
     uint32_t room = (uint32_t)MIN(MAX_FOUND_TRIALS, MAX_FOUND_BYTES / rig->job.memory_size);
-    s.varier = varier_create(rig);
+    s.varier = varier_create(rig, room != 0);
     try_settings(&s, room);
     /* If it must run again, it will not displace the module that is being compared. */
     session->metered->worker = SECOND_WORKER;

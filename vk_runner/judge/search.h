@@ -51,7 +51,7 @@ typedef enum {
 } Source;
 
 /* Its choices depend only on the seed and the calls made. */
-Varier *varier_create(const Rig *rig);
+Varier *varier_create(const Rig *rig, bool varies_resources);
 /* From here on, the free specialization constants change too. */
 void varier_add_constants(Varier *varier);
 bool varier_is_empty(const Varier *varier); /* no input may change */

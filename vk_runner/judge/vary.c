@@ -127,13 +127,13 @@ static void find_constants(Varier *v, const Interface *interface)
         add_tested_constants(v, module, global, &seen);
 }
 
-Varier *varier_create(const Rig *rig)
+Varier *varier_create(const Rig *rig, bool varies_resources)
 {
     Arena *arena = &rig->context->arena;
     Varier *v = NEW(arena, Varier);
     *v = (Varier){.rig = rig, .state = rig->options->seed};
     /* An external texture's inputs must stay within what its lowering preserves. */
-    if (!has_external_textures(rig))
+    if (varies_resources && !has_external_textures(rig))
         find_columns(v, false);
     VEC_PUSH(arena, v->integers, 1);
     VEC_PUSH(arena, v->floats, 1);
