@@ -117,7 +117,7 @@ static _Noreturn void blame_rewrite(Judge *j, const Build *build, uint32_t t, Re
 static void require_in_bounds(Judge *j, uint32_t t, Result result)
 {
     if (!session_report(j->session, result)->deed ||
-        !reading_is_sound(&j->session->trials[t].reading) || !original_is_in_bounds(j, t) ||
+        !reading_is_sound(&j->session->trials[t].reading) || !original_bears_probes(j, t) ||
         !original_is_reliable(j, t, REASON_NONE))
         return;
     measure_coverage(j->session, j->is_compared);
@@ -145,6 +145,7 @@ static void run_rewritten(Judge *j, Build *build)
         if (result.failure == REASON_CRASH)
             result = session_run(j->session, build, t);
         if (trial_differs(j, trial, result, &difference) && !is_rounding(j, t, result) &&
+            (!build->probes || original_bears_probes(j, t)) &&
             original_is_reliable(j, t, result.failure))
             blame_rewrite(j, build, t, result, &difference);
         if (trial->expected && result.memory && (build->probes & PROBE_BOUNDS))
@@ -183,9 +184,8 @@ static void run_batch(Judge *j)
     if (j->rig->feeders[ORIGINAL] ||
         !are_identical(session->builds[ORIGINAL].code, session->builds[REWRITTEN].code)) {
         run_rewritten(j, &session->builds[REWRITTEN]);
-        run_rewritten(j, session_probe(session, REWRITTEN,
-                                       PROBE_POISON | PROBE_CONSTANTS |
-                                           (can_judge_bounds(session) ? PROBE_BOUNDS : 0)));
+        j->probes = PROBE_POISON | PROBE_CONSTANTS | (can_judge_bounds(session) ? PROBE_BOUNDS : 0);
+        run_rewritten(j, session_probe(session, REWRITTEN, j->probes));
     }
     EACH_LIVE_TRIAL(t, j)
         look_for_output(j, t);

@@ -16,7 +16,8 @@ typedef struct {
     Session *session;
     const Rig *rig;
     Build *original;
-    Build *bounded; /* the original under PROBE_BOUNDS, once that is needed */
+    uint32_t probes; /* under which the rewritten module runs a second time */
+    Build *twin;     /* the original under those, once that is needed */
     Trial trials[MAX_TRIALS];
     bool is_compared[MAX_TRIALS];
     WordList batch;
@@ -54,6 +55,6 @@ uint8_t *run_original_once(Judge *j, uint32_t t); /* NULL if it fails, which dro
 bool has_given_up(const Judge *j);
 /* If not, the trial is dropped or the session ends. `failure` is the rewritten module's. */
 bool original_is_reliable(Judge *j, uint32_t t, Reason failure);
-bool original_is_in_bounds(Judge *j, uint32_t t);
+bool original_bears_probes(Judge *j, uint32_t t);
 /* Whether the rewritten module's result differs only as another order of its arithmetic may. */
 bool is_rounding(Judge *j, uint32_t t, Result result);

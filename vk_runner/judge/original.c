@@ -272,19 +272,20 @@ bool is_rounding(Judge *j, uint32_t t, Result result)
     return moves;
 }
 
-/* Under the same probes as the rewritten module, since poison can lead either astray. */
-bool original_is_in_bounds(Judge *j, uint32_t t)
+/* A probe can lead either module astray, by poison or by a fault of the driver's. So what shows
+ * only under probes counts only if the original is unmoved by the same ones. */
+bool original_bears_probes(Judge *j, uint32_t t)
 {
     Session *session = j->session;
-    if (!j->bounded) {
-        j->bounded =
-            session_probe(session, ORIGINAL, PROBE_POISON | PROBE_CONSTANTS | PROBE_BOUNDS);
-        if (!j->bounded)
+    if (!j->twin) {
+        j->twin = session_probe(session, ORIGINAL, j->probes);
+        if (!j->twin)
             return true;
-        j->bounded->worker = SECOND_WORKER;
+        j->twin->worker = search_shakes(session) ? SECOND_WORKER : MAIN_WORKER;
     }
-    Result result = session_run(session, j->bounded, t);
-    bool is_in_bounds = result.memory && !session_report(session, result)->deed;
+    Result result = session_run(session, j->twin, t);
+    bool bears = !trial_differs(j, &j->trials[t], result, &(Difference){0}) &&
+                 !session_report(session, result)->deed;
     session_release(session, result.memory);
-    return is_in_bounds;
+    return bears;
 }
