@@ -125,6 +125,9 @@ void optimize_function(Optimizer *o, Function *function, bool is_entry)
     if (may->merge_returns && RUN(merge_returns))
         RUN(unwrap_constructs);
     promote(o, function, may);
+    /* Deleting a value is much cheaper than folding it, and stores to variables kept many alive. */
+    if (may->sweep_values && simplifies(may))
+        RUN(delete_unused_values);
     /* The wrappers that stand for early returns would otherwise cost their function a round. */
     if (function->block_count > 1 && may->unwrap && o->plan.goal == GOAL_SPEED && has_inlined)
         RUN(unwrap_constructs);
