@@ -7,11 +7,19 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from lib.measuring import Measured, count_instructions, is_valid, measure, process_cost
+from lib.measuring import (
+    Results,
+    count_instructions,
+    is_valid,
+    least_in_turns,
+    measure,
+    process_cost,
+    stopwatch_of,
+)
 from lib.workspace import Module, built, in_parallel, tool
 
-SWEEPS_A_TURN = {"ours": 4, "peer": 1}
-TURNS = 2
+SWEEPS_A_TURN = 4  # ours; the peer has one
+TURNS = 6
 PROCESS_SAMPLE = 60
 
 
@@ -28,6 +36,7 @@ class Row:
     module: Module
     ours: Side
     peer: Side
+    older_seconds: float  # another build's, or 0
 
     @property
     def speedup(self) -> float:
@@ -38,19 +47,8 @@ class Row:
         return self.ours.instructions > 1.1 * self.peer.instructions + 2
 
 
-def measure_in_turns(modules: list[Module], flags: list[str]) -> dict[str, dict[Module, Measured]]:
-    """The tools take turns, so that a slow spell of the machine does not fall on one alone."""
-    least: dict[str, dict[Module, Measured]] = {name: {} for name in SWEEPS_A_TURN}
-    for _ in range(TURNS):
-        for name, sweeps in SWEEPS_A_TURN.items():
-            for module, result in measure(name, modules, flags, sweeps).items():
-                if result.seconds < least[name].setdefault(module, result).seconds:
-                    least[name][module] = result
-    return least
-
-
 def judge_side(
-    name: str, modules: list[Module], results: dict[Module, Measured], flags: list[str], judge: bool
+    name: str, modules: list[Module], results: Results, flags: list[str], judge: bool
 ) -> list[Side]:
     """A module that fails counts at its input's size, so that failing never looks good."""
 
@@ -72,10 +70,25 @@ def messages_of(module: Module, flags: list[str]) -> bytes:
     return subprocess.run(command, capture_output=True, check=False).stderr
 
 
-def compare(modules: list[Module], flags: list[str], judge: bool = True) -> list[Row]:
-    results = measure_in_turns(modules, flags)
-    sides = (judge_side(name, modules, results[name], flags, judge) for name in ("ours", "peer"))
-    return [Row(*row) for row in zip(modules, *sides, strict=True)]
+def compare(
+    modules: list[Module],
+    flags: list[str],
+    judge: bool = True,
+    older: Path | None = None,
+    turns: int = TURNS,
+) -> list[Row]:
+    ours, old, peer = least_in_turns(
+        turns,
+        lambda: measure("ours", modules, flags, SWEEPS_A_TURN),
+        lambda: measure("ours", modules, flags, SWEEPS_A_TURN, stopwatch_of(older)) if older else {},
+        lambda: measure("peer", modules, flags, 1),
+    )
+    columns = (
+        judge_side("ours", modules, ours, flags, judge),
+        judge_side("peer", modules, peer, flags, judge),
+        [old[module].seconds if module in old else 0 for module in modules],
+    )
+    return [Row(*row) for row in zip(modules, *columns, strict=True)]
 
 
 def timed(rows: list[Row]) -> list[Row]:
@@ -109,6 +122,10 @@ def print_summary(title: str, rows: list[Row], flags: list[str]) -> None:
         1000 * sum(getattr(row, side).seconds for row in timed(rows)) for side in ("ours", "peer")
     )
     print_pair("CPU in-process (ms)", ours_ms, peer_ms, 2, faster=True)
+    if older := [row for row in timed(rows) if row.older_seconds]:
+        older_ms = 1000 * sum(row.older_seconds for row in older)
+        peer_ms = 1000 * sum(row.peer.seconds for row in older)
+        print_pair("the same, the older build", older_ms, peer_ms, 2, faster=True)
     print_process_times(rows, flags)
     ours, peer = [row.ours for row in rows], [row.peer for row in rows]
     print_pair("bytes", sum(s.size for s in ours), sum(s.size for s in peer))
@@ -124,7 +141,7 @@ def print_summary(title: str, rows: list[Row], flags: list[str]) -> None:
 
 def print_stages(rows: list[Row], flags: list[str]) -> None:
     modules = [row.module for row in timed(rows)]
-    unoptimized = measure("ours", modules, [], TURNS * SWEEPS_A_TURN["ours"])
+    unoptimized = measure("ours", modules, [], TURNS * SWEEPS_A_TURN)
     floor = sum(result.seconds for result in unoptimized.values())
     ours = sum(row.ours.seconds for row in timed(rows))
     print(f"  {ours / floor:.2f} times the floor ({1000 * floor:.2f} ms to read, verify and write)")

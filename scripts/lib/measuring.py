@@ -3,7 +3,7 @@
 import struct
 import subprocess
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -28,6 +28,9 @@ class Cost:
     cpu: float
     wall: float
     peak_bytes: float
+
+
+Results = dict[Module, Measured]
 
 
 def instructions_of(binary: bytes) -> Iterator[tuple[int, tuple[int, ...]]]:
@@ -73,9 +76,9 @@ def run_stopwatch(
 
 def measure(
     side: str, modules: list[Module], flags: list[str], sweeps: int, program: Path | None = None
-) -> dict[Module, Measured]:
+) -> Results:
     """Each module's least CPU time in any sweep. One that fails or crashes has no entry."""
-    results: dict[Module, Measured] = {}
+    results: Results = {}
     with tempfile.TemporaryDirectory() as scratch:
         run = run_stopwatch([side, str(sweeps), scratch, *flags], modules, program)
         lines = run.stdout.splitlines()
@@ -88,6 +91,25 @@ def measure(
             if seconds >= 0:
                 results[module] = Measured(seconds, Path(scratch, str(index)).read_bytes())
     return results
+
+
+def least_in_turns(turns: int, *contenders: Callable[[], Results]) -> list[Results]:
+    """Each one's best time for each module. They take turns, so that a slow spell of the machine
+    does not fall on one alone."""
+    least: list[Results] = [{} for _ in contenders]
+    for _ in range(turns):
+        for best, contender in zip(least, contenders, strict=True):
+            for module, result in contender().items():
+                if result.seconds < best.setdefault(module, result).seconds:
+                    best[module] = result
+    return least
+
+
+def stopwatch_of(build: Path) -> Path:
+    stopwatch = build / "spvkiln-measure"
+    if not stopwatch.exists():
+        raise SystemExit(f"{stopwatch} is missing")
+    return stopwatch
 
 
 def thread_speedup(modules: list[Module], flags: list[str], sweeps: int) -> float:

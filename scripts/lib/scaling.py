@@ -70,7 +70,7 @@ def print_growth(name: str, debug_info: bool, growths: list[float]) -> None:
 
 def report_shapes(only: str) -> None:
     print("\nShapes at their usual N, -O: milliseconds and instructions, ours then the peer's")
-    rows = compare([shape(name) for name in glsl_shapes() if only in name], ["-O"])
+    rows = compare([shape(name) for name in glsl_shapes() if only in name], ["-O"], turns=2)
     for row in rows:
         speedup = f"{row.speedup:7.1f}x" if row in timed(rows) else ""
         print(

@@ -1,14 +1,13 @@
 """What --legalize-untrusted adds to -O: in spvkiln's time, and in AMD's machine code."""
 
-from operator import attrgetter
 from statistics import median
 
 from lib import machine
-from lib.measuring import Measured, measure
+from lib.measuring import least_in_turns, measure
 from lib.workspace import Module
 
 PLAIN, SAFE = ["-O"], ["--legalize-untrusted", "-O"]
-ROUNDS = 8
+TURNS = 8
 FIELDS = {"instructions": "machine instructions", "cycles": "estimated cycles"}
 
 
@@ -35,12 +34,9 @@ def print_machine_code(outputs: dict[str, tuple[bytes, bytes]], verbose: bool) -
 
 
 def report(modules: list[Module], verbose: bool) -> None:
-    plain: dict[Module, Measured] = {}
-    safe: dict[Module, Measured] = {}
-    for _ in range(ROUNDS):  # in turns, so that a busy spell of the machine hits both alike
-        for flags, best in ((PLAIN, plain), (SAFE, safe)):
-            for module, result in measure("ours", modules, flags, 2).items():
-                best[module] = min(result, best.get(module, result), key=attrgetter("seconds"))
+    plain, safe = least_in_turns(
+        TURNS, lambda: measure("ours", modules, PLAIN, 2), lambda: measure("ours", modules, SAFE, 2)
+    )
     taken = [module for module in plain if module in safe]
     print(f"\n{' '.join(SAFE)} over -O: {len(taken)} modules, {len(modules) - len(taken)} refused")
     if not taken:

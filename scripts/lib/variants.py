@@ -8,12 +8,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from lib.measuring import Measured, is_valid, measure
+from lib.measuring import is_valid, least_in_turns, measure, stopwatch_of
 from lib.runner import QUICK_LAVAPIPE, Verdict
 from lib.workspace import Module, built
 
 SWEEPS = 20
-TURNS = 5  # the two sides alternate, so that both meet the machine at its quietest
+TURNS = 5
 
 
 def constants_of(file: Path) -> dict[int, str]:
@@ -51,17 +51,9 @@ def check_variant(file: Path, dice: random.Random, on_device: bool) -> tuple[str
     return frozen, Verdict(row["verdict"], row["reason"], row["detail"])
 
 
-def keep_least(best: dict[Module, Measured], latest: dict[Module, Measured]) -> None:
-    for module, measured in latest.items():
-        if module not in best or measured.seconds < best[module].seconds:
-            best[module] = measured
-
-
 def report_variants(modules: list[Module], older: Path) -> bool:
     """One variant of each, at its defaults, beside a whole run of another build."""
-    stopwatch = older / "spvkiln-measure"
-    if not stopwatch.exists():
-        sys.exit(f"{stopwatch} is missing")
+    stopwatch = stopwatch_of(older)
     modules = [module for module in modules if constants_of(module.binary)]
     if not modules:
         sys.exit("no module has specialization constants")
@@ -71,11 +63,11 @@ def report_variants(modules: list[Module], older: Path) -> bool:
             optimized[module] = Module(module.name, Path(scratch, str(len(optimized))), module.env)
             optimized[module].binary.write_bytes(done.output)
         flags = ["--freeze-spec-const", "-O"]
-        whole: dict[Module, Measured] = {}
-        ours: dict[Module, Measured] = {}
-        for _ in range(TURNS):
-            keep_least(whole, measure("ours", list(optimized.values()), flags, SWEEPS, stopwatch))
-            keep_least(ours, measure("variants", modules, ["-O"], SWEEPS))
+        whole, ours = least_in_turns(
+            TURNS,
+            lambda: measure("ours", list(optimized.values()), flags, SWEEPS, stopwatch),
+            lambda: measure("variants", modules, ["-O"], SWEEPS),
+        )
 
     print(f"\nOne variant of a prepared module, beside --freeze-spec-const -O of {older}")
     print(f"{'':40}{'us':>9}{'whole':>9}{'speed':>8}{'bytes':>10}{'whole':>10}{'ratio':>8}")
