@@ -221,6 +221,19 @@ TEST(Budgets, HugeArray)
     expect_small_and_valid(huge_array());
 }
 
+// A search from the store for each load would take minutes.
+TEST(Budgets, ManyLoadsOfAHugeArray)
+{
+    std::string array = "%length = OpConstant %uint 100000 %Array = OpTypeArray %uint %length\n"
+                        "%to_array = OpTypePointer Function %Array %null = OpConstantNull %Array";
+    std::string reader = "%reader = OpFunction %void None %fn %start = OpLabel\n"
+                         "%copy = OpVariable %to_array Function OpStore %copy %null\n" +
+                         repeat(300000, "%whole# = OpLoad %Array %copy\n") +
+                         "OpReturn OpFunctionEnd";
+    expect_accepted(assemble(shader(array, "%call = OpFunctionCall %void %reader", reader)),
+                    {"-O"});
+}
+
 TEST(Budgets, LongUnroll)
 {
     expect_small_and_valid(nested_loops(1, 4000000000));

@@ -7,13 +7,13 @@
  * A read that the store did not reach was undefined, so it may see the constant. If the local
  * has an initializer already, the store must come before every read. */
 #include "analysis/pointers.h"
+#include "analysis/precedence.h"
 #include "analysis/variables.h"
 #include "ir/annotation.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
 #include "ir/decorations.h"
 #include "ir/type.h"
-#include "ir/walk.h"
 #include "passes/legalize/variables/variables_passes.h"
 
 static bool is_constant(const Inst *inst)
@@ -55,8 +55,7 @@ static void promote_construction(Module *module, Inst *construct)
 typedef struct Promoter {
     Module *module;
     AccessList accesses; /* of the variable in hand */
-    Function *numbered;  /* the function whose instructions have their position as note */
-    Walk positions;      /* of the instructions in their function */
+    Walk positions;      /* for always_precedes */
 } Promoter;
 
 /* The variable's one write, if that stores a constant over all of it and all else only reads. */
@@ -76,25 +75,11 @@ static Inst *only_write(Promoter *p, Inst *variable)
                                                                                            : NULL;
 }
 
-static void number_instructions(Promoter *p, Function *function)
+static bool precedes_every_read(const Promoter *p, const Inst *store)
 {
-    p->positions = walk_begin(p->module);
-    uint32_t position = 0;
-    cfg_require(function);
-    EACH_FUNCTION_INST(inst, function)
-        walk_set_number(p->positions, inst, position++);
-    p->numbered = function;
-}
-
-static bool precedes_every_read(Promoter *p, const Inst *store)
-{
-    if (p->numbered != store->block->function)
-        number_instructions(p, store->block->function);
+    cfg_require(store->block->function);
     EACH(Operand, use, p->accesses) {
-        const Inst *read = use->user;
-        if (read != store && (walk_number(p->positions, read) < walk_number(p->positions, store) ||
-                              !store->block->reachable || !read->block->reachable ||
-                              !block_dominates(store->block, read->block)))
+        if (use->user != store && !always_precedes(p->positions, store, use->user))
             return false;
     }
     return true;
@@ -116,7 +101,7 @@ static void promote_variable(Promoter *p, Inst *variable)
 
 void promote_initializers(const PassRun *run)
 {
-    Promoter promoter = {.module = run->module};
+    Promoter promoter = {run->module, .positions = walk_begin(run->module)};
     EACH_FUNCTION(function, run->module) {
         EACH_FUNCTION_INST(inst, function) {
             if (inst->opcode == SpvOpCompositeConstruct)

@@ -13,6 +13,7 @@
  */
 #include "analysis/evaluate/evaluate.h"
 #include "analysis/pointers.h"
+#include "analysis/precedence.h"
 #include "ir/annotation.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
@@ -29,7 +30,6 @@ enum {
     LONGEST_COPIED_ARRAY = 64,
     LOOK_AHEAD = 4,
     WIDE = 32,                  /* parts */
-    SEARCHED_PER_PART = 16,     /* instructions, to find which of two in a block comes first */
     PARTS_PER_INSTRUCTION = 32, /* what the table of parts costs, against the growth budget */
 };
 
@@ -233,21 +233,8 @@ static void finish_split(Splitter *s, const Whole *whole)
 
 /* --- Wide aggregates --- */
 
-static bool surely_precedes(const Inst *store, const Inst *load)
-{
-    if (store->block != load->block)
-        return load->block->reachable && store->block->reachable &&
-               block_dominates(store->block, load->block);
-    size_t steps = (size_t)type_element_count(load->type) * SEARCHED_PER_PART;
-    for (const Inst *inst = store; inst && steps; inst = inst->next, steps--) {
-        if (inst == load)
-            return true;
-    }
-    return false;
-}
-
 /* The store that makes the variable a copy, or NULL. */
-static Inst *find_only_store(const Inst *variable)
+static Inst *find_only_store(const Inst *variable, Walk positions)
 {
     Inst *store = NULL;
     EACH_USE(use, variable) {
@@ -261,13 +248,15 @@ static Inst *find_only_store(const Inst *variable)
         store = is_store ? user : store;
     }
     EACH_USE(use, variable) {
-        if (store && use->user->opcode == SpvOpLoad && !surely_precedes(store, use->user))
+        if (store && use->user->opcode == SpvOpLoad &&
+            !always_precedes(positions, store, use->user))
             return NULL;
     }
     return store;
 }
 
-/* A copy that stays whole, such as a parameter, would hide the parts from the next copy. */
+/* A copy that stays whole, such as a parameter, would hide the parts from the next copy. If no part
+ * of it is written, a load of the whole gives just what was stored. */
 static void bypass_if_unchanged(Splitter *s, Inst *variable, const Inst *only_store)
 {
     EACH_USE(use, variable) {
@@ -294,14 +283,18 @@ static void split_copy(Splitter *s, Whole *whole)
     finish_split(s, whole);
 }
 
-/* Loads are split before the stores that they feed, which then find the parts ready. */
+/* All are judged before any is split, which adds instructions. Then loads are split before the
+ * stores that they feed, which so find the parts ready: first the loads of the variables that are
+ * no copies, then the copies, and last the other stores. */
 static void split_wide(Splitter *s, InstList variables)
 {
+    EACH(Inst, variable, variables)
+        expose_accesses(s, variable);
     cfg_require(s->function);
+    Walk positions = walk_begin(s->module);
     VEC(Whole) chosen = {0};
     EACH(Inst, variable, variables) {
-        expose_accesses(s, variable);
-        Inst *only_store = find_only_store(variable);
+        Inst *only_store = find_only_store(variable, positions);
         if (should_split(s, variable)) {
             VEC_PUSH(s->module->scratch, chosen, begin_split(s, variable));
             VEC_LAST(chosen).only_store = only_store;
