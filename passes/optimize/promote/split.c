@@ -148,7 +148,7 @@ static Inst *part_of(Splitter *s, const Whole *whole, uint32_t index)
     part->location = variable->location;
     if (type->opcode == SpvOpTypeStruct &&
         annotation_find(type->members[index].annotations, SpvDecorationRelaxedPrecision))
-        part->flags |= INST_RELAXED_PRECISION;
+        decorate(s->module, part, SpvDecorationRelaxedPrecision);
     if ((type_pointee(part->type)->contents & CONTAINS_PHYSICAL_POINTER) &&
         type_is_pointer(type_without_arrays(type_pointee(part->type))) &&
         !has_decoration(part, SpvDecorationRestrictPointer))
