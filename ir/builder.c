@@ -170,8 +170,8 @@ static void move_to(Builder *b, Block *block, Inst *before)
 static Block *open_gap(Builder *b)
 {
     Function *function = b->block->function;
-    if (b->before &&
-        b->block == function->first) { /* which DebugFunctionDefinition must not leave */
+    /* The records stay behind, since DebugFunctionDefinition must be in the first block. */
+    if (b->before && b->block == function->first) {
         b->block->trailing_records = b->before->debug_records;
         b->before->debug_records = NULL;
     }

@@ -82,8 +82,9 @@ static inline uint32_t number(Writer *w, Inst *inst)
     return walk_number(w->ids, inst);
 }
 
-/* For each pinned global in turn; and then, for the pointers that are still put off, the second. */
+/* As require, but a pointer type that has only been declared forward may wait for its own turn. */
 void write_pinned_global(Writer *w, Inst *inst);
+/* Writes the pointer types that still wait. Call it after the last pinned global. */
 void define_forward_pointers(Writer *w);
 
 uint32_t require_unwritten(Writer *w, Inst *inst);

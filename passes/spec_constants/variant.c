@@ -75,6 +75,7 @@ static bool has_knowable_operands(Walk knowable, const Inst *inst)
     return true;
 }
 
+/* An instruction is knowable if freezing every specialization constant could make it a constant. */
 static void find_affected(Prototype *prototype, Module *module)
 {
     prototype->is_affected = NEW_ARRAY(module->arena, bool, module->inst_count + 1);
@@ -172,7 +173,8 @@ static bool copy_decided_branch(CodeCopier *c, const Block *block)
     replicate_edge(replica, block, succ);
     if (is_switch || block_is_loop(block))
         replicate_merge(replica, block);
-    return c->has_pruned = true;
+    c->has_pruned = true;
+    return true;
 }
 
 static void copy_block(CodeCopier *c, const Block *block)
@@ -185,7 +187,7 @@ static void copy_block(CodeCopier *c, const Block *block)
     } else {
         c->copied += replicate_insts(replica, block->first, NULL);
         Block *copy = replica_of(replica, &block->label)->block;
-        /* A loop's back edge is yet to come. */
+        /* Its phis are the same only if it has lost no edge. A loop's back edge is yet to come. */
         copy->is_as_prepared = copy->preds.count + block_is_loop(block) == block->preds.count;
     }
     for (uint32_t succ = 0; succ < block->succs.count; succ++)

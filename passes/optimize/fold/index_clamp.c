@@ -13,7 +13,8 @@ static const Inst *upper_limit(const Inst *clamp)
     return inst_arg(clamp, clamp->operand_count - 1);
 }
 
-/* x, if `value` is op(x, number) at full precision; else `value` itself. */
+/* x, if `value` is op(x, number) at full precision; else `value`. Either way, a cast between signed
+ * and unsigned is looked through. */
 static const Inst *without_limit(const Inst *value, enum GLSLstd450 op, uint64_t number)
 {
     value = without_sign_change(value);
@@ -35,9 +36,10 @@ static const Inst *length_behind(const Inst *last)
 
 /* Under `if (i < n)`: min(i, n - 1) => i, and clamp(i, 0, n - 1) => max(i, 0).
  *
- * For the clamp, the test may be signed or not, and the limit may be cut to the largest signed
- * number: none of that matters to an index that is not negative. The max stays unless the sign is
- * known, since a buffer may have 2^31 elements or more. */
+ * The min needs an unsigned test. For the clamp either kind serves, and its limit may also be cut
+ * to the largest signed number: if i is not negative, both tests put it within that limit, and if
+ * it is, both sides give 0. Even an unsigned test lets such an i through, since a buffer may have
+ * 2^31 elements or more, so the max stays until the sign is known. */
 static Inst *tested_against_length(Folder *f, Inst *clamp)
 {
     Inst *index = glsl_arg(clamp, 0);

@@ -255,6 +255,9 @@ static bool selects_element(const Inst *inst)
            inst_arg(inst, 0)->opcode == SpvOpVariable && !inst_is_decorated(inst);
 }
 
+/* The dominators may be older than the unrolling of an earlier loop. They still serve: a block of
+ * that loop which dominates the code after it comes before its test, and so runs on the first trip.
+ * The blocks of its other trips are new, and dominate nothing. */
 static void add_earlier_elements(Map *elements, const Inst *array, const Block *header,
                                  size_t effort)
 {
@@ -282,6 +285,7 @@ static Map find_elements(const Unroller *u, BlockList blocks, uint32_t trips)
     return elements;
 }
 
+/* Appends a copy of `inst`, unless it is a pointer that `elements` has already. */
 static void copy_into_trip(const Unroller *u, Block *trip, const Cloner *cloner, Map *elements,
                            Inst *inst)
 {
@@ -298,8 +302,9 @@ static void copy_into_trip(const Unroller *u, Block *trip, const Cloner *cloner,
         map_put2(elements, inst_arg(inst, 0), index->index, trip->last);
 }
 
-/* The first trip is the loop itself, which still counts with its phis. Unless the second starts
- * from constants, nothing folds while the trips are copied. */
+/* The first trip is the loop itself, so the second would start from its `i + 1`, which is no
+ * constant until the phis have gone. Working out that value here lets each copy fold as it is made.
+ */
 static void evaluate_first_trip(Unroller *u, BlockList blocks)
 {
     for (uint32_t i = 0; i < u->phis.count; i++)

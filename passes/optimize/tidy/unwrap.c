@@ -224,10 +224,13 @@ bool is_wrapper(const Block *block)
             (block_succ(block, 0) == block->merge) != (block_succ(block, 1) == block->merge));
 }
 
+/* One pass over a function's wrappers. The first passes over each loop that is broken out of from a
+ * switch, so that peel_cases.c can turn the switch into ifs while the loop still marks it out. */
 typedef struct Attempt {
-    bool awaits_peeling; /* a loop that is broken out of from a switch is left for the next one */
-    bool some_wait, some_stay;
-    uint32_t deepest; /* the function's nesting afterwards, where that could near the limit */
+    bool awaits_peeling;
+    bool some_wait;   /* for that peeling */
+    bool some_stay;   /* because they could not be removed */
+    uint32_t deepest; /* the function's nesting afterwards; 0 if it is too small to matter */
 } Attempt;
 
 /* Returns whether anything changed. */
@@ -248,9 +251,10 @@ static bool unwrap(Block *wrapper, Attempt *attempt, uint32_t *deepest)
     return true;
 }
 
-/* Goes by merge blocks, so inner wrappers come first. The levels that they add count against those
- * around them, so each construct hands its depth outwards. A level takes a block, so a function
- * with few blocks is spared that. Returns whether anything changed. */
+/* Goes by merge blocks, so inner wrappers come first. Removing one deepens the nesting, which
+ * SPIR-V limits. So `depths` has the deepest level inside each construct, which is handed to the
+ * next one out when the construct ends. A function with fewer blocks than the limit cannot reach
+ * it, and keeps no such count. Returns whether anything changed. */
 static bool unwrap_each(Function *function, Attempt *attempt)
 {
     cfg_require(function);
