@@ -175,6 +175,17 @@ TEST_F(Verdicts, DefinedBehaviorCanBeRequiredWhereNothingDiffers)
     EXPECT_TRUE(ended(check("9 << (src[0] | 32)"), NOT_JUDGED, {"shifts"}));
     EXPECT_TRUE(ended(check("bitfieldExtract(src[0], 30, 4)"), NOT_JUDGED, {"bit field"}));
     EXPECT_TRUE(ended(check("uint(-1.0 - float(src[0]))"), NOT_JUDGED, {"converts a float"}));
+    EXPECT_TRUE(ended(check("50; uint unset; dst[1] = unset + 9"), NOT_JUDGED, {"poisoned"}));
+}
+
+TEST_F(Verdicts, DefinedBehaviorIsRequiredOnTheInputsThatTheSearchFinds)
+{
+    auto check = [&](const std::string &rare) {
+        std::string body = "uint unset; dst[0] = 50; if (src[0] == 777) dst[0] = " + rare + ";";
+        return run("check", {"--require-defined", glsl("comp", compute(body))});
+    };
+    EXPECT_TRUE(ended(check("5 / (src[0] - 777)"), NOT_JUDGED, {"divides by zero"}));
+    EXPECT_TRUE(ended(check("unset"), NOT_JUDGED, {"poisoned"}));
 }
 
 TEST_F(Verdicts, SignedDivisionIsJudgedOnlyWhereVulkanDefinesIt)

@@ -312,7 +312,7 @@ static void judge_entry_point(Session *session)
 Verdict judge(Task *task)
 {
     Verdict verdict = task_run(task, judge_entry_point);
-    if (verdict.reason != REASON_UNINITIALIZED)
+    if (verdict.reason != REASON_UNINITIALIZED || task->options.requires_defined)
         return verdict;
     task->contract.spares_uninitialized = true;
     Verdict partial = task_run(task, judge_entry_point);

@@ -151,7 +151,7 @@ static void run_probed_original(Judge *j)
     EACH_LIVE_TRIAL(t, j) {
         Trial *trial = &j->trials[t];
         Difference difference = {0};
-        if (is_found(t) && skips_found)
+        if (is_found(t) && skips_found && !j->session->trials[t].reading.is_unsteady)
             continue;
         if (result.failure != REASON_HANG && !probed->cannot_load)
             result = session_run(j->session, probed, t);
@@ -167,6 +167,9 @@ static void require_defined(Judge *j, uint32_t t)
     if (drop_if_unsound(j, t) && j->trials[t].dropped_for == REASON_UNDEFINED)
         conclude(j->session, OUTCOME_NOT_JUDGED, REASON_UNDEFINED, "%s (on %s)", j->trials[t].why,
                  name_trial(j, t));
+    if (j->trials[t].expected && !j->session->trials[t].reading.marks)
+        conclude(j->session, OUTCOME_NOT_JUDGED, REASON_CRASH,
+                 "the driver fails on the build that watches for undefined behavior");
 }
 
 void find_expected_results(Judge *j)

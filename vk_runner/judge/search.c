@@ -266,6 +266,12 @@ static TrialInputs make_variation(Search *s, uint32_t run, bool is_from_draft)
     return inputs;
 }
 
+/* Under --require-defined, a flawed input is the very thing to report. */
+static bool is_counterexample(const Session *session, const Reading *reading)
+{
+    return session->rig.options->requires_defined && (reading->deed || reading->is_unsteady);
+}
+
 /* Returns whether the variation set a new mark, and adds what it cost to `steps`. */
 static bool try_variation(Search *s, uint32_t run, uint64_t *steps)
 {
@@ -282,7 +288,8 @@ static bool try_variation(Search *s, uint32_t run, uint64_t *steps)
     if (is_wanted)
         shake(s, trial, result.memory);
     session_release(session, result.memory);
-    bool is_kept = is_wanted && reading_is_sound(&inputs->reading);
+    bool is_kept = (is_wanted && reading_is_sound(&inputs->reading)) ||
+                   (result.memory && is_counterexample(session, &inputs->reading));
     if (is_kept) {
         session->trial_count++;
         s->room--;
