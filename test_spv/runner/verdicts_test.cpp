@@ -113,6 +113,12 @@ TEST_F(Verdicts, OutputsThatUninitializedMemoryDoesNotReachAreCompared)
                       {"dst[1] is 50"}));
 }
 
+TEST_F(Verdicts, AnUninitializedValueThatPoisonDoesNotRevealIsNotBlamedOnTheRewrite)
+{
+    std::string source = compute("int x VARIANT; dst[0] = min(x, 0) + 50;");
+    EXPECT_TRUE(ended(diff_variants("comp", source, "", "= -3"), NOT_JUDGED, {"(uninitialized)"}));
+}
+
 TEST_F(Verdicts, ALaneThatAShuffleLeavesUndefinedMayHoldAnything)
 {
     auto shuffle = [&](const std::string &lanes) {

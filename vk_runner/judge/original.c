@@ -197,25 +197,31 @@ static bool original_is_steady(Judge *j, uint32_t t)
     return j->trials[t].expected;
 }
 
-/* The driver may have given an uninitialized
- * value of the original the same effect as poison, by chance, so try zeros too. After a hang, also
- * keep the driver from deleting the original's endless loops. */
-static void require_same_on_zeros(Judge *j, uint32_t t, Reason failure)
+static void require_same_under(Judge *j, uint32_t t, uint32_t probes, const char *when)
 {
-    Build *zeroed = session_probe(j->session, ORIGINAL,
-                                  PROBE_ZEROS | (failure == REASON_HANG ? PROBE_LOOPS : 0));
-    if (!zeroed)
+    Build *probed = session_probe(j->session, ORIGINAL, probes);
+    if (!probed)
         return;
     Difference difference;
-    Result result = session_run(j->session, zeroed, t);
-    if (result.failure == REASON_HANG && failure == REASON_HANG)
+    Result result = session_run(j->session, probed, t);
+    if (result.failure == REASON_HANG && (probes & PROBE_LOOPS))
         conclude(j->session, OUTCOME_NOT_JUDGED, REASON_HANG,
                  "the original has an endless loop too, which the driver deletes");
     if (trial_differs(j, &j->trials[t], result, &difference))
         conclude(j->session, OUTCOME_NOT_JUDGED, REASON_UNINITIALIZED, "%s",
-                 describe_difference(j, result, &difference,
-                                     "when the original's memory starts as zeros"));
+                 describe_difference(j, result, &difference, when));
     session_release(j->session, result.memory);
+}
+
+/* Poison can have the same effect as what the driver puts in uninitialized memory, as in
+ * `min(unset, 0)`, so two more values are tried. After a hang, the driver is also kept from
+ * deleting the original's endless loops. */
+static void require_initialized(Judge *j, uint32_t t, Reason failure)
+{
+    require_same_under(j, t, PROBE_ZEROS | (failure == REASON_HANG ? PROBE_LOOPS : 0),
+                       "when the original's memory starts as zeros");
+    require_same_under(j, t, PROBE_NEGATIVES,
+                       "when the original's memory starts as negative numbers");
 }
 
 /* The recording build computes what the original does, but the driver compiles it in another way.
@@ -241,7 +247,7 @@ bool original_is_reliable(Judge *j, uint32_t t, Reason failure)
     if (drop_if_unsound(j, t) || (is_found(t) && !driver_is_sound(j, t)) ||
         !original_is_steady(j, t))
         return false;
-    require_same_on_zeros(j, t, failure);
+    require_initialized(j, t, failure);
     return is_found(t) || driver_is_sound(j, t);
 }
 

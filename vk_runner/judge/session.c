@@ -14,6 +14,10 @@ enum {
     TIMED_RUNS = 9
 };
 
+/* Negative as a float or an integer of 16, 32 or 64 bits. Its low byte is the complement of
+ * poison's. */
+static const uint32_t NEGATIVE_WORD = 0xBF62BF12;
+
 void conclude(Session *session, VerdictKind outcome, Reason reason, const char *format, ...)
 {
     session->concluded = true;
@@ -164,6 +168,8 @@ Build *session_probe(Session *session, int side, uint32_t probes)
         applied |= PROBE_STORES;
     if ((probes & PROBE_ZEROS) && probe_poison(interface, 0))
         applied |= PROBE_ZEROS;
+    if ((probes & PROBE_NEGATIVES) && probe_poison(interface, NEGATIVE_WORD))
+        applied |= PROBE_NEGATIVES;
     /* Beside other probes, this one only saves compilations. */
     if ((probes & PROBE_CONSTANTS) && rig->free_constants.count &&
         (applied || probes == PROBE_CONSTANTS)) {

@@ -46,6 +46,7 @@ typedef enum {
     PROBE_BOUNDS = 1 << 6,
     PROBE_CONSTANTS = 1 << 7,
     PROBE_STORES = 1 << 8,
+    PROBE_NEGATIVES = 1 << 9, /* as PROBE_POISON, but with a negative number */
 } Probe;
 
 /* A module as it goes to the device. */
