@@ -154,7 +154,8 @@ TEST_F(Verdicts, AStoreThatChangesNothingIsJudgedIfItRuns)
     std::string source = compute("VARIANT");
     EXPECT_TRUE(ended(diff_variants("comp", source, "atomicAdd(dst[0], 0);", ""), SAME));
     EXPECT_TRUE(ended(diff_variants("comp", source, "dst[0] += 0;", "dst[0] += 1;"), DIFFERENT));
-    EXPECT_TRUE(ended(diff_variants("comp", source, "dst[1 << 20] += 0;", ""), NOT_JUDGED));
+    for (const char *unseen : {"dst[1 << 20] += 0;", "atomicCompSwap(dst[0], 123456, 7);"})
+        EXPECT_TRUE(ended(diff_variants("comp", source, unseen, ""), NOT_JUDGED)) << unseen;
 }
 
 TEST_F(Verdicts, UndefinedBehaviorInTheOriginalIsNotBlamedOnTheRewrite)

@@ -256,11 +256,28 @@ bool probe_poison(const Interface *interface, uint32_t word)
     return poison_globals(interface, word, false) || changed;
 }
 
-/* An atomic's place in an image takes no plain store. */
+/* A minimum, a maximum or a compare-exchange that changes nothing may do so with any value. */
+static bool always_uses_its_value(SpvOp opcode)
+{
+    switch (opcode) {
+    case SpvOpStore:
+    case SpvOpAtomicStore:
+    case SpvOpAtomicExchange:
+    case SpvOpAtomicIAdd:
+    case SpvOpAtomicISub:
+    case SpvOpAtomicAnd:
+    case SpvOpAtomicOr:
+    case SpvOpAtomicXor:
+        return true;
+    default:
+        return false;
+    }
+}
+
+/* Images are left out: an atomic's place in one takes no plain store. */
 static bool writes_what_shows(const Inst *inst)
 {
-    if (inst->opcode != SpvOpStore &&
-        (inst->opcode < SpvOpAtomicStore || inst->opcode > SpvOpAtomicXor))
+    if (!always_uses_its_value(inst->opcode))
         return false;
     Inst *pointer = inst_arg(inst, 0);
     SpvStorageClass storage = type_storage(pointer->type);
