@@ -163,13 +163,13 @@ TEST_F(Robustness, AccessPastABufferStaysAwayFromItsNeighbours)
 
 using Bindless = DeviceTest;
 
-TEST_F(Bindless, AnIndexPastTheDescriptorsDoesNotCrashTheDriver)
+TEST_F(Bindless, AnIndexPastTheDescriptorsNeitherCrashesNorHidesALostMask)
 {
     const std::string source = R"(#extension GL_EXT_nonuniform_qualifier : require
         layout(binding = 0) buffer B { uint at, value; } all[];
         layout(binding = 1) buffer Out { uint o; };
-        void main() { o = all[all[0].at + VARIANT].value + 50; })";
-    EXPECT_TRUE(ended(diff_variants("comp", source, "1000000", "1000001"), DIFFERENT, {"values"}));
+        void main() { o = all[(all[0].at + 0x1000000) VARIANT].value + 50; })";
+    EXPECT_TRUE(ended(diff_variants("comp", source, "& 0xFFFF", ""), DIFFERENT, {"values"}));
 }
 
 TEST_F(Bindless, EachDescriptorOfAHeapHoldsItsOwnData)

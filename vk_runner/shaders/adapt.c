@@ -84,6 +84,16 @@ static bool point_matrix_at_scalars(Inst *inst)
     return true;
 }
 
+/* An index past the end wraps at one less than the count. At a power of two, a rewrite that loses
+ * the mask of `handle & 0xFFFF` would still take the same descriptor. */
+static Inst *build_wrapped(Builder *b, Inst *index, uint32_t count)
+{
+    Module *module = b->module;
+    Inst *fits = build2(b, SpvOpULessThan, type_bool(module), index, const_u32(module, count));
+    Inst *rest = build2(b, SpvOpUMod, index->type, index, const_u32(module, MAX(count - 1, 1)));
+    return build3(b, SpvOpSelect, index->type, fits, index, rest);
+}
+
 /* Robust access does not cover the index of a descriptor, and seeded ones are often too large. The
  * crash would cost that trial, and end the search. */
 bool wrap_descriptor_indices(const Interface *interface)
@@ -101,8 +111,7 @@ bool wrap_descriptor_indices(const Interface *interface)
                 (const_as_index(inst_arg(chain, 1), &known) && known < count))
                 continue;
             Builder b = builder_before(chain);
-            Inst *index = build_to_u32(&b, inst_arg(chain, 1));
-            index = build2(&b, SpvOpUMod, index->type, index, const_u32(b.module, count));
+            Inst *index = build_wrapped(&b, build_to_u32(&b, inst_arg(chain, 1)), count);
             index->flags |= inst_arg(chain, 1)->flags & INST_NON_UNIFORM;
             inst_set_arg(chain, 1, index);
             changed = true;
