@@ -194,6 +194,21 @@ TEST_P(Stages, AModuleIsTheSameAsItselfAndAFaultIsNoticed)
 INSTANTIATE_TEST_SUITE_P(Each, Stages, testing::ValuesIn(faults),
                          [](const auto &each) { return each.param.name; });
 
+using Payloads = DeviceTest;
+
+TEST_F(Payloads, BooleansAndNarrowNumbersThatStayAsTheyWereAreNoOutput)
+{
+    const std::string source = R"(#extension GL_EXT_ray_tracing : require
+        #extension GL_EXT_shader_explicit_arithmetic_types_int16 : require
+        layout(location = 0) rayPayloadInEXT struct { bool is_lit; int16_t depth; } payload;
+        void main() { VARIANT; })";
+    Process diff =
+        diff_variants("rmiss", source, "if (gl_LaunchIDEXT.x > 99) payload.is_lit = true", "",
+                      {"--search=0"}, "vulkan1.2");
+    SKIP_IF_LACKING(diff);
+    EXPECT_TRUE(ended(diff, NOT_JUDGED, {"(nothing observed)"}));
+}
+
 using Geometry = DeviceTest;
 
 TEST_F(Geometry, AShaderThatEmitsNothingDoesNotHangAfterOneThatDoes)

@@ -99,6 +99,31 @@ static void trace_ray(Records *r, const RayLayout *layout, Inst *payload)
                ID(payload)));
 }
 
+static Inst *build_differs(Builder *b, Inst *x, Inst *y)
+{
+    SpvOp kind = type_scalar(x->type)->opcode;
+    SpvOp opcode = kind == SpvOpTypeBool ? SpvOpLogicalNotEqual : SpvOpINotEqual;
+    Inst *boolean = type_bool(b->module);
+    Inst *lanes = build2(b, kind == SpvOpTypeFloat ? SpvOpFUnordNotEqual : opcode,
+                         type_vector(b->module, boolean, type_lanes(x->type)), x, y);
+    return lanes->type == boolean ? lanes : build1(b, SpvOpAny, boolean, lanes);
+}
+
+/* Only what the shader changed goes back. A boolean or a narrow number keeps just part of the word
+ * that seeded it, so storing it unchanged would pass for an output. */
+static void store_changes(Records *r, Inst *payload, const Parcel *parcel, uint32_t offset)
+{
+    Builder *b = &r->b;
+    for (uint32_t i = 0; i < parcel->parts.varyings.count; i++) {
+        const Varying *part = &parcel->parts.varyings.items[i];
+        Inst *before = load_from_record(r, part->type, offset + part->offset);
+        Inst *after = build_load(b, build_varying_pointer(b, payload, part, NULL));
+        Block *merge = build_if_begin(b, build_differs(b, before, after));
+        store_in_record(r, after, offset + part->offset);
+        build_if_end(b, merge);
+    }
+}
+
 static void add_generation(const Interface *interface, const RayLayout *layout)
 {
     Module *module = interface->module;
@@ -114,7 +139,7 @@ static void add_generation(const Interface *interface, const RayLayout *layout)
     else
         trace_ray(&r, layout, payload);
     if (interface->writes_incoming)
-        store_parcel(&r, payload, incoming, layout->incoming_at);
+        store_changes(&r, payload, incoming, layout->incoming_at);
 }
 
 /* The ray may go on into the other box, which is not reported. */
