@@ -101,6 +101,8 @@ const Fault faults[] = {
      "for (int i = 0; i < 41; i++) executeCallableEXT(0, 1)", "events[31].number"},
     {"closest_hit_box", "rchit", HIT, "payload.xy = weights",
      "payload.xy = gl_HitKindEXT < 128 ? weights.yx : weights", "payload[0]"},
+    {"closest_hit_transform", "rchit", HIT, "payload = mat3(gl_ObjectToWorldEXT) * payload",
+     "payload = payload * mat3(gl_ObjectToWorldEXT)", "payload[0]"},
     {"closest_hit_recursion", "rchit", HIT,
      "traceRayEXT(scene, 0, 1, 0, 0, 0, payload, 0, vec3(1), gl_HitTEXT, 0)",
      "traceRayEXT(scene, 0, 1, 0, 0, 0, payload, 0, vec3(1), gl_RayTminEXT, 0)", "t_max"},

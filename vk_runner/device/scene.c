@@ -162,9 +162,10 @@ void scene_create(const Device *device, Structure scene[SCENE_STRUCTURES], uint3
         float scale = scales[i];
         float shift = (float)(i + variant % 8 + 1) / 61;
         instances[i] = (VkAccelerationStructureInstanceKHR){
-            .transform = {{{scale, 0, 0, shift},
-                           {0, 1.1F * scale, 0, -shift},
-                           {0, 0, 0.9F * scale, shift / 2}}},
+            /* The shear tells the matrix from its transpose. */
+            .transform = {{{scale, 0.06F * scale, 0, shift},
+                           {0, 1.1F * scale, 0.04F * scale, -shift},
+                           {0.08F * scale, 0, 0.9F * scale, shift / 2}}},
             .instanceCustomIndex = (SCENE_INSTANCES - i + variant) & 0xFFFFFF,
             .mask = (0xC1U | FIRST_INSTANCE_MASK << i) & 0xFF,
             .instanceShaderBindingTableRecordOffset = scene_hit_group(i) & 0xFFFFFF,
