@@ -192,8 +192,7 @@ bool watch_undefined(Inst *inst, Deeds deeds)
 
 bool accesses_by_index(const Inst *inst)
 {
-    if (inst->opcode != SpvOpLoad && inst->opcode != SpvOpStore &&
-        (inst->opcode < SpvOpAtomicLoad || inst->opcode > SpvOpAtomicXor))
+    if (inst->opcode != SpvOpLoad && inst->opcode != SpvOpStore && !opcode_is_atomic(inst->opcode))
         return false;
     const Inst *chain = inst_arg(inst, 0);
     while (inst_is_access_chain(chain) && chain_is_static(chain))
