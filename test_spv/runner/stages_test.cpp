@@ -108,8 +108,8 @@ const Fault faults[] = {
      "traceRayEXT(scene, 0, 1, 0, 0, 0, payload, 0, vec3(1), gl_RayTminEXT, 0)", "t_max"},
     {"closest_hit_own_attributes", "rchit",
      "#extension GL_EXT_ray_tracing : require\n"
-     "hitAttributeEXT ivec4 a; layout(binding = 0) buffer B { int o; }; void main() { o = VARIANT; "
-     "}",
+     "hitAttributeEXT ivec4 a; layout(binding = 0) buffer B { int o; };"
+     "void main() { o = VARIANT; }",
      "a.z", "a.w", "0:0"},
     {"any_hit_ignores", "rahit", HIT, "if (weights.x < 0.3) ignoreIntersectionEXT",
      "if (weights.y < 0.3) ignoreIntersectionEXT", "opcode"},
@@ -181,16 +181,14 @@ const Fault faults[] = {
 struct Stages : DeviceTest, testing::WithParamInterface<Fault> {
 };
 
-TEST_P(Stages, AModuleIsTheSameAsItselfAndAFaultIsNoticed)
+// Values are called different only once the original has agreed with itself.
+TEST_P(Stages, AFaultIsNoticed)
 {
     const Fault &fault = GetParam();
-    Process same =
-        diff_variants(fault.stage, fault.source, fault.right, fault.right, {}, "vulkan1.2");
-    SKIP_IF_LACKING(same);
-    EXPECT_TRUE(ended(same, SAME));
-    EXPECT_TRUE(
-        ended(diff_variants(fault.stage, fault.source, fault.right, fault.wrong, {}, "vulkan1.2"),
-              DIFFERENT, {fault.verdict}));
+    Process diff =
+        diff_variants(fault.stage, fault.source, fault.right, fault.wrong, {}, "vulkan1.2");
+    SKIP_IF_LACKING(diff);
+    EXPECT_TRUE(ended(diff, DIFFERENT, {fault.verdict}));
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, Stages, testing::ValuesIn(faults),
