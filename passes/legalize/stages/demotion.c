@@ -1,12 +1,13 @@
-/* Functions are taken callers first. One that a demoted invocation may call is in the aftermath as
- * a whole. In any other, that is what follows an instruction that may demote, in its block and in
- * all that the block leads to. */
+/* Two searches go through each function, callers first. One goes forwards from each instruction
+ * that may demote, to find where an invocation may be a helper. The other goes backwards from each
+ * that cooperates, to find where a helper is still needed. Both pass through calls into the callee,
+ * whose result is then the union over its calls. */
 #include "passes/legalize/stages/demotion.h"
 
 #include "analysis/call_graph.h"
 #include "analysis/memory.h"
-#include "analysis/pointers.h"
 #include "ir/cfg.h"
+#include "ir/traits.h"
 #include "ir/type.h"
 #include "passes/legalize/safety/loop_end.h"
 
@@ -20,14 +21,13 @@ static bool is_own_memory(const Inst *target)
            storage == SpvStorageClassOutput;
 }
 
-static bool reads_shared_memory(const Inst *inst)
+/* What the traits do not list counts as convergent. That is right for control barriers and
+ * interlocks, and safe for what we do not know. */
+static bool cooperates(const Inst *inst)
 {
-    if (inst->opcode != SpvOpLoad && inst->opcode != SpvOpCopyMemory)
-        return opcode_is_atomic(inst->opcode) || inst->opcode == SpvOpImageRead ||
-               inst->opcode == SpvOpImageSparseRead;
-    Inst *source = inst_arg(inst, inst->opcode == SpvOpCopyMemory);
-    return !is_own_memory(source) &&
-           !memory_is_constant(pointer_root(source), type_storage(source->type));
+    return (inst_traits(inst) & (TRAIT_CONVERGENT | TRAIT_TERMINATOR)) == TRAIT_CONVERGENT &&
+           inst->opcode != SpvOpFunctionCall && inst->opcode != SpvOpMemoryBarrier &&
+           !opcode_is_atomic(inst->opcode);
 }
 
 uint32_t own_deeds(const Inst *inst)
@@ -36,16 +36,9 @@ uint32_t own_deeds(const Inst *inst)
         return DEED_DEMOTES;
     if (inst->opcode == SpvOpIsHelperInvocationEXT)
         return DEED_ASKS;
-    uint32_t deeds = reads_shared_memory(inst) ? DEED_READS : 0;
     const Inst *target = written_operand(inst);
-    if (target && !is_own_memory(target))
-        deeds |= DEED_WRITES;
-    if (opcode_is_atomic(inst->opcode))
-        return deeds | ((deeds & DEED_WRITES) && inst->uses ? DEED_USES_OLD_VALUE : 0);
-    /* What the traits do not list counts as convergent, which takes in barriers and interlocks. */
-    uint32_t traits = inst_traits(inst) & (TRAIT_CONVERGENT | TRAIT_TERMINATOR);
-    return deeds |
-           (traits == TRAIT_CONVERGENT && inst->opcode != SpvOpFunctionCall ? DEED_COOPERATES : 0);
+    return (target && !is_own_memory(target) ? DEED_WRITES : 0) |
+           (cooperates(inst) ? DEED_COOPERATES : 0);
 }
 
 uint32_t deeds_of(const Map *summaries, const Function *function)
@@ -75,33 +68,37 @@ Map summarize_deeds(Module *module)
 typedef struct Finder {
     Module *module;
     Map summaries;
-    Map is_called;     /* functions, by an entry point that demotes */
-    Map starts_helper; /* the functions and blocks that a demoted invocation may enter */
+    Map is_called;        /* functions, by an entry point that demotes */
+    Map starts_as_helper; /* the functions and blocks that a demoted invocation may enter */
+    Map needs_helper;     /* the blocks from whose start an invocation may come to cooperate */
+    Map returns_to_need;  /* the functions after whose return it may */
     Aftermath found;
 } Finder;
 
-static bool may_demote(const Finder *f, const Inst *inst)
+static bool block_does(const Finder *f, Block *block, Deed deed)
 {
-    return all_deeds(&f->summaries, inst) & DEED_DEMOTES;
+    EACH_INST(inst, block) {
+        if (all_deeds(&f->summaries, inst) & deed)
+            return true;
+    }
+    return false;
 }
 
-static void mark_blocks(Finder *f, Function *function)
+/* --- Where an invocation may be a helper --- */
+
+static void mark_helper_blocks(Finder *f, Function *function)
 {
     BlockList open = {0}; /* blocks that may end in a helper */
-    if (map_get(&f->starts_helper, function)) {
-        map_add(&f->starts_helper, function->first);
-        VEC_PUSH(f->module->scratch, open, function->first);
-    }
-    EACH_FUNCTION_INST(inst, function) {
-        if (may_demote(f, inst)) {
-            VEC_PUSH(f->module->scratch, open, inst->block);
-            break;
-        }
+    if (map_get(&f->starts_as_helper, function))
+        map_add(&f->starts_as_helper, function->first);
+    EACH_BLOCK(block, function) {
+        if (map_get(&f->starts_as_helper, block) || block_does(f, block, DEED_DEMOTES))
+            VEC_PUSH(f->module->scratch, open, block);
     }
     while (open.count) {
         const Block *block = VEC_POP(open);
         for (uint32_t i = 0; i < block->succs.count; i++) {
-            if (map_add(&f->starts_helper, block_succ(block, i)))
+            if (map_add(&f->starts_as_helper, block_succ(block, i)))
                 VEC_PUSH(f->module->scratch, open, block_succ(block, i));
         }
     }
@@ -109,45 +106,80 @@ static void mark_blocks(Finder *f, Function *function)
 
 static void collect_insts(Finder *f, Block *block)
 {
-    bool may_be_helper = map_get(&f->starts_helper, block);
+    bool may_be_helper = map_get(&f->starts_as_helper, block);
     EACH_INST(inst, block) {
         Function *callee = inst->opcode == SpvOpFunctionCall ? call_target(inst) : NULL;
         if (callee)
             map_add(&f->is_called, callee);
         if (callee && may_be_helper)
-            map_add(&f->starts_helper, callee);
-        if (may_be_helper) {
+            map_add(&f->starts_as_helper, callee);
+        if (may_be_helper)
             VEC_PUSH(f->module->scratch, f->found.insts, inst);
-            f->found.deeds |= own_deeds(inst);
-        }
-        may_be_helper |= may_demote(f, inst);
+        may_be_helper |= all_deeds(&f->summaries, inst) & DEED_DEMOTES;
     }
 }
 
-/* Backwards through the structured order, a loop's blocks come before its header. */
-static void collect_loops(Finder *f, Function *function)
+/* --- Where a helper is still needed --- */
+
+static bool is_needed_after(const Finder *f, const Block *block)
 {
-    Map deeds_inside = {.arena = f->module->scratch};
+    for (uint32_t i = 0; i < block->succs.count; i++) {
+        if (map_get(&f->needs_helper, block_succ(block, i)))
+            return true;
+    }
+    bool returns = block->last->opcode == SpvOpReturn || block->last->opcode == SpvOpReturnValue;
+    return returns && map_get(&f->returns_to_need, block->function);
+}
+
+static void mark_needy_blocks(Finder *f, Function *function)
+{
+    BlockList open = {0};
+    EACH_BLOCK(block, function) {
+        if (is_needed_after(f, block) || block_does(f, block, DEED_COOPERATES)) {
+            map_add(&f->needs_helper, block);
+            VEC_PUSH(f->module->scratch, open, block);
+        }
+    }
+    while (open.count) {
+        const Block *block = VEC_POP(open);
+        for (uint32_t i = 0; i < block->preds.count; i++) {
+            if (map_add(&f->needs_helper, block_pred(block, i)))
+                VEC_PUSH(f->module->scratch, open, block_pred(block, i));
+        }
+    }
+}
+
+static void mark_needy_callees(Finder *f, const Block *block)
+{
+    bool is_needed = is_needed_after(f, block);
+    for (const Inst *inst = block->last; inst; inst = inst->prev) {
+        if (is_needed && inst->opcode == SpvOpFunctionCall)
+            map_add(&f->returns_to_need, call_target(inst));
+        is_needed |= all_deeds(&f->summaries, inst) & DEED_COOPERATES;
+    }
+}
+
+static void collect_needless_loops(Finder *f, Function *function)
+{
     cfg_require(function);
     LoopEnds ends = loop_ends_of(function);
-    for (uint32_t i = function->order.count; i-- > 0;) {
-        Block *block = function->order.items[i];
-        const uint32_t *inside = map_get(&deeds_inside, block);
-        uint32_t deeds = inside ? *inside : 0;
-        EACH_INST(inst, block)
-            deeds |= all_deeds(&f->summaries, inst);
-        if (block->loop)
-            *MAP_RECORD(uint32_t, &deeds_inside, block->loop, 0) |= deeds;
-        if (block_is_loop(block) && block->reachable && map_get(&f->starts_helper, block) &&
+    EACH_BLOCK(block, function) {
+        if (block_is_loop(block) && block->reachable && map_get(&f->starts_as_helper, block) &&
+            !map_get(&f->needs_helper, block) &&
             !loop_is_known_to_end(&ends, block, &(ExitTest){0}))
-            VEC_PUSH(f->module->scratch, f->found.loops, ((Loop){block, deeds}));
+            VEC_PUSH(f->module->scratch, f->found.needless_loops, block);
     }
 }
 
 Aftermath find_aftermath(Module *module, const Map *summaries)
 {
     Map empty = {.arena = module->scratch};
-    Finder f = {module, *summaries, .is_called = empty, .starts_helper = empty};
+    Finder f = {module,
+                *summaries,
+                .is_called = empty,
+                .starts_as_helper = empty,
+                .needs_helper = empty,
+                .returns_to_need = empty};
     FunctionList order = functions_callees_first(module);
     while (order.count) {
         Function *function = VEC_POP(order);
@@ -155,10 +187,13 @@ Aftermath find_aftermath(Module *module, const Map *summaries)
             function_is_entry_point(function) && (deeds_of(summaries, function) & DEED_DEMOTES);
         if (!function->first || !(is_root || map_get(&f.is_called, function)))
             continue;
-        mark_blocks(&f, function);
-        EACH_BLOCK(block, function)
+        mark_helper_blocks(&f, function);
+        mark_needy_blocks(&f, function);
+        EACH_BLOCK(block, function) {
             collect_insts(&f, block);
-        collect_loops(&f, function);
+            mark_needy_callees(&f, block);
+        }
+        collect_needless_loops(&f, function);
     }
     return f.found;
 }

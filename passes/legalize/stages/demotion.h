@@ -4,14 +4,12 @@
 #include "base/map.h"
 #include "ir/ir.h"
 
-/* What an instruction does, or a function or loop with all that it calls. */
+/* What an instruction does, or a function with all that it calls. */
 typedef enum Deed {
     DEED_DEMOTES = 1 << 0,
-    DEED_ASKS = 1 << 1,           /* whether it is a helper, by OpIsHelperInvocationEXT */
-    DEED_WRITES = 1 << 2,         /* memory, in a way that has no effect in a helper */
-    DEED_USES_OLD_VALUE = 1 << 3, /* of such a write, which is an atomic */
-    DEED_READS = 1 << 4,          /* memory that shaders may write */
-    DEED_COOPERATES = 1 << 5,     /* other invocations need it to take part, as in a derivative */
+    DEED_ASKS = 1 << 1,       /* whether it is a helper, by OpIsHelperInvocationEXT */
+    DEED_WRITES = 1 << 2,     /* memory, in a way that has no effect in a helper */
+    DEED_COOPERATES = 1 << 3, /* other invocations need it to take part, as in a derivative */
 } Deed;
 
 uint32_t own_deeds(const Inst *inst); /* of a call, none */
@@ -20,16 +18,11 @@ uint32_t own_deeds(const Inst *inst); /* of a call, none */
 Map summarize_deeds(Module *module);
 uint32_t deeds_of(const Map *summaries, const Function *function);
 
-typedef struct Loop {
-    Block *header;
-    uint32_t deeds;
-} Loop;
-
 /* All that may run in a demoted invocation. */
 typedef struct Aftermath {
-    InstList insts;  /* those of one block are in order */
-    VEC(Loop) loops; /* those that are not known to end */
-    uint32_t deeds;
+    InstList insts; /* those of one block are in order */
+    /* The headers of the loops that are not known to end, and that lead to no cooperation. */
+    BlockList needless_loops;
 } Aftermath;
 
 Aftermath find_aftermath(Module *module, const Map *summaries);

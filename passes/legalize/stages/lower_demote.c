@@ -10,9 +10,11 @@
  * The rest is as Vulkan has it for helpers ("Helper Invocations"): they may take part in subgroup
  * operations, and their atomics give undefined values. An interlock ends before the kill.
  *
- * A device may stop a quad that has only helpers left, and shaders count on that: a loop may wait
- * for a write that is masked, or have the demotion as its only way out. In such a loop, a demoted
- * invocation is killed at once if no other can need it, and else after MAX_HELPER_TRIPS. */
+ * A device may stop a helper that no neighbour needs any more, and shaders count on that: a loop
+ * may wait for a write that is masked, or have the demotion as its only way out. So a demoted
+ * invocation is killed at the start of any loop that is not known to end, unless a derivative or
+ * the like can still follow. If one can, it runs the loop however long that takes, as a real helper
+ * must. */
 #include "analysis/call_graph.h"
 #include "ir/capability.h"
 #include "ir/cfg.h"
@@ -27,8 +29,7 @@
 #include "rewrite/tailor.h"
 
 enum {
-    MAX_HELPER_TRIPS = 4096, /* through all such loops together */
-    ATOMIC_COMPARATOR = 5,   /* the operand of OpAtomicCompareExchange */
+    ATOMIC_COMPARATOR = 5, /* the operand of OpAtomicCompareExchange */
 };
 
 typedef struct Lowering {
@@ -36,80 +37,52 @@ typedef struct Lowering {
     Map summaries; /* of the code as it was */
     /* These are made when they are first needed. */
     Inst *demoted, *started_as_helper; /* Private booleans */
-    Function *kill_if_demoted, *count_helper_trip;
+    Function *kill_if_demoted;
 } Lowering;
 
-static Inst *add_private(Module *module, Inst *initial, const char *name)
+/* Returns `*flag`, which the first call makes. */
+static Inst *private_flag(Module *module, Inst **flag, const char *name)
 {
-    Inst *variable = module_add_variable(module, SpvStorageClassPrivate, initial->type, initial);
-    inst_set_name(module, variable, name);
-    return variable;
+    if (!*flag) {
+        Inst *initial = const_bool(module, false);
+        *flag = module_add_variable(module, SpvStorageClassPrivate, initial->type, initial);
+        inst_set_name(module, *flag, name);
+    }
+    return *flag;
 }
 
 static Inst *demoted_flag(Lowering *l)
 {
-    if (!l->demoted)
-        l->demoted = add_private(l->module, const_bool(l->module, false), "demoted");
-    return l->demoted;
+    return private_flag(l->module, &l->demoted, "demoted");
 }
 
-/* --- Killing: in functions, since a call may stand where a kill may not --- */
+static Inst *started_as_helper(Lowering *l)
+{
+    return private_flag(l->module, &l->started_as_helper, "started_as_helper");
+}
+
+/* --- Killing --- */
 
 /* Vulkan lets a device treat OpKill as a demotion, so the other opcode is used if there is one. */
-static Function *end_procedure_with_kill(Builder *b, Inst *condition, const char *name)
-{
-    bool can_terminate = b->module->version >= SPIRV_VERSION(1, 6) ||
-                         module_has_extension(b->module, "SPV_KHR_terminate_invocation");
-    Block *merge = build_if_begin(b, condition);
-    build0(b, can_terminate ? SpvOpTerminateInvocation : SpvOpKill, NULL);
-    inst_set_name(b->module, &merge->function->def, name);
-    return merge->function;
-}
-
-static Function *kill_if_demoted(Lowering *l)
-{
-    if (!l->kill_if_demoted) {
-        Builder b = begin_procedure(l->module);
-        l->kill_if_demoted =
-            end_procedure_with_kill(&b, build_load(&b, demoted_flag(l)), "kill_if_demoted");
-    }
-    return l->kill_if_demoted;
-}
-
-static Function *count_helper_trip(Lowering *l)
+static Function *make_kill_if_demoted(Lowering *l)
 {
     Module *module = l->module;
-    if (l->count_helper_trip)
-        return l->count_helper_trip;
+    bool can_terminate = module->version >= SPIRV_VERSION(1, 6) ||
+                         module_has_extension(module, "SPV_KHR_terminate_invocation");
     Builder b = begin_procedure(module);
-    Inst *zero = const_u32(module, 0);
-    Inst *one = const_u32(module, 1);
-    Inst *most = const_u32(module, MAX_HELPER_TRIPS);
-    Inst *counter = add_private(module, zero, "helper_trips");
-    Inst *step = build3(&b, SpvOpSelect, one->type, build_load(&b, demoted_flag(l)), one, zero);
-    Inst *trips = build2(&b, SpvOpIAdd, one->type, build_load(&b, counter), step);
-    build_store(&b, counter, trips);
-    Inst *is_over = build2(&b, SpvOpUGreaterThan, type_bool(module), trips, most);
-    return l->count_helper_trip = end_procedure_with_kill(&b, is_over, "count_helper_trip");
+    Function *function = b.block->function;
+    build_if_begin(&b, build_load(&b, demoted_flag(l)));
+    build0(&b, can_terminate ? SpvOpTerminateInvocation : SpvOpKill, NULL);
+    inst_set_name(module, &function->def, "kill_if_demoted");
+    return function;
 }
 
-static bool may_trap_helper(const Aftermath *aftermath, Loop loop)
+/* The kill is in a function, since a call may stand in a continue construct and a kill may not. */
+static void kill_if_demoted(Lowering *l, Builder at)
 {
-    return (loop.deeds & DEED_DEMOTES) || (aftermath->deeds & DEED_USES_OLD_VALUE) ||
-           ((aftermath->deeds & DEED_WRITES) && (loop.deeds & DEED_READS));
-}
-
-static void end_trapped_helpers(Lowering *l, const Aftermath *aftermath)
-{
-    for (uint32_t i = 0; i < aftermath->loops.count; i++) {
-        Loop loop = aftermath->loops.items[i];
-        if (!may_trap_helper(aftermath, loop))
-            continue;
-        Builder b = builder_at_start(loop.header);
-        build_call(&b,
-                   aftermath->deeds & DEED_COOPERATES ? count_helper_trip(l) : kill_if_demoted(l),
-                   NULL, 0);
-    }
+    if (!l->kill_if_demoted)
+        l->kill_if_demoted = make_kill_if_demoted(l);
+    build_call(&at, l->kill_if_demoted, NULL, 0);
 }
 
 /* --- Masking --- */
@@ -154,8 +127,7 @@ static void mask_write(Lowering *l, Inst *write)
 
 /* --- Being a helper --- */
 
-/* Gives the users of a load that says whether the invocation started as a helper the whole truth.
- */
+/* `load` says whether the invocation started as a helper. Its users get "that, or demoted". */
 static void add_demotion(Lowering *l, Inst *load)
 {
     Builder b = builder_after(load);
@@ -173,14 +145,6 @@ static bool reads_helper_builtin(const Inst *inst)
     Inst *source = inst_arg(inst, is_copy);
     return type_pointee(source->type) && type_pointee(source->type)->opcode == SpvOpTypeBool &&
            annotation_is_builtin(pointer_root(source)->annotations, SpvBuiltInHelperInvocation);
-}
-
-static Inst *started_as_helper(Lowering *l)
-{
-    if (!l->started_as_helper)
-        l->started_as_helper =
-            add_private(l->module, const_bool(l->module, false), "started_as_helper");
-    return l->started_as_helper;
 }
 
 /* Entry points that share a function may each have their own variable for the builtin. So each
@@ -239,8 +203,8 @@ static void separate_demoting_entry_points(Module *module)
     tailor_to_entry_points(module, &kinds, may_be_edited);
 }
 
-/* Some front ends take a demotion for the end of the invocation, and put OpUnreachable behind it.
- */
+/* Whether a demoted invocation ends here: at its entry point's return, or at an OpUnreachable,
+ * which some front ends put behind a demotion because they take that for the end. */
 static bool ends_helper(const Lowering *l, const Inst *inst)
 {
     const Function *function = inst->block->function;
@@ -265,8 +229,7 @@ static void lower_aftermath(Lowering *l, Aftermath *aftermath)
             mask_write(l, inst);
             map_add(&is_split, function);
         } else if (ends_helper(l, inst)) {
-            Builder b = builder_before(inst);
-            build_call(&b, kill_if_demoted(l), NULL, 0);
+            kill_if_demoted(l, builder_before(inst));
         }
     }
     EACH_FUNCTION(function, l->module) {
@@ -283,7 +246,8 @@ void lower_demote(const PassRun *run)
     separate_demoting_entry_points(module);
     Lowering l = {module, .summaries = summarize_deeds(module)};
     Aftermath aftermath = find_aftermath(module, &l.summaries);
-    end_trapped_helpers(&l, &aftermath);
+    EACH(Block, header, aftermath.needless_loops)
+        kill_if_demoted(&l, builder_at_start(header));
     lower_aftermath(&l, &aftermath);
     replace_instructions(&l);
     EACH(EntryPoint, entry, module->entry_points) {

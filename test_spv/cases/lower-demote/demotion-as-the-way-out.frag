@@ -1,7 +1,10 @@
-// No neighbour needs a helper here, so it is killed on its next trip, with no count.
+// No neighbour needs a helper here, so it is killed on its next trip.
+// flags: --lower-demote
+// CHECK: OpFunctionCall %void %kill_if_demoted
+// CHECK-NEXT: OpLoopMerge
+// DIFFERS: the original may never end
 // flags: --lower-demote
 // flags: --lower-demote -O
-// ABSENT: %uint_4096
 // WORDS location0: 0.0 _*15 0xCDCDCDCD _*15 2.0
 // DIFFERS: the original may never end
 #version 450

@@ -1,6 +1,9 @@
 // The first loop ends at once, since a masked comparison succeeds, and so the derivative after it
-// is whole. The second waits for a masked write, and ends by the count. In the original, helpers get
-// undefined values from the atomics.
+// is whole. The second waits for a masked write, but nothing needs a helper by then, so it is
+// killed there. In the original, helpers get undefined values from the atomics.
+// flags: --lower-demote
+// COUNT-2: OpFunctionCall %void %kill_if_demoted
+// DIFFERS: the original may never end
 // flags: --lower-demote
 // flags: --lower-demote -O
 // WORDS 0:1: 5 3 0 0 5 3 0 0
@@ -20,6 +23,8 @@ void main() {
     while ((found = atomicCompSwap(dst[i], expected, 5)) != expected)
         expected = found;
     slope = dFdxFine(2.0 * gl_FragCoord.x);
-    while (dst[i + 1] < 3 && !started_as_helper)
+    while (dst[i + 1] < 3 && !started_as_helper) {
         dst[i + 1]++;
+        memoryBarrierBuffer();
+    }
 }
