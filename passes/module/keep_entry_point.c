@@ -1,6 +1,7 @@
 /* --keep-entry-point: removes the other entry points, the functions that nothing reaches any more,
  * and the globals that only those used. A global that nothing used before stays, as it would have
- * in a module with one entry point. The flag may be repeated, and each run keeps all the names.
+ * in a module with one entry point. The flag may be repeated: its first run then keeps all the
+ * names.
  *
  * What is deleted "releases" the globals that it names. A released variable is deleted if nothing
  * else has it. A released type or constant is only unpinned: the writer keeps it if it is needed.
@@ -188,10 +189,11 @@ static void let_go_of_globals(Dropper *d)
 
 void keep_entry_point(const PassRun *run)
 {
+    if (strcmp(run->argument, run->options->kept_entry_points.items[0]) != 0)
+        return;
     Module *module = run->module;
     Map empty = {.arena = module->scratch};
     Dropper d = {module, run->options, empty, empty, empty, {0}};
-    /* All the names, while the message can still list every entry point. */
     EACH(const char, name, run->options->kept_entry_points)
         require_entry_point(module, name);
     if (!drop_other_entry_points(&d))
