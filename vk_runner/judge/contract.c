@@ -207,6 +207,7 @@ static void clamp_depths(const Rig *rig, uint8_t *memory)
         function_find_mode(entry->function, SpvExecutionModeEarlyFragmentTests))
         return;
     DepthRange range = rig->contract->depth_range;
+    range = (DepthRange){fminf(range.min, 1), fmaxf(range.max, 0)}; /* the viewport clamps last */
     for (uint32_t i = 0; i < rig->resources.count; i++) {
         const Resource *resource = &rig->resources.items[i];
         Texel *samples = (Texel *)(memory + resource->offset);

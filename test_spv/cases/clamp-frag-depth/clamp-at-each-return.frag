@@ -11,6 +11,11 @@
 // flags: --clamp-frag-depth --clamp-frag-depth=0.5,2
 // SAME-AS: --clamp-frag-depth=0,1 --clamp-frag-depth=0.5,2
 // COUNT-2: NClamp _ %float_0 %float_1
+// Bounds beyond the viewport's, which clamps last.
+// flags: --clamp-frag-depth=2,3
+// WORDS depth: 1.0 _*15 1.0
+// flags: --clamp-frag-depth=-2,-1
+// WORDS depth: 0.0 _*15 0.0
 // flags: --clamp-frag-depth=1,0
 // flags: --clamp-frag-depth=
 // flags: --clamp-frag-depth=0.5
