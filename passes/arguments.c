@@ -3,6 +3,11 @@
 
 #include "passes/pass.h"
 
+const char *skip_blanks(const char *text)
+{
+    return text ? text + strspn(text, BLANKS) : NULL;
+}
+
 const char *parse_decimal(const char *text, uint32_t *value)
 {
     if (*text < '0' || *text > '9')

@@ -121,6 +121,10 @@ extern const uint32_t pass_group_count;
 /* Finds the pass of "--flag" or "--flag=argument"; NULL if there is none. */
 const Pass *pass_find(const char *flag, const char **argument);
 
+/* What may stand around the items of a list in a flag's argument. */
+#define BLANKS " \t\n\v\f\r"
+const char *skip_blanks(const char *text); /* NULL stays NULL */
+
 /* Each reads the start of a flag's argument, and returns what follows or, on a mismatch, NULL. */
 const char *parse_decimal(const char *text, uint32_t *value);
 const char *parse_binding(const char *text, Binding *binding); /* "SET:BINDING" */

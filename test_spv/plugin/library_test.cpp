@@ -39,6 +39,19 @@ TEST(Library, BadFlagsSayWhatIsWrong)
         EXPECT_HOLDS(refusal_of({std::string("--fixed-sample-mask=") + mask}), "takes MASK");
 }
 
+TEST(Library, MovesAndDepthRangesTakeBlanks)
+{
+    Words moved = rewrite(sample(), {"--remap-bindings=0:0=2:1,1:3=0:0"}).words;
+    EXPECT_HOLDS(disassemble(moved), "DescriptorSet 2");
+    for (std::string list : {"0:0=2:1, 1:3=0:0", " 0:0 = 2:1 ,\r\n\t1:3=0:0, ", "0:0=2:1,1:3=0:0,"})
+        EXPECT_EQ(rewrite(sample(), {"--remap-bindings=" + list}).words, moved) << list;
+    for (std::string list : {" ", "0:0=2:1 1:3=0:0", "0:0=2:1 0"})
+        EXPECT_HOLDS(refusal_of({"--remap-bindings=" + list}), "takes SET:BINDING=");
+    EXPECT_EQ(refusal_of({"--clamp-frag-depth= 0.25 , 1 "}), "");
+    for (std::string range : {"1, 0.25", "0 1", "0, 1 2", " ,1"})
+        EXPECT_HOLDS(refusal_of({"--clamp-frag-depth=" + range}), "takes MIN,MAX");
+}
+
 TEST(Library, ARefusedFlagLeavesThePipelineAsItWas)
 {
     Scratch scratch;

@@ -22,8 +22,6 @@
 #include "rewrite/pointers.h"
 #include "rewrite/tailor.h"
 
-#define BLANKS " \t\n\v\f\r"
-
 /* A number as C writes it, which is how spirv-opt reads these. Returns what follows, or NULL. */
 static const char *parse_c_number(const char *text, uint32_t *value)
 {
@@ -38,12 +36,12 @@ static const char *parse_pair(const char *text, Binding *binding)
 {
     text = parse_c_number(text, &binding->set);
     text = text && *text == ':' ? parse_c_number(text + 1, &binding->binding) : NULL;
-    return text && (!*text || isspace((unsigned char)*text)) ? text + strspn(text, BLANKS) : NULL;
+    return text && (!*text || isspace((unsigned char)*text)) ? skip_blanks(text) : NULL;
 }
 
 bool accepts_binding_list(const char *argument)
 {
-    const char *rest = argument + strspn(argument, BLANKS);
+    const char *rest = skip_blanks(argument);
     for (Binding binding; rest && *rest;)
         rest = parse_pair(rest, &binding);
     return rest && *argument;
@@ -167,7 +165,7 @@ void combine_samplers(const PassRun *run)
 {
     Module *module = run->module;
     Combiner c = {module, {.arena = module->scratch}};
-    for (const char *rest = run->argument + strspn(run->argument, BLANKS); rest && *rest;) {
+    for (const char *rest = skip_blanks(run->argument); rest && *rest;) {
         Binding binding = {0};
         rest = parse_pair(rest, &binding);
         map_put2(&c.slots, &c, binding_rank(binding), NEW(module->scratch, Slot));

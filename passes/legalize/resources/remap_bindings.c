@@ -3,7 +3,7 @@
  *
  * Khronos' validator accepts two variables at one place, since they may be views of one descriptor.
  * Those that were views stay so. Others may come to share a place only if no pipeline can have
- * both, which is certain when only different compute shaders use them. */
+ * both, which is certain when only compute shaders use one, and none of those uses the other. */
 #include "analysis/call_graph.h"
 #include "base/sort.h"
 #include "passes/legalize/resources/resources_passes.h"
@@ -28,13 +28,15 @@ typedef struct Remapper {
     Map resources_by_variable;
 } Remapper;
 
-/* Reads a move and the comma after it, unless it is the last. Returns what follows, or NULL. */
+/* Reads a move and the comma after it, which the last may lack. Returns what follows, or NULL. */
 static const char *parse_move(const char *text, BindingMove *move)
 {
-    text = parse_binding(text, &move->from);
-    text = text && *text == '=' ? parse_binding(text + 1, &move->to) : NULL;
-    if (text && text[0] == ',' && text[1])
-        return text + 1;
+    text = skip_blanks(parse_binding(skip_blanks(text), &move->from));
+    if (!text || *text != '=')
+        return NULL;
+    text = skip_blanks(parse_binding(skip_blanks(text + 1), &move->to));
+    if (text && *text == ',')
+        return skip_blanks(text + 1);
     return text && !*text ? text : NULL;
 }
 

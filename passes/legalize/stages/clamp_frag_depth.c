@@ -11,10 +11,14 @@
 #include "passes/legalize/stages/departures.h"
 #include "passes/legalize/stages/stages_passes.h"
 
-static bool parse_bound(const char *text, size_t length, float *bound)
+/* Returns what follows the number and its blanks, or NULL. */
+static const char *parse_bound(const char *text, float *bound)
 {
+    text = skip_blanks(text);
+    size_t length = strcspn(text, "," BLANKS);
     double unused;
-    return read_float(text, length, &unused, bound) && isfinite(*bound);
+    bool is_read = read_float(text, length, &unused, bound) && isfinite(*bound);
+    return is_read ? skip_blanks(text + length) : NULL;
 }
 
 bool parse_depth_range(const char *argument, DepthRange *range)
@@ -22,9 +26,9 @@ bool parse_depth_range(const char *argument, DepthRange *range)
     *range = (DepthRange){0, 1};
     if (!argument)
         return true;
-    const char *comma = strchr(argument, ',');
-    return comma && parse_bound(argument, (size_t)(comma - argument), &range->min) &&
-           parse_bound(comma + 1, strlen(comma + 1), &range->max) && range->min <= range->max;
+    const char *rest = parse_bound(argument, &range->min);
+    rest = rest && *rest == ',' ? parse_bound(rest + 1, &range->max) : NULL;
+    return rest && !*rest && range->min <= range->max;
 }
 
 static bool is_fragment(SpvExecutionModel model)

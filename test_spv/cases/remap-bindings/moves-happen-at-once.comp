@@ -36,7 +36,8 @@
 // flags: --remap-bindings=
 // flags: --remap-bindings=0:0
 // flags: --remap-bindings=0:0=1
-// flags: --remap-bindings=0:0=1:0,
+// flags: --remap-bindings=,
+// flags: --remap-bindings=0:0=1:0,,
 // flags: --remap-bindings=0:0=1:0=2:0
 // flags: --remap-bindings=0:0=1:-1
 // flags: --remap-bindings=0:0=1:4294967296
