@@ -1,7 +1,6 @@
-/* Lays out the descriptors, push constants and heap of a rig, and sizes the dispatch. */
+/* Builds a rig: sizes the dispatch, collects the resources and lays them out in one memory. */
 #include "vk_runner/judge/rig.h"
 
-#include "rewrite/interface.h"
 #include "vk_runner/shaders/shaders.h"
 #include "vk_runner/util.h"
 
@@ -12,10 +11,8 @@ enum {
     SHORT_ELEMENTS = 37,         /* no multiple of a workgroup or a vector */
     MAX_RUNTIME_BYTES = 1 << 18, /* unless there are more invocations than that holds */
     MAX_LENGTHENED_BYTES = 4 << 20, /* of all arrays together */
-    UNIFORM_RANGE = 16384,          /* the least that a device offers */
     HEAP_AREA_BYTES = 1 << 16,
     HEAP_OBJECTS = 16,
-    USUAL_SETS = 8,            /* that devices offer */
     FIRST_SPARE_BINDING = 200, /* so far out that no unused variable is likely to sit there */
 };
 
@@ -35,35 +32,10 @@ uint32_t rig_add(Rig *rig, Resource resource, Region region)
     return rig->resources.count - 1;
 }
 
-static uint32_t find_from(const Rig *rig, uint32_t start, uint32_t set, uint32_t binding)
-{
-    for (uint32_t i = start; i < rig->resources.count; i++) {
-        Binding place = rig->regions.items[i].place;
-        if (rig->regions.items[i].is_binding && place.set == set && place.binding == binding)
-            return i;
-    }
-    return NO_RESOURCE;
-}
-
-uint32_t rig_find(const Rig *rig, uint32_t set, uint32_t binding)
-{
-    return find_from(rig, 0, set, binding);
-}
-
-/* A rig serves up to four modules. Slots 0 and 1 are the original and the rewritten one, and slots
- * 2 and 3 the vertex shaders that feed them. An unused slot is NULL. */
-enum {
-    MODULE_SLOTS = 4
-};
-static const Interface *module_at(const Rig *rig, int slot)
-{
-    return (slot < 2 ? rig->interfaces : rig->feeders)[slot % 2];
-}
-
 static bool is_binding_used(const Rig *rig, uint32_t binding)
 {
     for (int slot = 0; slot < MODULE_SLOTS; slot++) {
-        const Interface *interface = module_at(rig, slot);
+        const Interface *interface = rig_module_at(rig, slot);
         for (uint32_t i = 0; interface && i < interface->descriptors.count; i++)
             if (interface->descriptors.items[i].binding == binding)
                 return true;
@@ -104,7 +76,7 @@ uint64_t rig_invocations(const Rig *rig)
 
 /* A runtime array gets an element for each invocation, or more. `variation` adds a few, so that a
  * rewrite which takes the wrong buffer's length gives another result. */
-static uint64_t buffer_bytes(const Rig *rig, const Shape *shape, uint32_t variation)
+uint64_t rig_buffer_bytes(const Rig *rig, const Shape *shape, uint32_t variation)
 {
     if (!shape->runtime_stride)
         return round_up(MAX(shape->size, 4), 4);
@@ -114,163 +86,13 @@ static uint64_t buffer_bytes(const Rig *rig, const Shape *shape, uint32_t variat
     return round_up(shape->size + (count + variation % 7) * shape->runtime_stride, 4);
 }
 
-static uint64_t descriptor_bytes(const Rig *rig, const Descriptor *descriptor, uint32_t element)
-{
-    if (descriptor->image.format)
-        return image_bytes(&descriptor->image);
-    if (!descriptor->shape)
-        return 0;
-    uint64_t size = buffer_bytes(rig, descriptor->shape, descriptor->binding + element);
-    bool is_uniform = descriptor->type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
-    return is_uniform && descriptor->shape->runtime_stride ? MIN(size, UNIFORM_RANGE) : size;
-}
-
-static Region describe(const Rig *rig, const Descriptor *descriptor, uint32_t element)
-{
-    Context *context = rig->context;
-    const char *index =
-        descriptor->count == 1 && !element ? "" : context_format(context, "[%u]", element);
-    const char *name = descriptor->name ? descriptor->name : "";
-    return (Region){
-        .is_binding = true,
-        .place = {descriptor->set, descriptor->binding},
-        .label = context_format(context, "%u:%u%s%s%s", descriptor->set, descriptor->binding,
-                                *name ? " " : "", name, index),
-        .file_stem = context_format(context, element ? "%u-%u-%u" : "%u-%u", descriptor->set,
-                                    descriptor->binding, element),
-    };
-}
-
-/* Variables of one kind at one binding are views of the same descriptors. */
-static uint32_t longest_view(const Interface *interface, const Descriptor *descriptor)
-{
-    uint32_t longest = 0;
-    for (uint32_t i = 0; i < interface->descriptors.count; i++) {
-        const Descriptor *view = &interface->descriptors.items[i];
-        if (view->set == descriptor->set && view->binding == descriptor->binding &&
-            view->type == descriptor->type)
-            longest = MAX(longest, descriptor_count(view));
-    }
-    return longest;
-}
-
-static uint32_t add_binding(Rig *rig, const Descriptor *descriptor, uint32_t count, Binding place)
-{
-    VkDescriptorType type = descriptor->type;
-    uint32_t first = rig->resources.count;
-    for (uint32_t element = 0; element < count; element++) {
-        Resource resource = {
-            .role = ROLE_DESCRIPTOR,
-            .type = type,
-            .set = place.set,
-            .binding = place.binding,
-            .element = element,
-            .element_count = count,
-            .index = descriptor->attachment_index + element,
-            .image = descriptor->image,
-            .sampler = descriptor->sampler,
-            .writable = type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER ||
-                        type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE ||
-                        type == VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER,
-        };
-        rig_add(rig, resource, describe(rig, descriptor, element));
-    }
-    return first;
-}
-
-/* An image and a sampler may share a combined descriptor, and a module may use either half. */
-static bool can_serve(const Resource *resource, const Descriptor *descriptor)
-{
-    const ImageDesc *a = &resource->image;
-    const ImageDesc *b = &descriptor->image;
-    if (resource->type != descriptor->type && (resource->type > VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE ||
-                                               descriptor->type > VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE))
-        return false;
-    return descriptor->count <= resource->element_count &&
-           (!a->format || !b->format ||
-            (a->view == b->view && a->numeric == b->numeric && a->samples == b->samples));
-}
-
-static uint32_t find_server(const Rig *rig, const Descriptor *descriptor)
-{
-    uint32_t i = rig_find(rig, descriptor->set, descriptor->binding);
-    while (i != NO_RESOURCE && !can_serve(&rig->resources.items[i], descriptor))
-        i = find_from(rig, i + rig->resources.items[i].element_count, descriptor->set,
-                      descriptor->binding);
-    return i;
-}
-
-bool rig_rebind(const Rig *rig, const Interface *interface)
-{
-    bool changed = false;
-    for (uint32_t i = 0; i < interface->descriptors.count; i++) {
-        const Descriptor *descriptor = &interface->descriptors.items[i];
-        const Resource *resource = &rig->resources.items[find_server(rig, descriptor)];
-        if (resource->set == descriptor->set && resource->binding == descriptor->binding)
-            continue;
-        set_binding(interface->module, descriptor->variable,
-                    (Binding){resource->set, resource->binding});
-        changed = true;
-    }
-    return changed;
-}
-
-static void combine(Resource *resource, const Descriptor *descriptor)
-{
-    if (resource->type != descriptor->type)
-        resource->type = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
-    if (!resource->image.format)
-        resource->image = descriptor->image;
-    resource->sampler.linear &= descriptor->sampler.linear;
-    resource->sampler.compare |= descriptor->sampler.compare;
-}
-
-static void add_descriptor(Rig *rig, const Descriptor *descriptor, int slot)
-{
-    int side = slot % 2;
-    uint32_t first = find_server(rig, descriptor);
-    if (first == NO_RESOURCE) {
-        bool is_taken = rig_find(rig, descriptor->set, descriptor->binding) != NO_RESOURCE;
-        if (is_taken && side == REWRITTEN)
-            rig_mismatch(rig,
-                         context_format(rig->context,
-                                        "%u:%u is another kind of resource in the rewritten module",
-                                        descriptor->set, descriptor->binding));
-        /* Engines leave bindings for a later tool to assign, or use more sets than a device has. */
-        bool moves = is_taken || descriptor->set >= USUAL_SETS;
-        first = add_binding(rig, descriptor, longest_view(module_at(rig, slot), descriptor),
-                            moves ? (Binding){0, rig_take_binding(rig)}
-                                  : (Binding){descriptor->set, descriptor->binding});
-    }
-    for (uint32_t element = 0; element < rig->resources.items[first].element_count; element++) {
-        Resource *resource = &rig->resources.items[first + element];
-        Region *region = &rig->regions.items[first + element];
-        combine(resource, descriptor);
-        /* The original fixes the length of a runtime array, and the format of an image. */
-        const Shape *known = region_shape(region);
-        if (!known || (!resource->image.format && !known->runtime_stride))
-            resource->size = MAX(resource->size, descriptor_bytes(rig, descriptor, element));
-        if (!known || (!region->shapes[side] && !resource->image.format))
-            region->shapes[side] = descriptor->shape;
-        region->holds_float_bits |= side == ORIGINAL && descriptor->holds_float_bits;
-    }
-}
-
-static void add_descriptors(Rig *rig)
-{
-    for (int slot = 0; slot < MODULE_SLOTS; slot++) {
-        const Interface *interface = module_at(rig, slot);
-        for (uint32_t i = 0; interface && i < interface->descriptors.count; i++)
-            add_descriptor(rig, &interface->descriptors.items[i], slot);
-    }
-}
-
 static void add_push_constants(Rig *rig)
 {
     Resource resource = {.role = ROLE_PUSH_CONSTANTS};
     Region region = {.label = "push constants"};
     for (int slot = 0; slot < MODULE_SLOTS; slot++) {
-        const Shape *shape = module_at(rig, slot) ? module_at(rig, slot)->push_constants : NULL;
+        const Shape *shape =
+            rig_module_at(rig, slot) ? rig_module_at(rig, slot)->push_constants : NULL;
         if (!shape)
             continue;
         region.shapes[slot % 2] = shape;
@@ -282,7 +104,7 @@ static void add_push_constants(Rig *rig)
 
 static void add_heap_area(Rig *rig, const Shape *pointee)
 {
-    uint64_t stride = round_up(buffer_bytes(rig, pointee, 0), pointee->size < 16 ? 4 : 16);
+    uint64_t stride = round_up(rig_buffer_bytes(rig, pointee, 0), pointee->size < 16 ? 4 : 16);
     uint64_t count = MAX(HEAP_AREA_BYTES / stride, HEAP_OBJECTS);
     if (pointee->runtime_stride)
         count = 1;
@@ -409,9 +231,9 @@ static void list_requirements(Rig *rig)
     Arena *arena = &rig->context->arena;
     WordList capabilities = {0};
     VEC(char) extensions = {0};
-    for (int slot = 0; slot < MODULE_SLOTS && module_at(rig, slot); slot++) {
-        const Module *module = module_at(rig, slot)->module;
-        rig->job.nesting = MAX(rig->job.nesting, module_at(rig, slot)->nesting);
+    for (int slot = 0; slot < MODULE_SLOTS && rig_module_at(rig, slot); slot++) {
+        const Module *module = rig_module_at(rig, slot)->module;
+        rig->job.nesting = MAX(rig->job.nesting, rig_module_at(rig, slot)->nesting);
         for (uint32_t i = 0; i < module->capabilities.count; i++)
             VEC_PUSH(arena, capabilities, module->capabilities.items[i]);
         EACH(const char, name, module->extensions)
@@ -439,7 +261,7 @@ void rig_build(Rig *rig)
     rig->job.primitives = (Primitives){
         .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST, .count = VERTEX_COUNT / 3, .vertices = 3};
     choose_groups(rig);
-    add_descriptors(rig);
+    rig_add_descriptors(rig);
     contract_adjust_resources(rig);
     take_given_buffers(rig);
     make_resources_distinct(rig);

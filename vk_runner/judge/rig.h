@@ -112,6 +112,21 @@ void rig_lengthen_arrays(Rig *rig, uint32_t length);
 uint32_t rig_add(Rig *rig, Resource resource, Region region);
 /* A binding in set 0 that nothing else has. */
 uint32_t rig_take_binding(Rig *rig);
+/* The size of a buffer of that shape. */
+uint64_t rig_buffer_bytes(const Rig *rig, const Shape *shape, uint32_t variation);
+
+/* A rig serves up to four modules. Slots 0 and 1 are the original and the rewritten one, and slots
+ * 2 and 3 the vertex shaders that feed them. An unused slot is NULL. */
+enum {
+    MODULE_SLOTS = 4
+};
+static inline const Interface *rig_module_at(const Rig *rig, int slot)
+{
+    return (slot < 2 ? rig->interfaces : rig->feeders)[slot % 2];
+}
+
+/* rig_descriptors.c */
+void rig_add_descriptors(Rig *rig);
 /* The index of element 0 of a binding, or NO_RESOURCE. */
 #define NO_RESOURCE UINT32_MAX
 uint32_t rig_find(const Rig *rig, uint32_t set, uint32_t binding);

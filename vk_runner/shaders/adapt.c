@@ -1,6 +1,7 @@
 /* Edits a module where it could not be run or observed as it stands. Outputs that only
- * fixed-function hardware consumes become ordinary ones, each kind at its own location. Both
- * modules of a comparison get the same edits. */
+ * fixed-function hardware consumes become ordinary ones, each kind at its own location, and what a
+ * driver would refuse or crash on is spelled in another way. Both modules of a comparison get the
+ * same edits. */
 #include "analysis/interface.h"
 #include "ir/annotation.h"
 #include "ir/constant.h"

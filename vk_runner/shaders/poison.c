@@ -2,7 +2,8 @@
  *
  * Drivers tend to hand out zeros, which hides both a module that reads what it never wrote and a
  * rewrite that loses an initializer. If the poisoned module computes something else, the original
- * depends on undefined values; an output that keeps the poison was never written. */
+ * depends on undefined values; an output that keeps the poison was never written. Put after a
+ * store, poison also tells whether what is stored there would show. */
 #include "base/bits.h"
 #include "ir/annotation.h"
 #include "ir/capability.h"

@@ -161,7 +161,7 @@ static void add_intersection(const Interface *interface, const RayLayout *layout
 
 void add_ray_partners(const Interface *interface, const RayLayout *layout)
 {
-    /* The others may share the functions that now log, and have the name of a partner. */
+    /* Another entry point could share a function that logs, or have a partner's name and stage. */
     keep_only_entry_point(interface->entry);
     if (interface->stage != STAGE_RAY_GENERATION)
         add_generation(interface, layout);

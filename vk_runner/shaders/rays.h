@@ -16,7 +16,8 @@ enum {
     RAY_ATTRIBUTES = RAY_HIT_KIND + 4,
 };
 
-/* A log starts with its count, and then has so many events. Later ones overwrite the last. */
+/* A log holds its count, then MAX_EVENTS events from byte LOG_EVENTS on. Any further event
+ * overwrites the last. */
 enum {
     LOG_EVENTS = 8,
     MAX_EVENTS = 32
@@ -48,12 +49,13 @@ enum {
     HIT_KIND_MASK = 127 /* a shader may report no greater kind */
 };
 
-/* The buffers, as the two modules of a comparison share them. */
+/* The layout of those two buffers, which is the same for both modules of a comparison. */
 typedef struct {
     uint32_t input_binding, scene_binding, log_binding;
     uint32_t launch[3];
     bool hits_triangles; /* as well as boxes */
-    /* One of each kind that is sent. They lie end to end in an event, and in the reply to one. */
+    /* One parcel for each type that either module sends. Each event, and each reply, has room for
+     * all of them, end to end. */
     VEC(const Parcel *) sent;
     uint32_t sent_bytes;
     uint32_t incoming_at, replies_at, input_bytes; /* in a ray's inputs */
@@ -69,7 +71,7 @@ static inline uint32_t log_bytes(const RayLayout *layout)
     return LOG_EVENTS + MAX_EVENTS * event_bytes(layout);
 }
 
-/* Where its kind lies among those sent; their end if it is not one of them. */
+/* Where a parcel of this type lies in that room; `sent_bytes` if it has no place yet. */
 uint32_t sent_offset(const RayLayout *layout, const Parcel *parcel);
 
 /* These edit the module under test, in this order, and come after any probe. */
