@@ -11,7 +11,7 @@ namespace
 using Legalized = DeviceTest;
 using Floats = std::vector<float>;
 
-// How the runner draws and what it dumps: see docs/runner.md.
+// How the runner draws and what it dumps: see docs/runner-inputs.md.
 const uint32_t SIDE = 8, SAMPLES = 4, UNTOUCHED = 0xCDCDCDCD;
 const uint32_t VERTICES = 6, FIRST_VERTEX = 3, FIRST_INSTANCE = 5;
 const uint32_t RECORD_WORDS = 152, POINT_SIZE_WORD = 132;
