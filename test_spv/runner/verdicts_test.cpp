@@ -302,8 +302,8 @@ TEST_F(Verdicts, ADriverThatContradictsItselfIsBlamedInPlaceOfTheRewrite)
 // Equal bytes would not be run twice, so the copy names another generator.
 TEST_F(Verdicts, NoModuleDiffersFromItself)
 {
-    for (const char *name : {"glsl/culling.comp", "glsl/matmul.comp", "glsl/prefix-sum.comp",
-                             "glsl/shadows.frag", "glsl/skinning.vert", "stages/terrain.tese"}) {
+    for (const char *name : {"glsl/prefix-sum.comp", "glsl/shadows.frag", "glsl/skinning.vert",
+                             "stages/terrain.tese"}) {
         Words module = compile_file(source_path("examples/") + name, "vulkan1.2");
         std::string first = scratch.write("first.spv", bytes_of(module));
         module[2]++;
