@@ -36,6 +36,18 @@ TEST_F(Search, AModuleWithALoopGetsWordsWithHighBits)
     EXPECT_TRUE(ended(diff_variants("comp", source, "16", "17"), DIFFERENT));
 }
 
+TEST_F(Search, ItSeeksTheDirectionOfABranchThatHasNoBlock)
+{
+    std::string source = R"(
+        layout(binding = 0) buffer A { uint a[]; };
+        layout(binding = 1) buffer B { uint b; };
+        void main() { uint u = VARIANT; if (a[0] != 777) u = 50; b = u; })";
+    Strings modules = {glsl("comp", "#define VARIANT 1\n" + source),
+                       glsl("comp", "#define VARIANT 2\n" + source)};
+    for (const char *seed : {"--seed=0", "--seed=1", "--seed=2", "--seed=3"})
+        EXPECT_TRUE(ended(run("diff", Strings{seed} + modules), DIFFERENT)) << seed;
+}
+
 const std::string GUARDED = R"(
     layout(binding = 0) uniform U { uint mode; int kind; float depth; };
     layout(location = 0) out vec4 color;

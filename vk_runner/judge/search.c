@@ -20,9 +20,9 @@ enum {
     RIVAL_DOUBLINGS = 8, /* see choose_parent */
     /* The first variations are compared on whatever they reach: arithmetic has no marks. */
     LEAST_RUNS = 2 * SOURCE_COUNT,
-    MOST_RUNS = 2000,        /* for one setting */
-    LEAST_PATIENCE = 64,     /* runs without a new mark */
-    PATIENCE_PER_BLOCK = 32, /* that has not run */
+    MOST_RUNS = 2000,       /* for one setting */
+    LEAST_PATIENCE = 64,    /* runs without a new mark */
+    PATIENCE_PER_MARK = 32, /* that no trial has set */
     DRAFTS_PER_MARK = 3,
     DRAFT_PATIENCE = 24, /* variations of a draft without progress */
     LONGEST_ARRAY = 1 << 18,
@@ -311,15 +311,6 @@ static uint32_t variation_limit(const Search *s)
     return MIN(limit, step_limit(&s->session->rig));
 }
 
-static uint32_t count_unreached_blocks(const Search *s)
-{
-    const CoverageMap *map = s->session->metered->coverage;
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < map->blocks.count; i++)
-        count += !s->witnesses[map->blocks.items[i].mark];
-    return count;
-}
-
 static void try_variations(Search *s)
 {
     const Session *session = s->session;
@@ -338,7 +329,7 @@ static void try_variations(Search *s)
          !varier_is_empty(s->varier) && s->parents.count && s->room && !s->has_failed; run++) {
         uint32_t missing = count_marks_below(s, s->enough_witnesses);
         uint32_t patience = LEAST_PATIENCE + 2 * (last_gain + missing) +
-                            PATIENCE_PER_BLOCK * count_unreached_blocks(s);
+                            PATIENCE_PER_MARK * count_marks_below(s, 1);
         bool is_spent =
             given_runs ? run >= given_runs : steps > budget || run > MIN(patience, MOST_RUNS);
         if (is_spent || (!missing && run >= s->least_runs))

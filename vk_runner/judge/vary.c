@@ -309,7 +309,9 @@ void vary_some(Varier *v, uint8_t *memory)
         if (v->constant_count && random_below(v, 4) == 0)
             at = v->first_constant + random_below(v, v->constant_count);
         uint32_t length = random_below(v, 3) ? 1 : 1 + random_below(v, VECTOR_LANES);
-        Source source = (Source)random_below(v, SOURCE_COUNT);
+        /* Nothing but the code's own constants passes a test for equality with one. */
+        Source source =
+            random_below(v, 6) ? (Source)random_below(v, SOURCE_COUNT) : SOURCE_CONSTANTS;
         Spread spread = (Spread)random_below(v, SPREAD_COUNT);
         for (uint32_t end = MIN(at + length, v->columns.count); at < end; at++)
             change_column(v, v->columns.items[at], source, spread, memory);
