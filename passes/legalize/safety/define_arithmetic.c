@@ -460,7 +460,7 @@ void define_arithmetic(const PassRun *run)
 {
     Module *module = run->module;
     require_shader(module);
-    Definer d = {module, .ranges = {module}};
+    Definer d = {module, .ranges.module = module};
     ranges_begin_walk(&d.ranges);
     EACH_GLOBAL(global, module) {
         if (global->opcode == SpvOpSpecConstantOp)

@@ -69,7 +69,8 @@ LoopEnds loop_ends_of(Function *function)
 {
     Module *module = function->module;
     cfg_require(function);
-    LoopEnds ends = {function, walk_begin(module), {.arena = module->scratch}, .ranges = {module}};
+    LoopEnds ends = {
+        function, walk_begin(module), {.arena = module->scratch}, .ranges.module = module};
     for (uint32_t at = function->order.count; at-- > 0;) {
         Block *block = function->order.items[at];
         bool repeats = block->last->opcode == SpvOpUnreachable;
