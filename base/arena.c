@@ -13,6 +13,7 @@ enum {
 
 struct ArenaChunk {
     ArenaChunk *previous;
+    void *block;  /* of the heap, which holds the chunk */
     size_t size;  /* with this header */
     size_t total; /* with the previous chunks */
     size_t start; /* the arena's level where this chunk begins */
@@ -48,13 +49,18 @@ static void take_chunk(Arena *arena, size_t size)
     size += sizeof(ArenaChunk);
     if (size < usual)
         size = usual;
-    ArenaChunk *chunk = heap_allocate_pages(&arena->context->heap, &size);
-    if (!chunk)
+    Pages pages = heap_allocate_pages(&arena->context->heap, size);
+    if (!pages.block)
         context_fail(arena->context, FAILURE_MEMORY, "out of memory");
-    *chunk = (ArenaChunk){arena->chunks, size, size + total_size(arena->chunks), level(arena)};
+    ArenaChunk *chunk = pages.start;
+    *chunk = (ArenaChunk){.previous = arena->chunks,
+                          .block = pages.block,
+                          .size = pages.size,
+                          .total = pages.size + total_size(arena->chunks),
+                          .start = level(arena)};
     arena->chunks = chunk;
     arena->cursor = chunk->bytes;
-    arena->left = size - sizeof *chunk;
+    arena->left = chunk->size - sizeof *chunk;
     ASAN_POISON_MEMORY_REGION(arena->cursor, arena->left);
 }
 
@@ -98,7 +104,7 @@ static ArenaChunk *free_chunks(const Arena *arena, ArenaChunk *chunk, size_t fro
     while (chunk && chunk->start >= from) {
         ArenaChunk *previous = chunk->previous;
         ASAN_UNPOISON_MEMORY_REGION(chunk, chunk->size); /* a caller's allocator may use it again */
-        heap_free(&arena->context->heap, chunk);
+        heap_free(&arena->context->heap, chunk->block);
         chunk = previous;
     }
     return chunk;

@@ -27,9 +27,14 @@ enum {
     HUGE_PAGE_SIZE = 2 * 1024 * 1024
 };
 
-/* The same, in huge pages where it is large enough and the system has them. It may raise `*size`.
- */
-void *heap_allocate_pages(const Heap *heap, size_t *size);
+typedef struct Pages {
+    void *block; /* for heap_free; NULL if memory ran out */
+    void *start; /* inside the block */
+    size_t size; /* from there; at least what was asked for */
+} Pages;
+
+/* Like heap_allocate, but in huge pages where the size is large enough and the system has them. */
+Pages heap_allocate_pages(const Heap *heap, size_t size);
 
 /* `block` may be NULL. */
 void heap_free(const Heap *heap, void *block);
