@@ -11,7 +11,8 @@
 
 #include "ir/builder.h"
 
-/* Adds the counter, and returns its high word. `back` is the back edge's place in the header. */
+/* Adds the counter, and returns its high word. The header must have only one edge back, and `back`
+ * is its place. */
 Inst *add_trip_counter(Block *header, uint32_t back);
 /* Whether the limit is reached, or for false whether it is not. */
 Inst *build_trip_test(Builder *b, Inst *high, bool is_reached);

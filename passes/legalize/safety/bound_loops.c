@@ -20,9 +20,11 @@
 #include "rewrite/trip_limit.h"
 #include "rewrite/zeros.h"
 
+#define ROUNDS_WITH_RANGES 2
+
 typedef struct OpenLoop {
-    Block *header;
-    uint32_t back;
+    Block *header, *latch;
+    uint32_t back; /* the latch's place among the header's predecessors */
     ExitTest test;
     Inst *high; /* its counter */
     bool can_break;
@@ -51,7 +53,7 @@ static bool can_break(Module *module, const OpenLoop *loop)
 {
     const Block *header = loop->header;
     if (!header->merge->reachable || header->merge->last->opcode == SpvOpUnreachable ||
-        block_pred(header, loop->back)->last->opcode != SpvOpBranch)
+        loop->latch->last->opcode != SpvOpBranch)
         return false;
     EACH_PHI(phi, header->merge) {
         if (!has_constant_zero(module, phi->type))
@@ -71,7 +73,7 @@ static bool can_break(Module *module, const OpenLoop *loop)
 
 static void add_break(const OpenLoop *loop)
 {
-    Block *header = loop->header, *latch = block_pred(header, loop->back);
+    Block *header = loop->header, *latch = loop->latch;
     Builder b = builder_before(latch->last);
     Inst *goes_on = build_trip_test(&b, loop->high, false);
     inst_rewrite(b.module, latch->last, SpvOpBranchConditional, ARGS(ID(goes_on)));
@@ -87,28 +89,44 @@ static void add_return(const OpenLoop *loop)
     build_zero_return(&b);
 }
 
-static OpenLoops find_open_loops(Function *function)
+static OpenLoops find_open_loops(LoopEnds *ends)
 {
-    Module *module = function->module;
-    LoopEnds ends = loop_ends_of(function);
+    Module *module = ends->function->module;
     OpenLoops loops = {0};
-    EACH_LISTED_BLOCK(block, function->dom_order) {
+    EACH_LISTED_BLOCK(block, ends->function->dom_order) {
         ExitTest test;
-        if (!block_is_loop(block) || loop_is_known_to_end(&ends, block, &test))
+        if (!block_is_loop(block) || loop_is_known_to_end(ends, block, &test))
             continue;
         OpenLoop *loop = NEW(module->scratch, OpenLoop);
-        *loop = (OpenLoop){block, back_edge_of(block), .test = test};
+        uint32_t back = back_edge_of(block);
+        *loop = (OpenLoop){block, block_pred(block, back), back, .test = test};
         VEC_PUSH(module->scratch, loops, loop);
     }
     return loops;
+}
+
+/* Leaves each loop one edge back, along which its counter can go, and each that may get a break a
+ * merge block that can take one. Returns whether an edge has changed. */
+static bool normalize_loops(const OpenLoops *loops)
+{
+    bool has_changed = false;
+    EACH(OpenLoop, loop, *loops) {
+        Block *latch = loop->latch;
+        if (latch->succs.count == 2 && block_succ(latch, 0) == block_succ(latch, 1)) {
+            cfg_keep_successor(latch, 0);
+            has_changed = true;
+        }
+        has_changed |= !loop->test.block && separate_merge_from_loop(loop->header);
+    }
+    return has_changed;
 }
 
 /* Closing a loop reads the dominators, so all are closed before any gets a new edge. */
 static void close_loops(Function *function, const OpenLoops *loops)
 {
     Module *module = function->module;
-    for (uint32_t i = loops->count;
-         i-- > 0;) { /* inner loops first, whose new phis may leave too */
+    /* Inner loops come first, since their new phis may leave the outer one too. */
+    for (uint32_t i = loops->count; i-- > 0;) {
         OpenLoop *loop = loops->items[i];
         if (loop->test.block)
             continue;
@@ -121,23 +139,28 @@ static void close_loops(Function *function, const OpenLoops *loops)
     }
 }
 
-static void bound_function(Function *function)
+/* The other hints promise numbers of trips, or that no trip depends on the one before. */
+static void keep_only_unroll_hint(Block *header)
 {
-    OpenLoops loops = find_open_loops(function);
-    bool has_new_blocks = false;
-    EACH(OpenLoop, loop, loops)
-        has_new_blocks |= !loop->test.block && separate_merge_from_loop(loop->header);
-    if (has_new_blocks)
-        loops = find_open_loops(function);
+    static const uint32_t by_lowest_bits[] = {0, SpvLoopControlUnrollMask,
+                                              SpvLoopControlDontUnrollMask, 0};
+    header->control = &by_lowest_bits[block_control(header) % COUNT_OF(by_lowest_bits)];
+    header->control_count = 1;
+}
+
+/* Returns whether the loops that it left alone must be looked at again. */
+static bool bound_open_loops(Function *function, bool may_use_ranges)
+{
+    LoopEnds ends = loop_ends_of(function, may_use_ranges);
+    OpenLoops loops = find_open_loops(&ends);
+    if (normalize_loops(&loops)) {
+        ends = loop_ends_of(function, may_use_ranges);
+        loops = find_open_loops(&ends);
+    }
     close_loops(function, &loops);
     EACH(OpenLoop, loop, loops) {
-        Block *header = loop->header;
-        loop->high = add_trip_counter(header, loop->back);
-        /* The other hints promise numbers of trips, or that no trip depends on the one before. */
-        static const uint32_t unroll_hints[] = {0, SpvLoopControlUnrollMask,
-                                                SpvLoopControlDontUnrollMask, 0};
-        header->control = &unroll_hints[block_control(header) % COUNT_OF(unroll_hints)];
-        header->control_count = 1;
+        loop->high = add_trip_counter(loop->header, loop->back);
+        keep_only_unroll_hint(loop->header);
         if (loop->test.block)
             tighten_test(loop);
         else if (loop->can_break)
@@ -147,6 +170,17 @@ static void bound_function(Function *function)
         if (!loop->test.block && !loop->can_break)
             add_return(loop);
     }
+    return loops.count && ends.has_ranges;
+}
+
+/* A range may rest on the test of an earlier loop: after `while (step == 0) {}`, a step is not 0.
+ * Bounding that loop takes the range away, and with it the proof that a later one ends. Each round
+ * could undo one more proof, so the last does without ranges, which keeps the time linear. */
+static void bound_function(Function *function)
+{
+    uint32_t round = 0;
+    while (bound_open_loops(function, round < ROUNDS_WITH_RANGES))
+        round++;
 }
 
 static bool has_loop(const Function *function)

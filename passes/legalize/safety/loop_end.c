@@ -39,6 +39,7 @@ typedef struct Counter {
     Inst *update;   /* gives the next value, with the present one as its first operand */
     uint16_t flags; /* those of all the instructions that carry it */
     bool is_offset; /* the test sees it with a constant added */
+    bool has_unsigned_carrier;
 } Counter;
 
 /* --- Exits --- */
@@ -65,12 +66,12 @@ static bool edge_may_repeat(const LoopEnds *ends, const Block *loop, const Block
 
 /* Backwards through the structured order, a block comes after all that it leads to in one trip. An
  * OpUnreachable may do anything, so it is no way out. */
-LoopEnds loop_ends_of(Function *function)
+LoopEnds loop_ends_of(Function *function, bool may_use_ranges)
 {
     Module *module = function->module;
     cfg_require(function);
-    LoopEnds ends = {
-        function, walk_begin(module), {.arena = module->scratch}, .ranges.module = module};
+    LoopEnds ends = {function, walk_begin(module), .writes.arena = module->scratch,
+                     .ranges.module = module, .may_use_ranges = may_use_ranges};
     for (uint32_t at = function->order.count; at-- > 0;) {
         Block *block = function->order.items[at];
         bool repeats = block->last->opcode == SpvOpUnreachable;
@@ -150,14 +151,15 @@ static bool is_cast(const Inst *inst)
     return inst->opcode == SpvOpBitcast && inst_arg(inst, 0)->type->opcode == SpvOpTypeInt;
 }
 
+/* Notes all that it passes, the result too, as carrying the counter. */
 static Inst *without_casts(Inst *value, Counter *counter)
 {
-    for (uint32_t depth = 0; depth < MAX_DEPTH && is_cast(value); depth++) {
+    for (uint32_t depth = 0;; depth++, value = inst_arg(value, 0)) {
         counter->flags |= value->flags;
-        value = inst_arg(value, 0);
+        counter->has_unsigned_carrier |= !type_is_signed(value->type);
+        if (depth == MAX_DEPTH || !is_cast(value))
+            return value;
     }
-    counter->flags |= value->flags;
-    return value;
 }
 
 /* Whether `value` is a counter, or a counter plus a constant. */
@@ -193,6 +195,8 @@ static Range range_of(LoopEnds *ends, const Inst *value, const Block *block)
 {
     if (value->opcode == SpvOpConstant)
         return range_exactly(low_bits(type_width(value->type)), const_bits(value));
+    if (!ends->may_use_ranges)
+        return range_any(low_bits(type_width(value->type)));
     if (!ends->has_ranges) {
         ends->has_ranges = true;
         ranges_begin_walk(&ends->ranges);
@@ -224,9 +228,10 @@ static Bounds capacity_of(const Counter *counter, Ordering ordering)
     uint64_t all = low_bits(width);
     if (!(counter->flags & INST_RELAXED_PRECISION) || width <= RELAXED_WIDTH)
         return (Bounds){all, 0, all};
-    uint64_t held = low_bits(RELAXED_WIDTH);
-    uint64_t least = order_bias(all, ordering) - order_bias(held, ordering);
-    return (Bounds){all, least, least + held};
+    uint64_t held = low_bits(RELAXED_WIDTH), zero = order_bias(all, ordering);
+    uint64_t least = zero - order_bias(held, ordering);
+    /* An unsigned type is widened with zeros, so it is never negative, however it is compared. */
+    return (Bounds){all, counter->has_unsigned_carrier ? zero : least, least + held};
 }
 
 static bool sum_passes_limit(const Loop *loop, const Counter *counter, Comparison stays,
@@ -293,9 +298,12 @@ static bool comparison_fails_at_last(const Loop *loop, const Inst *test, Compari
 /* --- Conditions --- */
 
 /* The `a` of `a && b`, or for false that of `a || b`, which a front end has turned into a branch
- * around b and a phi; or NULL. */
+ * around b and a phi; or NULL. A loop's phi is none: its second value comes on the back edge, which
+ * says nothing about the branch. */
 static const Inst *short_circuited(const Inst *phi, bool truth)
 {
+    if (phi->opcode != SpvOpPhi || block_is_loop(phi->block))
+        return NULL;
     const Block *fork = phi->block->idom;
     for (uint32_t i = 0; phi->operand_count == 2 && i < 2; i++) {
         Edge edge = phi->block->preds.items[i];
@@ -326,9 +334,7 @@ static bool fails_at_last(const Loop *loop, const Inst *condition, bool truth, u
     if (condition->opcode == (truth ? SpvOpLogicalAnd : SpvOpLogicalOr))
         return fails_at_last(loop, inst_arg(condition, 0), truth, depth) ||
                fails_at_last(loop, inst_arg(condition, 1), truth, depth);
-    const Inst *first = condition->opcode == SpvOpPhi && condition->block != loop->header
-                            ? short_circuited(condition, truth)
-                            : NULL;
+    const Inst *first = short_circuited(condition, truth);
     return first && fails_at_last(loop, first, truth, depth);
 }
 

@@ -17,10 +17,10 @@ typedef struct LoopEnds {
     Walk repeating; /* the blocks that may lead to their loop's back edge */
     Map writes;     /* by variable and loop */
     ValueRanges ranges;
-    bool has_ranges;
+    bool may_use_ranges, has_ranges;
 } LoopEnds;
 
-LoopEnds loop_ends_of(Function *function);
+LoopEnds loop_ends_of(Function *function, bool may_use_ranges);
 
 /* The place of the back edge among a loop header's predecessors. */
 uint32_t back_edge_of(const Block *header);

@@ -162,7 +162,7 @@ static void mark_needy_callees(Finder *f, const Block *block)
 static void collect_needless_loops(Finder *f, Function *function)
 {
     cfg_require(function);
-    LoopEnds ends = loop_ends_of(function);
+    LoopEnds ends = loop_ends_of(function, true);
     EACH_BLOCK(block, function) {
         if (block_is_loop(block) && block->reachable && map_get(&f->starts_as_helper, block) &&
             !map_get(&f->needs_helper, block) &&
