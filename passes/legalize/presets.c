@@ -44,14 +44,14 @@ static TextList legalize_metal(const PassRun *run)
     return flags;
 }
 
-/* Arithmetic is left unguarded where the code around it makes that safe, so it waits for the passes
- * that change values and branches. The last two add only arithmetic and loops that need no guard.
- */
+/* A loop's new way out may skip the store that sets a variable, so loops come before the search for
+ * unset ones. Arithmetic is left unguarded where the code around it makes that safe, so it waits
+ * for both. The last two add only arithmetic and loops that need no guard. */
 static TextList legalize_untrusted(const PassRun *run)
 {
     TextList flags = {0};
-    add(run, &flags, "--remove-undef", NULL);
     add(run, &flags, "--bound-loops", NULL);
+    add(run, &flags, "--remove-undef", NULL);
     add(run, &flags, "--define-arithmetic", NULL);
     add(run, &flags, "--graphics-robust-access", NULL);
     add(run, &flags, "--zero-init-workgroup-memory", NULL);
