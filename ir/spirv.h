@@ -33,6 +33,7 @@
 #define SpvOpGroupNonUniformQuadAnyKHR 5111
 #define SpvOpTypeNodePayloadArrayAMDX 5076
 #define SpvOpAbortKHR 5121
+#define SpvOpPoisonKHR 5158
 #define SpvOpTypeVectorIdEXT 5288
 #define SpvOpHitObjectReorderExecuteShaderEXT 5310
 #define SpvOpReorderThreadWithHitObjectEXT 5315

@@ -259,6 +259,8 @@ static void read_next(ModuleReader *m)
         return;
     }
     m->in_declarations = true;
+    if (opcode == SpvOpPoisonKHR) /* any value may stand for poison, and passes know OpUndef */
+        r->entry = grammar_opcode(SpvOpUndef);
     if (opcode == SpvOpLine || opcode == SpvOpNoLine)
         read_line(r);
     else if (opcode_is_of_tensor_graph(opcode) || r->module->tensor_graphs.count)

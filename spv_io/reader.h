@@ -8,7 +8,8 @@
  * the module. Fails with FAILURE_INPUT, FAILURE_LIMIT or FAILURE_UNKNOWN_WORDS.
  *
  * Written back with no passes, the module loses only its numbering, its decoration groups, which
- * are spread, and repeats of an undecorated type or constant, of which the first name stays.
+ * are spread, and repeats of an undecorated type or constant, of which the first name stays. An
+ * OpPoisonKHR becomes an OpUndef.
  *
  * What it establishes, and leaves the rest to the verifier:
  * - each instruction's words fit the grammar, so ids and literals are where the grammar puts them,

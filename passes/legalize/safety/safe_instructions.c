@@ -21,6 +21,7 @@ static const char *const safe_opcodes[] = {
     "OpCompositeExtract",
     "OpCompositeInsert",
     "OpUndef",
+    "OpFreezeKHR",
     "OpPtrEqual",
     "OpPtrNotEqual",
     "OpPtrDiff",
