@@ -84,23 +84,27 @@ static Inst *build_is(Definer *d, Inst *value, uint64_t bits)
 
 /* --- Division --- */
 
-/* Whether `test` is `value == bits`. */
-static bool tests_for(const Inst *test, const Inst *value, uint64_t bits)
+/* Whether `test` is `value == bits`, or the constant which that gives. */
+static bool tests_for(const Definer *d, const Inst *test, Inst *value, uint64_t bits)
 {
+    if (inst_is_constant(value) && inst_is_constant(test))
+        return type_lanes(test->type) == type_lanes(value->type) &&
+               test == evaluate_constants(d->module, SpvOpIEqual, test->type, value,
+                                          splat_like(d, value, bits));
     Inst op = operation_of(test);
     return op.opcode == SpvOpIEqual && inst_arg(&op, 0) == value &&
            is_splat(inst_arg(&op, 1), bits);
 }
 
 /* Whether `test` holds wherever x / y would overflow. */
-static bool tests_for_overflow(const Inst *test, const Inst *x, const Inst *y)
+static bool tests_for_overflow(const Definer *d, const Inst *test, Inst *x, Inst *y)
 {
     uint32_t width = lane_width(x->type);
     Inst op = operation_of(test);
     if (op.opcode == SpvOpLogicalAnd)
-        return tests_for(inst_arg(&op, 0), x, sign_bit(width)) &&
-               tests_for(inst_arg(&op, 1), y, low_bits(width));
-    return tests_for(test, x, sign_bit(width));
+        return tests_for(d, inst_arg(&op, 0), x, sign_bit(width)) &&
+               tests_for(d, inst_arg(&op, 1), y, low_bits(width));
+    return tests_for(d, test, x, sign_bit(width)); /* as -O leaves it if y is -1 */
 }
 
 typedef struct Hazards {
@@ -108,17 +112,19 @@ typedef struct Hazards {
 } Hazards;
 
 /* Takes out what a divisor of the form `c ? 1 : y`, or `c || e ? 1 : y`, already prevents. */
-static void drop_guarded(Hazards *hazards, const Inst *x, const Inst *divisor)
+static void drop_guarded(const Definer *d, Hazards *hazards, Inst *x, const Inst *divisor)
 {
     Inst select = operation_of(divisor);
     if (select.opcode != SpvOpSelect || is_relaxed(divisor) || !is_splat(inst_arg(&select, 1), 1))
         return;
-    const Inst *y = inst_arg(&select, 2);
-    Inst condition = operation_of(inst_arg(&select, 0));
-    bool has_two = condition.opcode == SpvOpLogicalOr;
-    hazards->zero &= !tests_for(inst_arg(has_two ? &condition : &select, 0), y, 0);
-    hazards->overflow &=
-        !tests_for_overflow(has_two ? inst_arg(&condition, 1) : inst_arg(&select, 0), x, y);
+    Inst *y = inst_arg(&select, 2);
+    const Inst *condition = inst_arg(&select, 0);
+    Inst either = operation_of(condition);
+    bool has_two = either.opcode == SpvOpLogicalOr;
+    const Inst *zero_test = has_two ? inst_arg(&either, 0) : condition;
+    const Inst *overflow_test = has_two ? inst_arg(&either, 1) : condition;
+    hazards->zero &= may_be(d, y, 0) && !tests_for(d, zero_test, y, 0);
+    hazards->overflow &= !tests_for_overflow(d, overflow_test, x, y);
 }
 
 static Inst *build_divisor(Definer *d, Inst *x, Inst *y, bool is_signed)
@@ -126,7 +132,7 @@ static Inst *build_divisor(Definer *d, Inst *x, Inst *y, bool is_signed)
     uint32_t width = lane_width(x->type);
     Hazards hazards = {may_be(d, y, 0),
                        is_signed && may_be(d, x, sign_bit(width)) && may_be(d, y, low_bits(width))};
-    drop_guarded(&hazards, x, y);
+    drop_guarded(d, &hazards, x, y);
     Inst *is_bad = hazards.zero ? build_is(d, y, 0) : NULL;
     if (hazards.overflow) {
         Inst *is_least = build_is(d, x, sign_bit(width));
