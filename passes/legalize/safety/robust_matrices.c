@@ -56,6 +56,7 @@ static MatrixAccess read_access(Module *module, const Inst *inst)
     access.layout = inst_arg(inst, first + !is_khr);
     access.stride = inst_arg(inst, first + is_khr);
     if (!has_type(value, is_khr ? SpvOpTypeCooperativeMatrixKHR : SpvOpTypeCooperativeMatrixNV) ||
+        !has_type(access.pointer, SpvOpTypePointer) ||
         !has_type(access.layout, is_khr ? SpvOpTypeInt : SpvOpTypeBool) ||
         !has_type(access.stride, SpvOpTypeInt) ||
         !has_type(inst_arg(access.matrix, MATRIX_ROWS), SpvOpTypeInt) ||
