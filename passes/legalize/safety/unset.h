@@ -1,12 +1,26 @@
-/* The parts of --remove-undef that find the variables which may be read before they are written. */
+/* The parts of --remove-undef that find the variables which may be read before they are written,
+ * and zero them. */
 #pragma once
 
+#include "analysis/interface.h"
 #include "ir/builder.h"
 
 void zero_unset_locals(Function *function); /* unset_locals.c */
 void zero_unset_globals(Module *module);    /* unset_globals.c: Private and Output */
 
-/* remove_undef.c. Gives a variable a null initializer, if its type allows one. */
+/* --- zero_variables.c --- */
+
+/* A variable, or one member of the block in it. */
+typedef struct Part {
+    Inst *variable;
+    uint32_t member; /* or WHOLE_VARIABLE */
+} Part;
+
+typedef VEC(Part) PartList;
+
+/* False for ray queries and hit objects, which their own instructions set up. */
+bool type_holds_values(Inst *type);
+/* Gives a variable a null initializer, if its type allows one. */
 bool try_null_initializer(Module *module, Inst *variable);
-/* Stores zeros in all that lies behind a pointer, with a loop for an array that needs one. */
-void build_zero_stores(Builder *b, Inst *pointer);
+/* Stores zeros in each part, with a loop for an array that needs one. */
+void zero_at_start(Function *function, const PartList *parts);

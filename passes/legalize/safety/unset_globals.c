@@ -18,14 +18,6 @@
 #include "passes/legalize/safety/unset.h"
 #include "rewrite/tailor.h"
 
-/* A variable, or one member of the block in it. */
-typedef struct Part {
-    Inst *variable;
-    uint32_t member; /* or WHOLE_VARIABLE */
-} Part;
-
-typedef VEC(Part) PartList;
-
 typedef struct Zeroer {
     Module *module;
     CallGraph *calls;
@@ -40,7 +32,7 @@ static bool is_candidate(const Inst *global)
     return global->opcode == SpvOpVariable && !variable_initializer(global) &&
            (variable_storage(global) == SpvStorageClassPrivate ||
             variable_storage(global) == SpvStorageClassOutput) &&
-           !(type_pointee(global->type)->contents & CONTAINS_OBJECT);
+           type_holds_values(type_pointee(global->type));
 }
 
 /* The member that a chain from a variable selects first, if the variable holds a struct. */
@@ -174,24 +166,26 @@ static PartList own_outputs(Zeroer *z, const EntryPoint *entry)
         return parts;
     EACH(Inst, listed, entry->interface) {
         Inst *variable = inst_resolve(listed);
-        if (variable && is_candidate(variable) &&
-            variable_storage(variable) == SpvStorageClassOutput)
+        if (!variable || variable->opcode != SpvOpVariable ||
+            variable_storage(variable) != SpvStorageClassOutput)
+            continue;
+        if (is_candidate(variable))
             add_output_parts(z, entry, variable, &parts);
+        else if (entry->model == SpvExecutionModelGeometry && variable_initializer(variable))
+            VEC_PUSH(z->module->scratch, parts, ((Part){variable, WHOLE_VARIABLE}));
     }
     return parts;
 }
 
-static void build_part_stores(Builder *b, Part part)
+/* Whether it stores a zero in an output, or that output's initializer. */
+static bool resets_output(const Inst *inst)
 {
-    bool is_whole = part.member == WHOLE_VARIABLE;
-    build_zero_stores(b,
-                      is_whole ? part.variable : build_member_chain(b, part.variable, part.member));
-}
-
-static bool is_zero_constant(const Inst *value)
-{
+    if (inst->opcode != SpvOpStore || type_storage(inst_arg(inst, 0)->type) != SpvStorageClassOutput)
+        return false;
+    const Inst *pointer = inst_arg(inst, 0), *value = inst_arg(inst, 1);
     return value->opcode == SpvOpConstantNull ||
-           (value->opcode == SpvOpConstant && !const_bits(value));
+           (value->opcode == SpvOpConstant && !const_bits(value)) ||
+           (pointer->opcode == SpvOpVariable && value == variable_initializer(pointer));
 }
 
 /* The function that the entry point calls first, if that does nothing but zero these outputs, as
@@ -204,8 +198,7 @@ static Function *find_clearer(const EntryPoint *entry, const PartList *outputs)
         return NULL;
     Map set = {.arena = callee->module->scratch};
     EACH_INST(inst, callee->first) {
-        if (inst->opcode == SpvOpStore && is_zero_constant(inst_arg(inst, 1)) &&
-            type_storage(inst_arg(inst, 0)->type) == SpvStorageClassOutput)
+        if (resets_output(inst))
             note_store(&set, inst);
         else if (!inst_is_access_chain(inst) && inst->opcode != SpvOpReturn)
             return NULL;
@@ -219,12 +212,17 @@ static Function *find_clearer(const EntryPoint *entry, const PartList *outputs)
 
 static Function *make_clearer(Module *module, const PartList *outputs)
 {
-    Function *clear = function_create(module, type_function(module, type_void(module), NULL, 0));
-    Builder b = builder_at_end(block_create(clear, NULL));
-    for (uint32_t i = 0; i < outputs->count; i++)
-        build_part_stores(&b, outputs->items[i]);
-    build_return(&b, NULL);
-    return clear;
+    Builder b = begin_procedure(module);
+    PartList to_zero = {0};
+    for (uint32_t i = 0; i < outputs->count; i++) {
+        Inst *variable = outputs->items[i].variable;
+        if (variable_initializer(variable))
+            build_store(&b, variable, variable_initializer(variable));
+        else
+            VEC_PUSH(module->scratch, to_zero, outputs->items[i]);
+    }
+    zero_at_start(b.block->function, &to_zero);
+    return b.block->function;
 }
 
 static void call_unless_called(Builder b, Function *clear)
@@ -233,8 +231,8 @@ static void call_unless_called(Builder b, Function *clear)
         build_call(&b, clear, NULL, 0);
 }
 
-/* Emitting a vertex leaves every output undefined. So the zeros are stored by a function, which is
- * called at the start and after each vertex. */
+/* Emitting a vertex leaves every output undefined, even one with an initializer. So the zeros and
+ * initializers are stored by a function, which is called at the start and after each vertex. */
 static void zero_around_vertices(Zeroer *z, EntryPoint *entry, const PartList *outputs)
 {
     Module *module = z->module;
@@ -244,7 +242,7 @@ static void zero_around_vertices(Zeroer *z, EntryPoint *entry, const PartList *o
     FunctionList tree = call_tree(z->calls, entry->function);
     EACH(Function, function, tree) {
         EACH_FUNCTION_INST(inst, function) {
-            if (inst->opcode != SpvOpEmitVertex && inst->opcode != SpvOpEmitStreamVertex)
+            if (!emits_vertex(inst))
                 continue;
             const EntryPoint *owner = map_get(&z->emitter, function);
             if (owner && owner != entry)
@@ -265,10 +263,13 @@ static void zero_entry_point(Zeroer *z, EntryPoint *entry)
     Map set = {.arena = module->scratch};
     note_first_stores(entry->function, &set);
     note_sure_stores(z, entry->function, &set);
-    PartList parts = own_outputs(z, entry);
-    if (entry->model == SpvExecutionModelGeometry && parts.count) {
-        zero_around_vertices(z, entry, &parts);
-        parts.count = 0;
+    PartList outputs = own_outputs(z, entry), unset = {0};
+    bool emits = entry->model == SpvExecutionModelGeometry;
+    if (emits && outputs.count)
+        zero_around_vertices(z, entry, &outputs);
+    for (uint32_t i = 0; !emits && i < outputs.count; i++) {
+        if (!is_set(&set, outputs.items[i]))
+            VEC_PUSH(module->scratch, unset, outputs.items[i]);
     }
     InstList globals =
         z->has_privates ? call_tree_globals(z->calls, entry->function) : (InstList){0};
@@ -277,13 +278,9 @@ static void zero_entry_point(Zeroer *z, EntryPoint *entry)
         if (is_candidate(global) && variable_storage(global) == SpvStorageClassPrivate &&
             map_get(&z->read, global) && !is_set(&set, whole) &&
             !try_null_initializer(module, global))
-            VEC_PUSH(module->scratch, parts, whole);
+            VEC_PUSH(module->scratch, unset, whole);
     }
-    for (uint32_t i = parts.count; i-- > 0;) {
-        Builder b = builder_at_start(entry->function->first);
-        if (!is_set(&set, parts.items[i]))
-            build_part_stores(&b, parts.items[i]);
-    }
+    zero_at_start(entry->function, &unset);
 }
 
 void zero_unset_globals(Module *module)
@@ -293,9 +290,9 @@ void zero_unset_globals(Module *module)
         if (is_candidate(global))
             VEC_PUSH(module->scratch, variables, global);
     }
-    if (!variables.count)
+    if (!variables.count && !module_has_capability(module, SpvCapabilityGeometry))
         return;
-    if (module_has_capability(module, SpvCapabilityLinkage))
+    if (variables.count && module_has_capability(module, SpvCapabilityLinkage))
         context_fail(module->context, FAILURE_REFUSED,
                      "another module may read or write %s first, so link the modules before",
                      inst_describe(module, variables.items[0]));

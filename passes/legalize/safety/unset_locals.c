@@ -84,8 +84,7 @@ void zero_unset_locals(Function *function)
     for (Inst *inst = function->first->first; inst_is_variable(inst); inst = inst->next) {
         if (inst->opcode != SpvOpVariable)
             inst_fail(module, FAILURE_REFUSED, inst, "cannot zero an untyped variable");
-        /* A ray query or a hit object holds no value: its own instructions set it up. */
-        if (variable_initializer(inst) || (type_pointee(inst->type)->contents & CONTAINS_OBJECT))
+        if (variable_initializer(inst) || !type_holds_values(type_pointee(inst->type)))
             continue;
         Local *local = NEW(module->scratch, Local);
         NOTE_SET(notes, inst, local);
@@ -95,14 +94,11 @@ void zero_unset_locals(Function *function)
         return;
     note_uses(function, notes);
     size_t steps_left = FREE_STEPS + (size_t)STEPS_PER_BLOCK * function->block_count;
-    InstList to_store = {0};
+    PartList to_store = {0};
     EACH(Inst, variable, variables) {
         if (may_be_read_unset(function, NOTE(Local, notes, variable), &steps_left) &&
             !try_null_initializer(module, variable))
-            VEC_PUSH(module->scratch, to_store, variable);
+            VEC_PUSH(module->scratch, to_store, ((Part){variable, WHOLE_VARIABLE}));
     }
-    EACH(Inst, variable, to_store) {
-        Builder b = builder_at_start(function->first);
-        build_zero_stores(&b, variable);
-    }
+    zero_at_start(function, &to_store);
 }
