@@ -24,8 +24,8 @@ static void append_flag(const char *flag, const char *argument)
 
 static void append_pass(uint64_t *random)
 {
-    static const char *const arguments[] = {"0:0", "0:1", "1:0", "3:7",   "0=2",
-                                            "1=0", "4",   "add", "remove"};
+    static const char *const arguments[] = {"0:0", "0:1", "1:0",    "3:7",  "0=2",    "1=0",
+                                            "4",   "add", "remove", "main", "0:0=3:7"};
     const PassGroup *group = pass_groups[random_below(random, pass_group_count)];
     if (!group->count)
         return;
