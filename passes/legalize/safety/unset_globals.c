@@ -180,7 +180,8 @@ static PartList own_outputs(Zeroer *z, const EntryPoint *entry)
 /* Whether it stores a zero in an output, or that output's initializer. */
 static bool resets_output(const Inst *inst)
 {
-    if (inst->opcode != SpvOpStore || type_storage(inst_arg(inst, 0)->type) != SpvStorageClassOutput)
+    if (inst->opcode != SpvOpStore ||
+        type_storage(inst_arg(inst, 0)->type) != SpvStorageClassOutput)
         return false;
     const Inst *pointer = inst_arg(inst, 0), *value = inst_arg(inst, 1);
     return value->opcode == SpvOpConstantNull ||
