@@ -56,16 +56,25 @@ uint32_t back_edge_of(const Block *header)
 /* Whether an edge to `target` from a block of `loop` may lead to that loop's back edge. */
 static bool edge_may_repeat(const LoopEnds *ends, const Block *loop, const Block *target)
 {
-    if (target->last->opcode == SpvOpUnreachable)
+    if (target->last->opcode == SpvOpUnreachable) /* which may do anything, so is no way out */
         return true;
-    while (target != loop && block_is_loop(target) && construct_contains(loop, target))
-        target = target->merge; /* past an inner loop */
     return target == loop ||
            (construct_contains(loop, target) && walk_has(ends->repeating, &target->label));
 }
 
-/* Backwards through the structured order, a block comes after all that it leads to in one trip. An
- * OpUnreachable may do anything, so it is no way out. */
+/* An inner loop is taken whole: it leads on only through its merge block. */
+static bool block_may_repeat(const LoopEnds *ends, const Block *block)
+{
+    if (block_is_loop(block))
+        return edge_may_repeat(ends, block->loop, block->merge);
+    for (uint32_t i = 0; i < block->succs.count; i++) {
+        if (edge_may_repeat(ends, block->loop, block_succ(block, i)))
+            return true;
+    }
+    return false;
+}
+
+/* Backwards through the structured order, a block comes after all that it leads to in one trip. */
 LoopEnds loop_ends_of(Function *function, bool may_use_ranges)
 {
     Module *module = function->module;
@@ -74,10 +83,7 @@ LoopEnds loop_ends_of(Function *function, bool may_use_ranges)
                      .ranges.module = module, .may_use_ranges = may_use_ranges};
     for (uint32_t at = function->order.count; at-- > 0;) {
         Block *block = function->order.items[at];
-        bool repeats = block->last->opcode == SpvOpUnreachable;
-        for (uint32_t i = 0; block->loop && i < block->succs.count; i++)
-            repeats |= edge_may_repeat(&ends, block->loop, block_succ(block, i));
-        if (repeats)
+        if (block->loop && block_may_repeat(&ends, block))
             walk_mark(ends.repeating, &block->label);
     }
     return ends;

@@ -20,6 +20,7 @@ typedef struct LoopEnds {
     bool may_use_ranges, has_ranges;
 } LoopEnds;
 
+/* Without ranges, only constants are known of a counter's step and limit. */
 LoopEnds loop_ends_of(Function *function, bool may_use_ranges);
 
 /* The place of the back edge among a loop header's predecessors. */
