@@ -268,6 +268,13 @@ Inst *inherit_decorations(Module *module, Inst *made, const Inst *model)
     return made;
 }
 
+void inherit_part_precision(Module *module, Inst *made, const Inst *type, uint32_t index)
+{
+    if (type->opcode == SpvOpTypeStruct &&
+        annotation_find(type->members[index].annotations, SpvDecorationRelaxedPrecision))
+        decorate(module, made, SpvDecorationRelaxedPrecision);
+}
+
 /* Qualifiers say nothing about memory that one invocation has to itself, and a physical pointer
  * that no declaration restricts is taken to be aliased anyway. */
 static bool binds_memory(const Inst *parameter, uint32_t decoration)

@@ -85,6 +85,8 @@ bool is_as_exact(const Inst *earlier, const Inst *later);
 void replace_value(Module *module, Inst *inst, Inst *replacement);
 /* Returns `made`. */
 Inst *inherit_decorations(Module *module, Inst *made, const Inst *model);
+/* For a variable or a phi that takes the place of one part of an aggregate of this type. */
+void inherit_part_precision(Module *module, Inst *made, const Inst *type, uint32_t index);
 
 /* --- Inline --- */
 

@@ -146,9 +146,7 @@ static Inst *part_of(Splitter *s, const Whole *whole, uint32_t index)
     copy_annotations(part, variable);
     part->word = variable->word;
     part->location = variable->location;
-    if (type->opcode == SpvOpTypeStruct &&
-        annotation_find(type->members[index].annotations, SpvDecorationRelaxedPrecision))
-        decorate(s->module, part, SpvDecorationRelaxedPrecision);
+    inherit_part_precision(s->module, part, type, index);
     if ((type_pointee(part->type)->contents & CONTAINS_PHYSICAL_POINTER) &&
         type_is_pointer(type_without_arrays(type_pointee(part->type))) &&
         !has_decoration(part, SpvDecorationRestrictPointer))

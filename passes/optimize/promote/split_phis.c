@@ -56,6 +56,7 @@ static Inst *member_phi(Module *module, const Inst *phi, uint32_t member, Map *e
     if (!type_can_merge(module, type)) /* so that a refusal can name the variable */
         inst_set_name(module, part, inst_name(phi));
     inherit_decorations(module, part, phi);
+    inherit_part_precision(module, part, phi->type, member);
     for (uint32_t i = 0; i < block->preds.count; i++) {
         Block *pred = block_pred(block, i);
         if (!pred->reachable)
