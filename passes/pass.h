@@ -57,7 +57,8 @@ typedef struct Report {
     BindingMoves moved_bindings; /* from where its first run found them; some may have stayed */
     bool has_live_inputs;        /* --analyze-live-input ran, and filled these in rising order */
     WordList live_locations, live_builtins;
-    bool canonical_ids; /* --canonicalize-ids ran: write with `id_order` */
+    WordList open_spec_ids; /* those that no pass froze, even if the output has no use for them */
+    bool canonical_ids;     /* --canonicalize-ids ran: write with `id_order` */
     InstList id_order;
 } Report;
 

@@ -4,5 +4,6 @@
 #include "passes/spec_constants/derived.h"
 #include "passes/spec_constants/variant.h"
 
-Frozen freeze_named(const PassRun *run); /* by its argument, "ID:VALUE,..." */
+/* By its argument, "ID:VALUE,...". Warns of an id that is neither the module's nor in `known`. */
+Frozen freeze_named(const PassRun *run, WordList known);
 Frozen freeze_at_bytes(const PassRun *run, const RawValue *values, size_t count);

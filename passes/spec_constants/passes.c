@@ -124,7 +124,7 @@ static void fold_known(const PassRun *run)
     fold_derived_constants(run, nothing_frozen(run->module));
 }
 
-Frozen freeze_named(const PassRun *run)
+Frozen freeze_named(const PassRun *run, WordList known)
 {
     Frozen frozen = nothing_frozen(run->module);
     Map requests = read_requests(run);
@@ -134,6 +134,11 @@ Frozen freeze_named(const PassRun *run)
             set_default(run->module, global, value);
             freeze(run, &frozen, global);
         }
+    }
+    for (uint32_t i = 0; i < known.count; i++) {
+        Request *request = map_get2(&requests, run, known.items[i]);
+        if (request)
+            request->is_used = true;
     }
 
     Setting setting;
@@ -147,7 +152,7 @@ Frozen freeze_named(const PassRun *run)
 
 static void specialize_named(const PassRun *run)
 {
-    fold_derived_constants(run, freeze_named(run));
+    fold_derived_constants(run, freeze_named(run, (WordList){0}));
 }
 
 Frozen freeze_at_bytes(const PassRun *run, const RawValue *values, size_t count)

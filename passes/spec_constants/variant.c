@@ -35,6 +35,7 @@ enum {
 struct Prototype {
     const Module *module;
     Options options;
+    WordList open_ids;
     FloatMode floats;
     OptimizePlan plan;
     size_t size; /* the instructions in functions */
@@ -95,7 +96,7 @@ static void find_affected(Prototype *prototype, Module *module)
     }
 }
 
-Prototype *prototype_of(Module *module, const Options *options, bool is_for_size)
+Prototype *prototype_of(Module *module, const Options *options, bool is_for_size, WordList open_ids)
 {
     EACH_FUNCTION(function, module)
         cfg_require(function);
@@ -103,6 +104,7 @@ Prototype *prototype_of(Module *module, const Options *options, bool is_for_size
     *prototype = (Prototype){
         .module = module,
         .options = *options,
+        .open_ids = open_ids,
         .floats = float_mode_of(module, options->strict_float),
         .plan = {.may = all_mechanisms,
                  .goal = is_for_size ? GOAL_SIZE : GOAL_SPEED,
@@ -225,7 +227,7 @@ Module *make_variant(Context *context, const Prototype *prototype, Specializatio
     /* --preserve-spec-constants is about the constants that stay open. */
     PassRun run = {module, &(Options){0}, .argument = specialization.settings};
     Frozen frozen = specialization.settings
-                        ? freeze_named(&run)
+                        ? freeze_named(&run, prototype->open_ids)
                         : freeze_at_bytes(&run, specialization.values, specialization.value_count);
     bool sizes_arrays = fold_derived_globals(module, &prototype->floats, frozen);
     replica_follow_globals(replica);

@@ -20,8 +20,10 @@ typedef struct Specialization {
 /* What all variants share. Making one only reads it. */
 typedef struct Prototype Prototype;
 
-/* From a verified module, which nothing may touch afterwards. It lives in that module's arena. */
-Prototype *prototype_of(Module *module, const Options *options, bool is_for_size);
+/* From a verified module, which nothing may touch afterwards. It lives in that module's arena.
+ * `open_ids` are the SpecIds that a variant may name, though the module may have lost some. */
+Prototype *prototype_of(Module *module, const Options *options, bool is_for_size,
+                        WordList open_ids);
 
 /* A new module in `context`, which the prototype must outlive. */
 Module *make_variant(Context *context, const Prototype *prototype, Specialization specialization);

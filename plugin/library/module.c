@@ -48,7 +48,8 @@ static void prepare(void *data)
     module->input = take_census(context, module->shared->input);
     Module *graph = read_module(context, words.items, words.count);
     verify_module(graph);
-    module->prototype = prototype_of(graph, &module->plan.options, module->is_for_size);
+    module->prototype = prototype_of(graph, &module->plan.options, module->is_for_size,
+                                     module->shared->report.open_spec_ids);
 }
 
 spvkiln_module *module_from_result(const spvkiln_pipeline *pipeline, spvkiln_result *shared)

@@ -27,6 +27,7 @@ void keep_output(Context *context, spvkiln_result *result, const Report *report,
     result->report.has_live_inputs = report->has_live_inputs;
     KEEP_VEC(context, result->report.live_locations, report->live_locations);
     KEEP_VEC(context, result->report.live_builtins, report->live_builtins);
+    KEEP_VEC(context, result->report.open_spec_ids, report->open_spec_ids);
     arena_destroy(&context->scratch); /* the copy that follows is the peak of memory */
     KEEP_VEC(context, result->output, output);
 }
@@ -171,6 +172,7 @@ void spvkiln_result_destroy(spvkiln_result *result)
     heap_free(&heap, result->report.moved_bindings.items);
     heap_free(&heap, result->report.live_locations.items);
     heap_free(&heap, result->report.live_builtins.items);
+    heap_free(&heap, result->report.open_spec_ids.items);
     forget_messages_and_log(result);
     heap_free(&heap, result->report_json);
     heap_free(&heap, result);

@@ -1,5 +1,6 @@
 #include "plugin/library/run.h"
 
+#include "analysis/reflection.h"
 #include "base/clock.h"
 #include "plugin/library/tools.h"
 #include "spv_io/printer.h"
@@ -223,6 +224,16 @@ static void check_id_bound(const Run *run)
                      run->output.items[HEADER_BOUND], plan->max_id_bound);
 }
 
+/* Unused constants stay in the graph until it is written. */
+static void report_open_spec_ids(Run *run)
+{
+    uint32_t id = 0;
+    EACH_GLOBAL(global, run->module) {
+        if (global->annotations && constant_spec_id(global, &id))
+            VEC_PUSH(&run->context->arena, run->report.open_spec_ids, id);
+    }
+}
+
 static void transform(Run *run)
 {
     const Plan *plan = run->plan;
@@ -240,6 +251,7 @@ static void transform(Run *run)
         log_assembly(run, "after", "the last pass");
     if (plan->print_ir)
         log_text(run, print_module(run->module));
+    report_open_spec_ids(run);
 
     begin_task(run);
     run->output = write_output(run);

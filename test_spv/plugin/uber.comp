@@ -6,6 +6,7 @@ layout(constant_id = 0) const bool FANCY = true;
 layout(constant_id = 1) const uint MODE = 0;
 layout(constant_id = 2) const uint TRIPS = 2;
 layout(constant_id = 3) const uint LENGTH = 4;
+layout(constant_id = 9) const uint UNUSED = 0;
 layout(set = 0, binding = 0) buffer Src { uint src[]; };
 layout(set = 0, binding = 1) buffer Dst { uint dst[]; };
 layout(set = 0, binding = 2) uniform Extra { uint extra; };

@@ -268,6 +268,14 @@ TEST_F(VariantsCommand, ABadValueFailsOnlyItsVariant)
     EXPECT_EQ(files_under(scratch.path("out")), Strings{"good.spv"});
 }
 
+TEST_F(VariantsCommand, WarnsOfAFrozenConstantButNotOfAnUnusedOne)
+{
+    Process run = make("a 0:true,9:2\n", {"--specialize=0:false"});
+    EXPECT_EQ(run.status, 0) << run.err;
+    EXPECT_HOLDS(run.err, "no SpecId 0");
+    EXPECT_FALSE(contains(run.err, "no SpecId 9")) << run.err;
+}
+
 TEST_F(VariantsCommand, RefusesABadListBeforeWriting)
 {
     EXPECT_HOLDS(make("a 0:1\n0:1\n").err, "list: error: line 2: '0:1' is no name");
