@@ -94,11 +94,15 @@ def bad_calls(functions: list[Function]) -> Iterator[str]:
                     yield faults[0]
 
 
+def has_entry_point(text: str) -> bool:
+    return any(function.is_entry_point for function in functions_of(text))
+
+
 def loss(before: str, after: str) -> str:
     """What is wrong with the MSL `after` that was right `before`, or ""."""
+    if not has_entry_point(after):
+        return "no entry point is found"
     old, new = functions_of(before), functions_of(after)
-    if not any(function.is_entry_point for function in new):
-        return "no entry point is found" if any(one.is_entry_point for one in old) else ""
     if lost := images_of(old) - images_of(new):
         gained = images_of(new) - images_of(old)
         return f"the entry point loses {', '.join(lost)} and gains {', '.join(gained) or 'nothing'}"
