@@ -14,33 +14,40 @@ static bool has_legacy_stage(const Module *module)
 }
 
 /* Constants are no sign: array lengths and indices are often unsigned, and are written as plain
- * numbers. Nor is an unused value, which is not written at all. */
-static bool needs_newer_language(const Inst *inst)
+ * numbers. */
+static bool needs_newer_language(const Inst *value)
 {
-    if (inst->opcode == SpvOpStore)
-        return type_is_array(inst_arg(inst, 1)->type);
-    if (!inst->type || !inst->uses)
-        return false;
-    const Inst *scalar = type_scalar(inst->type);
-    return (inst->opcode >= SpvOpShiftRightLogical && inst->opcode <= SpvOpBitCount) ||
-           inst->opcode == SpvOpImageFetch || type_is_array(inst->type) ||
+    const Inst *scalar = type_scalar(value->type);
+    return (value->opcode >= SpvOpShiftRightLogical && value->opcode <= SpvOpBitCount) ||
+           value->opcode == SpvOpImageFetch ||
            (scalar->opcode == SpvOpTypeInt && !type_is_signed(scalar));
 }
 
-static bool fits_legacy_language(const Module *module)
+static void find_fit(LegacyFit *fit)
 {
-    if (!has_legacy_stage(module))
-        return false;
-    EACH_MODULE_INST(inst, module) {
+    fit->is_known = true;
+    if (!has_legacy_stage(fit->module))
+        return;
+    EACH_MODULE_INST(inst, fit->module) {
+        if (inst->opcode == SpvOpStore)
+            fit->has_array_values |= type_is_array(inst_arg(inst, 1)->type);
+        if (!inst->type || !inst->uses) /* an unused value is not written at all */
+            continue;
         if (needs_newer_language(inst))
-            return false;
+            return;
+        fit->has_array_values |= type_is_array(inst->type);
     }
-    return true;
+    fit->fits = true;
 }
 
 bool may_be_legacy_shader(LegacyFit *fit)
 {
     if (!fit->is_known)
-        *fit = (LegacyFit){fit->module, true, fits_legacy_language(fit->module)};
+        find_fit(fit);
     return fit->fits;
+}
+
+bool may_be_essl_100_shader(LegacyFit *fit)
+{
+    return may_be_legacy_shader(fit) && !fit->has_array_values;
 }

@@ -9,6 +9,8 @@
 typedef struct LegacyFit {
     Module *module;
     bool is_known, fits;
+    bool has_array_values;
 } LegacyFit;
 
-bool may_be_legacy_shader(LegacyFit *fit);
+bool may_be_legacy_shader(LegacyFit *fit); /* in either language */
+bool may_be_essl_100_shader(LegacyFit *fit);

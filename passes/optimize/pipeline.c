@@ -103,11 +103,10 @@ void clean_function(Optimizer *o, Function *function)
 
 void finish_function(Optimizer *o, Function *function)
 {
-    if (function->block_count <= 1)
-        return;
-    if (o->plan.may.sink && o->plan.effort == EFFORT_FULL)
+    bool has_branches = function->block_count > 1;
+    if (has_branches && o->plan.may.sink && o->plan.effort == EFFORT_FULL)
         RUN(sink_code);
-    if (o->plan.may.promote_with_phis)
+    if (o->plan.may.promote_with_phis && (has_branches || (function->first && function->def.uses)))
         RUN(keep_translatable);
 }
 

@@ -1,9 +1,13 @@
-/* The last step, which rewrites two forms that phis bring and that SPIRV-Cross turns into GLSL that
- * does not compile. Any earlier, folding would undo it. Neither edit costs a driver anything. */
+/* The last step, which rewrites forms that the others bring and that SPIRV-Cross turns into GLSL
+ * that does not compile. Any earlier, they would undo it. No edit costs a driver anything. */
 #include "ir/builder.h"
 #include "ir/cfg.h"
+#include "ir/clone.h"
+#include "ir/constant.h"
 #include "ir/type.h"
 #include "passes/optimize/optimizer.h"
+#include "rewrite/close_loop.h"
+#include "rewrite/zeros.h"
 
 /* --- Phis that are used at another precision ---
  *
@@ -86,16 +90,129 @@ static void make_selector_signed(Module *module, Block *header)
     inst_set_arg(header->last, 0, build1(&b, SpvOpBitcast, type_int(module, 32, true), selector));
 }
 
+/* --- Selectors that are derived constants ---
+ *
+ * SPIRV-Cross cannot find the type of an OpSpecConstantOp in that place, but can that of a copy. */
+
+static void copy_derived_selector(Block *header)
+{
+    Inst *selector = inst_arg(header->last, 0);
+    if (selector->opcode != SpvOpSpecConstantOp)
+        return;
+    Builder b = builder_before(header->last);
+    inst_set_arg(header->last, 0, build1(&b, SpvOpCopyObject, selector->type, selector));
+}
+
+/* --- Pointers that a continue target shares with code after a selection ---
+ *
+ * An access chain in a selection may have users after it, if the other ways return or break.
+ * SPIRV-Cross aborts if a continue target is among its users too, so that gets its own chain. */
+
+static bool may_outlive_selection(const Inst *chain)
+{
+    const Block *header = chain->block->construct;
+    return header && !block_is_loop(header) && header->merge->reachable &&
+           block_dominates(chain->block, header->merge);
+}
+
+static void repeat_shared_chains(Module *module, Block *continue_target)
+{
+    EACH_INST(inst, continue_target) {
+        Inst *chain = inst->operand_count ? inst_arg(inst, 0) : NULL;
+        if (inst->opcode == SpvOpPhi || !chain || !inst_is_access_chain(chain) ||
+            chain->block == continue_target || !may_outlive_selection(chain))
+            continue;
+        Inst *copy = clone_inst(module, chain);
+        inst_insert(continue_target, inst, copy);
+        inst_set_arg(inst, 0, copy);
+    }
+}
+
+/* --- Switches that only one case leaves ---
+ *
+ * SPIRV-Cross declares a value in the block that dominates its uses. If all the breaks of a switch
+ * are in one case, as when the others return or fall into it, that block may lie inside the case's
+ * braces while a use lies after them. It sees this only if there is a single break, or a single
+ * target. So such a switch goes into a wrapper:
+ *
+ *     switch (s) { case 0: return;  default: if (c) break;  ... }    =>    do { ... } while (false)
+ */
+
+static bool is_left_by_one_case(const Block *header)
+{
+    const Block *merge = header->merge;
+    return merge->reachable && merge->idom != header && merge->preds.count > 1 &&
+           header->nesting < MAX_NESTING / 2;
+}
+
+static bool is_any_block(const Block *block, const void *unused)
+{
+    (void)block, (void)unused;
+    return true;
+}
+
+static void wrap_switch(Module *module, Block *header)
+{
+    separate_merge_from_loop(header);
+    Block *merge = header->merge;
+    Block *inner = cfg_split_before(header->last);
+    cfg_set_merge(inner, cfg_gather_preds(merge, is_any_block, NULL), NULL);
+    cfg_set_merge(header, merge, NULL);
+    Builder b = builder_at_end(header);
+    build1(&b, SpvOpSwitch, NULL, const_u32(module, 0));
+    cfg_add_edge(header, inner);
+}
+
+/* --- Functions that return no value ---
+ *
+ * GLSL wants a return statement in a function that has a result. One that always discards has
+ * lost it as dead code, and SPIRV-Cross writes none for an OpUndef.
+ *
+ *     float f() { discard; }    =>    float f() { if (false) return 0.0;  discard; }
+ */
+
+static bool lacks_return_value(const Function *function)
+{
+    const Inst *type = function->def.type;
+    if (!type_has_zero(type) || !type_has_null_constant(function->module, type))
+        return false;
+    EACH_BLOCK(block, function) {
+        if (block->last->opcode == SpvOpReturnValue &&
+            inst_arg(block->last, 0)->opcode != SpvOpUndef)
+            return false;
+    }
+    return true;
+}
+
+static void add_dead_return(Module *module, Function *function)
+{
+    Builder b = builder_before(function->first->last);
+    build_if_begin(&b, const_bool(module, false));
+    build_zero_return(&b);
+}
+
 bool keep_translatable(Optimizer *o, Function *function)
 {
-    bool mixes_precisions = o->module->has_relaxed_precision;
-    if (mixes_precisions)
-        cfg_require(function);
+    Module *module = o->module;
+    BlockList to_wrap = {0};
+    cfg_require(function);
     EACH_BLOCK(block, function) {
-        if (mixes_precisions)
-            copy_across_precisions(o->module, block);
-        if (block_is_switch(block) && has_case_with_phi(block))
-            make_selector_signed(o->module, block);
+        if (module->has_relaxed_precision)
+            copy_across_precisions(module, block);
+        if (block->continue_of && block->reachable)
+            repeat_shared_chains(module, block);
+        if (block->last->opcode == SpvOpSwitch)
+            copy_derived_selector(block);
+        if (!block_is_switch(block))
+            continue;
+        if (has_case_with_phi(block))
+            make_selector_signed(module, block);
+        if (is_left_by_one_case(block))
+            VEC_PUSH(module->scratch, to_wrap, block);
     }
+    while (to_wrap.count)
+        wrap_switch(module, VEC_POP(to_wrap));
+    if (lacks_return_value(function))
+        add_dead_return(module, function);
     return false;
 }

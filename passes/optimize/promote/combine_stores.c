@@ -76,7 +76,7 @@ static Inst *combine_latest(Combiner *c, InstList *stores)
     uint32_t count = type ? type_element_count(type) : 0;
     if (count < 2 || count > stores->count || count > MAX_PARTS ||
         !fill_composite(stores, count, type) ||
-        (type_is_array(type) && may_be_legacy_shader(&c->o->folder.legacy)))
+        (type_is_array(type) && may_be_essl_100_shader(&c->o->folder.legacy)))
         return NULL;
 
     Inst **values = NEW_ARRAY(c->module->scratch, Inst *, count);

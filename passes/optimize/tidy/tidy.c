@@ -101,8 +101,28 @@ static bool stores_for_a_caller(const Block *block)
     return false;
 }
 
+/* The header of the switch in which this block begins a case, or NULL. */
+static const Block *switch_of_case(const Block *block)
+{
+    for (uint32_t i = 0; !block_is_exit(block) && i < block->preds.count; i++) {
+        if (block_is_switch(block_pred(block, i)))
+            return block_pred(block, i);
+    }
+    return NULL;
+}
+
+/* In ESSL 100, SPIRV-Cross refuses a case of one block that falls into or out of the default. So
+ * `last` stays apart from `first`, where the case begins. */
+static bool needs_longer_case(Optimizer *o, const Block *first, const Block *last)
+{
+    const Block *next = last->succs.count == 1 ? block_succ(last, 0) : NULL;
+    const Block *header = next ? switch_of_case(next) : NULL;
+    return header && (first == block_succ(header, 0) || next == block_succ(header, 0)) &&
+           switch_of_case(first) == header && may_be_essl_100_shader(&o->folder.legacy);
+}
+
 /* `pred` is the only predecessor of `block`, and takes over its instructions and its roles. */
-static bool can_join(const Optimizer *o, const Block *pred, const Block *block)
+static bool can_join(Optimizer *o, const Block *pred, const Block *block)
 {
     if (pred->last->opcode != SpvOpBranch || !pred->reachable || !phis_can_go(block))
         return false;
@@ -112,7 +132,9 @@ static bool can_join(const Optimizer *o, const Block *pred, const Block *block)
     if (block->continue_of)
         return !has_role(pred) && pred->construct == block->continue_of &&
                !stores_for_a_caller(pred);
-    return !block->merge_of || can_join_merge_block(o, pred, block);
+    if (block->merge_of)
+        return can_join_merge_block(o, pred, block);
+    return !needs_longer_case(o, pred, block);
 }
 
 static bool same_phi_values(const Block *block, uint32_t a, uint32_t b)
@@ -130,7 +152,7 @@ static bool needs_empty_case(Optimizer *o, const Block *header, const Block *emp
 {
     const Block *default_case = block_succ(header, 0);
     return default_case != empty && default_case != header->merge &&
-           may_be_legacy_shader(&o->folder.legacy);
+           may_be_essl_100_shader(&o->folder.legacy);
 }
 
 /* Whether the edge into `empty` may go straight to `target`, a merge block or continue target. */
