@@ -11,6 +11,7 @@
 #include "ir/builder.h"
 #include "ir/capability.h"
 #include "ir/constant.h"
+#include "ir/decorations.h"
 #include "ir/image.h"
 #include "ir/traits.h"
 #include "ir/type.h"
@@ -91,6 +92,46 @@ static void clamp_chain(Inst *chain)
     }
 }
 
+/* An extract or an insert ends in its indices, which follow the composite. */
+static uint32_t composite_position(const Inst *inst)
+{
+    return inst->opcode == SpvOpCompositeInsert ? 1 : 0;
+}
+
+/* The validator checks a literal index, but cannot for a cooperative matrix: the device chooses how
+ * many of its elements an invocation holds. */
+static bool literal_may_leave_matrix(const Inst *inst)
+{
+    uint32_t position = composite_position(inst), last = inst->operand_count - 1;
+    const Inst *type = inst_arg(inst, position)->type;
+    if (!(type->contents & CONTAINS_OTHER) || last == position || !inst_literal(inst, last))
+        return false;
+    for (uint32_t i = position + 1; type && i < last; i++)
+        type = type_element(type, inst_literal(inst, i));
+    return type && (type->opcode == SpvOpTypeCooperativeMatrixKHR ||
+                    type->opcode == SpvOpTypeCooperativeMatrixNV);
+}
+
+/* Goes through a variable, since only an access chain takes an index that is computed. */
+static void clamp_literal_index(Inst *inst)
+{
+    Builder b = builder_before(inst);
+    Module *module = b.module;
+    uint32_t position = composite_position(inst), count = inst->operand_count - position - 1;
+    Inst *composite = inst_arg(inst, position);
+    Inst **indices = NEW_ARRAY(module->scratch, Inst *, count);
+    for (uint32_t i = 0; i < count; i++)
+        indices[i] = const_u32(module, inst_literal(inst, position + 1 + i));
+    Inst *copy = function_add_variable(b.block->function, composite->type, NULL);
+    build_store(&b, copy, composite);
+    Inst *element = build_chain(&b, copy, indices, count);
+    clamp_chain(element);
+    bool inserts = inst->opcode == SpvOpCompositeInsert;
+    if (inserts)
+        build_store(&b, element, inst_arg(inst, 0));
+    replace_value(module, inst, build_load(&b, inserts ? copy : element));
+}
+
 /* A cube's third coordinate counts faces, where its size counts whole cubes or is absent. */
 static Inst *build_image_extent(Builder *b, Inst *image, Inst *coordinate_type)
 {
@@ -166,6 +207,11 @@ static void clamp_inst(Module *module, Inst *inst, InstList *matrix_accesses)
     case SpvOpVectorInsertDynamic:
         clamp_index(inst, inst->operand_count - 1, inst_arg(inst, 0)->type);
         break;
+    case SpvOpCompositeExtract:
+    case SpvOpCompositeInsert:
+        if (literal_may_leave_matrix(inst))
+            VEC_PUSH(module->scratch, *matrix_accesses, inst);
+        break;
     case SpvOpImageTexelPointer:
         clamp_texel_pointer(inst);
         break;
@@ -187,6 +233,11 @@ void graphics_robust_access(const PassRun *run)
     InstList matrix_accesses = {0};
     EACH_MODULE_INST(inst, run->module)
         clamp_inst(run->module, inst, &matrix_accesses);
-    while (matrix_accesses.count) /* from the last, so that splitting a block moves little */
-        bound_matrix_access(VEC_POP(matrix_accesses));
+    while (matrix_accesses.count) { /* from the last, so that splitting a block moves little */
+        Inst *access = VEC_POP(matrix_accesses);
+        if (is_matrix_access(access))
+            bound_matrix_access(access);
+        else
+            clamp_literal_index(access);
+    }
 }

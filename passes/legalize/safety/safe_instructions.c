@@ -18,8 +18,6 @@ static const char *const safe_opcodes[] = {
     "OpCopyLogical",
     "OpCompositeConstruct",
     "OpCompositeConstructReplicateEXT",
-    "OpCompositeExtract",
-    "OpCompositeInsert",
     "OpUndef",
     "OpFreezeKHR",
     "OpPtrEqual",
