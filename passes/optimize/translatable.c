@@ -142,7 +142,7 @@ static bool is_left_by_one_case(const Block *header)
 {
     const Block *merge = header->merge;
     return merge->reachable && merge->idom != header && merge->preds.count > 1 &&
-           header->nesting < MAX_NESTING / 2;
+           phis_can_go(merge) && header->nesting < MAX_NESTING / 2;
 }
 
 static bool is_any_block(const Block *block, const void *unused)
@@ -158,9 +158,23 @@ static void wrap_switch(Module *module, Block *header)
     Block *inner = cfg_split_before(header->last);
     cfg_set_merge(inner, cfg_gather_preds(merge, is_any_block, NULL), NULL);
     cfg_set_merge(header, merge, NULL);
+    EACH_PHI(phi, merge) /* it would be the inner phi's only user, and inside the wrapper */
+        replace_value(module, phi, inst_arg(phi, 0));
     Builder b = builder_at_end(header);
     build1(&b, SpvOpSwitch, NULL, const_u32(module, 0));
     cfg_add_edge(header, inner);
+}
+
+static void wrap_switches(Module *module, Function *function)
+{
+    BlockList headers = {0};
+    cfg_require(function);
+    EACH_BLOCK(block, function) {
+        if (block_is_switch(block) && is_left_by_one_case(block))
+            VEC_PUSH(module->scratch, headers, block);
+    }
+    while (headers.count)
+        wrap_switch(module, VEC_POP(headers));
 }
 
 /* --- Functions that return no value ---
@@ -194,25 +208,19 @@ static void add_dead_return(Module *module, Function *function)
 bool keep_translatable(Optimizer *o, Function *function)
 {
     Module *module = o->module;
-    BlockList to_wrap = {0};
+    if (lacks_return_value(function))
+        add_dead_return(module, function);
+    wrap_switches(module, function);
     cfg_require(function);
     EACH_BLOCK(block, function) {
         if (module->has_relaxed_precision)
             copy_across_precisions(module, block);
         if (block->continue_of && block->reachable)
             repeat_shared_chains(module, block);
+        if (block_is_switch(block) && has_case_with_phi(block))
+            make_selector_signed(module, block);
         if (block->last->opcode == SpvOpSwitch)
             copy_derived_selector(block);
-        if (!block_is_switch(block))
-            continue;
-        if (has_case_with_phi(block))
-            make_selector_signed(module, block);
-        if (is_left_by_one_case(block))
-            VEC_PUSH(module->scratch, to_wrap, block);
     }
-    while (to_wrap.count)
-        wrap_switch(module, VEC_POP(to_wrap));
-    if (lacks_return_value(function))
-        add_dead_return(module, function);
     return false;
 }

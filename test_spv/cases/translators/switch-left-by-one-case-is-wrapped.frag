@@ -7,9 +7,9 @@
 // CHECK: [[wrapped]] = OpLabel
 // CHECK-NEXT: OpSelectionMerge [[inner]]
 // CHECK: [[inner]] = OpLabel
-// CHECK-NEXT: OpPhi
+// CHECK-NEXT: [[value]] = OpPhi
 // CHECK-NEXT: OpBranch [[outer]]
-// CHECK: OpStore %color
+// CHECK: OpStore %color [[value]]
 #version 450
 layout(location = 0) in vec4 given;
 layout(location = 0) out vec4 color;
