@@ -106,4 +106,6 @@ def loss(before: str, after: str) -> str:
     if lost := images_of(old) - images_of(new):
         gained = images_of(new) - images_of(old)
         return f"the entry point loses {', '.join(lost)} and gains {', '.join(gained) or 'nothing'}"
-    return "" if any(bad_calls(old)) else next(bad_calls(new), "")
+    # The messages hold names, which may change. So faults that were there are only counted.
+    old_faults, new_faults = set(bad_calls(old)), set(bad_calls(new))
+    return min(new_faults - old_faults) if len(new_faults) > len(old_faults) else ""
