@@ -165,7 +165,7 @@ static void wrap_switch(Module *module, Block *header)
     cfg_add_edge(header, inner);
 }
 
-static void wrap_switches(Module *module, Function *function)
+static bool wrap_switches(Module *module, Function *function)
 {
     BlockList headers = {0};
     cfg_require(function);
@@ -173,8 +173,60 @@ static void wrap_switches(Module *module, Function *function)
         if (block_is_switch(block) && is_left_by_one_case(block))
             VEC_PUSH(module->scratch, headers, block);
     }
-    while (headers.count)
-        wrap_switch(module, VEC_POP(headers));
+    for (uint32_t i = headers.count; i-- > 0;)
+        wrap_switch(module, headers.items[i]);
+    return headers.count;
+}
+
+/* --- Wrappers that hold a continue ---
+ *
+ * SPIRV-Cross writes a switch without cases as `do { } while (false)`, which would catch a continue
+ * that is meant for the loop around it. That compiles, and is wrong. A case keeps it a switch. */
+
+static void add_dead_case(Module *module, Block *header)
+{
+    Inst *zero = const_scalar(module, type_int(module, 32, true), 0); /* as ESSL 100 has it */
+    inst_rewrite(module, header->last, SpvOpSwitch, ARGS(ID(zero)));
+    Builder b = builder_at_end(header);
+    build_case(&b, header, 1);
+    build(&b, SpvOpUnreachable, NULL, NULL, 0);
+}
+
+static void let_continues_through(Module *module, Function *function)
+{
+    BlockList wrappers = {0};
+    cfg_require(function);
+    Walk seen = walk_begin(module);
+    EACH_LISTED_BLOCK(block, function->dom_order) {
+        for (uint32_t i = 0; block->continue_of && i < block->preds.count; i++) {
+            Block *pred = block_pred(block, i);
+            for (Block *header = pred->reachable ? pred->construct : NULL;
+                 header && header->loop == block->continue_of && walk_visit(seen, &header->label);
+                 header = header->construct) {
+                if (header->last->opcode == SpvOpSwitch && !block_is_switch(header))
+                    VEC_PUSH(module->scratch, wrappers, header);
+            }
+        }
+    }
+    EACH(Block, header, wrappers)
+        add_dead_case(module, header);
+}
+
+static bool has_any_switch(const Function *function)
+{
+    EACH_BLOCK(block, function) {
+        if (block->last->opcode == SpvOpSwitch)
+            return true;
+    }
+    return false;
+}
+
+/* Each edit may call for the other. But a new wrapper has one way out, and so is not wrapped. */
+static void reshape_switches(Module *module, Function *function)
+{
+    let_continues_through(module, function);
+    if (wrap_switches(module, function))
+        let_continues_through(module, function);
 }
 
 /* --- Functions that return no value ---
@@ -210,7 +262,8 @@ bool keep_translatable(Optimizer *o, Function *function)
     Module *module = o->module;
     if (lacks_return_value(function))
         add_dead_return(module, function);
-    wrap_switches(module, function);
+    if (has_any_switch(function))
+        reshape_switches(module, function);
     cfg_require(function);
     EACH_BLOCK(block, function) {
         if (module->has_relaxed_precision)
