@@ -1,8 +1,8 @@
 /* What the parent asks of the device process, and what comes back.
  *
- * A job is one pipeline and its resources. The contents of every resource lie in one block of
- * bytes, the job's memory, which travels to the device before a run and back after it. The device
- * side knows nothing of SPIR-V types; the parent never calls Vulkan. */
+ * A job is a set of resources, on which any number of pipelines run. The contents of every resource
+ * lie in one block of bytes, the job's memory, which travels to the device before a run and back
+ * after it. The device side knows nothing of SPIR-V types; the parent never calls Vulkan. */
 #pragma once
 
 #include <vulkan/vulkan_core.h>
@@ -152,13 +152,9 @@ static inline Span span_of_code(Spirv code)
 
 /* The parts of a job that vary in size. */
 typedef enum {
-    PART_MODULE,
-    PART_PARTNER, /* a vertex shader's geometry shader, or any other's vertex shader */
-    PART_TESSELLATION_PARTNER,
     PART_ENTRY, /* the entry point's name, with its terminator */
     PART_PARTNER_ENTRY,
     PART_RESOURCES,    /* Resource[] */
-    PART_SPEC_VALUES,  /* SpecValue[] */
     PART_CAPABILITIES, /* uint32_t[] */
     PART_EXTENSIONS,   /* terminated names, end to end */
     PART_MATRICES,     /* MatrixType[] */
@@ -180,6 +176,19 @@ typedef struct {
 } Job;
 
 #define JOB_COUNT(job, part, Type) ((uint32_t)((job)->parts[part].size / sizeof(Type)))
+
+/* What tells one of a job's pipelines from the others. */
+typedef enum {
+    CODE_MODULE,
+    CODE_PARTNER, /* a vertex shader's geometry shader, or any other's vertex shader */
+    CODE_TESSELLATION_PARTNER,
+    CODE_SPEC_VALUES, /* SpecValue[] */
+    CODE_PART_COUNT,
+} CodePart;
+
+typedef struct {
+    Span parts[CODE_PART_COUNT];
+} PipelineCode;
 
 /* What varies from run to run, besides the memory. */
 typedef struct {

@@ -10,14 +10,17 @@
 typedef enum {
     REQUEST_LIST,       /* the reply's text lists the devices */
     REQUEST_OPEN,       /* the reply's text names the chosen device */
-    REQUEST_LOAD,       /* the job's parts follow */
-    REQUEST_STATISTICS, /* the loaded job's MachineCode follows a good reply */
+    REQUEST_LOAD,       /* the job's parts follow; the earlier job and its pipelines go */
+    REQUEST_COMPILE,    /* the code's parts follow; a job's pipelines are numbered from 0 */
+    REQUEST_STATISTICS, /* the pipeline's MachineCode follows a good reply */
     REQUEST_RUN,        /* the job's memory follows, and follows a good reply */
 } RequestKind;
 
 typedef struct {
     RequestKind kind;
     Job job;
+    PipelineCode code;
+    uint32_t pipeline;
     Launch launch;
 } Request;
 

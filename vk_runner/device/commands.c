@@ -63,10 +63,11 @@ static void upload_images(const Device *device, const Program *program)
     }
 }
 
-static void bind(const Device *device, const Program *program, VkPipelineBindPoint point)
+static void bind(const Device *device, const Program *program, const Pipeline *pipeline,
+                 VkPipelineBindPoint point)
 {
     VkCommandBuffer commands = device->commands;
-    vkCmdBindPipeline(commands, point, program->pipeline);
+    vkCmdBindPipeline(commands, point, pipeline->handle);
     if (program->set_count)
         vkCmdBindDescriptorSets(commands, point, program->layout, 0, program->set_count,
                                 program->sets, 0, NULL);
@@ -99,7 +100,8 @@ static void clear_attachments(const Device *device, const Program *program, VkRe
     }
 }
 
-static void record_draw(const Device *device, const Program *program, Launch launch)
+static void record_draw(const Device *device, const Program *program, const Pipeline *pipeline,
+                        Launch launch)
 {
     VkRenderPassBeginInfo begin = {
         .sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
@@ -109,7 +111,7 @@ static void record_draw(const Device *device, const Program *program, Launch lau
     };
     vkCmdBeginRenderPass(device->commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
     clear_attachments(device, program, begin.renderArea);
-    bind(device, program, VK_PIPELINE_BIND_POINT_GRAPHICS);
+    bind(device, program, pipeline, VK_PIPELINE_BIND_POINT_GRAPHICS);
     const Primitives *primitives = &program->job->primitives;
     vkCmdDraw(device->commands, primitives->count * primitives->vertices, 1, launch.first_vertex,
               launch.first_instance);
@@ -123,7 +125,8 @@ static void record_timestamp(const Device *device, uint32_t query)
                             device->timestamps, query);
 }
 
-static void record(const Device *device, const Program *program, Launch launch)
+static void record(const Device *device, const Program *program, const Pipeline *pipeline,
+                   Launch launch)
 {
     const Job *job = program->job;
     vkCmdResetQueryPool(device->commands, device->timestamps, 0, 2);
@@ -131,13 +134,13 @@ static void record(const Device *device, const Program *program, Launch launch)
     full_barrier(device, NULL);
     record_timestamp(device, 0);
     if (job->stage == STAGE_COMPUTE) {
-        bind(device, program, VK_PIPELINE_BIND_POINT_COMPUTE);
+        bind(device, program, pipeline, VK_PIPELINE_BIND_POINT_COMPUTE);
         vkCmdDispatch(device->commands, job->groups[0], job->groups[1], job->groups[2]);
     } else if (stage_traces_rays(job->stage)) {
-        bind(device, program, VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR);
-        rays_record_launch(device, program);
+        bind(device, program, pipeline, VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR);
+        rays_record_launch(device, program, &pipeline->table);
     } else {
-        record_draw(device, program, launch);
+        record_draw(device, program, pipeline, launch);
     }
     record_timestamp(device, 1);
     full_barrier(device, NULL);
@@ -179,11 +182,12 @@ void commands_finish(const Device *device)
     VK(vkResetCommandPool, device->handle, device->command_pool, 0);
 }
 
-double commands_run(const Device *device, const Program *program, Launch launch)
+double commands_run(const Device *device, const Program *program, const Pipeline *pipeline,
+                    Launch launch)
 {
     descriptors_set_ranges(device, program, launch);
     commands_begin(device);
-    record(device, program, launch);
+    record(device, program, pipeline, launch);
     commands_finish(device);
     return device->timestamp_bits ? timed_seconds(device) : 0;
 }

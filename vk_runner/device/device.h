@@ -90,7 +90,13 @@ typedef struct {
     uint32_t handle_size, stride;
 } ShaderTable;
 
-/* A job, ready to run. */
+typedef struct {
+    VkPipeline handle;
+    ShaderTable table;
+    double compile_seconds; /* of CPU, on all of the driver's threads */
+} Pipeline;
+
+/* What a job's pipelines share. */
 typedef struct {
     const Job *job;
     const Resource *resources;
@@ -103,9 +109,6 @@ typedef struct {
     VkPipelineLayout layout;
     VkRenderPass render_pass;
     VkFramebuffer framebuffer;
-    VkPipeline pipeline;
-    ShaderTable table;
-    double compile_seconds; /* of CPU, on all of the driver's threads */
 } Program;
 
 /* serve.c */
@@ -151,17 +154,22 @@ void descriptors_create_sets(const Device *device, Program *program);
 void descriptors_set_ranges(const Device *device, const Program *program, Launch launch);
 void descriptors_destroy(const Device *device, Program *program);
 
-/* pipeline.c: returns the seconds that the driver took. */
-double pipeline_create(const Device *device, Program *program);
-void pipeline_destroy(const Device *device, Program *program);
+/* pipeline.c */
+void render_pass_create(const Device *device, Program *program);
+void render_pass_destroy(const Device *device, const Program *program);
+/* Returns the seconds that the driver took. */
+double pipeline_create(const Device *device, const Program *program, const PipelineCode *code,
+                       Pipeline *pipeline);
+void pipeline_destroy(const Device *device, const Pipeline *pipeline);
 
 /* rays.c: `subject` is the module's stage, and the partners are entry points of the same name. */
-void rays_create_pipeline(const Device *device, Program *program,
-                          const VkPipelineShaderStageCreateInfo *subject);
-void rays_record_launch(const Device *device, const Program *program);
+void rays_create_pipeline(const Device *device, const Program *program,
+                          const VkPipelineShaderStageCreateInfo *subject, Pipeline *pipeline);
+void rays_record_launch(const Device *device, const Program *program, const ShaderTable *table);
 
 /* statistics.c */
-void statistics_read(const Device *device, const Program *program, MachineCode *code);
+void statistics_read(const Device *device, Stage stage, const Pipeline *pipeline,
+                     MachineCode *code);
 
 /* samples.c */
 void samples_prepare(Device *device, Program *program);
@@ -174,4 +182,5 @@ void commands_begin(const Device *device);
 void commands_barrier(const Device *device);
 void commands_finish(const Device *device); /* submits them, and waits */
 /* Returns the seconds of the dispatch or draw, by the device's clock. */
-double commands_run(const Device *device, const Program *program, Launch launch);
+double commands_run(const Device *device, const Program *program, const Pipeline *pipeline,
+                    Launch launch);

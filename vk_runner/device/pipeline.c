@@ -1,4 +1,4 @@
-/* The pipeline of a job.
+/* The pipelines of a job.
  *
  * A vertex shader feeds its partner, a geometry shader, and nothing is rasterized; nor is it
  * after a tessellation or geometry shader, which a vertex shader feeds. A fragment
@@ -65,7 +65,7 @@ static void create_framebuffer(const Device *device, Program *program, const VkI
 }
 
 /* A render pass, not dynamic rendering, because Vulkan 1.3 has input attachments only there. */
-static void create_render_pass(const Device *device, Program *program)
+void render_pass_create(const Device *device, Program *program)
 {
     uint32_t input_slots = attachment_slots(program, true);
     uint32_t color_slots = attachment_slots(program, false);
@@ -109,6 +109,12 @@ static void create_render_pass(const Device *device, Program *program)
         create_framebuffer(device, program, views, count);
 }
 
+void render_pass_destroy(const Device *device, const Program *program)
+{
+    vkDestroyFramebuffer(device->handle, program->framebuffer, NULL);
+    vkDestroyRenderPass(device->handle, program->render_pass, NULL);
+}
+
 static const VkPipelineVertexInputStateCreateInfo *vertex_input(Arena *arena, const Job *job)
 {
     VkVertexInputAttributeDescription *attributes =
@@ -146,8 +152,8 @@ static const VkPipelineColorBlendStateCreateInfo *no_blending(Arena *arena, uint
     return state;
 }
 
-static void create_graphics(const Device *device, Program *program,
-                            const VkPipelineShaderStageCreateInfo *stages)
+static void create_graphics(const Device *device, const Program *program,
+                            const VkPipelineShaderStageCreateInfo *stages, VkPipeline *handle)
 {
     const Job *job = program->job;
     uint32_t size = job->target_size;
@@ -195,26 +201,23 @@ static void create_graphics(const Device *device, Program *program,
         .layout = program->layout,
         .renderPass = program->render_pass,
     };
-    VK(vkCreateGraphicsPipelines, device->handle, VK_NULL_HANDLE, 1, &info, NULL,
-       &program->pipeline);
+    VK(vkCreateGraphicsPipelines, device->handle, VK_NULL_HANDLE, 1, &info, NULL, handle);
 }
 
-static void create_compute(const Device *device, Program *program,
-                           const VkPipelineShaderStageCreateInfo *stage)
+static void create_compute(const Device *device, const Program *program,
+                           const VkPipelineShaderStageCreateInfo *stage, VkPipeline *handle)
 {
     VkComputePipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
                                         .flags = creation_flags(program->job),
                                         .stage = *stage,
                                         .layout = program->layout};
-    VK(vkCreateComputePipelines, device->handle, VK_NULL_HANDLE, 1, &info, NULL,
-       &program->pipeline);
+    VK(vkCreateComputePipelines, device->handle, VK_NULL_HANDLE, 1, &info, NULL, handle);
 }
 
-static VkSpecializationInfo specialization(Arena *arena, const Job *job)
+static VkSpecializationInfo specialization(Arena *arena, Span part)
 {
-    Span part = job->parts[PART_SPEC_VALUES];
     const SpecValue *values = part.data;
-    uint32_t count = JOB_COUNT(job, PART_SPEC_VALUES, SpecValue);
+    uint32_t count = (uint32_t)(part.size / sizeof *values);
     VkSpecializationMapEntry *entries = arena_alloc(arena, count * sizeof *entries);
     for (uint32_t i = 0; i < count; i++)
         entries[i] = (VkSpecializationMapEntry){
@@ -223,7 +226,8 @@ static VkSpecializationInfo specialization(Arena *arena, const Job *job)
     return (VkSpecializationInfo){count, entries, part.size, part.data};
 }
 
-double pipeline_create(const Device *device, Program *program)
+double pipeline_create(const Device *device, const Program *program, const PipelineCode *code,
+                       Pipeline *pipeline)
 {
     static const VkShaderStageFlagBits stage_bits[][3] = {
         [STAGE_COMPUTE] = {VK_SHADER_STAGE_COMPUTE_BIT},
@@ -242,7 +246,7 @@ double pipeline_create(const Device *device, Program *program)
         [STAGE_CALLABLE] = {VK_SHADER_STAGE_CALLABLE_BIT_KHR},
     };
     const Job *job = program->job;
-    VkSpecializationInfo constants = specialization(device->arena, job);
+    VkSpecializationInfo constants = specialization(device->arena, code->parts[CODE_SPEC_VALUES]);
     VkPipelineShaderStageCreateInfo stages[] = {
         {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
          .stage = stage_bits[job->stage][0],
@@ -255,35 +259,31 @@ double pipeline_create(const Device *device, Program *program)
          .stage = stage_bits[job->stage][2],
          .pName = "main"},
     };
-    if (stage_draws(job->stage)) {
-        create_render_pass(device, program);
-        stages[1].module = device_shader(device, job->parts[PART_PARTNER]);
-    }
+    if (stage_draws(job->stage))
+        stages[1].module = device_shader(device, code->parts[CODE_PARTNER]);
     if (stage_tessellates(job->stage))
-        stages[2].module = device_shader(device, job->parts[PART_TESSELLATION_PARTNER]);
+        stages[2].module = device_shader(device, code->parts[CODE_TESSELLATION_PARTNER]);
 
     double start = seconds_now();
     clock_t cpu_start = clock();
-    stages[0].module = device_shader(device, job->parts[PART_MODULE]);
+    stages[0].module = device_shader(device, code->parts[CODE_MODULE]);
     if (job->stage == STAGE_COMPUTE)
-        create_compute(device, program, &stages[0]);
+        create_compute(device, program, &stages[0], &pipeline->handle);
     else if (stage_traces_rays(job->stage))
-        rays_create_pipeline(device, program, &stages[0]);
+        rays_create_pipeline(device, program, &stages[0], pipeline);
     else
-        create_graphics(device, program, stages);
+        create_graphics(device, program, stages, &pipeline->handle);
     double seconds = seconds_now() - start;
-    program->compile_seconds = (double)(clock() - cpu_start) / CLOCKS_PER_SEC;
+    pipeline->compile_seconds = (double)(clock() - cpu_start) / CLOCKS_PER_SEC;
 
     for (size_t i = 0; i < COUNT_OF(stages); i++)
         vkDestroyShaderModule(device->handle, stages[i].module, NULL);
     return seconds;
 }
 
-void pipeline_destroy(const Device *device, Program *program)
+void pipeline_destroy(const Device *device, const Pipeline *pipeline)
 {
-    vkDestroyPipeline(device->handle, program->pipeline, NULL);
-    vkDestroyBuffer(device->handle, program->table.buffer, NULL);
-    vkFreeMemory(device->handle, program->table.memory, NULL);
-    vkDestroyFramebuffer(device->handle, program->framebuffer, NULL);
-    vkDestroyRenderPass(device->handle, program->render_pass, NULL);
+    vkDestroyPipeline(device->handle, pipeline->handle, NULL);
+    vkDestroyBuffer(device->handle, pipeline->table.buffer, NULL);
+    vkFreeMemory(device->handle, pipeline->table.memory, NULL);
 }

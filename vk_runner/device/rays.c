@@ -70,7 +70,7 @@ static VkRayTracingShaderGroupCreateInfoKHR hit_group(Stage stage, bool is_for_b
     return group;
 }
 
-static void create_table(const Device *device, Program *program)
+static void create_table(const Device *device, const Program *program, ShaderTable *table)
 {
     VkPhysicalDeviceRayTracingPipelinePropertiesKHR limits = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_TRACING_PIPELINE_PROPERTIES_KHR};
@@ -80,7 +80,6 @@ static void create_table(const Device *device, Program *program)
                                        .pNext = &limits});
     const Resource *record = find_shader_record(program);
     uint32_t alignment = limits.shaderGroupBaseAlignment;
-    ShaderTable *table = &program->table;
     table->handle_size = limits.shaderGroupHandleSize;
     table->stride = (uint32_t)round_up(table->handle_size + (record ? record->size : 0), alignment);
     VkBufferCreateInfo info = {
@@ -97,17 +96,18 @@ static void create_table(const Device *device, Program *program)
     table->mapped = (uint8_t *)mapped + (table->address - start);
 }
 
-static void put_handle(const Device *device, const Program *program, uint32_t entry, uint32_t group)
+static void put_handle(const Device *device, const Pipeline *pipeline, uint32_t entry,
+                       uint32_t group)
 {
-    const ShaderTable *table = &program->table;
+    const ShaderTable *table = &pipeline->table;
     device_check(PROC(device, vkGetRayTracingShaderGroupHandlesKHR)(
-                     device->handle, program->pipeline, group, 1, table->handle_size,
+                     device->handle, pipeline->handle, group, 1, table->handle_size,
                      table->mapped + (size_t)entry * table->stride),
                  "vkGetRayTracingShaderGroupHandlesKHR");
 }
 
-void rays_create_pipeline(const Device *device, Program *program,
-                          const VkPipelineShaderStageCreateInfo *subject)
+void rays_create_pipeline(const Device *device, const Program *program,
+                          const VkPipelineShaderStageCreateInfo *subject, Pipeline *pipeline)
 {
     Stage stage = program->job->stage;
     bool is_alone = stage == STAGE_RAY_GENERATION;
@@ -130,14 +130,14 @@ void rays_create_pipeline(const Device *device, Program *program,
     };
     device_check(PROC(device, vkCreateRayTracingPipelinesKHR)(device->handle, VK_NULL_HANDLE,
                                                               VK_NULL_HANDLE, 1, &info, NULL,
-                                                              &program->pipeline),
+                                                              &pipeline->handle),
                  "vkCreateRayTracingPipelinesKHR");
-    create_table(device, program);
-    put_handle(device, program, ENTRY_GENERATION, GROUP_GENERATION);
+    create_table(device, program, &pipeline->table);
+    put_handle(device, pipeline, ENTRY_GENERATION, GROUP_GENERATION);
     if (stage == STAGE_MISS || stage == STAGE_CALLABLE)
-        put_handle(device, program, ENTRY_OTHER, GROUP_OTHER);
+        put_handle(device, pipeline, ENTRY_OTHER, GROUP_OTHER);
     for (uint32_t i = 0; i < SCENE_INSTANCES && is_in_hit_group(stage); i++)
-        put_handle(device, program, FIRST_HIT_ENTRY + scene_hit_group(i),
+        put_handle(device, pipeline, FIRST_HIT_ENTRY + scene_hit_group(i),
                    i == BOX_INSTANCE ? GROUP_BOXES : GROUP_OTHER);
 }
 
@@ -148,9 +148,8 @@ static VkStridedDeviceAddressRegionKHR entries(const ShaderTable *table, uint32_
                                              table->stride, (uint64_t)count * table->stride};
 }
 
-void rays_record_launch(const Device *device, const Program *program)
+void rays_record_launch(const Device *device, const Program *program, const ShaderTable *table)
 {
-    const ShaderTable *table = &program->table;
     const Resource *record = find_shader_record(program);
     for (size_t entry = 0; record && entry < entry_count(); entry++)
         memcpy(table->mapped + entry * table->stride + table->handle_size,

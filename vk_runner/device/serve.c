@@ -14,6 +14,7 @@ static Device device;
 typedef struct {
     Job job;
     Program program;
+    VEC(Pipeline) pipelines;
     ArenaScope scope; /* holds the job's parts, and all that is allocated for it */
 } Loaded;
 
@@ -29,6 +30,16 @@ static void receive(void *data, size_t size)
 {
     if (!channel_receive(parent, data, size))
         _exit(0);
+}
+
+/* The sender's pointers mean nothing here, but the sizes do. */
+static void receive_parts(Span *parts, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        void *data = arena_alloc_uninitialized(device.arena, parts[i].size);
+        receive(data, parts[i].size);
+        parts[i].data = data;
+    }
 }
 
 void device_fail(ReplyStatus status, const char *format, ...)
@@ -47,8 +58,10 @@ void device_check(VkResult result, const char *call)
 
 static void unload(Loaded *loaded)
 {
+    for (uint32_t i = 0; i < loaded->pipelines.count; i++)
+        pipeline_destroy(&device, &loaded->pipelines.items[i]);
     if (loaded->program.job) {
-        pipeline_destroy(&device, &loaded->program);
+        render_pass_destroy(&device, &loaded->program);
         descriptors_destroy(&device, &loaded->program);
         if (!loaded->job.is_for_statistics)
             resources_destroy(&device, &loaded->program);
@@ -62,11 +75,7 @@ static void load(Loaded *loaded, const Job *header, Reply *reply)
     unload(loaded);
     *loaded = (Loaded){.job = *header, .scope = arena_open_scope(device.arena)};
     Job *job = &loaded->job;
-    for (int part = 0; part < PART_COUNT; part++) {
-        void *data = arena_alloc_uninitialized(device.arena, job->parts[part].size);
-        receive(data, job->parts[part].size);
-        job->parts[part].data = data;
-    }
+    receive_parts(job->parts, PART_COUNT);
     ExtensionSet extensions;
     if (!device_supports(&device, job, &extensions, reply->text)) {
         reply->status = REPLY_UNSUPPORTED;
@@ -83,8 +92,24 @@ static void load(Loaded *loaded, const Job *header, Reply *reply)
         descriptors_create_sets(&device, program);
         samples_prepare(&device, program);
     }
-    reply->seconds = pipeline_create(&device, program);
+    if (stage_draws(job->stage))
+        render_pass_create(&device, program);
     reply->address = device.address;
+}
+
+static void compile(Loaded *loaded, PipelineCode code, Reply *reply)
+{
+    receive_parts(code.parts, CODE_PART_COUNT);
+    Pipeline pipeline = {0};
+    reply->seconds = pipeline_create(&device, &loaded->program, &code, &pipeline);
+    VEC_PUSH(device.arena, loaded->pipelines, pipeline);
+}
+
+static const Pipeline *pipeline_at(const Loaded *loaded, uint32_t number)
+{
+    if (number >= loaded->pipelines.count)
+        device_fail(REPLY_REJECTED, "the job has no pipeline %u", number);
+    return &loaded->pipelines.items[number];
 }
 
 static void answer_requests(void *data)
@@ -109,12 +134,17 @@ static void answer_requests(void *data)
         case REQUEST_LOAD:
             load(&loaded, &request.job, &reply);
             break;
+        case REQUEST_COMPILE:
+            compile(&loaded, request.code, &reply);
+            break;
         case REQUEST_STATISTICS:
-            statistics_read(&device, &loaded.program, &code);
+            statistics_read(&device, loaded.job.stage, pipeline_at(&loaded, request.pipeline),
+                            &code);
             break;
         case REQUEST_RUN:
             receive(device.mapped, loaded.job.memory_size);
-            reply.seconds = commands_run(&device, &loaded.program, request.launch);
+            reply.seconds = commands_run(&device, &loaded.program,
+                                         pipeline_at(&loaded, request.pipeline), request.launch);
             break;
         }
         send_reply(&reply);

@@ -10,7 +10,7 @@ enum {
 
 /* The first of the pipeline's executables that holds the module's stage. A driver may have merged
  * the partner into it. */
-static uint32_t find_executable(const Device *device, const Program *program)
+static uint32_t find_executable(const Device *device, Stage stage, VkPipeline handle)
 {
     static const VkShaderStageFlags stage_bits[] = {
         [STAGE_COMPUTE] = VK_SHADER_STAGE_COMPUTE_BIT,
@@ -20,8 +20,7 @@ static uint32_t find_executable(const Device *device, const Program *program)
     PFN_vkGetPipelineExecutablePropertiesKHR get_executables =
         (PFN_vkGetPipelineExecutablePropertiesKHR)vkGetDeviceProcAddr(
             device->handle, "vkGetPipelineExecutablePropertiesKHR");
-    VkPipelineInfoKHR pipeline = {.sType = VK_STRUCTURE_TYPE_PIPELINE_INFO_KHR,
-                                  .pipeline = program->pipeline};
+    VkPipelineInfoKHR pipeline = {.sType = VK_STRUCTURE_TYPE_PIPELINE_INFO_KHR, .pipeline = handle};
     uint32_t count = MAX_EXECUTABLES;
     VkPipelineExecutablePropertiesKHR *executables =
         NEW_ARRAY(device->arena, VkPipelineExecutablePropertiesKHR, count);
@@ -29,7 +28,7 @@ static uint32_t find_executable(const Device *device, const Program *program)
         executables[i].sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_PROPERTIES_KHR;
     VK(get_executables, device->handle, &pipeline, &count, executables);
     for (uint32_t i = 0; i < count; i++)
-        if (executables[i].stages & stage_bits[program->job->stage])
+        if (executables[i].stages & stage_bits[stage])
             return i;
     device_fail(REPLY_UNSUPPORTED, "the driver reports no machine code for this stage");
 }
@@ -54,16 +53,17 @@ static void spell_value(const VkPipelineExecutableStatisticKHR *row, char *text,
     }
 }
 
-void statistics_read(const Device *device, const Program *program, MachineCode *code)
+void statistics_read(const Device *device, Stage stage, const Pipeline *pipeline, MachineCode *code)
 {
     PFN_vkGetPipelineExecutableStatisticsKHR get_statistics =
         (PFN_vkGetPipelineExecutableStatisticsKHR)vkGetDeviceProcAddr(
             device->handle, "vkGetPipelineExecutableStatisticsKHR");
-    VkPipelineExecutableInfoKHR executable = {.sType =
-                                                  VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INFO_KHR,
-                                              .pipeline = program->pipeline,
-                                              .executableIndex = find_executable(device, program)};
-    *code = (MachineCode){.compile_seconds = program->compile_seconds, .count = MAX_STATISTICS};
+    VkPipelineExecutableInfoKHR executable = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INFO_KHR,
+        .pipeline = pipeline->handle,
+        .executableIndex = find_executable(device, stage, pipeline->handle),
+    };
+    *code = (MachineCode){.compile_seconds = pipeline->compile_seconds, .count = MAX_STATISTICS};
     VkPipelineExecutableStatisticKHR *rows =
         NEW_ARRAY(device->arena, VkPipelineExecutableStatisticKHR, code->count);
     for (uint32_t i = 0; i < code->count; i++)

@@ -119,26 +119,32 @@ static Reply await_reply(Worker *worker, double timeout)
     return reply;
 }
 
-static Reply ask(Worker *worker, RequestKind kind)
+static Reply ask(Worker *worker, Request request)
 {
     if (!worker->pid)
         start(worker);
-    channel_send(worker->socket, &(Request){.kind = kind}, sizeof(Request));
+    channel_send(worker->socket, &request, sizeof request);
     return await_reply(worker, START_TIMEOUT);
 }
 
 Reply worker_list_devices(Worker *worker)
 {
-    return ask(worker, REQUEST_LIST);
+    return ask(worker, (Request){.kind = REQUEST_LIST});
 }
 
 const Reply *worker_open(Worker *worker)
 {
     if (!worker->opened && worker->opening.status == REPLY_OK) {
-        worker->opening = ask(worker, REQUEST_OPEN);
+        worker->opening = ask(worker, (Request){.kind = REQUEST_OPEN});
         worker->opened = worker->opening.status == REPLY_OK;
     }
     return &worker->opening;
+}
+
+static void send_parts(const Worker *worker, const Span *parts, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        channel_send(worker->socket, parts[i].data, parts[i].size);
 }
 
 Reply worker_load(Worker *worker, const Job *job, double timeout)
@@ -146,23 +152,31 @@ Reply worker_load(Worker *worker, const Job *job, double timeout)
     if (worker_open(worker)->status != REPLY_OK)
         return worker->opening;
     channel_send(worker->socket, &(Request){.kind = REQUEST_LOAD, .job = *job}, sizeof(Request));
-    for (int part = 0; part < PART_COUNT; part++)
-        channel_send(worker->socket, job->parts[part].data, job->parts[part].size);
+    send_parts(worker, job->parts, PART_COUNT);
     return await_reply(worker, timeout);
 }
 
-Reply worker_statistics(Worker *worker, MachineCode *code)
+Reply worker_compile(Worker *worker, const PipelineCode *code, double timeout)
 {
-    Reply reply = ask(worker, REQUEST_STATISTICS);
+    Request request = {.kind = REQUEST_COMPILE, .code = *code};
+    channel_send(worker->socket, &request, sizeof request);
+    send_parts(worker, code->parts, CODE_PART_COUNT);
+    return await_reply(worker, timeout);
+}
+
+Reply worker_statistics(Worker *worker, uint32_t pipeline, MachineCode *code)
+{
+    Reply reply = ask(worker, (Request){.kind = REQUEST_STATISTICS, .pipeline = pipeline});
     if (reply.status == REPLY_OK && !channel_receive(worker->socket, code, sizeof *code))
         return crashed(worker);
     return reply;
 }
 
-Reply worker_run(Worker *worker, Launch launch, void *memory, size_t size, double timeout)
+Reply worker_run(Worker *worker, uint32_t pipeline, Launch launch, void *memory, size_t size,
+                 double timeout)
 {
-    channel_send(worker->socket, &(Request){.kind = REQUEST_RUN, .launch = launch},
-                 sizeof(Request));
+    Request request = {.kind = REQUEST_RUN, .pipeline = pipeline, .launch = launch};
+    channel_send(worker->socket, &request, sizeof request);
     channel_send(worker->socket, memory, size);
     Reply reply = await_reply(worker, timeout);
     if (reply.status == REPLY_OK && !channel_receive(worker->socket, memory, size))

@@ -17,11 +17,14 @@ typedef struct {
 Reply worker_list_devices(Worker *worker);
 const Reply *worker_open(Worker *worker);
 Reply worker_load(Worker *worker, const Job *job, double timeout);
+/* Adds a pipeline to the loaded job. They are numbered from 0, and last as long as it does. */
+Reply worker_compile(Worker *worker, const PipelineCode *code, double timeout);
 
-/* Runs the loaded job on `memory` and overwrites it with the result. */
-Reply worker_run(Worker *worker, Launch launch, void *memory, size_t size, double timeout);
+/* Runs a pipeline on `memory` and overwrites that with the result. */
+Reply worker_run(Worker *worker, uint32_t pipeline, Launch launch, void *memory, size_t size,
+                 double timeout);
 
-/* Of the loaded job, which must be for statistics. */
-Reply worker_statistics(Worker *worker, MachineCode *code);
+/* The loaded job must be for statistics. */
+Reply worker_statistics(Worker *worker, uint32_t pipeline, MachineCode *code);
 
 void worker_stop(Worker *worker);

@@ -6,8 +6,9 @@
  * and is dropped. "Same" needs a trial that remains and on which the original visibly wrote
  * something.
  *
- * The device holds one pipeline, so each build runs a whole batch of trials before the next is
- * compiled. A batch is all of them, unless their results would take too much memory. */
+ * The original runs a whole batch of trials before the rewritten module runs any, so that a race
+ * which one trial reveals is not blamed on the rewrite in another. A batch is all of them, unless
+ * their results would take too much memory. */
 #include "vk_runner/judge/judge.h"
 
 enum {
@@ -211,17 +212,14 @@ static void add_to_batch(Judge *j, uint32_t t)
     VEC_PUSH(&session->context.arena, j->batch, t);
 }
 
-/* Each change of the specialization constants takes a new pipeline, so the trials are sorted by
- * them. Floats stored as integers come last if nothing has shown that they end. */
+/* Floats stored as integers come last if nothing has shown that they end. */
 static void run_usual_trials(Judge *j)
 {
     const Session *session = j->session;
     bool puts_off_float_bits = !session->trials[TRIAL_FLOAT_BITS].reading.marks;
-    for (ConstantSetting setting = 0; setting < SETTING_COUNT; setting++)
-        for (uint32_t t = 0; t < session->trial_count; t++)
-            if ((t < TRIAL_ZEROS || is_found(t)) && session->trials[t].setting == setting &&
-                (t != TRIAL_FLOAT_BITS || !puts_off_float_bits))
-                add_to_batch(j, t);
+    for (uint32_t t = 0; t < session->trial_count; t++)
+        if ((t < TRIAL_ZEROS || is_found(t)) && (t != TRIAL_FLOAT_BITS || !puts_off_float_bits))
+            add_to_batch(j, t);
     if (puts_off_float_bits)
         add_to_batch(j, TRIAL_FLOAT_BITS);
     run_batch(j);

@@ -17,7 +17,6 @@ typedef struct {
     const Rig *rig;
     Build *original;
     uint32_t probes; /* under which the rewritten module runs a second time */
-    Build *twin;     /* the original under those, once that is needed */
     Trial trials[MAX_TRIALS];
     bool is_compared[MAX_TRIALS];
     WordList batch;

@@ -286,13 +286,10 @@ bool is_rounding(Judge *j, uint32_t t, Result result)
 bool original_bears_probes(Judge *j, uint32_t t)
 {
     Session *session = j->session;
-    if (!j->twin) {
-        j->twin = session_probe(session, ORIGINAL, j->probes);
-        if (!j->twin)
-            return true;
-        j->twin->worker = search_shakes(session) ? SECOND_WORKER : MAIN_WORKER;
-    }
-    Result result = session_run(session, j->twin, t);
+    Build *twin = session_probe(session, ORIGINAL, j->probes);
+    if (!twin)
+        return true;
+    Result result = session_run(session, twin, t);
     bool bears = !trial_differs(j, &j->trials[t], result, &(Difference){0}) &&
                  !session_report(session, result)->deed;
     session_release(session, result.memory);

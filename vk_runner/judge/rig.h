@@ -62,7 +62,7 @@ typedef struct {
     const Interface *feeders[2];    /* the user's vertex shaders, in place of a generated partner */
     VEC(Resource) resources;
     VEC(Region) regions;
-    Job job; /* less the parts that depend on the module and the trial */
+    Job job;
     uint32_t partner_binding, probe_binding, capture_binding;
     RayLayout rays;
     /* The ids of the specialization constants that the search may change between runs, and the

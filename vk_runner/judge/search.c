@@ -378,8 +378,6 @@ void search_inputs(Session *session)
                 .enough_witnesses = LEAST_WITNESSES,
                 .drafts = NEW_ARRAY(&session->context.arena, uint8_t, map->mark_count),
                 .witnesses = NEW_ARRAY(&session->context.arena, uint8_t, map->mark_count)};
-    if (search_shakes(session))
-        session->shaken->worker = SECOND_WORKER;
     read_standard_trials(&s);
     if (needed_length(&s)) {
         session_lengthen_arrays(session, needed_length(&s));
@@ -389,6 +387,4 @@ void search_inputs(Session *session)
     uint32_t room = (uint32_t)MIN(MAX_FOUND_TRIALS, MAX_FOUND_BYTES / rig->job.memory_size);
     s.varier = varier_create(rig, room != 0);
     try_settings(&s, room);
-    /* If it must run again, it will not displace the module that is being compared. */
-    session->metered->worker = SECOND_WORKER;
 }

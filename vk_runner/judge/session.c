@@ -140,7 +140,7 @@ void session_prepare(Session *session)
     }
 }
 
-Build *session_probe(Session *session, int side, uint32_t probes)
+static Build *build_with_probes(Session *session, int side, uint32_t probes)
 {
     const Rig *rig = &session->rig;
     bool is_edited;
@@ -188,6 +188,18 @@ Build *session_probe(Session *session, int side, uint32_t probes)
     return build;
 }
 
+Build *session_probe(Session *session, int side, uint32_t probes)
+{
+    for (uint32_t i = 0; i < session->probings.count; i++) {
+        const Probing *earlier = &session->probings.items[i];
+        if (earlier->side == side && earlier->probes == probes)
+            return earlier->build;
+    }
+    Probing probing = {side, probes, build_with_probes(session, side, probes)};
+    VEC_PUSH(&session->context.arena, session->probings, probing);
+    return probing.build;
+}
+
 static uint8_t *take_memory(Session *session)
 {
     return session->spares.count
@@ -228,19 +240,19 @@ void session_lengthen_arrays(Session *session, uint32_t length)
     rig_lengthen_arrays(&session->rig, length);
     reset_trials(session);
     session->spares.count = 0;
-    memset(session->loaded, 0, sizeof session->loaded);
+    session->loaded = (Loaded){0};
 }
 
-static Worker *worker_of(const Session *session, const Build *build)
+static Worker *worker_of(const Session *session)
 {
-    return &session->task->runner->workers[build->worker];
+    return &session->task->runner->worker;
 }
 
 /* Turns the device's reply into a result. A crash or a hang fails this run only. Any other failure
  * would recur on every run, so it ends the session. */
 static Result interpret(Session *session, const Build *build, const Reply *reply)
 {
-    const Worker *worker = worker_of(session, build);
+    const Worker *worker = worker_of(session);
     if (reply->status == REPLY_NO_DEVICE)
         conclude(session, OUTCOME_NOT_JUDGED, REASON_NO_DEVICE, "%s", reply->text);
     if (worker->opening.status != REPLY_OK)
@@ -251,62 +263,83 @@ static Result interpret(Session *session, const Build *build, const Reply *reply
         conclude(session, OUTCOME_ERROR, REASON_LAYER, "%s", reply->layer_message);
     if (reply->status == REPLY_OK)
         return (Result){.seconds = reply->seconds};
-    session->loaded[build->worker].build = NULL;
+    session->loaded = (Loaded){0}; /* the process has ended */
     return (Result){.failure = reply->status == REPLY_HUNG ? REASON_HANG : REASON_CRASH,
                     .why = context_format(&session->context, "%s", reply->text)};
 }
 
-static bool are_equal(Span a, Span b)
+static bool is_same_code(const PipelineCode *a, const PipelineCode *b)
 {
-    return a.size == b.size && (!a.size || memcmp(a.data, b.data, a.size) == 0);
+    for (int part = 0; part < CODE_PART_COUNT; part++) {
+        Span x = a->parts[part];
+        Span y = b->parts[part];
+        if (x.size != y.size || (x.size && x.data != y.data && memcmp(x.data, y.data, x.size) != 0))
+            return false;
+    }
+    return true;
 }
 
-static Result load(Session *session, Build *build, uint32_t trial)
+static PipelineCode code_for(Session *session, const Build *build, ConstantSetting setting)
 {
     const Rig *rig = &session->rig;
-    ConstantSetting setting = session->trials[trial].setting;
-    if (setting == SETTING_FREE && !(build->probes & PROBE_CONSTANTS)) {
-        if (!build->freed)
-            build->freed = session_probe(session, build->side, build->probes | PROBE_CONSTANTS);
-        build = build->freed;
-    }
-    Span constants = session->constants[setting][(build->probes & PROBE_CONSTANTS) != 0];
-    Loaded *loaded = &session->loaded[build->worker];
-    if (loaded->build == build && are_equal(loaded->constants, constants))
-        return (Result){0};
     Spirv *partner = &session->partners[build->side];
     if (stage_draws(rig->job.stage) && !partner->words)
         *partner = partner_shader(rig->interfaces[build->side], rig->partner_binding);
-    Job job = rig->job;
-    job.parts[PART_MODULE] = span_of_code(build->code);
-    job.parts[PART_PARTNER] = span_of_code(*partner);
-    job.parts[PART_TESSELLATION_PARTNER] =
-        span_of_code(session->tessellation_partners[build->side]);
-    job.parts[PART_SPEC_VALUES] = constants;
+    return (PipelineCode){{
+        [CODE_MODULE] = span_of_code(build->code),
+        [CODE_PARTNER] = span_of_code(*partner),
+        [CODE_TESSELLATION_PARTNER] = span_of_code(session->tessellation_partners[build->side]),
+        [CODE_SPEC_VALUES] = session->constants[setting][(build->probes & PROBE_CONSTANTS) != 0],
+    }};
+}
 
-    Reply reply = worker_load(worker_of(session, build), &job, rig->options->timeout);
-    *loaded = (Loaded){build, constants, reply.address};
-    build->pipeline_seconds = reply.seconds;
-    build->cannot_load = reply.status != REPLY_OK;
-    if (reply.status == REPLY_CRASHED || reply.status == REPLY_HUNG)
-        text_append(reply.text, sizeof reply.text, " while creating the pipeline");
-    return interpret(session, build, &reply);
+static Result interpret_loading(Session *session, Build *build, Reply *reply)
+{
+    build->cannot_load = reply->status != REPLY_OK;
+    if (reply->status == REPLY_CRASHED || reply->status == REPLY_HUNG)
+        text_append(reply->text, sizeof reply->text, " while creating the pipeline");
+    return interpret(session, build, reply);
+}
+
+/* Finds the number of the pipeline that runs a build on a trial, and compiles it if need be. */
+static Result load(Session *session, Build *build, uint32_t trial, uint32_t *pipeline)
+{
+    const Rig *rig = &session->rig;
+    ConstantSetting setting = session->trials[trial].setting;
+    if (setting == SETTING_FREE && !(build->probes & PROBE_CONSTANTS))
+        build = session_probe(session, build->side, build->probes | PROBE_CONSTANTS);
+    PipelineCode code = code_for(session, build, setting);
+    Loaded *loaded = &session->loaded;
+    for (*pipeline = 0; *pipeline < loaded->pipelines.count; ++*pipeline)
+        if (is_same_code(&loaded->pipelines.items[*pipeline], &code))
+            return (Result){0};
+    if (!loaded->has_job) {
+        Reply reply = worker_load(worker_of(session), &rig->job, rig->options->timeout);
+        Result result = interpret_loading(session, build, &reply);
+        if (result.failure)
+            return result;
+        *loaded = (Loaded){.has_job = true, .address = reply.address};
+    }
+    VEC_PUSH(&session->context.arena, loaded->pipelines, code);
+    Reply reply = worker_compile(worker_of(session), &code, rig->options->timeout);
+    return interpret_loading(session, build, &reply);
 }
 
 Result session_run(Session *session, Build *build, uint32_t trial)
 {
     const Rig *rig = &session->rig;
-    Result result = load(session, build, trial);
+    uint32_t pipeline;
+    Result result = load(session, build, trial, &pipeline);
     if (result.failure)
         return result;
     size_t size = rig->job.memory_size;
-    uint64_t address = session->loaded[build->worker].address;
+    uint64_t address = session->loaded.address;
     uint8_t *memory = session_copy(session, session_inputs(session, trial));
     memcpy(memory + rig->resources.items[rig->probe].offset, &session->request,
            sizeof session->request);
     rebase_addresses(rig, memory, HOST_ADDRESS, address);
-    Reply reply = worker_run(worker_of(session, build), session->trials[trial].launch, memory, size,
-                             rig->options->timeout);
+    Reply reply = worker_run(worker_of(session), pipeline, session->trials[trial].launch, memory,
+                             size, rig->options->timeout);
     result = interpret(session, build, &reply);
     if (result.failure) {
         session_release(session, memory);
@@ -334,10 +367,11 @@ Result session_compile(Session *session, int side, MachineCode *code)
         conclude(session, OUTCOME_NOT_JUDGED, REASON_STAGE, "%s shaders are not measured",
                  enumerant_name("ExecutionModel", session->model));
     session->rig.job.is_for_statistics = true;
-    Result result = load(session, build, TRIAL_TAME);
+    uint32_t pipeline;
+    Result result = load(session, build, TRIAL_TAME, &pipeline);
     if (result.failure)
         return result;
-    Reply reply = worker_statistics(worker_of(session, build), code);
+    Reply reply = worker_statistics(worker_of(session), pipeline, code);
     return interpret(session, build, &reply);
 }
 
@@ -347,9 +381,10 @@ Result session_compile(Session *session, int side, MachineCode *code)
 void session_time(Session *session, int side, uint32_t trial)
 {
     Build *build = &session->builds[side];
-    worker_stop(worker_of(session, build));
-    session->loaded[build->worker].build = NULL;
-    if (load(session, build, trial).failure)
+    worker_stop(worker_of(session));
+    session->loaded = (Loaded){0};
+    Result compiled = load(session, build, trial, &(uint32_t){0});
+    if (compiled.failure)
         return;
     double first = 0;
     double quickest = 0;
@@ -364,5 +399,5 @@ void session_time(Session *session, int side, uint32_t trial)
         quickest = i ? MIN(quickest, seconds) : seconds;
         timing->device_seconds = i ? MIN(timing->device_seconds, result.seconds) : result.seconds;
     }
-    timing->pipeline_seconds = build->pipeline_seconds + first - quickest;
+    timing->pipeline_seconds = compiled.seconds + first - quickest;
 }

@@ -9,16 +9,8 @@
 #include "vk_runner/judge/compare.h"
 #include "vk_runner/shaders/shaders.h"
 
-/* A device process holds one pipeline. The search runs two builds in turn, so it starts a second.
- */
-enum {
-    MAIN_WORKER,
-    SECOND_WORKER,
-    WORKER_COUNT
-};
-
 struct Runner {
-    Worker workers[WORKER_COUNT];
+    Worker worker;
 };
 
 /* What is asked of every entry point. */
@@ -50,15 +42,20 @@ typedef enum {
 } Probe;
 
 /* A module as it goes to the device. */
-typedef struct Build {
-    int side, worker;
+typedef struct {
+    int side;
     Spirv code;
     uint32_t probes;             /* those that changed it */
     const CoverageMap *coverage; /* under PROBE_COVERAGE */
-    struct Build *freed;         /* the same under PROBE_CONSTANTS, once a trial has needed it */
-    double pipeline_seconds;
     bool cannot_load;
 } Build;
+
+/* An answer of session_probe. */
+typedef struct {
+    int side;
+    uint32_t probes;
+    Build *build;
+} Probing;
 
 typedef struct {
     uint8_t *memory; /* NULL if the run failed */
@@ -101,11 +98,12 @@ typedef struct {
     Reading reading;
 } TrialInputs;
 
-/* What a device process holds. */
+/* What the device process holds of a session. A compilation costs as much as hundreds of runs, so
+ * every pipeline stays until the session or the process ends. */
 typedef struct {
-    const Build *build;
-    Span constants;
+    bool has_job;
     uint64_t address; /* of the memory */
+    VEC(PipelineCode) pipelines;
 } Loaded;
 
 typedef struct Session {
@@ -126,8 +124,8 @@ typedef struct Session {
     uint32_t trial_count;
     VEC(uint8_t *) spares; /* copies of the rig's memory that are free */
     ProbeRequest request;  /* for the next run */
-
-    Loaded loaded[WORKER_COUNT];
+    VEC(Probing) probings;
+    Loaded loaded;
 
     bool concluded;
     Verdict verdict;
@@ -158,7 +156,7 @@ PRINTF_LIKE(4)
 _Noreturn void conclude(Session *session, VerdictKind outcome, Reason reason, const char *format,
                         ...);
 void session_prepare(Session *session);
-/* NULL if none of the probes has anything to change. */
+/* Each is built once. NULL if none of the probes has anything to change. */
 Build *session_probe(Session *session, int side, uint32_t probes);
 const uint8_t *session_inputs(Session *session, uint32_t trial);
 /* Gives back the memory of a trial, which must be a standard one or not be used again. */
