@@ -202,11 +202,35 @@ static bool has_initialized_workgroup_block(const Interface *interface)
     return false;
 }
 
+/* Whether an output's one use is a store on every path to the entry point's end. Poison in it could
+ * not show, and a shader that needs none elsewhere saves a compilation. */
+static bool is_always_overwritten(const Interface *interface, const Inst *variable)
+{
+    if (variable_storage(variable) != SpvStorageClassOutput ||
+        (interface->stage != STAGE_VERTEX && interface->stage != STAGE_FRAGMENT))
+        return false;
+    Function *entry = interface->entry->function;
+    const Inst *store = NULL;
+    EACH_USE(use, variable) {
+        if (!use->user->block)
+            continue;
+        if (store || use->user->opcode != SpvOpStore || use_index(use) != 0)
+            return false;
+        store = use->user;
+    }
+    cfg_require(entry);
+    if (!store || store->block->function != entry || !store->block->reachable)
+        return false;
+    EACH(Block, block, entry->dom_order)
+        if (block->last->opcode == SpvOpReturn && !block_dominates(store->block, block))
+            return false;
+    return true;
+}
+
 static bool poison_globals(const Interface *interface, uint32_t word, bool workgroup_only)
 {
     Module *module = interface->module;
-    Builder b = builder_at_start(interface->entry->function->first);
-    bool changed = false;
+    InstList variables = {0};
     bool shared = false;
     bool spares_workgroup = !workgroup_only && has_initialized_workgroup_block(interface);
     EACH(Inst, variable, interface->globals) {
@@ -216,12 +240,16 @@ static bool poison_globals(const Interface *interface, uint32_t word, bool workg
         bool is_own = storage == SpvStorageClassPrivate || variable_is_output(interface, variable);
         if ((storage != SpvStorageClassWorkgroup && (!is_own || workgroup_only)) ||
             variable->opcode != SpvOpVariable || variable_initializer(variable) ||
-            must_stay_unwritten(module, variable->annotations))
+            must_stay_unwritten(module, variable->annotations) ||
+            is_always_overwritten(interface, variable))
             continue;
-        store_poison(&b, variable, &(Fill){word, MAX_PARTS});
-        changed = true;
+        VEC_PUSH(module->arena, variables, variable);
         shared |= storage == SpvStorageClassWorkgroup;
     }
+    Builder b = builder_at_start(interface->entry->function->first);
+    EACH(Inst, variable, variables)
+        store_poison(&b, variable, &(Fill){word, MAX_PARTS});
+    bool changed = variables.count != 0;
     if (changed && interface->stage == STAGE_CONTROL)
         build_patch_barrier(&b);
     if (shared || (changed && interface->makes_meshes))
