@@ -91,6 +91,7 @@ static Contract contract_of(const Plan *plan, const spvkiln_result *result)
     Contract contract = contract_of_interface(plan, result);
     contract.report = result_report(result);
     contract.sample_mask = plan->options.fixed_sample_mask;
+    contract.strict_float = plan->options.strict_float;
     contract.prunes_outputs = plan->options.next_stage != NULL;
     for (uint32_t i = 0; i < plan->passes.count; i++) {
         const Pass *pass = plan->passes.items[i].pass;

@@ -66,7 +66,7 @@ static bool was_never_written(const Comparison *c, const Shape *scalar, size_t o
         return false;
     uint64_t bits = scalar_load(scalar, c->poisoned + offset);
     uint64_t expected = scalar_load(scalar, c->expected + offset);
-    if (c->rig->contract->spares_uninitialized && bits != expected)
+    if (c->rig->contract->spares_uninitialized && !scalars_agree(scalar, bits, expected, STRICT))
         return true;
     /* A poisoned boolean is merely true. */
     return c->region->contents == CONTENTS_CAPTURED &&
@@ -152,6 +152,37 @@ bool find_difference(const Rig *rig, const uint8_t *expected, const uint8_t *act
         return true;
     }
     return false;
+}
+
+/* The pointers are to one region. */
+typedef struct {
+    const uint8_t *expected, *other;
+    uint8_t *actual;
+    Move move;
+} Overlooker;
+
+static bool overlook_scalar(void *data, const Shape *scalar, size_t offset, const Path *path)
+{
+    (void)path;
+    const Overlooker *o = data;
+    uint64_t expected = scalar_load(scalar, o->expected + offset);
+    uint64_t other = scalar_load(scalar, o->other + offset);
+    if (!scalars_agree(scalar, expected, other, STRICT) &&
+        (o->move == MOVE_ANY || scalars_agree(scalar, expected, other, LENIENT)))
+        scalar_store(scalar, o->actual + offset, expected);
+    return true;
+}
+
+void overlook_moved(const Rig *rig, const uint8_t *expected, const uint8_t *other, Move move,
+                    uint8_t *actual)
+{
+    for (uint32_t i = 0; i < rig->resources.count; i++) {
+        const Resource *resource = &rig->resources.items[i];
+        size_t at = resource->offset;
+        if (resource->writable && memcmp(expected + at, actual + at, resource->size) != 0)
+            shape_walk(region_shape(&rig->regions.items[i]), resource->size, overlook_scalar,
+                       &(Overlooker){expected + at, other + at, actual + at, move});
+    }
 }
 
 typedef struct {

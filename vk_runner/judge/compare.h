@@ -22,6 +22,15 @@ typedef enum {
 bool find_difference(const Rig *rig, const uint8_t *expected, const uint8_t *actual,
                      const uint8_t *poisoned, Strictness strictness, Difference *difference);
 
+typedef enum {
+    MOVE_ANY,
+    MOVE_SMALL /* within the lenient tolerance */
+} Move;
+
+/* Makes `actual` as expected in each output that has moved beyond the tolerance in `other`. */
+void overlook_moved(const Rig *rig, const uint8_t *expected, const uint8_t *other, Move move,
+                    uint8_t *actual);
+
 bool scalars_agree(const Shape *scalar, uint64_t a, uint64_t b, Strictness strictness);
 
 /* What a run left of what the shader computed. Every NaN agrees with every other, and swallows

@@ -11,22 +11,31 @@ Build *metered_build(Session *session)
     return session->metered;
 }
 
+static size_t size_of_marks(const CoverageMap *map)
+{
+    return MIN(map->mark_count / 32 + 1, MAX_MARKS / 32) * sizeof(uint32_t);
+}
+
+bool has_marks_of_trial(const Session *session, Result metered, uint32_t trial)
+{
+    const uint32_t *marks = session->trials[trial].reading.marks;
+    return marks && memcmp(session_report(session, metered)->marks, marks,
+                           size_of_marks(session->metered->coverage)) == 0;
+}
+
 Result run_metered(Session *session, uint32_t trial, ProbeRequest request)
 {
     const Rig *rig = &session->rig;
     Build *build = metered_build(session);
     Reading *reading = &session->trials[trial].reading;
-    session->request = request;
-    Result result = session_run(session, build, trial);
-    session->request = (ProbeRequest){0};
+    Result result = session_ask(session, build, trial, request);
     if (result.failure) {
         *reading = (Reading){0};
         return result;
     }
     const ProbeReport *report = session_report(session, result);
-    size_t size = MIN(build->coverage->mark_count / 32 + 1, MAX_MARKS / 32) * sizeof(uint32_t);
     *reading = (Reading){
-        .marks = arena_copy(&session->context.arena, report->marks, size),
+        .marks = arena_copy(&session->context.arena, report->marks, size_of_marks(build->coverage)),
         .is_cut_short = report->most_steps > request.limit || report->denied_rounds,
         .is_cut_by_driver = report->denied_rounds,
         .steps = report->steps,

@@ -221,7 +221,7 @@ void fill_inputs(const Rig *rig, uint32_t trial, uint32_t ceiling, uint8_t *memo
 }
 
 typedef struct {
-    uint64_t key;
+    uint64_t key, last_bits;
     uint8_t *bytes;
 } Jitter;
 
@@ -230,7 +230,7 @@ static bool jitter_scalar(void *data, const Shape *scalar, size_t offset, const 
     (void)path;
     const Jitter *jitter = data;
     uint64_t bits = scalar_load(scalar, jitter->bytes + offset);
-    uint64_t last_bits = scalar->size == 2 ? 1 : 15;
+    uint64_t last_bits = scalar->size == 2 ? 1 : jitter->last_bits;
     if (scalar->kind == SHAPE_FLOAT && float_from_bits(bits, scalar->size) != 0)
         scalar_store(scalar, jitter->bytes + offset, bits - (mix(jitter->key, offset) & last_bits));
     return true;
@@ -243,7 +243,7 @@ void jitter_floats(const Rig *rig, uint64_t seed, uint8_t *memory)
         const Region *region = &rig->regions.items[i];
         if (region_is_seeded(region) && region->shapes[ORIGINAL])
             shape_walk(region->shapes[ORIGINAL], resource->size, jitter_scalar,
-                       &(Jitter){mix(seed, i), memory + resource->offset});
+                       &(Jitter){mix(seed, i), seed % 2 ? 1 : 15, memory + resource->offset});
     }
 }
 

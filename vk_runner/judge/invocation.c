@@ -11,9 +11,8 @@ typedef struct {
 
 static bool is_written_by_first(const Search *s, uint32_t invocations)
 {
-    s->session->request.limit = invocations;
-    Result result = session_run(s->session, s->build, s->trial);
-    s->session->request.limit = 0;
+    Result result =
+        session_ask(s->session, s->build, s->trial, (ProbeRequest){.limit = invocations});
     const uint8_t *inputs = session_inputs(s->session, s->trial);
     bool is_written =
         result.memory && memcmp(result.memory + s->offset, inputs + s->offset, s->size) != 0;

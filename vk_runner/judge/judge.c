@@ -117,8 +117,10 @@ static _Noreturn void blame_rewrite(Judge *j, const Build *build, uint32_t t, Re
 /* Robust access hides an access out of bounds here, but a user's device need not. */
 static void require_in_bounds(Judge *j, uint32_t t, Result result)
 {
+    /* Code with no choices has no reading until original_is_reliable takes one. */
+    const Reading *reading = &j->session->trials[t].reading;
     if (!session_report(j->session, result)->deed ||
-        !reading_is_sound(&j->session->trials[t].reading) || !original_bears_probes(j, t) ||
+        (reading->marks && !reading_is_sound(reading)) || !original_bears_probes(j, t) ||
         !original_is_reliable(j, t, REASON_NONE))
         return;
     measure_coverage(j->session, j->is_compared);
@@ -134,6 +136,30 @@ static bool can_judge_bounds(const Session *session)
            !session->rig.contract->changes_interface;
 }
 
+/* Why a difference is not the rewrite's fault; NULL if it is. */
+static const char *find_excuse(Judge *j, const Build *build, uint32_t t, Result result,
+                               Difference *difference)
+{
+    const char *excuse = excuse_for_floats(j, t, result, difference);
+    if (excuse)
+        return excuse;
+    if (build->probes && !original_bears_probes(j, t))
+        return "it shows only under probes that upset the original too";
+    return original_is_reliable(j, t, result.failure) ? NULL : j->trials[t].why;
+}
+
+static void blame_or_excuse(Judge *j, const Build *build, uint32_t t, Result result,
+                            Difference *difference)
+{
+    const char *excuse = find_excuse(j, build, t, result, difference);
+    if (!excuse)
+        blame_rewrite(j, build, t, result, difference);
+    if (!j->excuse) {
+        j->excuse = excuse;
+        j->excused_trial = t;
+    }
+}
+
 static void run_rewritten(Judge *j, Build *build)
 {
     if (!build)
@@ -145,10 +171,8 @@ static void run_rewritten(Judge *j, Build *build)
         /* An earlier module may have damaged the process that crashed. */
         if (result.failure == REASON_CRASH)
             result = session_run(j->session, build, t);
-        if (trial_differs(j, trial, result, &difference) && !is_rounding(j, t, result) &&
-            (!build->probes || original_bears_probes(j, t)) &&
-            original_is_reliable(j, t, result.failure))
-            blame_rewrite(j, build, t, result, &difference);
+        if (trial_differs(j, trial, result, &difference))
+            blame_or_excuse(j, build, t, result, &difference);
         if (trial->expected && result.memory && (build->probes & PROBE_BOUNDS))
             require_in_bounds(j, t, result);
         if (trial->expected && !build->probes && j->rig->options->dump_dir)
@@ -173,6 +197,9 @@ static void look_for_output(Judge *j, uint32_t t)
     if (trace == TRACE_NANS)
         drop_trial(j, t, REASON_NOTHING_OBSERVED, "every output is NaN");
     if (trace != TRACE_VALUES || j->has_seen_output)
+        return;
+    /* If a flaw can excuse a difference, a trial with that flaw cannot vouch for the rewrite. */
+    if (j->excuse && drop_if_unsound(j, t))
         return;
     j->has_seen_output = true;
     report_results(j, t);
@@ -271,6 +298,21 @@ static void require_coverage(Session *session)
                  "no difference showed, but less than %u%% of the original ran", (uint32_t)least);
 }
 
+/* "Same" says so when it rests on fewer inputs than usual, or in spite of a difference. */
+static void mention_doubts(const Judge *j)
+{
+    char *detail = j->session->verdict.detail;
+    size_t size = sizeof j->session->verdict.detail;
+    uint32_t dropped = find_dropped(j, REASON_NONE);
+    bool has_dropped_one = dropped != TRIAL_COUNT;
+    if (has_dropped_one)
+        text_append(detail, size, "not compared on %s: %s", name_trial(j, dropped),
+                    j->trials[dropped].why);
+    if (j->excuse && !(has_dropped_one && j->excused_trial == dropped))
+        text_append(detail, size, "%sa difference on %s does not count: %s",
+                    has_dropped_one ? "; " : "", name_trial(j, j->excused_trial), j->excuse);
+}
+
 static void judge_entry_point(Session *session)
 {
     const Rig *rig = &session->rig;
@@ -299,10 +341,7 @@ static void judge_entry_point(Session *session)
         conclude(session, OUTCOME_NOT_JUDGED, REASON_NOTHING_OBSERVED,
                  "it changed no output on any of the inputs");
     require_coverage(session);
-    /* "Same" says so when it rests on fewer inputs than usual. */
-    if (dropped != TRIAL_COUNT)
-        text_append(session->verdict.detail, sizeof session->verdict.detail,
-                    "not compared on %s: %s", name_trial(&j, dropped), j.trials[dropped].why);
+    mention_doubts(&j);
 }
 
 /* If uninitialized memory spoils some outputs on every input, the others can still be compared.

@@ -1,4 +1,4 @@
-/* The state of one comparison, which judge.c and original.c share. */
+/* The state of one comparison, which judge.c, original.c and floats.c share. */
 #pragma once
 
 #include "vk_runner/judge/search.h"
@@ -22,6 +22,9 @@ typedef struct {
     WordList batch;
     Result last_run; /* of the original, less its memory */
     bool has_seen_output;
+    /* The first difference that was not blamed on the rewrite, and why; NULL if there was none. */
+    const char *excuse;
+    uint32_t excused_trial;
 } Judge;
 
 #define EACH_LIVE_TRIAL(t, j) \
@@ -52,8 +55,19 @@ const char *describe_difference(const Judge *j, Result result, const Difference 
 void find_expected_results(Judge *j);
 uint8_t *run_original_once(Judge *j, uint32_t t); /* NULL if it fails, which drops the trial */
 bool has_given_up(const Judge *j);
+/* Drops the trial if the original does something undefined on it, or does not truly end. */
+bool drop_if_unsound(Judge *j, uint32_t t);
 /* If not, the trial is dropped or the session ends. `failure` is the rewritten module's. */
 bool original_is_reliable(Judge *j, uint32_t t, Reason failure);
 bool original_bears_probes(Judge *j, uint32_t t);
-/* Whether the rewritten module's result differs only as another order of its arithmetic may. */
-bool is_rounding(Judge *j, uint32_t t, Result result);
+/* Runs a build of shaders/stand_ins.c with the nth of these numbers. */
+enum {
+    STAND_IN_COUNT = 5
+};
+Result run_with_stand_in(Session *session, Build *build, uint32_t t, uint32_t n);
+
+/* --- floats.c --- */
+
+/* Why Vulkan allows the rewritten module's result to differ so. If it does not, this returns NULL
+ * and `difference` is one that has no such excuse. */
+const char *excuse_for_floats(Judge *j, uint32_t t, Result result, Difference *difference);

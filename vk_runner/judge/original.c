@@ -7,8 +7,7 @@
 
 enum {
     /* How often the original must repeat a result before the rewritten module is blamed. */
-    CONFIRMING_RUNS = 4,
-    JITTERED_RUNS = 4,
+    CONFIRMING_RUNS = 4
 };
 
 /* A rewritten module may take more rounds than the original, as when the driver unrolls less of it.
@@ -37,15 +36,37 @@ static Result run_to_the_end(Judge *j, uint32_t t)
     return result;
 }
 
+Result run_with_stand_in(Session *session, Build *build, uint32_t t, uint32_t n)
+{
+    static const uint32_t words[STAND_IN_COUNT] = {0, UINT32_MAX, 1, POISON_WORD, ~POISON_WORD};
+    return session_ask(session, build, t, (ProbeRequest){.limit = words[n]});
+}
+
+/* Code often shifts first, and then selects another value if that was too far. */
+static bool discards_long_shifts(Judge *j, uint32_t t)
+{
+    Session *session = j->session;
+    if (session->trials[t].reading.deed != UNDEFINED_SHIFT || j->rig->options->requires_defined)
+        return false;
+    Build *probed = session_probe(session, ORIGINAL, PROBE_SHIFTS);
+    bool is_unmoved = probed != NULL;
+    for (uint32_t i = 0; i < STAND_IN_COUNT && is_unmoved; i++) {
+        Result result = run_with_stand_in(session, probed, t, i);
+        is_unmoved = !trial_differs(j, &j->trials[t], result, &(Difference){0});
+        session_release(session, result.memory);
+    }
+    return is_unmoved;
+}
+
 /* Without the search, finding out takes another pipeline. So this is asked only once a difference
  * has shown. */
-static bool drop_if_unsound(Judge *j, uint32_t t)
+bool drop_if_unsound(Judge *j, uint32_t t)
 {
     Session *session = j->session;
     const Reading *reading = &session->trials[t].reading;
     if (!reading->marks || reading->is_cut_short)
         session_release(session, run_to_the_end(j, t).memory);
-    if (j->trials[t].expected && undefined_deed(reading))
+    if (j->trials[t].expected && undefined_deed(reading) && !discards_long_shifts(j, t))
         drop_trial(j, t, REASON_UNDEFINED, undefined_deed(reading));
     return !j->trials[t].expected;
 }
@@ -249,36 +270,6 @@ bool original_is_reliable(Judge *j, uint32_t t, Reason failure)
         return false;
     require_initialized(j, t, failure);
     return is_found(t) || driver_is_sound(j, t);
-}
-
-/* Among the hundreds of inputs that the search finds, some make floats cancel, and then any other
- * order of the arithmetic shows in the result. So a small difference on them counts only if the
- * original holds still when the last bits of its inputs change. */
-bool is_rounding(Judge *j, uint32_t t, Result result)
-{
-    Session *session = j->session;
-    const Trial *trial = &j->trials[t];
-    Difference difference;
-    if (!is_found(t) || result.failure ||
-        find_difference(j->rig, trial->expected, result.memory, trial->poisoned, LENIENT,
-                        &difference))
-        return false;
-    uint8_t *inputs = session->trials[t].memory;
-    bool moves = false;
-    for (uint32_t i = 0; i < JITTERED_RUNS && !moves; i++) {
-        uint8_t *jittered = session_copy(session, inputs);
-        jitter_floats(j->rig, i, jittered);
-        session->trials[t].memory = jittered;
-        session->request = (ProbeRequest){.limit = UINT32_MAX};
-        Result other = session_run(session, session->metered, t);
-        session->request = (ProbeRequest){0};
-        session->trials[t].memory = inputs;
-        moves = other.failure || find_difference(j->rig, trial->expected, other.memory,
-                                                 trial->poisoned, STRICT, &difference);
-        session_release(session, other.memory);
-        session_release(session, jittered);
-    }
-    return moves;
 }
 
 /* A probe can lead either module astray, by poison or by a fault of the driver's. So what shows

@@ -24,6 +24,7 @@ typedef struct {
     const char *live_outputs;     /* as --eliminate-dead-output-stores lists them; NULL: all */
     bool zeroes_workgroup_memory; /* so the original is given zeros too */
     bool defines_arithmetic;      /* so a conversion or a bit field out of range may change */
+    bool strict_float;            /* so infinities and NaNs must be kept */
     bool changes_interface;       /* outputs may go, and specialization constants freeze */
     bool flips_y;
     bool clamps_depth;
@@ -168,7 +169,8 @@ bool trial_applies(const Rig *rig, uint32_t trial);
 void fill_inputs(const Rig *rig, uint32_t trial, uint32_t ceiling, uint8_t *memory);
 /* Puts in what the draw and the passes rely on, over whatever seeded values are there. */
 void finish_inputs(const Rig *rig, uint32_t trial, Launch launch, uint8_t *memory);
-/* Moves each seeded float towards zero by its last few bits. */
+/* Moves each seeded float towards zero by its last few bits or, if `seed` is odd, by one at most.
+ */
 void jitter_floats(const Rig *rig, uint64_t seed, uint8_t *memory);
 uint64_t mix(uint64_t hash, uint64_t word);
 uint64_t trial_key(const Rig *rig, uint32_t trial);

@@ -22,6 +22,8 @@ static inline bool search_shakes(const Session *session)
 Build *metered_build(Session *session);
 /* Runs that build, and sets the trial's reading. */
 Result run_metered(Session *session, uint32_t trial, ProbeRequest request);
+/* Whether a run of that build went every way that the trial did, and no other. */
+bool has_marks_of_trial(const Session *session, Result metered, uint32_t trial);
 /* What the original did that is undefined; NULL if nothing. */
 const char *undefined_deed(const Reading *reading);
 /* Sets the verdict's coverage: that of the trials for which `counts` holds. */

@@ -158,6 +158,11 @@ static Build *build_with_probes(Session *session, int side, uint32_t probes)
         applied |= PROBE_BOUNDS;
     if ((probes & PROBE_LOOPS) && probe_loops(interface, rig->probe_binding))
         applied |= PROBE_LOOPS;
+    if ((probes & PROBE_SHIFTS) && probe_shifts(interface, rig->probe_binding))
+        applied |= PROBE_SHIFTS;
+    if ((probes & PROBE_QUOTIENTS) &&
+        probe_quotients(interface, rig->probe_binding, rig->contract->strict_float))
+        applied |= PROBE_QUOTIENTS;
     if ((probes & PROBE_WRITERS) && probe_writers(interface, extent, rig->probe_binding))
         applied |= PROBE_WRITERS;
     if ((probes & PROBE_REVERSE) && probe_reverse(interface, rig->job.groups))
@@ -325,7 +330,7 @@ static Result load(Session *session, Build *build, uint32_t trial, uint32_t *pip
     return interpret_loading(session, build, &reply);
 }
 
-Result session_run(Session *session, Build *build, uint32_t trial)
+Result session_ask(Session *session, Build *build, uint32_t trial, ProbeRequest request)
 {
     const Rig *rig = &session->rig;
     uint32_t pipeline;
@@ -335,8 +340,7 @@ Result session_run(Session *session, Build *build, uint32_t trial)
     size_t size = rig->job.memory_size;
     uint64_t address = session->loaded.address;
     uint8_t *memory = session_copy(session, session_inputs(session, trial));
-    memcpy(memory + rig->resources.items[rig->probe].offset, &session->request,
-           sizeof session->request);
+    memcpy(memory + rig->resources.items[rig->probe].offset, &request, sizeof request);
     rebase_addresses(rig, memory, HOST_ADDRESS, address);
     Reply reply = worker_run(worker_of(session), pipeline, session->trials[trial].launch, memory,
                              size, rig->options->timeout);
@@ -351,6 +355,11 @@ Result session_run(Session *session, Build *build, uint32_t trial)
     result.had_no_constants =
         (build->probes & PROBE_CONSTANTS) && session->trials[trial].setting != SETTING_FREE;
     return result;
+}
+
+Result session_run(Session *session, Build *build, uint32_t trial)
+{
+    return session_ask(session, build, trial, (ProbeRequest){0});
 }
 
 const ProbeReport *session_report(const Session *session, Result result)

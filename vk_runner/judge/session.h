@@ -39,6 +39,8 @@ typedef enum {
     PROBE_CONSTANTS = 1 << 7,
     PROBE_STORES = 1 << 8,
     PROBE_NEGATIVES = 1 << 9, /* as PROBE_POISON, but with a negative number */
+    PROBE_SHIFTS = 1 << 10,
+    PROBE_QUOTIENTS = 1 << 11,
 } Probe;
 
 /* A module as it goes to the device. */
@@ -123,7 +125,6 @@ typedef struct Session {
     TrialInputs trials[MAX_TRIALS];
     uint32_t trial_count;
     VEC(uint8_t *) spares; /* copies of the rig's memory that are free */
-    ProbeRequest request;  /* for the next run */
     VEC(Probing) probings;
     Loaded loaded;
 
@@ -167,6 +168,8 @@ void session_lengthen_arrays(Session *session, uint32_t length);
 uint8_t *session_copy(Session *session, const uint8_t *memory);
 void session_release(Session *session, uint8_t *memory); /* takes NULL */
 Result session_run(Session *session, Build *build, uint32_t trial);
+/* The same, for a build whose probe takes a request. */
+Result session_ask(Session *session, Build *build, uint32_t trial, ProbeRequest request);
 const ProbeReport *session_report(const Session *session, Result result);
 /* Compiles a module without running it. The result has no memory. */
 Result session_compile(Session *session, int side, MachineCode *code);

@@ -50,10 +50,13 @@ void session_destroy(Session *session)
 }
 
 /* The task gets the heaviest of its entry points' verdicts. One that writes no output is lightest,
- * so that it cannot turn the others' "same" into "not judged". */
+ * so that it cannot turn the others' "same" into "not judged". A "same" with a doubt to mention
+ * outweighs one without. */
 static int weight(const Verdict *verdict)
 {
-    return verdict->reason == REASON_NO_OUTPUT ? -1 : (int)verdict->outcome;
+    if (verdict->reason == REASON_NO_OUTPUT)
+        return -1;
+    return 2 * (int)verdict->outcome + (verdict->detail[0] != '\0');
 }
 
 typedef struct {
@@ -90,7 +93,7 @@ static Verdict run_entry_point(Loop *loop, const EntryPoint *entry, uint32_t ind
                 : verdict_of_failure(&session->context);
 
     Verdict verdict = session->verdict;
-    if (loop->task->entry_count > 1 && verdict.outcome != OUTCOME_SAME) {
+    if (loop->task->entry_count > 1 && verdict.detail[0]) {
         verdict.detail[0] = '\0';
         text_append(verdict.detail, sizeof verdict.detail, "%s entry point '%s': %s",
                     enumerant_name("ExecutionModel", entry->model), entry->name,

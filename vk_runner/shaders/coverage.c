@@ -24,6 +24,12 @@
 
 #define WORD_OF(field) ((uint32_t)(offsetof(ProbeReport, field) / sizeof(uint32_t)))
 
+/* So few steps are far from a driver's limit, even if 16 invocations share it. They skip the last
+ * loop, which in a large dispatch would take long enough to pass for a hang. */
+enum {
+    FEW_STEPS = 2048
+};
+
 typedef struct {
     Module *module;
     CoverageMap *map; /* NULL if only bounds are watched */
@@ -239,7 +245,10 @@ static void build_last_loop(const Meter *m, Builder *b)
     Module *module = m->module;
     Inst *one = const_u32(module, 1);
     Inst *word = const_u32(module, WORD_OF(request.spare_rounds));
-    Inst *rounds = build_load(b, build_word_pointer(b, m->report, word));
+    Inst *asked = build_load(b, build_word_pointer(b, m->report, word));
+    Inst *was_long = build2(b, SpvOpUGreaterThan, type_bool(module), build_load(b, m->steps),
+                            const_u32(module, FEW_STEPS));
+    Inst *rounds = build3(b, SpvOpSelect, asked->type, was_long, asked, const_u32(module, 0));
     Inst *left = add_counter(module);
     build_store(b, left, rounds);
     Inst *counter = build_for_begin(b, const_u32(module, 0), rounds, one);

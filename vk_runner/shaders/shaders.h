@@ -88,14 +88,19 @@ void find_bound_constants(Module *module, Map *ids);
 /* The constant with the nth id, which has 32 bits or is a boolean, becomes word n of the buffer. */
 void probe_constants(const Interface *interface, const WordList *ids, uint32_t binding);
 
+/* stand_ins.c: word 0 of the buffer at `binding` stands in for the result of a shift by too many
+ * bits, or of a float division by zero that may be assumed not to happen. */
+bool probe_shifts(const Interface *interface, uint32_t binding);
+bool probe_quotients(const Interface *interface, uint32_t binding, bool strict_float);
+
 /* undefined.c */
 typedef enum {
     UNDEFINED_NOTHING,
+    UNDEFINED_SHIFT, /* spoils only its own result, so any other deed outranks it */
     UNDEFINED_INDEX,
     UNDEFINED_DIVISION,
     UNDEFINED_OVERFLOW,
     UNDEFINED_REMAINDER,
-    UNDEFINED_SHIFT,
     UNDEFINED_BIT_FIELD,
     UNDEFINED_CONVERSION
 } Undefined;

@@ -36,8 +36,9 @@ static void report_if(Watcher *w, Inst *happens, Undefined what)
     Builder *b = &w->b;
     Inst *u32 = type_u32(module);
     Inst *deed = build_load(b, w->deeds.deed);
-    build_store(b, w->deeds.deed,
-                build3(b, SpvOpSelect, u32, happens, const_u32(module, what), deed));
+    Inst *both[] = {const_u32(module, what), deed};
+    Inst *next = what == UNDEFINED_SHIFT ? build_glsl(b, GLSLstd450UMax, u32, both, 2) : both[0];
+    build_store(b, w->deeds.deed, build3(b, SpvOpSelect, u32, happens, next, deed));
     Inst *added = build3(b, SpvOpSelect, u32, happens, const_u32(module, 1), const_u32(module, 0));
     build_store(b, w->deeds.count, build2(b, SpvOpIAdd, u32, build_load(b, w->deeds.count), added));
 }

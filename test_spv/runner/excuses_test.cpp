@@ -1,0 +1,172 @@
+// Wherever the runner excuses a difference, a real fault beside it must still be reported.
+#include "test_spv/runner/device_test.hpp"
+
+namespace
+{
+
+using Excuses = DeviceTest;
+
+TEST_F(Excuses, AnUnstableOutputExcusesNoOther)
+{
+    std::string source = R"(
+        layout(binding = 0) buffer A { float a, b, noise, scaled; uint mode; };
+        void main() {
+            noise = sin(a * 1e6);
+            if (mode == 777) scaled = b * VARIANT;
+        })";
+    EXPECT_TRUE(ended(diff_variants("comp", source, "2.0", "2.02"), DIFFERENT, {"scaled is"}));
+}
+
+TEST_F(Excuses, AnOutputIsNotUnstableBecauseItsInputLiesOnABoundary)
+{
+    for (const char *choice : {"result = 9; if (a == 37.5) result = b * VARIANT;",
+                               "result = mix(9, b * VARIANT, a == 37.5);"}) {
+        std::string source = "layout(binding = 0) buffer A { float a, b, result; };"
+                             "void main() {" +
+                             std::string(choice) + "}";
+        EXPECT_TRUE(ended(diff_variants("comp", source, "2.0", "2.02"), DIFFERENT)) << choice;
+    }
+}
+
+TEST_F(Excuses, ADifferenceThatIsTakenForRoundingIsMentioned)
+{
+    std::string source = R"(
+        layout(binding = 0) buffer A { float a, result; uint mode; };
+        void main() { result = 9; if (mode == 777) result = 50 + sin(a * 3e4) * VARIANT; })";
+    EXPECT_TRUE(ended(diff_variants("comp", source, "1.0", "1.5"), SAME,
+                      {"found by the search does not count", "last bits"}));
+    EXPECT_TRUE(ended(diff_variants("comp", source, "1.0", "50.0"), DIFFERENT));
+}
+
+// The search tries a divisor of zero, for which the two forms give NaN and infinity.
+TEST_F(Excuses, ADivisionByZeroExcusesOnlyWhatDependsOnIt)
+{
+    auto diff = [&](const std::string &qualifier, const std::string &second) {
+        std::string source = R"(
+            layout(binding = 0) buffer A { float a, b, w; uint sign, other; };
+            void main() {
+                float x = 3 + abs(a), y = 1 + fract(b);
+                uint extra = 0;
+                )" + qualifier +
+                             R"( float q = VARIANT;
+                sign = q > 0 ? 50 : 51;
+                other = w == 0 ? 70 + extra : 60;
+            })";
+        return diff_variants("comp", source, "x / w - y / w", second);
+    };
+    EXPECT_TRUE(ended(diff("", "(x - y) / w"), SAME, {"divides a float by zero"}));
+    EXPECT_TRUE(ended(diff("", "(x - y) / w; extra = 1"), DIFFERENT, {"other is 70, but 71"}));
+    EXPECT_TRUE(ended(diff("precise", "(x - y) / w"), DIFFERENT, {"sign is 51, but 50"}));
+}
+
+TEST_F(Excuses, ALostGuardAgainstDivisionByZeroIsADifference)
+{
+    std::string source = R"(
+        layout(binding = 0) buffer A { float a, w, q; };
+        void main() { q = mix(a / w, 5, VARIANT); })";
+    EXPECT_TRUE(ended(diff_variants("comp", source, "w == 0", "false"), DIFFERENT));
+}
+
+TEST_F(Excuses, AShiftByTooMuchExcusesNothingIfItsResultIsDiscarded)
+{
+    std::string source = R"(
+        layout(local_size_x = 64) in;
+        layout(binding = 0) buffer A { uint a[]; };
+        void main() { uint i = gl_LocalInvocationIndex; a[i] = VARIANT; })";
+    EXPECT_TRUE(
+        ended(diff_variants("comp", source, "mix(0u, 9u << i, i < 32)", "mix(1u, 9u << i, i < 32)"),
+              DIFFERENT, {"a[32] is 0, but 1"}));
+    for (const char *used :
+         {"(uvec2(9) << i).y & 16", "9u << i ^ 5u << i", "(9u << i) * 0 + a[~i]"})
+        EXPECT_TRUE(
+            ended(diff_variants("comp", source, used, "77"), NOT_JUDGED, {"(undefined behavior)"}))
+            << used;
+}
+
+TEST_F(Excuses, InputsThatAreAsUndefinedAsThoseThatDifferedProveNothing)
+{
+    std::string source = R"(
+        layout(binding = 0) buffer A { uint a, b, c, pair[2]; };
+        void main() { b = 50 + pair[a % 2 + 2]; if (a == 1) c = VARIANT; })";
+    EXPECT_TRUE(ended(diff_variants("comp", source, "50", "51"), NOT_JUDGED, {"out of bounds"}));
+}
+
+TEST_F(Excuses, AnAccessOutOfBoundsIsADifferenceInCodeWithNoBranch)
+{
+    std::string source = R"(
+        layout(binding = 0) buffer A { uint n, a[]; };
+        void main() { n = 77; VARIANT })";
+    EXPECT_TRUE(ended(diff_variants("comp", source, "", "a[a.length()] = 1;"), DIFFERENT,
+                      {"only the rewritten module"}));
+}
+
+TEST_F(Excuses, AnOutputThatPoisonOnlyRoundsOtherwiseIsCompared)
+{
+    std::string source = R"(
+        layout(binding = 0) buffer A { float spoiled, nudged; uint other; };
+        shared float unset;
+        void main() {
+            spoiled = unset;
+            other = 77;
+            nudged = VARIANT + min(abs(unset), 1) * 1e-4;
+        })";
+    EXPECT_TRUE(ended(diff_variants("comp", source, "50", "60"), DIFFERENT, {"nudged is 50"}));
+}
+
+TEST_F(Excuses, AnOutputThatIsWrittenOnSomePathsIsComparedOnThose)
+{
+    std::string source = R"(
+        layout(location = 0) out float value;
+        void main() { VARIANT })";
+    std::string some = "if (gl_VertexIndex % 2 == 0) return; value = 5;";
+    EXPECT_TRUE(ended(diff_variants("vert", source, some, "value = 5;"), SAME));
+    EXPECT_TRUE(ended(diff_variants("vert", source, some, "value = 6;"), DIFFERENT));
+    EXPECT_TRUE(ended(diff_variants("vert", source, "value = 0;",
+                                    "if (gl_VertexIndex % 2 == 0) return; value = 0;"),
+                      DIFFERENT));
+}
+
+TEST_F(Excuses, ALoopThatIsEndlessOnSomeInputsLeavesTheOthersToJudge)
+{
+    std::string source = R"(
+        layout(binding = 0) buffer A { float step; uint sum; };
+        void main() { for (float x = 0; x < 2; x += max(step, 0)) sum = sum * 3 + VARIANT; })";
+    EXPECT_TRUE(ended(diff_variants("comp", source, "5", "6"), DIFFERENT));
+}
+
+// The body runs once, since i + 1 then wraps to 0. lavapipe 26.2 runs it four times.
+TEST_F(Excuses, ADriverThatErrsOnSomeInputsLeavesTheOthersToJudge)
+{
+    std::string source = R"(
+        layout(binding = 0) buffer A { int mode, last, other; };
+        void loop() {
+            for (int i = -2, rounds = 0; 4u < uint(i + 1); i++) {
+                last = i;
+                if (++rounds >= 6) break;
+            }
+        }
+        void main() { other = 50; if (mode == 777) VARIANT; })";
+    Process right = diff_variants("comp", source, "loop()", "last = -2");
+    if (ended(right, SAME, {": same ["}))
+        GTEST_SKIP() << "this driver counts the rounds rightly";
+    EXPECT_TRUE(ended(right, SAME, {"does not count", "also records"}));
+    EXPECT_TRUE(
+        ended(diff_variants("comp", source, "loop()", "last = -2; if (mode < 0) other = 51"),
+              DIFFERENT, {"other is 50"}));
+}
+
+// To see how many rounds the driver has left, the recording build ends with a long loop.
+TEST_F(Excuses, ManyInvocationsWithShortLoopsAreNoEndlessLoop)
+{
+    std::string source = R"(
+        layout(local_size_x = 128) in;
+        layout(binding = 0) buffer A { uint n, a[]; };
+        void main() {
+            for (uint i = 0; i <= (n & 1); i++) a[gl_GlobalInvocationID.x] = VARIANT;
+        })";
+    EXPECT_TRUE(ended(
+        diff_variants("comp", source, "50", "51", {"--groups=2000", "--timeout=3", "--search=0"}),
+        DIFFERENT));
+}
+
+} // namespace
