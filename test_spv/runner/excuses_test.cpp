@@ -145,14 +145,19 @@ TEST_F(Excuses, ADriverThatErrsOnSomeInputsLeavesTheOthersToJudge)
                 if (++rounds >= 6) break;
             }
         }
-        void main() { other = 50; if (mode == 777) VARIANT; })";
-    Process right = diff_variants("comp", source, "loop()", "last = -2");
+        void main() {
+            bool loops = false;
+            int rare = 60;
+            VARIANT;
+            other = mode == 779 ? rare : 50;
+            if (mode == 777) { if (loops) loop(); else last = -2; }
+        })";
+    Process right = diff_variants("comp", source, "loops = true", "");
     if (ended(right, SAME, {": same ["}))
         GTEST_SKIP() << "this driver counts the rounds rightly";
     EXPECT_TRUE(ended(right, SAME, {"does not count", "also records"}));
-    EXPECT_TRUE(
-        ended(diff_variants("comp", source, "loop()", "last = -2; if (mode < 0) other = 51"),
-              DIFFERENT, {"other is 50"}));
+    EXPECT_TRUE(ended(diff_variants("comp", source, "loops = true", "rare = 61"), DIFFERENT,
+                      {"other is 60"}));
 }
 
 // To see how many rounds the driver has left, the recording build ends with a long loop.

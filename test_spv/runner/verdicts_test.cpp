@@ -103,6 +103,17 @@ TEST_F(Verdicts, UninitializedMemoryIsNotJudged)
     }
 }
 
+// A driver may hand a run the memory of the one before, with its poison still in it.
+TEST_F(Verdicts, PoisonFromAnEarlierRunHidesNoUninitializedMemory)
+{
+    std::string module = glsl(
+        "comp", compute("if (src[1] == 999) tile[src[2] & 1] = 5; dst[0] = tile[src[0] % 8 + 32];",
+                        "shared uint tile[64];"));
+    for (const char *search : {"--search=0", "--search=20"})
+        EXPECT_TRUE(ended(run("check", {search, module, module}), NOT_JUDGED, {"2 uninitialized"}))
+            << search;
+}
+
 TEST_F(Verdicts, OutputsThatUninitializedMemoryDoesNotReachAreCompared)
 {
     std::string source = compute("uint tile[4]; dst[0] = tile[src[0] & 3] + VARIANT;");

@@ -62,10 +62,9 @@ typedef struct {
 
 static bool was_never_written(const Comparison *c, const Shape *scalar, size_t offset)
 {
-    if (!c->poisoned)
-        return false;
-    uint64_t bits = scalar_load(scalar, c->poisoned + offset);
+    /* Even the plain original shows poison, if an earlier run has left some in the device. */
     uint64_t expected = scalar_load(scalar, c->expected + offset);
+    uint64_t bits = c->poisoned ? scalar_load(scalar, c->poisoned + offset) : expected;
     if (c->rig->contract->spares_uninitialized && !scalars_agree(scalar, bits, expected, STRICT))
         return true;
     /* A poisoned boolean is merely true. */

@@ -140,6 +140,27 @@ void session_prepare(Session *session)
     }
 }
 
+static bool is_own_array(const Inst *inst)
+{
+    return inst->opcode == SpvOpVariable &&
+           (variable_storage(inst) == SpvStorageClassFunction ||
+            variable_storage(inst) == SpvStorageClassPrivate) &&
+           (type_pointee(inst->type)->contents & CONTAINS_ARRAY);
+}
+
+/* A process costs more than a small module's whole comparison, so poison that can only be in
+ * registers gets none. */
+static int choose_worker(const Rig *rig, const Interface *interface, uint32_t probes)
+{
+    if (!(probes & PROBE_POISON) || !rig->interfaces[REWRITTEN])
+        return MAIN_WORKER;
+    bool uses_memory = interface->workgroup_bytes || interface->stage == STAGE_CONTROL ||
+                       collect_instructions(interface, is_own_array).count;
+    EACH(Inst, variable, interface->globals)
+        uses_memory |= is_own_array(variable);
+    return uses_memory ? POISONED_WORKER : MAIN_WORKER;
+}
+
 static Build *build_with_probes(Session *session, int side, uint32_t probes)
 {
     const Rig *rig = &session->rig;
@@ -184,9 +205,11 @@ static Build *build_with_probes(Session *session, int side, uint32_t probes)
     }
     if (!applied)
         return NULL;
+    int worker = choose_worker(rig, interface, applied);
     wrap_descriptor_indices(interface);
     Build *build = NEW(&session->context.arena, Build);
     *build = (Build){.side = side,
+                     .worker = worker,
                      .code = finish_build(rig, interface),
                      .probes = applied,
                      .coverage = coverage};
@@ -245,19 +268,19 @@ void session_lengthen_arrays(Session *session, uint32_t length)
     rig_lengthen_arrays(&session->rig, length);
     reset_trials(session);
     session->spares.count = 0;
-    session->loaded = (Loaded){0};
+    memset(session->loaded, 0, sizeof session->loaded);
 }
 
-static Worker *worker_of(const Session *session)
+static Worker *worker_of(const Session *session, const Build *build)
 {
-    return &session->task->runner->worker;
+    return &session->task->runner->workers[build->worker];
 }
 
 /* Turns the device's reply into a result. A crash or a hang fails this run only. Any other failure
  * would recur on every run, so it ends the session. */
 static Result interpret(Session *session, const Build *build, const Reply *reply)
 {
-    const Worker *worker = worker_of(session);
+    const Worker *worker = worker_of(session, build);
     if (reply->status == REPLY_NO_DEVICE)
         conclude(session, OUTCOME_NOT_JUDGED, REASON_NO_DEVICE, "%s", reply->text);
     if (worker->opening.status != REPLY_OK)
@@ -268,7 +291,7 @@ static Result interpret(Session *session, const Build *build, const Reply *reply
         conclude(session, OUTCOME_ERROR, REASON_LAYER, "%s", reply->layer_message);
     if (reply->status == REPLY_OK)
         return (Result){.seconds = reply->seconds};
-    session->loaded = (Loaded){0}; /* the process has ended */
+    session->loaded[build->worker] = (Loaded){0}; /* the process has ended */
     return (Result){.failure = reply->status == REPLY_HUNG ? REASON_HANG : REASON_CRASH,
                     .why = context_format(&session->context, "%s", reply->text)};
 }
@@ -314,19 +337,19 @@ static Result load(Session *session, Build *build, uint32_t trial, uint32_t *pip
     if (setting == SETTING_FREE && !(build->probes & PROBE_CONSTANTS))
         build = session_probe(session, build->side, build->probes | PROBE_CONSTANTS);
     PipelineCode code = code_for(session, build, setting);
-    Loaded *loaded = &session->loaded;
+    Loaded *loaded = &session->loaded[build->worker];
     for (*pipeline = 0; *pipeline < loaded->pipelines.count; ++*pipeline)
         if (is_same_code(&loaded->pipelines.items[*pipeline], &code))
             return (Result){0};
     if (!loaded->has_job) {
-        Reply reply = worker_load(worker_of(session), &rig->job, rig->options->timeout);
+        Reply reply = worker_load(worker_of(session, build), &rig->job, rig->options->timeout);
         Result result = interpret_loading(session, build, &reply);
         if (result.failure)
             return result;
         *loaded = (Loaded){.has_job = true, .address = reply.address};
     }
     VEC_PUSH(&session->context.arena, loaded->pipelines, code);
-    Reply reply = worker_compile(worker_of(session), &code, rig->options->timeout);
+    Reply reply = worker_compile(worker_of(session, build), &code, rig->options->timeout);
     return interpret_loading(session, build, &reply);
 }
 
@@ -338,12 +361,12 @@ Result session_ask(Session *session, Build *build, uint32_t trial, ProbeRequest 
     if (result.failure)
         return result;
     size_t size = rig->job.memory_size;
-    uint64_t address = session->loaded.address;
+    uint64_t address = session->loaded[build->worker].address;
     uint8_t *memory = session_copy(session, session_inputs(session, trial));
     memcpy(memory + rig->resources.items[rig->probe].offset, &request, sizeof request);
     rebase_addresses(rig, memory, HOST_ADDRESS, address);
-    Reply reply = worker_run(worker_of(session), pipeline, session->trials[trial].launch, memory,
-                             size, rig->options->timeout);
+    Reply reply = worker_run(worker_of(session, build), pipeline, session->trials[trial].launch,
+                             memory, size, rig->options->timeout);
     result = interpret(session, build, &reply);
     if (result.failure) {
         session_release(session, memory);
@@ -380,7 +403,7 @@ Result session_compile(Session *session, int side, MachineCode *code)
     Result result = load(session, build, TRIAL_TAME, &pipeline);
     if (result.failure)
         return result;
-    Reply reply = worker_statistics(worker_of(session), pipeline, code);
+    Reply reply = worker_statistics(worker_of(session, build), pipeline, code);
     return interpret(session, build, &reply);
 }
 
@@ -390,8 +413,8 @@ Result session_compile(Session *session, int side, MachineCode *code)
 void session_time(Session *session, int side, uint32_t trial)
 {
     Build *build = &session->builds[side];
-    worker_stop(worker_of(session));
-    session->loaded = (Loaded){0};
+    worker_stop(worker_of(session, build));
+    session->loaded[build->worker] = (Loaded){0};
     Result compiled = load(session, build, trial, &(uint32_t){0});
     if (compiled.failure)
         return;

@@ -9,8 +9,16 @@
 #include "vk_runner/judge/compare.h"
 #include "vk_runner/shaders/shaders.h"
 
+/* What a shader leaves in workgroup memory or a local array may still be there in the next run, and
+ * a module that reads such poison agrees with its poisoned build. So that build runs apart. */
+enum {
+    MAIN_WORKER,
+    POISONED_WORKER,
+    WORKER_COUNT
+};
+
 struct Runner {
-    Worker worker;
+    Worker workers[WORKER_COUNT];
 };
 
 /* What is asked of every entry point. */
@@ -45,7 +53,7 @@ typedef enum {
 
 /* A module as it goes to the device. */
 typedef struct {
-    int side;
+    int side, worker;
     Spirv code;
     uint32_t probes;             /* those that changed it */
     const CoverageMap *coverage; /* under PROBE_COVERAGE */
@@ -100,7 +108,7 @@ typedef struct {
     Reading reading;
 } TrialInputs;
 
-/* What the device process holds of a session. A compilation costs as much as hundreds of runs, so
+/* What a device process holds of a session. A compilation costs as much as hundreds of runs, so
  * every pipeline stays until the session or the process ends. */
 typedef struct {
     bool has_job;
@@ -126,7 +134,7 @@ typedef struct Session {
     uint32_t trial_count;
     VEC(uint8_t *) spares; /* copies of the rig's memory that are free */
     VEC(Probing) probings;
-    Loaded loaded;
+    Loaded loaded[WORKER_COUNT];
 
     bool concluded;
     Verdict verdict;
