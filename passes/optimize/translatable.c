@@ -65,6 +65,74 @@ static void copy_across_precisions(Module *module, Block *block)
     }
 }
 
+/* --- Aggregates that are declared ahead ---
+ *
+ * In HLSL, `{a, b}` can only initialize. But SPIRV-Cross declares a value ahead, and assigns to it,
+ * if a user lies outside the braces around it or if it stands in the last clause of a `for`. So far
+ * users get a copy, and in that clause the parts are inserted one by one:
+ *
+ *     S s;  do { s = {a, b}; ... }  use(s)    =>    S t;  do { S s = {a, b};  t = s; ... }  use(t)
+ */
+
+static bool is_far_use(const Operand *use, const Block *home, const Block *scope)
+{
+    const Block *block = use_block(use);
+    return block != home && (home == scope || !construct_contains(scope, block) ||
+                             (block->continue_of && construct_contains(block->continue_of, home)));
+}
+
+static void copy_aggregate_for_far_users(Module *module, Inst *aggregate, const Block *scope)
+{
+    Inst *copy = NULL;
+    for (Operand *use = aggregate->uses, *next; use; use = next) {
+        next = use->next_use;
+        if (!is_far_use(use, aggregate->block, scope))
+            continue;
+        if (!copy) {
+            Builder b = builder_after(aggregate);
+            copy = build1(&b, SpvOpCopyObject, aggregate->type, aggregate);
+            inherit_decorations(module, copy, aggregate);
+        }
+        inst_set_arg(use->user, use_index(use), copy);
+    }
+}
+
+/* A continue target that is the loop's whole body, or that branches, is written as a body. */
+static bool may_become_loop_clause(const Block *block)
+{
+    const Block *loop = block->continue_of;
+    return loop && !block->merge &&
+           !(block->preds.count == 1 && block_pred(block, 0) == loop && loop->succs.count == 2);
+}
+
+static void insert_parts(Module *module, Inst *aggregate)
+{
+    Builder b = builder_before(aggregate);
+    Inst *whole = const_poison(module, aggregate->type);
+    for (uint32_t i = 0; i < aggregate->operand_count; i++) {
+        whole = build(&b, SpvOpCompositeInsert, aggregate->type,
+                      ARGS(ID(inst_arg(aggregate, i)), ID(whole), LIT(i)));
+        inherit_decorations(module, whole, aggregate);
+    }
+    replace_value(module, aggregate, whole);
+}
+
+static void keep_initializers(Module *module, Block *block)
+{
+    const Block *scope = block_is_loop(block) ? block : block->construct;
+    if (!scope || !block->reachable || (block->dom_size == 1 && !block->continue_of))
+        return;
+    EACH_INST(inst, block) {
+        if (inst->opcode != SpvOpCompositeConstruct || !type_is_aggregate(inst->type) ||
+            (inst->type->contents & ~PLAIN_CONTENTS) || !edit_is_allowed(inst, EDIT_REMAKE))
+            continue;
+        if (may_become_loop_clause(block))
+            insert_parts(module, inst);
+        else
+            copy_aggregate_for_far_users(module, inst, scope);
+    }
+}
+
 /* --- Cases that start with a phi ---
  *
  * A case has a phi if another falls into it. SPIRV-Cross sets that phi in front of the switch,
@@ -268,6 +336,7 @@ bool keep_translatable(Optimizer *o, Function *function)
     EACH_BLOCK(block, function) {
         if (module->has_relaxed_precision)
             copy_across_precisions(module, block);
+        keep_initializers(module, block);
         if (block->continue_of && block->reachable)
             repeat_shared_chains(module, block);
         if (block_is_switch(block) && has_case_with_phi(block))
