@@ -16,7 +16,8 @@ typedef struct Localizer {
 static bool can_remake(const Inst *handle)
 {
     if (handle->opcode != SpvOpLoad)
-        return handle->opcode == SpvOpSampledImage || handle->opcode == SpvOpImage;
+        return handle->opcode == SpvOpSampledImage || handle->opcode == SpvOpImage ||
+               handle->opcode == SpvOpImageTexelPointer;
     return handle->type->opcode >= SpvOpTypeImage &&
            handle->type->opcode <= SpvOpTypeSampledImage &&
            type_storage(inst_arg(handle, 0)->type) == SpvStorageClassUniformConstant;

@@ -42,5 +42,6 @@ static inline ImageOperands image_operands(const Inst *inst)
 
 /* OpSampledImage, and the load of an image or a sampler, must stand in the block of each of its
  * users; Khronos' validator checks only the first. Passes that split blocks or reuse values restore
- * that with this, which makes one copy for each other block. It begins a walk. */
+ * that with this, which makes one copy for each other block. It does the same for a texel
+ * pointer, which SPIRV-Cross cannot carry between blocks. It begins a walk. */
 void keep_handles_local(Function *function);

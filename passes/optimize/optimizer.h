@@ -102,9 +102,12 @@ bool states_float_modes(Module *module);
 /* For the instructions made since the one with this index. */
 void keep_new_carriers_exact(Module *module, uint32_t last_input_index);
 
-/* --- translatable.c --- */
+/* --- translatable_flow.c, and then translatable.c --- */
 
+bool keep_flow_translatable(Optimizer *o, Function *function);
 bool keep_translatable(Optimizer *o, Function *function);
+/* Whether SPIRV-Cross's HLSL for it must be a declaration, and cannot be an assignment. */
+bool hlsl_declares_result(const Inst *inst);
 
 /* --- Inline --- */
 

@@ -106,8 +106,11 @@ void finish_function(Optimizer *o, Function *function)
     bool has_branches = function->block_count > 1;
     if (has_branches && o->plan.may.sink && o->plan.effort == EFFORT_FULL)
         RUN(sink_code);
-    if (o->plan.may.promote_with_phis && (has_branches || (function->first && function->def.uses)))
+    if (o->plan.may.promote_with_phis &&
+        (has_branches || (function->first && function->def.uses))) {
+        RUN(keep_flow_translatable);
         RUN(keep_translatable);
+    }
 }
 
 void optimize_function(Optimizer *o, Function *function, bool is_entry)

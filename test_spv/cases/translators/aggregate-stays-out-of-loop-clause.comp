@@ -1,9 +1,10 @@
-// The continue target becomes the last clause of a for, where HLSL cannot declare a struct.
+// The continue target would become the last clause of a for, where HLSL cannot declare a struct.
 // flags: -O
 // CHECK: OpLoopMerge _ [[continue]]
 // CHECK: [[continue]] = OpLabel
-// CHECK: [[half]] = OpCompositeInsert %Pair _ _ 0
-// CHECK-NEXT: OpCompositeInsert %Pair _ [[half]] 1
+// CHECK-NEXT: OpSelectionMerge [[rest]]
+// CHECK-NEXT: OpSwitch %uint_0 [[rest]] $
+// CHECK: OpCompositeConstruct %Pair
 // WORDS 0:1: 1 9 1
 #version 450
 struct Pair { uint a, b; };
