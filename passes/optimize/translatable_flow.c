@@ -22,7 +22,7 @@ static bool is_left_by_one_case(const Block *header)
 {
     const Block *merge = header->merge;
     return merge->reachable && merge->idom != header && merge->preds.count > 1 &&
-           phis_can_go(merge) && header->nesting < MAX_NESTING / 2;
+           phis_can_go(merge);
 }
 
 static bool is_any_block(const Block *block, const void *unused)
@@ -50,6 +50,8 @@ static bool wrap_switches(Module *module, Function *function)
     BlockList headers = {0};
     cfg_require(function);
     EACH_BLOCK(block, function) {
+        if (block->nesting >= MAX_NESTING / 2) /* each level may get a wrapper */
+            return false;
         if (block_is_switch(block) && is_left_by_one_case(block))
             VEC_PUSH(module->scratch, headers, block);
     }
@@ -63,10 +65,25 @@ static bool wrap_switches(Module *module, Function *function)
  * SPIRV-Cross writes a switch without cases as `do { } while (false)`, which would catch a continue
  * that is meant for the loop around it. That compiles, and is wrong. A case keeps it a switch. */
 
+static void add_case_to_default(Module *module, Block *header)
+{
+    Block *target = block_succ(header, 0);
+    inst_add_operand(module, header->last, LIT(1));
+    uint32_t place = cfg_add_edge(header, target);
+    EACH_PHI(phi, target)
+        inst_set_arg(phi, place, inst_arg(phi, header->succs.items[0].twin));
+}
+
+/* ESSL 100 gets ifs, and so needs a case with a block of its own. But in a continue construct every
+ * path must reach the back edge. */
 static void add_dead_case(Module *module, Block *header)
 {
     Inst *zero = const_scalar(module, type_int(module, 32, true), 0); /* as ESSL 100 has it */
     inst_rewrite(module, header->last, SpvOpSwitch, ARGS(ID(zero)));
+    if (block_in_any_continue(header)) {
+        add_case_to_default(module, header);
+        return;
+    }
     Builder b = builder_at_end(header);
     build_case(&b, header, 1);
     build(&b, SpvOpUnreachable, NULL, NULL, 0);

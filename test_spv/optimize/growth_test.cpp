@@ -91,4 +91,34 @@ TEST(Growth, EarlyReturnsStayWithinTheLimitOfNesting)
     EXPECT_LE(deepest_nesting(done.words), 1023U);
 }
 
+// Only its default leaves the switch, so in a shallow function it would get a wrapper.
+TEST(Growth, ASwitchAtTheLimitOfNestingGetsNoWrapper)
+{
+    std::string ends;
+    for (int i = 1022; i-- > 0;) {
+        std::string end = "%end" + std::to_string(i);
+        ends += "OpBranch " + end + " " + end + " = OpLabel OpStore %port %true Volatile ";
+    }
+    Words input = assemble(
+        R"(OpCapability Shader OpMemoryModel Logical GLSL450
+        OpEntryPoint GLCompute %main "main" OpExecutionMode %main LocalSize 1 1 1
+        %void = OpTypeVoid %Main = OpTypeFunction %void %bool = OpTypeBool %uint = OpTypeInt 32 0
+        %true = OpConstantTrue %bool
+        %to_bool = OpTypePointer Workgroup %bool %port = OpVariable %to_bool Workgroup
+        %to_uint = OpTypePointer Workgroup %uint %choice = OpVariable %to_uint Workgroup
+        %main = OpFunction %void None %Main %entry = OpLabel
+        %selector = OpLoad %uint %choice Volatile
+        OpSelectionMerge %done None OpSwitch %selector %default 0 %out %out = OpLabel OpReturn
+        %default = OpLabel %breaks = OpLoad %bool %port Volatile
+        OpBranchConditional %breaks %done %nest %nest = OpLabel )" +
+        repeated("%in# = OpLoad %bool %port Volatile OpSelectionMerge %end# None\n"
+                 "OpBranchConditional %in# %then# %end# %then# = OpLabel",
+                 1022) +
+        "OpStore %port %true Volatile " + ends +
+        "OpBranch %done %done = OpLabel OpStore %port %true Volatile OpReturn OpFunctionEnd");
+    Rewrite done = rewrite(input, {"-O"});
+    ASSERT_TRUE(done.ok) << done.messages;
+    EXPECT_EQ(deepest_nesting(done.words), 1023U);
+}
+
 } // namespace
