@@ -134,6 +134,23 @@ TEST_F(Excuses, ALoopThatIsEndlessOnSomeInputsLeavesTheOthersToJudge)
     EXPECT_TRUE(ended(diff_variants("comp", source, "5", "6"), DIFFERENT));
 }
 
+// One build both poisons the original and reverses it, and here the second hides the first: the
+// poisoned store no longer comes last. The rewritten module is only poisoned.
+TEST_F(Excuses, PoisonThatReversalHidesIsNotBlamedOnTheRewrite)
+{
+    std::string source = R"(
+        layout(binding = 0) buffer A { uint raced, other[]; };
+        void main() {
+            uint i = gl_WorkGroupID.x, flag;
+            if (i == 0) flag = 0;
+            raced = flag == 0x4B1D5EED ? 1 : 0;
+            other[i] = VARIANT;
+        })";
+    EXPECT_TRUE(
+        ended(diff_variants("comp", source, "50 + i", "i + 50"), SAME, {"upset the original too"}));
+    EXPECT_TRUE(ended(diff_variants("comp", source, "50 + i", "i + 51"), DIFFERENT));
+}
+
 // The body runs once, since i + 1 then wraps to 0. lavapipe 26.2 runs it four times.
 TEST_F(Excuses, ADriverThatErrsOnSomeInputsLeavesTheOthersToJudge)
 {
