@@ -16,6 +16,7 @@ void main() {
     if (id < 4) {
         dst[left] = 1;
         dst[left + 1] = 2;
-        next[id] = src[left + 2];
+        if (src[0] == 0)
+            next[id] = src[left + 2];
     }
 }
