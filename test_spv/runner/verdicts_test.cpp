@@ -388,6 +388,21 @@ TEST_F(Verdicts, EachEntryPointIsRun)
                       DIFFERENT, {"(interface)"}));
 }
 
+TEST_F(Verdicts, ADoubtAboutALaterEntryPointIsMentioned)
+{
+    std::string text = two_entry_points("second", "2");
+    text.insert(text.find("%xs ="), "%bool = OpTypeBool %unset = OpUndef %uint ");
+    text.replace(text.find("OpStore %out %ys"), strlen("OpStore %out %ys"), R"(
+        %given = OpLoad %block %out
+        %number = OpCompositeExtract %uint %given 0
+        %is_small = OpULessThan %bool %number %y
+        %chosen = OpSelect %uint %is_small %unset %x
+        %result = OpCompositeConstruct %block %chosen
+        OpStore %out %result)");
+    EXPECT_TRUE(
+        ended(run("check", {spvasm(text)}), SAME, {"entry point 'second': not compared on"}));
+}
+
 TEST_F(Verdicts, AMessageFromTheValidationLayerIsAnError)
 {
     // An offset of 700 is valid SPIR-V, but past the limit of every device.
