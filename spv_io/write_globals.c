@@ -40,7 +40,10 @@ Inst *weak_operand(Writer *w, const Inst *user, Inst *def)
 {
     Inst *live = inst_resolve(def);
     /* A variable that became a local one is gone too, as far as a global can tell. */
-    if (live && (!live->block || !(user->flags & INST_PINNED)))
+    bool is_gone = !live || (live->block && (user->flags & INST_PINNED));
+    /* The validator lets a DebugGlobalVariable name only a typed variable. */
+    if (!is_gone &&
+        (live->opcode != SpvOpUntypedVariableKHR || inst_debug_op(user) != DEBUG_GLOBAL_VARIABLE))
         return live;
     Inst *import = inst_arg(user, 0);
     Inst *none = map_get(&w->debug_nones, import);
