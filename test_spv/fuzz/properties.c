@@ -164,8 +164,8 @@ static const char *const documented_refusals[] = {
 
 /* The validator applies these rules only to known values, so freezing a wrong one reveals it. */
 static const char *const freezing_flags[] = {"--specialize", "--freeze-spec-const", NULL};
-static const char *const rules_on_values[] = {"product of zero", "requires a Stride",
-                                              "overlaps previous member", NULL};
+static const char *const rules_on_values[] = {
+    "product of zero", "requires a Stride", "overlaps previous member", "must be at least 1", NULL};
 
 /* A pass's refusal and a limit are documented; calling a valid module malformed is not. */
 static const char *judge_refusal(Words input)
