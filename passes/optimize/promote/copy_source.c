@@ -202,6 +202,8 @@ static bool find_source(Finder *f, Inst *value, Source *source, uint32_t depth)
 }
 /* NOLINTEND(misc-no-recursion) */
 
+/* Like always_precedes, but by a short search: that one's numbers would take the place of the notes
+ * of `before_store`, and would not outlast the pointers that each variable's rewriting adds. */
 static bool comes_before(const Inst *store, const Inst *load)
 {
     if (store->block != load->block)
