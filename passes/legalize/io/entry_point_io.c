@@ -20,6 +20,8 @@
 #include "passes/legalize/io/io_passes.h"
 #include "rewrite/retype.h"
 
+#define MAX_DISTANCES 32 /* devices have 8 */
+
 /* A member of the returned struct: a written output, or a written member of its record. */
 typedef struct Output {
     Port *port;
@@ -212,6 +214,32 @@ static void retire_entry_function(Module *module, const Inner *inner)
                   context_format(module->context, "%s_inner", inner->name));
 }
 
+static bool holds_distances(Output output)
+{
+    const Port *port = output.port;
+    const Annotation *list = output.member == WHOLE_VARIABLE
+                                 ? port->variable->annotations
+                                 : port->record->members[output.member].annotations;
+    return annotation_is_builtin(list, SpvBuiltInClipDistance) ||
+           annotation_is_builtin(list, SpvBuiltInCullDistance);
+}
+
+/* In Metal the distances are a plain array, which cannot be assigned whole. */
+static void store_output(Builder *b, Output output, Inst *value)
+{
+    Inst *pointer = build_builtin_pointer(b, (Builtin){output.port->variable, output.member});
+    value = convert_value(b, value, type_pointee(pointer->type));
+    uint32_t count = type_is_array(value->type) ? type_element_count(value->type) : 0;
+    if (!count || count > MAX_DISTANCES || !holds_distances(output)) {
+        build_store(b, pointer, value);
+        return;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        Inst *element = build_extract(b, value, i);
+        build_store(b, build_member_chain(b, pointer, i), element);
+    }
+}
+
 /* Returns the word of a one-word SampleMask, which is left for the caller to store. */
 static Inst *store_outputs(Builder *b, const Wrapper *wrapper)
 {
@@ -219,12 +247,10 @@ static Inst *store_outputs(Builder *b, const Wrapper *wrapper)
     for (uint32_t i = 0; i < wrapper->inner->outputs.count; i++) {
         Output output = wrapper->inner->outputs.items[i];
         Inst *value = build_extract(b, wrapper->call, i);
-        if (port_is_mask_word(output.port)) {
+        if (port_is_mask_word(output.port))
             mask_word = value;
-            continue;
-        }
-        Inst *pointer = build_builtin_pointer(b, (Builtin){output.port->variable, output.member});
-        build_store(b, pointer, convert_value(b, value, type_pointee(pointer->type)));
+        else
+            store_output(b, output, value);
     }
     return mask_word;
 }

@@ -67,12 +67,22 @@ static bool takes_metal_type_from_uses(const Inst *variable)
            inst_literal(inst_arg(type, 0), IMAGE_DEPTH) != 1 && is_loaded_to_compare(variable);
 }
 
+/* SPIRV-Cross declares a workgroup's booleans as shorts, and before Metal 3 its matrices as structs,
+ * but not a parameter that points to one. Members of structs are alike in both places. */
+static bool takes_metal_type_from_storage(const Inst *variable)
+{
+    Inst *type = type_without_arrays(type_pointee(variable->type));
+    return variable_storage(variable) == SpvStorageClassWorkgroup &&
+           (type->opcode == SpvOpTypeMatrix || type_scalar(type)->opcode == SpvOpTypeBool);
+}
+
 static InstList movable_variables(Module *module, bool for_metal)
 {
     InstList variables = {0};
     EACH_GLOBAL(global, module) {
         if (global->opcode != SpvOpVariable || must_stay_global(global) ||
-            (for_metal && takes_metal_type_from_uses(global)))
+            (for_metal &&
+             (takes_metal_type_from_uses(global) || takes_metal_type_from_storage(global))))
             continue;
         SpvStorageClass storage = variable_storage(global);
         if (storage == SpvStorageClassPrivate || storage == SpvStorageClassWorkgroup ||
