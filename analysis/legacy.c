@@ -23,6 +23,16 @@ static bool needs_newer_language(const Inst *value)
            (scalar->opcode == SpvOpTypeInt && !type_is_signed(scalar));
 }
 
+/* A translator writes each part as a load of its own. */
+static bool is_loaded_for_its_parts(const Inst *value)
+{
+    EACH_USE(use, value) {
+        if (use->user->opcode != SpvOpCompositeExtract)
+            return false;
+    }
+    return value->opcode == SpvOpLoad || value->opcode == SpvOpCompositeExtract;
+}
+
 static void find_fit(LegacyFit *fit)
 {
     fit->is_known = true;
@@ -35,7 +45,12 @@ static void find_fit(LegacyFit *fit)
             continue;
         if (needs_newer_language(inst))
             return;
-        fit->has_array_values |= type_is_array(inst->type);
+        if (!type_is_array(inst->type))
+            continue;
+        if (is_loaded_for_its_parts(inst))
+            fit->takes_arrays_apart = true;
+        else
+            fit->has_array_values = true;
     }
     fit->fits = true;
 }

@@ -9,7 +9,8 @@
 typedef struct LegacyFit {
     Module *module;
     bool is_known, fits;
-    bool has_array_values;
+    bool has_array_values; /* other than those that are loaded only to be taken apart */
+    bool takes_arrays_apart;
 } LegacyFit;
 
 bool may_be_legacy_shader(LegacyFit *fit); /* in either language */

@@ -42,6 +42,7 @@ typedef struct Optimizer {
     Map callee_uses; /* what localize.c has found out about each Private variable */
     Map hoisted;     /* the loop that each hoisted instruction came from, for sink.c */
     FunctionList lost_stores;
+    bool must_split_arrays; /* see combine_stores.c */
     bool has_unrolled;      /* in the function that is being cleaned */
     const Settled *settled; /* what the simplifier need not fold, or NULL */
     Settled *settling;      /* where it notes what it has folded, or NULL */
@@ -129,6 +130,7 @@ bool promote_variables(Optimizer *o, Function *function);
 bool convert_local_chains(Optimizer *o, Function *function);
 bool propagate_array_copies(Optimizer *o, Function *function);
 bool combine_stores(Optimizer *o, Function *function);
+bool split_array_stores(Optimizer *o, Function *function);
 bool narrow_loads(Optimizer *o, Function *function);
 
 /* --- Simplify --- */

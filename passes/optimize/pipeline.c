@@ -106,6 +106,8 @@ void finish_function(Optimizer *o, Function *function)
     bool has_branches = function->block_count > 1;
     if (has_branches && o->plan.may.sink && o->plan.effort == EFFORT_FULL)
         RUN(sink_code);
+    if (o->must_split_arrays && function->first)
+        RUN(split_array_stores);
     if (o->plan.may.promote_with_phis &&
         (has_branches || (function->first && function->def.uses))) {
         RUN(keep_flow_translatable);

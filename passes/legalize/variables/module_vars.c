@@ -67,8 +67,8 @@ static bool takes_metal_type_from_uses(const Inst *variable)
            inst_literal(inst_arg(type, 0), IMAGE_DEPTH) != 1 && is_loaded_to_compare(variable);
 }
 
-/* SPIRV-Cross declares a workgroup's booleans as shorts, and before Metal 3 its matrices as structs,
- * but not a parameter that points to one. Members of structs are alike in both places. */
+/* SPIRV-Cross declares a workgroup's booleans as shorts, and before Metal 3 its matrices as
+ * structs, but not a parameter that points to one. A member is alike in both places. */
 static bool takes_metal_type_from_storage(const Inst *variable)
 {
     Inst *type = type_without_arrays(type_pointee(variable->type));

@@ -67,6 +67,17 @@ static bool fill_composite(const InstList *stores, uint32_t count, const Inst *t
     return true;
 }
 
+/* ESSL 100 has no array values. But only one store shows that a copy can be removed, so there a
+ * copy gets that store for a time: split_array_stores undoes those that stay. */
+static bool may_store_whole_array(Optimizer *o, const Inst *last_part)
+{
+    if (!may_be_essl_100_shader(&o->folder.legacy))
+        return true;
+    bool is_copy = o->folder.legacy.takes_arrays_apart && inst_is_local(last_part);
+    o->must_split_arrays |= is_copy;
+    return is_copy;
+}
+
 /* Returns the store that replaces the last ones, or NULL. */
 static Inst *combine_latest(Combiner *c, InstList *stores)
 {
@@ -76,7 +87,7 @@ static Inst *combine_latest(Combiner *c, InstList *stores)
     uint32_t count = type ? type_element_count(type) : 0;
     if (count < 2 || count > stores->count || count > MAX_PARTS ||
         !fill_composite(stores, count, type) ||
-        (type_is_array(type) && may_be_essl_100_shader(&c->o->folder.legacy)))
+        (type_is_array(type) && !may_store_whole_array(c->o, inst_arg(last, 1))))
         return NULL;
 
     Inst **values = NEW_ARRAY(c->module->scratch, Inst *, count);
@@ -146,4 +157,42 @@ bool combine_stores(Optimizer *o, Function *function)
         }
     }
     return c.changed;
+}
+
+static bool can_split_store(const Optimizer *o, const Inst *store)
+{
+    if (store->opcode != SpvOpStore)
+        return false;
+    const Inst *value = inst_arg(store, 1);
+    SpvStorageClass storage = type_storage(inst_arg(store, 0)->type);
+    return value->opcode == SpvOpCompositeConstruct && (value->type->contents & CONTAINS_ARRAY) &&
+           (storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate) &&
+           edit_is_allowed(store, EDIT_REMAKE) && access_is_plain(&o->survey, store);
+}
+
+bool split_array_stores(Optimizer *o, Function *function)
+{
+    Module *module = o->module;
+    InstList stores = {0};
+    EACH_FUNCTION_INST(inst, function) {
+        if (can_split_store(o, inst))
+            VEC_PUSH(module->scratch, stores, inst);
+    }
+    while (stores.count) {
+        Inst *store = VEC_POP(stores);
+        Inst *value = inst_arg(store, 1);
+        if (!may_grow(o, WORK_SPLITTING, 2 * (size_t)value->operand_count))
+            break;
+        Builder b = builder_before(store);
+        for (uint32_t i = 0; i < value->operand_count; i++) {
+            Inst *pointer = build_member_chain(&b, inst_arg(store, 0), i);
+            Inst *part = build_store(&b, pointer, inst_arg(value, i));
+            if (can_split_store(o, part))
+                VEC_PUSH(module->scratch, stores, part);
+        }
+        inst_delete(module, store);
+        if (!value->uses && edit_is_allowed(value, EDIT_DELETE))
+            inst_delete(module, value);
+    }
+    return false;
 }
