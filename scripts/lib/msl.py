@@ -14,6 +14,8 @@ FUNCTION = re.compile(
 TEXTURE = re.compile(r"(?:texture|depth)\w*<[^<>]*>")
 ATOMIC_BUFFER = re.compile(r"atomic_\w+\* \w+_atomic\b")
 
+THREADGROUP = re.compile(r"\bthreadgroup (?:const )?(\w+)&? \(?&?(\w+)")
+
 
 @dataclass
 class Function:
@@ -71,11 +73,15 @@ def misfits(caller: Function, arguments: list[str], callee: Function) -> str:
     if len(arguments) != len(callee.parameters):
         return f"a call has {len(arguments)} of the {len(callee.parameters)} arguments of {callee.name}"
     declared = {re.sub(r" \[\[.*", "", one).split()[-1]: one for one in caller.parameters}
+    shared = {name: held for held, name in THREADGROUP.findall(caller.body)}
     for argument, parameter in zip(arguments, callee.parameters, strict=True):
         name = argument.partition("[")[0]
         given = texture_type(declared.get(name, ""))
         if given and texture_type(parameter) not in (None, given):
             return f"a call passes {given} as the {texture_type(parameter)} of {callee.name}"
+        wanted = THREADGROUP.search(parameter)
+        if wanted and shared.get(argument, wanted[1]) != wanted[1]:
+            return f"a call passes a threadgroup {shared[argument]} as the {wanted[1]} of {callee.name}"
         if ATOMIC_BUFFER.search(parameter) and name not in declared:
             return f"a call passes the undeclared {name} to {callee.name}"
     return ""
