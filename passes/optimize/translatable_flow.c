@@ -25,6 +25,17 @@ static bool is_left_by_one_case(const Block *header)
            phis_can_go(merge);
 }
 
+/* As in a variant, whose prepared module has been here before. */
+static bool is_wrapped(const Block *header)
+{
+    const Block *outer = header->construct;
+    const Block *merge = header->merge;
+    return outer && outer->last->opcode == SpvOpSwitch &&
+           inst_is_constant(inst_arg(outer->last, 0)) && block_succ(outer, 0) == header &&
+           block_body(merge)->opcode == SpvOpBranch && block_succ(merge, 0) == outer->merge &&
+           outer->merge->first->opcode != SpvOpPhi;
+}
+
 static bool is_any_block(const Block *block, const void *unused)
 {
     (void)block, (void)unused;
@@ -52,7 +63,7 @@ static bool wrap_switches(Module *module, Function *function)
     EACH_BLOCK(block, function) {
         if (block->nesting >= MAX_NESTING / 2) /* each level may get a wrapper */
             return false;
-        if (block_is_switch(block) && is_left_by_one_case(block))
+        if (block_is_switch(block) && is_left_by_one_case(block) && !is_wrapped(block))
             VEC_PUSH(module->scratch, headers, block);
     }
     for (uint32_t i = headers.count; i-- > 0;)

@@ -1,7 +1,9 @@
 // SPIRV-Cross would declare the phi after this switch inside the default's braces, since all the
-// breaks are there. A wrapper shows it where the value is needed.
+// breaks are there. A wrapper shows it where the value is needed. A later pass adds no second one.
 // flags: -O
 // flags: -Os
+// flags: -O --remove-duplicates --ssa-rewrite
+// COUNT-2: OpSwitch
 // CHECK: OpSelectionMerge [[outer]]
 // CHECK-NEXT: OpSwitch %uint_0 [[wrapped]] $
 // CHECK: [[wrapped]] = OpLabel
