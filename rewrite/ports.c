@@ -134,6 +134,9 @@ static void note_access(Ports *ports, Port *port, const Operand *use, Reach reac
     bool is_plain = is_load || (!port_is_input(port) && (is_store || has_result_pointer(user)));
     if (!is_plain || ((is_load || is_store) && !edit_is_allowed(user, EDIT_DELETE)))
         port->is_direct = true;
+    /* A conversion with a rounding mode may be stored to an output, but to no Private variable. */
+    if (is_store && !decorations_allow(inst_arg(user, 1), EDIT_FORWARD))
+        port->is_direct = true;
 }
 
 static void note_accesses(Ports *ports, Port *port)
