@@ -30,6 +30,7 @@ typedef enum Rule {
     LIKE,       /* as the result, signedness apart */
     SAME_AS_FIRST,
     LIKE_FIRST,
+    LANES_OF_FIRST, /* the same components, though one vector may be sized by an id */
     COMPONENT,      /* of the result */
     FIRST_MEMBER,   /* of the result */
     MADE_OF_RESULT, /* the result's type, or a vector of it */
@@ -93,7 +94,7 @@ static const SignatureRun core_signatures[] = {
     {SpvOpUMod, SpvOpSMod, {INT_BINARY}},
     {SpvOpFRem, SpvOpFMod, {FLOAT_BINARY}},
     {SpvOpVectorTimesScalar, SpvOpVectorTimesScalar, {VECTOR, {SAME, COMPONENT}}},
-    {SpvOpDot, SpvOpDot, {FLOAT, {VECTOR_OF_RESULT, SAME_AS_FIRST}}},
+    {SpvOpDot, SpvOpDot, {FLOAT, {VECTOR_OF_RESULT, LANES_OF_FIRST}}},
     {SpvOpIAddCarry, SpvOpSMulExtended, {INT_PAIR, {FIRST_MEMBER, FIRST_MEMBER}}},
     {SpvOpAny, SpvOpAll, {BOOL, {BOOL_VECTOR}}},
     {SpvOpIsNan, SpvOpSignBitSet, {BOOLS, {FLOAT_LANES}}},
@@ -309,6 +310,9 @@ static bool operand_fits(Rule rule, const Inst *type, const Inst *result, const 
         return is_same(type, first);
     case LIKE_FIRST:
         return is_like(type, first);
+    case LANES_OF_FIRST:
+        return shape_of(type).scalar == shape_of(first).scalar &&
+               same_lanes(shape_of(type), shape_of(first));
     case INT_LANES:
         return has_lanes_of(type, SpvOpTypeInt, result);
     case FLOAT_LANES:
