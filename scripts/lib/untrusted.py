@@ -7,7 +7,7 @@ from lib.measuring import least_in_turns, measure
 from lib.workspace import Module
 
 PLAIN, SAFE = ["-O"], ["--legalize-untrusted", "-O"]
-TURNS = 8
+TURNS = 40  # a turn is short, and a slow spell of the machine can last for many
 FIELDS = {"instructions": "machine instructions", "cycles": "estimated cycles"}
 
 
