@@ -243,6 +243,21 @@ TEST_F(Search, ARaceOnSomeInputsLeavesTheOthersToJudge)
     EXPECT_TRUE(ended(diff_variants("comp", source, "50", "51"), DIFFERENT));
 }
 
+TEST_F(Search, BuffersOfMegabytesLeaveRoomForManyInputs)
+{
+    std::string source = R"(
+        layout(binding = 0) buffer D { uint mode, d; };
+        layout(binding = 1) buffer Table { uint table[]; };
+        void main() { switch (mode) {)";
+    for (int mode = 0; mode < 24; mode++)
+        source += "case " + std::to_string(100 + 7 * mode) + ": d = 77 + table[" +
+                  std::to_string(mode) + "]; break;";
+    std::string module = glsl("comp", source + "} }");
+    std::string table = buffer("0:1", std::vector<uint8_t>(2 << 20));
+    EXPECT_TRUE(
+        ended(run("check", {"-O", "--search=1500", "--min-coverage=100", table, module}), SAME));
+}
+
 TEST_F(Search, ALargeBufferIsHeldOnlyAFewTimes)
 {
     const long MEGABYTES = 72;

@@ -26,7 +26,10 @@ enum {
     DRAFTS_PER_MARK = 3,
     DRAFT_PATIENCE = 24, /* variations of a draft without progress */
     LONGEST_ARRAY = 1 << 18,
-    MAX_FOUND_BYTES = 64 << 20,
+    /* Each input that is kept is a copy of the rig's memory. An uber-shader has hundreds of marks
+     * and buffers of megabytes, and its search ends when there is no room for another copy. */
+    MAX_FOUND_BYTES = 256 << 20,
+    LARGEST_VARIED_MEMORY = 64 << 20, /* the few copies of more would not be worth their cost */
 
     /* A run that takes more steps than this is scaled down. */
     STEPS_PER_RUN = 1 << 27,
@@ -159,7 +162,7 @@ static void read_standard_trials(Search *s)
             continue;
         adopt(s, t);
         session->is_measured = true;
-        if (session->rig.job.memory_size > MAX_FOUND_BYTES / TRIAL_COUNT)
+        if (session->rig.job.memory_size > LARGEST_VARIED_MEMORY / TRIAL_COUNT)
             session_forget_inputs(session, t);
     }
 }
@@ -384,7 +387,9 @@ void search_inputs(Session *session)
         s.parents.count = 0;
         read_standard_trials(&s);
     }
-    uint32_t room = (uint32_t)MIN(MAX_FOUND_TRIALS, MAX_FOUND_BYTES / rig->job.memory_size);
+    size_t size = rig->job.memory_size;
+    uint32_t room =
+        size > LARGEST_VARIED_MEMORY ? 0 : (uint32_t)MIN(MAX_FOUND_TRIALS, MAX_FOUND_BYTES / size);
     s.varier = varier_create(rig, room != 0);
     try_settings(&s, room);
 }
