@@ -107,6 +107,42 @@ TEST_F(Search, AConstantThatMustStayOneStillTakesAnotherValue)
     EXPECT_TRUE(ended(diff_variants("comp", source, "DIVISOR", "(DIVISOR + 0u)"), SAME));
 }
 
+TEST_F(Search, ASpecializedWorkgroupTakesAnotherSize)
+{
+    std::string source = R"(
+        layout(local_size_x_id = 3, local_size_y = 8, local_size_y_id = 5) in;
+        layout(binding = 0) buffer D { uint d[]; };
+        void main() { d[gl_LocalInvocationIndex] = 77 + VARIANT; })";
+    const std::string X = "gl_WorkGroupSize.x";
+    EXPECT_TRUE(ended(diff_variants("comp", source, X, "1"), DIFFERENT,
+                      {"is 81, but 78", "with --spec 3=4 --spec 5=4"}));
+    EXPECT_TRUE(ended(diff_variants("comp", source, "gl_WorkGroupSize.y", "8"), DIFFERENT,
+                      {"is 81, but 85"}));
+    EXPECT_TRUE(ended(diff_variants("comp", source, X, "(" + X + " + 0)"), SAME));
+    // A size that the user gave stays.
+    EXPECT_TRUE(ended(diff_variants("comp", source, X, "1", {"--spec=3=1"}), SAME));
+}
+
+TEST_F(Search, AShaderThatIsIdleAtItsDefaultSizeIsJudgedAtTheOther)
+{
+    std::string source = R"(
+        layout(local_size_x_id = 0) in;
+        layout(binding = 0) buffer D { uint d; };
+        void main() { if (gl_LocalInvocationIndex == 2) d = VARIANT; })";
+    EXPECT_TRUE(ended(diff_variants("comp", source, "77", "(75 + gl_LocalInvocationIndex)"), SAME,
+                      {"with --spec 0=4"}));
+    EXPECT_TRUE(ended(diff_variants("comp", source, "77", "78"), DIFFERENT));
+}
+
+TEST_F(Search, ARaceAtTheOtherSizeIsNotHeldAgainstAShader)
+{
+    std::string source = R"(
+        layout(local_size_x_id = 0) in;
+        layout(binding = 0) buffer D { uint d; };
+        void main() { d = 77 + VARIANT; })";
+    EXPECT_TRUE(ended(diff_variants("comp", source, "gl_LocalInvocationIndex", "0"), SAME));
+}
+
 TEST_F(Search, AnAccessOutOfBoundsIsADifferenceThoughNoOutputShowsIt)
 {
     std::string source = R"(

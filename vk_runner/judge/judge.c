@@ -346,7 +346,7 @@ static void judge_entry_point(Session *session)
 
 /* If uninitialized memory spoils some outputs on every input, the others can still be compared.
  * That is the last resort, since poison need not show all that depends on such memory. */
-Verdict judge(Task *task)
+Verdict judge_at_one_size(Task *task)
 {
     Verdict verdict = task_run(task, judge_entry_point);
     if (verdict.reason != REASON_UNINITIALIZED || task->options.requires_defined)

@@ -199,7 +199,10 @@ Verdict check_for_cause(Runner *runner, Spirv module, const spvkiln_pipeline *pi
 /* For a pipeline that failed on a module. */
 Verdict verdict_of_refusal(const Plan *plan, const spvkiln_result *result);
 
-/* judge.c */
+/* judge.c: with the workgroup size that the module and the options give. */
+Verdict judge_at_one_size(Task *task);
+
+/* workgroup_size.c: with that size and, if it can be specialized, with another. */
 Verdict judge(Task *task);
 
 /* invocation.c: appends which invocation wrote a word that `result` changed, if it can be found. */
