@@ -151,6 +151,19 @@ TEST_F(Excuses, PoisonThatReversalHidesIsNotBlamedOnTheRewrite)
     EXPECT_TRUE(ended(diff_variants("comp", source, "50 + i", "i + 51"), DIFFERENT));
 }
 
+// Were the index wrapped in only one of the two, the driver would crash on the other.
+TEST_F(Excuses, AnIndexPastAnArrayOfDescriptorsWrapsInACalleeToo)
+{
+    std::string source = R"(
+        layout(binding = 0) buffer D { uint at; vec4 color; };
+        layout(binding = 1) uniform sampler2D maps[3];
+        vec4 fetch(sampler2D passed[3], uint i) { return textureLod(passed[i], vec2(0.3), 0); }
+        void main() { uint i = at + 100000000; color = VARIANT; })";
+    std::string wrapped = "textureLod(maps[i % 2], vec2(0.3), 0)";
+    EXPECT_TRUE(
+        ended(diff_variants("comp", source, wrapped, "fetch(maps, i)", {"--search=0"}), SAME));
+}
+
 // The body runs once, since i + 1 then wraps to 0. lavapipe 26.2 runs it four times.
 TEST_F(Excuses, ADriverThatErrsOnSomeInputsLeavesTheOthersToJudge)
 {

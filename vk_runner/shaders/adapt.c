@@ -95,27 +95,51 @@ static Inst *build_wrapped(Builder *b, Inst *index, uint32_t count)
     return build3(b, SpvOpSelect, index->type, fits, index, rest);
 }
 
+static bool wrap_first_index(Inst *chain, uint32_t count)
+{
+    uint32_t known;
+    if (chain->operand_count < 2 || (const_as_index(inst_arg(chain, 1), &known) && known < count))
+        return false;
+    Builder b = builder_before(chain);
+    Inst *index = build_wrapped(&b, build_to_u32(&b, inst_arg(chain, 1)), count);
+    index->flags |= inst_arg(chain, 1)->flags & INST_NON_UNIFORM;
+    inst_set_arg(chain, 1, index);
+    return true;
+}
+
+/* The copy or the parameter under which this use passes a whole pointer on; NULL if it does not. */
+static Inst *next_name(const Operand *use)
+{
+    Inst *user = use->user;
+    if (user->opcode == SpvOpFunctionCall)
+        return call_target(user)->params.items[use_index(use) - 1];
+    bool is_empty_chain = inst_is_access_chain(user) && user->operand_count == 1;
+    return user->opcode == SpvOpCopyObject || is_empty_chain ? user : NULL;
+}
+
 /* Robust access does not cover the index of a descriptor, and seeded ones are often too large. The
- * crash would cost that trial, and end the search. */
+ * crash would cost that trial, and end the search. An array is followed into callees, since one of
+ * two modules may pass it where the other names it. Arrays that meet in a parameter have one type,
+ * and so one count. */
 bool wrap_descriptor_indices(const Interface *interface)
 {
+    Arena *arena = interface->module->arena;
+    Map seen = {.arena = arena};
+    InstList pending = {0};
     bool changed = false;
     for (uint32_t i = 0; i < interface->descriptors.count; i++) {
         const Descriptor *array = &interface->descriptors.items[i];
-        uint32_t count = descriptor_count(array);
-        if (!type_is_array(variable_data_type(array->variable)))
-            continue;
-        EACH_USE(use, array->variable) {
-            Inst *chain = use->user;
-            uint32_t known;
-            if (!inst_is_access_chain(chain) || chain->operand_count < 2 ||
-                (const_as_index(inst_arg(chain, 1), &known) && known < count))
-                continue;
-            Builder b = builder_before(chain);
-            Inst *index = build_wrapped(&b, build_to_u32(&b, inst_arg(chain, 1)), count);
-            index->flags |= inst_arg(chain, 1)->flags & INST_NON_UNIFORM;
-            inst_set_arg(chain, 1, index);
-            changed = true;
+        if (type_is_array(variable_data_type(array->variable)))
+            VEC_PUSH(arena, pending, array->variable);
+        while (pending.count) {
+            const Inst *pointer = VEC_POP(pending);
+            EACH_USE(use, pointer) {
+                Inst *name = next_name(use);
+                if (name && map_add(&seen, name))
+                    VEC_PUSH(arena, pending, name);
+                if (inst_is_access_chain(use->user))
+                    changed |= wrap_first_index(use->user, descriptor_count(array));
+            }
         }
     }
     return changed;
