@@ -21,6 +21,7 @@
 #include "passes/legalize/safety/safe_instructions.h"
 #include "passes/legalize/safety/safety_passes.h"
 #include "rewrite/pointers.h"
+#include "rewrite/texel.h"
 
 static Inst *build_clamp(Builder *b, Inst *index, Inst *last)
 {
@@ -132,24 +133,6 @@ static void clamp_literal_index(Inst *inst)
     replace_value(module, inst, build_load(&b, inserts ? copy : element));
 }
 
-/* A cube's third coordinate counts faces, where its size counts whole cubes or is absent. */
-static Inst *build_image_extent(Builder *b, Inst *image, Inst *coordinate_type)
-{
-    Module *module = b->module;
-    if (inst_literal(image->type, IMAGE_DIM) != SpvDimCube)
-        return build1(b, SpvOpImageQuerySize, coordinate_type, image);
-    Inst *scalar = type_scalar(coordinate_type);
-    Inst *one = const_scalar(module, scalar, 1);
-    Inst *six = const_scalar(module, scalar, 6);
-    if (!inst_literal(image->type, IMAGE_ARRAYED)) {
-        Inst *face = build1(b, SpvOpImageQuerySize, type_vector(module, scalar, 2), image);
-        return build2(b, SpvOpCompositeConstruct, coordinate_type, face, six);
-    }
-    Inst *cubes = build1(b, SpvOpImageQuerySize, coordinate_type, image);
-    Inst *scale = const_composite(module, coordinate_type, (Inst *[]){one, one, six}, 3);
-    return build2(b, SpvOpIMul, coordinate_type, cubes, scale);
-}
-
 static void clamp_texel_pointer(Inst *texel)
 {
     Builder b = builder_before(texel);
@@ -157,9 +140,7 @@ static void clamp_texel_pointer(Inst *texel)
     const Inst *held = type_pointee(inst_arg(texel, 0)->type);
     if (!held || held->opcode != SpvOpTypeImage)
         refuse_access(module, inst_arg(texel, 0), "it is not known to be an image");
-    module_add_capability(module, SpvCapabilityImageQuery);
-    Inst *image = build_load(&b, inst_arg(texel, 0));
-    image->flags |= (texel->flags | inst_arg(texel, 0)->flags) & INST_NON_UNIFORM;
+    Inst *image = build_queried_image(&b, texel);
     Inst *coordinate = inst_arg(texel, 1);
     Inst *one = const_splat(module, coordinate->type, 1);
     Inst *extent =
