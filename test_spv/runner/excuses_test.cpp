@@ -151,6 +151,47 @@ TEST_F(Excuses, PoisonThatReversalHidesIsNotBlamedOnTheRewrite)
     EXPECT_TRUE(ended(diff_variants("comp", source, "50 + i", "i + 51"), DIFFERENT));
 }
 
+// Tint reaches a runtime array with one chain, and its element with another.
+TEST_F(Excuses, AnIndexInASecondChainIsWatched)
+{
+    auto check_at = [&](const std::string &index) {
+        return run("check", {"-O", "--require-defined", spvasm(R"(
+            OpCapability Shader
+            OpExtension "SPV_KHR_storage_buffer_storage_class"
+            OpMemoryModel Logical GLSL450
+            OpEntryPoint GLCompute %main "main"
+            OpExecutionMode %main LocalSize 1 1 1
+            OpDecorate %words ArrayStride 4
+            OpDecorate %block Block
+            OpMemberDecorate %block 0 Offset 0
+            OpDecorate %data DescriptorSet 0
+            OpDecorate %data Binding 0
+            %void = OpTypeVoid
+            %function = OpTypeFunction %void
+            %uint = OpTypeInt 32 0
+            %words = OpTypeRuntimeArray %uint
+            %block = OpTypeStruct %words
+            %to_block = OpTypePointer StorageBuffer %block
+            %to_words = OpTypePointer StorageBuffer %words
+            %to_uint = OpTypePointer StorageBuffer %uint
+            %data = OpVariable %to_block StorageBuffer
+            %zero = OpConstant %uint 0
+            %value = OpConstant %uint 777
+            %index = OpConstant %uint )" + index + R"(
+            %main = OpFunction %void None %function
+            %entry = OpLabel
+            %array = OpAccessChain %to_words %data %zero
+            %first = OpAccessChain %to_uint %array %zero
+            %other = OpAccessChain %to_uint %array %index
+            OpStore %first %value
+            OpStore %other %value
+            OpReturn
+            OpFunctionEnd)")});
+    };
+    EXPECT_TRUE(ended(check_at("1"), SAME));
+    EXPECT_TRUE(ended(check_at("10000000"), NOT_JUDGED, {"indexes out of bounds"}));
+}
+
 // Were the index wrapped in only one of the two, the driver would crash on the other.
 TEST_F(Excuses, AnIndexPastAnArrayOfDescriptorsWrapsInACalleeToo)
 {

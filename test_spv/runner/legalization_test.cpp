@@ -314,6 +314,41 @@ TEST_F(Legalized, APairDrawsTheSameImageWithoutUnreadOutputs)
                       {"location0[0]", "but nothing"}));
 }
 
+// The image has 16 texels in a row.
+TEST_F(Legalized, AnImageAtomicOutOfRangeMayChangeUnderRobustAccess)
+{
+    auto check_at = [&](const std::string &x) {
+        return run("check", {"--graphics-robust-access", glsl("comp", R"(
+            layout(binding = 0, r32ui) uniform uimage2D image;
+            void main() { imageAtomicAdd(image, ivec2()" + x + ", 0), 77); }")});
+    };
+    EXPECT_TRUE(ended(check_at("15"), SAME));
+    EXPECT_TRUE(ended(check_at("16"), NOT_JUDGED, {"(undefined behavior)"}));
+}
+
+// Eight rows of two vectors, three apart, cover 23 elements.
+TEST_F(Legalized, ACooperativeStoreOutOfRangeMayChangeUnderRobustAccess)
+{
+    if (tools_are_old())
+        GTEST_SKIP() << "cooperative matrices are too new";
+    auto check_at = [&](const std::string &start) {
+        std::string source = R"(#extension GL_KHR_cooperative_matrix : require
+            #extension GL_KHR_memory_scope_semantics : require
+            #pragma use_vulkan_memory_model
+            #define Matrix coopmat<float, gl_ScopeSubgroup, 8, 8, gl_MatrixUseAccumulator>
+            layout(local_size_x = 8) in;
+            layout(binding = 0) buffer D { vec4 tile[25], beyond[8]; };
+            void main() { coopMatStore(Matrix(77.0), tile, )" +
+                             start + ", 3, gl_CooperativeMatrixLayoutRowMajor); }";
+        return run("check", {"--graphics-robust-access", "--require-defined",
+                             glsl("comp", source, "vulkan1.3")});
+    };
+    Process fits = check_at("2");
+    SKIP_IF_LACKING(fits);
+    EXPECT_TRUE(ended(fits, SAME));
+    EXPECT_TRUE(ended(check_at("3"), NOT_JUDGED, {"(undefined behavior)"}));
+}
+
 TEST_F(Legalized, AnInvalidOriginalThatRunsIsJudgedAsItIs)
 {
     if (tools_are_old())

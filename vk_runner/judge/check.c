@@ -96,7 +96,8 @@ static Contract contract_of(const Plan *plan, const spvkiln_result *result)
     for (uint32_t i = 0; i < plan->passes.count; i++) {
         const Pass *pass = plan->passes.items[i].pass;
         contract.changes_interface |= pass_changes_interface(plan->passes.items[i]);
-        contract.defines_arithmetic |= strcmp(pass->flag, "--define-arithmetic") == 0;
+        contract.defines_results |= strcmp(pass->flag, "--define-arithmetic") == 0 ||
+                                    strcmp(pass->flag, "--graphics-robust-access") == 0;
         contract.zeroes_workgroup_memory |= strcmp(pass->flag, "--zero-init-workgroup-memory") == 0;
         contract.flips_y ^= strcmp(pass->flag, "--flip-y") == 0;
         if (strcmp(pass->flag, "--clamp-frag-depth") == 0)

@@ -23,7 +23,7 @@ typedef struct {
     bool prunes_outputs;          /* those that the next stage does not read may hold anything */
     const char *live_outputs;     /* as --eliminate-dead-output-stores lists them; NULL: all */
     bool zeroes_workgroup_memory; /* so the original is given zeros too */
-    bool defines_arithmetic;      /* so a conversion or a bit field out of range may change */
+    bool defines_results;         /* of what is out of range, so those may change: see Deeds */
     bool strict_float;            /* so infinities and NaNs must be kept */
     bool changes_interface;       /* outputs may go, and specialization constants freeze */
     bool flips_y;

@@ -171,7 +171,7 @@ static Build *build_with_probes(Session *session, int side, uint32_t probes)
     for (int axis = 0; axis < 3; axis++)
         extent[axis] = rig->job.groups[axis] * rig->job.local_size[axis];
 
-    bool watches_all = rig->options->requires_defined || rig->contract->defines_arithmetic;
+    bool watches_all = rig->options->requires_defined || rig->contract->defines_results;
     const CoverageMap *coverage =
         probes & PROBE_COVERAGE ? probe_coverage(interface, rig->probe_binding, watches_all) : NULL;
     uint32_t applied = probes & PROBE_COVERAGE;

@@ -108,8 +108,9 @@ typedef enum {
 typedef struct {
     Inst *deed, *count;  /* the latest Undefined, and how many there were */
     Inst *largest_index; /* into a runtime array */
-    /* Bit fields and conversions to integers too. The optimizer leaves those that are out of range
-     * to the device, so inputs that cause them can usually still show a difference. */
+    /* Bit fields, conversions to integers, image atomics and cooperative loads and stores too. The
+     * optimizer leaves those that are out of range to the device, so inputs that cause them can
+     * usually still show a difference. */
     bool watches_all;
 } Deeds;
 /* False if the instruction has an index whose bound cannot be asked. */

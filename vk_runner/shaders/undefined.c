@@ -9,6 +9,7 @@
 #include "ir/cfg.h"
 #include "ir/constant.h"
 #include "ir/traits.h"
+#include "rewrite/texel.h"
 #include "vk_runner/shaders/shaders.h"
 
 typedef struct {
@@ -67,6 +68,11 @@ static Inst *build_length(Builder *b, const Inst *chain, uint32_t at, const Inst
     if (container->opcode != SpvOpTypeRuntimeArray)
         return type_element_count(container) ? const_u32(b->module, type_element_count(container))
                                              : NULL;
+    /* The block's member is chosen by the index before, which may end a chain of its own. */
+    if (at == 1 && inst_is_access_chain(inst_arg(chain, 0))) {
+        chain = inst_arg(chain, 0);
+        at = chain->operand_count;
+    }
     Inst *base = inst_arg(chain, 0);
     uint32_t member;
     if (at != 2 || type_storage(base->type) == SpvStorageClassPhysicalStorageBuffer ||
@@ -145,6 +151,65 @@ static void watch_conversion(Watcher *w, const Inst *inst)
     report_if(w, build_test(b, SpvOpLogicalOr, is_below, is_above), UNDEFINED_CONVERSION);
 }
 
+static void watch_texel(Watcher *w, const Inst *texel_pointer)
+{
+    Builder *b = &w->b;
+    Inst *coordinate = inst_arg(texel_pointer, 1);
+    Inst *extent = build_image_extent(b, build_queried_image(b, texel_pointer), coordinate->type);
+    report_if(w, build_test(b, SpvOpUGreaterThanEqual, coordinate, extent), UNDEFINED_INDEX);
+}
+
+static uint32_t bits_of(Inst *number)
+{
+    return type_lanes(number) * type_width(type_scalar(number));
+}
+
+/* How far past its pointer a cooperative matrix ends, in elements of the array. It lies in lines,
+ * which are its rows or its columns. This is worked out apart from --graphics-robust-access, so
+ * that one mistake cannot both cause a difference and excuse it. */
+static Inst *build_matrix_reach(Builder *b, const Inst *matrix, Inst *element, Inst *layout,
+                                Inst *stride)
+{
+    Module *module = b->module;
+    Inst *u32 = type_u32(module);
+    Inst *one = const_u32(module, 1);
+    Inst *rows = build_to_u32(b, inst_arg(matrix, 2));
+    Inst *columns = build_to_u32(b, inst_arg(matrix, 3));
+    Inst *by_rows = build_test_bits(b, SpvOpIEqual, layout, SpvCooperativeMatrixLayoutRowMajorKHR);
+    Inst *lines = build3(b, SpvOpSelect, u32, by_rows, rows, columns);
+    Inst *line_bits = build2(b, SpvOpIMul, u32, build3(b, SpvOpSelect, u32, by_rows, columns, rows),
+                             const_u32(module, bits_of(inst_arg(matrix, 0))));
+    Inst *last_line = build2(b, SpvOpIMul, u32, build2(b, SpvOpISub, u32, lines, one), stride);
+    Inst *last_in_line = build2(b, SpvOpUDiv, u32, build2(b, SpvOpISub, u32, line_bits, one),
+                                const_u32(module, bits_of(element)));
+    return build2(b, SpvOpIAdd, u32, last_line, last_in_line);
+}
+
+static void watch_matrix(Watcher *w, const Inst *inst)
+{
+    Builder *b = &w->b;
+    uint32_t layout_at = inst->type ? 1 : 2; /* a store has its matrix after the pointer */
+    const Inst *chain = inst_arg(inst, 0);
+    if (!inst_is_access_chain(chain) || chain->operand_count < 2 ||
+        inst->operand_count < layout_at + 2)
+        return;
+    uint32_t last = chain->operand_count - 1;
+    const Inst *array = type_pointee(inst_arg(chain, 0)->type);
+    for (uint32_t i = 1; i < last; i++)
+        array = type_element_at(array, inst_arg(chain, i));
+    Inst *length = type_is_array(array) ? build_length(b, chain, last, array) : NULL;
+    if (!length)
+        return;
+    Inst *stride = build_to_u32(b, inst_arg(inst, layout_at + 1));
+    Inst *reach = build_matrix_reach(b, inst->type ? inst->type : inst_arg(inst, 1)->type,
+                                     type_pointee(chain->type), inst_arg(inst, layout_at), stride);
+    Inst *end = build2(b, SpvOpIAdd, reach->type, build_to_u32(b, inst_arg(chain, last)), reach);
+    watch_index(w, stride, length); /* one so large could wrap the reach around */
+    watch_index(w, end, length);
+    if (array->opcode == SpvOpTypeRuntimeArray)
+        note_runtime_index(w, end);
+}
+
 static void watch(Watcher *w, const Inst *inst)
 {
     Module *module = w->b.module;
@@ -174,21 +239,28 @@ static bool can_be_undefined(const Inst *inst)
            opcode_shifts(inst->opcode);
 }
 
-bool watch_undefined(Inst *inst, Deeds deeds)
+static void watch_what_is_left_to_the_device(Watcher *w, const Inst *inst)
 {
     bool is_numeric = inst->type && type_is_scalar(type_scalar(inst->type));
-    bool has_bit_field = deeds.watches_all && is_numeric && opcode_has_bit_field(inst->opcode);
-    bool converts = deeds.watches_all && is_numeric && opcode_converts_to_integer(inst->opcode);
-    if (!can_be_undefined(inst) && !has_bit_field && !converts)
-        return !inst_is_pointer_step(inst);
+    if (is_numeric && opcode_has_bit_field(inst->opcode))
+        watch_bit_field(w, inst);
+    else if (is_numeric && opcode_converts_to_integer(inst->opcode))
+        watch_conversion(w, inst);
+    else if (inst->opcode == SpvOpImageTexelPointer)
+        watch_texel(w, inst);
+    else if (inst->opcode == SpvOpCooperativeMatrixLoadKHR ||
+             inst->opcode == SpvOpCooperativeMatrixStoreKHR)
+        watch_matrix(w, inst);
+}
+
+bool watch_undefined(Inst *inst, Deeds deeds)
+{
     Watcher w = {.b = builder_before(inst), .deeds = deeds};
-    if (has_bit_field)
-        watch_bit_field(&w, inst);
-    else if (converts)
-        watch_conversion(&w, inst);
-    else
+    if (can_be_undefined(inst))
         watch(&w, inst);
-    return !w.has_missed_an_index;
+    else if (deeds.watches_all)
+        watch_what_is_left_to_the_device(&w, inst);
+    return !w.has_missed_an_index && !inst_is_pointer_step(inst);
 }
 
 bool accesses_by_index(const Inst *inst)
