@@ -2,6 +2,7 @@
 
 #include "ir/capability.h"
 #include "ir/constant.h"
+#include "ir/image.h"
 #include "ir/type.h"
 
 Inst *build_queried_image(Builder *b, const Inst *texel_pointer)
