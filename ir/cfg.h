@@ -140,7 +140,8 @@ void cfg_join_successor(Block *block);
  *
  *     block: phi(a: 1, b: 2, c: 3)      =>      new:   x = phi(a: 1, b: 2)
  *                                               block: phi(new: x, c: 3)
- */
+ *
+ * If `chosen` is NULL, it takes them all. */
 Block *cfg_gather_preds(Block *block, bool (*chosen)(const Block *, const void *),
                         const void *data);
 

@@ -319,7 +319,7 @@ Block *cfg_gather_preds(Block *block, bool (*chosen)(const Block *, const void *
     Module *module = block->function->module;
     WordList preds = {0}; /* from the last, so that removing one does not move the others */
     for (uint32_t i = block->preds.count; i-- > 0;) {
-        if (chosen(block_pred(block, i), data))
+        if (!chosen || chosen(block_pred(block, i), data))
             VEC_PUSH(module->scratch, preds, i);
     }
     Block *via = block_create(block->function, block->prev);

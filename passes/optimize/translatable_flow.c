@@ -36,18 +36,12 @@ static bool is_wrapped(const Block *header)
            outer->merge->first->opcode != SpvOpPhi;
 }
 
-static bool is_any_block(const Block *block, const void *unused)
-{
-    (void)block, (void)unused;
-    return true;
-}
-
 static void wrap_switch(Module *module, Block *header)
 {
     separate_merge_from_loop(header);
     Block *merge = header->merge;
     Block *inner = cfg_split_before(header->last);
-    cfg_set_merge(inner, cfg_gather_preds(merge, is_any_block, NULL), NULL);
+    cfg_set_merge(inner, cfg_gather_preds(merge, NULL, NULL), NULL);
     cfg_set_merge(header, merge, NULL);
     EACH_PHI(phi, merge) /* it would be the inner phi's only user, and inside the wrapper */
         replace_value(module, phi, inst_arg(phi, 0));

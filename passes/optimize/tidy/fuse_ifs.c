@@ -174,19 +174,12 @@ static bool can_nest(const Fork *first, uint32_t arm)
            !block_control(first->header) && can_nest_deeper(second);
 }
 
-static bool is_any_block(const Block *block, const void *data)
-{
-    (void)block;
-    (void)data;
-    return true;
-}
-
 /* Returns whether the inner if is left with a constant condition, as where the phi was a flag. */
 static bool nest(const Fork *first, uint32_t arm)
 {
     Block *second = first->merge, *end = second->merge;
     bool is_decided = inst_is_constant(inst_arg(second->first, first->places[!arm]));
-    cfg_set_merge(second, cfg_gather_preds(end, is_any_block, NULL), NULL);
+    cfg_set_merge(second, cfg_gather_preds(end, NULL, NULL), NULL);
     cfg_set_merge(first->header, end, NULL);
     cfg_redirect(first->header, arm, end);
     cfg_join_successor(block_pred(second, 0));
