@@ -241,6 +241,14 @@ Inst *type_element_at(const Inst *type, const Inst *index)
     return uniform_element(type);
 }
 
+Inst *chain_container(const Inst *chain)
+{
+    Inst *type = type_pointee(inst_arg(chain, 0)->type);
+    for (uint32_t i = 1; type && i + 1 < chain->operand_count; i++)
+        type = type_element_at(type, inst_arg(chain, i));
+    return type;
+}
+
 Inst *type_without_arrays(Inst *type)
 {
     while (type_is_array(type))

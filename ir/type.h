@@ -160,6 +160,8 @@ uint32_t type_element_count(const Inst *type);
 Inst *type_element(const Inst *type, uint32_t index); /* NULL if it has no such part */
 /* The part that an access chain's index selects; NULL if it selects none. */
 Inst *type_element_at(const Inst *type, const Inst *index);
+/* The composite that an access chain's last index selects from; NULL if its indices do not fit. */
+Inst *chain_container(const Inst *chain);
 Inst *type_without_arrays(Inst *type);
 
 /* 8- and 16-bit types without their arithmetic capability are only loaded, stored and converted:

@@ -194,10 +194,8 @@ static void watch_matrix(Watcher *w, const Inst *inst)
         inst->operand_count < layout_at + 2)
         return;
     uint32_t last = chain->operand_count - 1;
-    const Inst *array = type_pointee(inst_arg(chain, 0)->type);
-    for (uint32_t i = 1; i < last; i++)
-        array = type_element_at(array, inst_arg(chain, i));
-    Inst *length = type_is_array(array) ? build_length(b, chain, last, array) : NULL;
+    const Inst *array = chain_container(chain);
+    Inst *length = array && type_is_array(array) ? build_length(b, chain, last, array) : NULL;
     if (!length)
         return;
     Inst *stride = build_to_u32(b, inst_arg(inst, layout_at + 1));

@@ -120,9 +120,7 @@ static void strip_pointer_strides(Module *module)
 static uint32_t stride_at(Layouts *layouts, const Inst *pointer, LayoutRule rule)
 {
     if (inst_is_access_chain(pointer) && pointer->operand_count > 1) {
-        const Inst *parent = type_pointee(inst_arg(pointer, 0)->type);
-        for (uint32_t i = 1; i + 1 < pointer->operand_count && parent; i++)
-            parent = type_element_at(parent, inst_arg(pointer, i));
+        const Inst *parent = chain_container(pointer);
         if (parent && type_is_array(parent))
             return parent->array_stride;
     }

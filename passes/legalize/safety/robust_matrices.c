@@ -76,12 +76,8 @@ static uint32_t bits_of_number(Module *module, Inst *pointer, Inst *type)
 /* The array that the chain's last index selects from. */
 static Inst *indexed_array(Module *module, Inst *chain)
 {
-    Inst *type = NULL;
-    if (inst_is_access_chain(chain) && chain->operand_count > 1) {
-        type = type_pointee(inst_arg(chain, 0)->type);
-        for (uint32_t i = 1; i + 1 < chain->operand_count; i++)
-            type = type_element_at(type, inst_arg(chain, i));
-    }
+    bool has_index = inst_is_access_chain(chain) && chain->operand_count > 1;
+    Inst *type = has_index ? chain_container(chain) : NULL;
     if (!type || !type_is_array(type))
         refuse_access(module, chain, "a cooperative load or store is not seen to index an array");
     return type;

@@ -24,9 +24,7 @@ typedef struct Combiner {
 static Inst *parent_type(const Combiner *c, const Inst *chain)
 {
     const Inst *variable = inst_arg(chain, 0);
-    Inst *type = type_pointee(variable->type);
-    for (uint32_t i = 1; i + 1 < chain->operand_count; i++)
-        type = type_element_at(type, inst_arg(chain, i));
+    Inst *type = chain_container(chain);
     if (!type_can_merge(c->module, type) || (type->contents & CONTAINS_OTHER))
         return NULL;
     switch (variable_storage(variable)) {
