@@ -155,6 +155,12 @@ static inline bool type_is_signed(const Inst *scalar)
     return scalar->opcode == SpvOpTypeInt && inst_literal(scalar, 1);
 }
 
+/* Of a number, or of all the lanes of a vector of numbers. */
+static inline uint32_t type_total_width(Inst *type)
+{
+    return type_lanes(type) * type_width(type_scalar(type));
+}
+
 /* The members, elements, columns or components; 0 if that is not known or it has none. */
 uint32_t type_element_count(const Inst *type);
 Inst *type_element(const Inst *type, uint32_t index); /* NULL if it has no such part */

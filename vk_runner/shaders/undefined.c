@@ -159,11 +159,6 @@ static void watch_texel(Watcher *w, const Inst *texel_pointer)
     report_if(w, build_test(b, SpvOpUGreaterThanEqual, coordinate, extent), UNDEFINED_INDEX);
 }
 
-static uint32_t bits_of(Inst *number)
-{
-    return type_lanes(number) * type_width(type_scalar(number));
-}
-
 /* How far past its pointer a cooperative matrix ends, in elements of the array. It lies in lines,
  * which are its rows or its columns. This is worked out apart from --graphics-robust-access, so
  * that one mistake cannot both cause a difference and excuse it. */
@@ -178,10 +173,10 @@ static Inst *build_matrix_reach(Builder *b, const Inst *matrix, Inst *element, I
     Inst *by_rows = build_test_bits(b, SpvOpIEqual, layout, SpvCooperativeMatrixLayoutRowMajorKHR);
     Inst *lines = build3(b, SpvOpSelect, u32, by_rows, rows, columns);
     Inst *line_bits = build2(b, SpvOpIMul, u32, build3(b, SpvOpSelect, u32, by_rows, columns, rows),
-                             const_u32(module, bits_of(inst_arg(matrix, 0))));
+                             const_u32(module, type_total_width(inst_arg(matrix, 0))));
     Inst *last_line = build2(b, SpvOpIMul, u32, build2(b, SpvOpISub, u32, lines, one), stride);
     Inst *last_in_line = build2(b, SpvOpUDiv, u32, build2(b, SpvOpISub, u32, line_bits, one),
-                                const_u32(module, bits_of(element)));
+                                const_u32(module, type_total_width(element)));
     return build2(b, SpvOpIAdd, u32, last_line, last_in_line);
 }
 

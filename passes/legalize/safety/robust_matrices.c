@@ -70,7 +70,7 @@ static uint32_t bits_of_number(Module *module, Inst *pointer, Inst *type)
     Inst *scalar = type_scalar(type);
     if (scalar->opcode != SpvOpTypeInt && scalar->opcode != SpvOpTypeFloat)
         refuse_access(module, pointer, "a cooperative load or store is not of numbers");
-    return type_lanes(type) * type_width(scalar);
+    return type_total_width(type);
 }
 
 /* The array that the chain's last index selects from. */
