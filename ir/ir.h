@@ -398,6 +398,12 @@ static inline Function *call_target(const Inst *call)
     return inst_arg(call, 0)->function;
 }
 
+/* The parameter that receives this argument of a call. */
+static inline Inst *call_parameter(const Operand *argument)
+{
+    return call_target(argument->user)->params.items[use_index(argument) - 1];
+}
+
 static inline SpvStorageClass variable_storage(const Inst *variable)
 {
     return (SpvStorageClass)inst_literal(variable, 0);

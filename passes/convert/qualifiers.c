@@ -71,7 +71,7 @@ static void follow(Tracer *t, const Operand *use, uint32_t qualifiers)
 {
     Inst *user = use->user;
     if (user->opcode == SpvOpFunctionCall && use_index(use) > 0)
-        qualify(t, call_target(user)->params.items[use_index(use) - 1], qualifiers);
+        qualify(t, call_parameter(use), qualifiers);
     else if (user->opcode == SpvOpReturnValue)
         qualify(t, &user->block->function->def, qualifiers);
     else if (user->opcode == SpvOpStore && use_index(use) == 1)

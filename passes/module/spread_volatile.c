@@ -30,7 +30,7 @@ static Inst *passed_pointer(const Operand *use)
 {
     Inst *user = use->user;
     if (user->opcode == SpvOpFunctionCall)
-        return call_target(user)->params.items[use_index(use) - 1];
+        return call_parameter(use);
     return type_is_pointer(user->type) ? user : NULL;
 }
 

@@ -112,7 +112,7 @@ static Inst *next_name(const Operand *use)
 {
     Inst *user = use->user;
     if (user->opcode == SpvOpFunctionCall)
-        return call_target(user)->params.items[use_index(use) - 1];
+        return call_parameter(use);
     bool is_empty_chain = inst_is_access_chain(user) && user->operand_count == 1;
     return user->opcode == SpvOpCopyObject || is_empty_chain ? user : NULL;
 }
