@@ -9,11 +9,14 @@
 
 #define WHOLE_VARIABLE UINT32_MAX
 
-/* A builtin is a variable, or a member of the block in one. */
-typedef struct Builtin {
-    Inst *variable; /* NULL: the entry point has none */
-    uint32_t member;
-} Builtin;
+/* A variable, or one member of the block in it. */
+typedef struct VariablePart {
+    Inst *variable;
+    uint32_t member; /* or WHOLE_VARIABLE */
+} VariablePart;
+
+/* Where a builtin is. The variable is NULL if the entry point has none. */
+typedef VariablePart Builtin;
 
 Builtin find_builtin(const EntryPoint *entry, SpvStorageClass storage, SpvBuiltIn builtin);
 

@@ -18,11 +18,11 @@ Builtin require_builtin(EntryPoint *entry, SpvStorageClass storage, SpvBuiltIn b
     return found;
 }
 
-Inst *build_builtin_pointer(Builder *b, Builtin builtin)
+Inst *build_part_pointer(Builder *b, VariablePart part)
 {
-    if (builtin.member == WHOLE_VARIABLE)
-        return builtin.variable;
-    return build_member_chain(b, builtin.variable, builtin.member);
+    if (part.member == WHOLE_VARIABLE)
+        return part.variable;
+    return build_member_chain(b, part.variable, part.member);
 }
 
 void set_binding(Module *module, Inst *variable, Binding binding)

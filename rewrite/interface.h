@@ -6,7 +6,7 @@
 
 /* Vulkan forbids a second declaration in one interface, so this adds one only if there is none. */
 Builtin require_builtin(EntryPoint *entry, SpvStorageClass storage, SpvBuiltIn builtin, Inst *type);
-Inst *build_builtin_pointer(Builder *b, Builtin builtin);
+Inst *build_part_pointer(Builder *b, VariablePart part);
 
 void set_binding(Module *module, Inst *variable, Binding binding);
 /* Refuses if the binding is taken, which Khronos' validator would not notice. */

@@ -76,7 +76,7 @@ bool port_is_mask_word(const Port *port)
 
 static Inst *first_word_pointer(Builder *b, Builtin mask)
 {
-    Inst *pointer = build_builtin_pointer(b, mask);
+    Inst *pointer = build_part_pointer(b, mask);
     return type_is_array(type_pointee(pointer->type)) ? build_member_chain(b, pointer, 0) : pointer;
 }
 

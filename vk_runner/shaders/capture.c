@@ -40,7 +40,7 @@ static void size_points(Records *r, SpvExecutionMode makes_points, SpvCapability
     module_add_capability(module, capability);
     Inst *one = const_f32(module, 1);
     Builtin size = require_builtin(entry, SpvStorageClassOutput, SpvBuiltInPointSize, one->type);
-    build_store(&r->b, build_builtin_pointer(&r->b, size), one);
+    build_store(&r->b, build_part_pointer(&r->b, size), one);
 }
 
 /* Each patch has a record for each vertex, and a last one for what belongs to the whole patch. */

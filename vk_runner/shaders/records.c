@@ -204,7 +204,7 @@ void supply_varying(Records *r, const Varying *input, Inst *vertex)
 Inst *build_input(Records *r, SpvBuiltIn builtin, Inst *type)
 {
     Builtin input = require_builtin(r->interface->entry, SpvStorageClassInput, builtin, type);
-    return build_load(&r->b, build_builtin_pointer(&r->b, input));
+    return build_load(&r->b, build_part_pointer(&r->b, input));
 }
 
 Inst *build_id(Records *r, SpvBuiltIn builtin)

@@ -15,7 +15,7 @@ static bool stores_to_resource(const Inst *inst)
 
 static Inst *build_invocation_number(Builder *b, Builtin builtin, const uint32_t extent[3])
 {
-    Inst *id = build_load(b, build_builtin_pointer(b, builtin));
+    Inst *id = build_load(b, build_part_pointer(b, builtin));
     Inst *number = const_u32(b->module, 0);
     for (uint32_t axis = 3; axis-- > 0;)
         number = build_multiply_add(b, number, const_u32(b->module, extent[axis]),

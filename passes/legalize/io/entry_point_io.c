@@ -59,7 +59,7 @@ static Inst *load_output(Builder *b, Output output)
     Builtin place = {output.port->shadow, output.member};
     if (port_is_mask_word(output.port))
         return load_mask_word(b, place);
-    return build_load(b, build_builtin_pointer(b, place));
+    return build_load(b, build_part_pointer(b, place));
 }
 
 static Inst *outputs_type(Module *module, const Inner *inner)
@@ -227,7 +227,7 @@ static bool holds_distances(Output output)
 /* In Metal the distances are a plain array, which cannot be assigned whole. */
 static void store_output(Builder *b, Output output, Inst *value)
 {
-    Inst *pointer = build_builtin_pointer(b, (Builtin){output.port->variable, output.member});
+    Inst *pointer = build_part_pointer(b, (VariablePart){output.port->variable, output.member});
     value = convert_value(b, value, type_pointee(pointer->type));
     uint32_t count = type_is_array(value->type) ? type_element_count(value->type) : 0;
     if (!count || count > MAX_DISTANCES || !holds_distances(output)) {
@@ -322,7 +322,7 @@ static void store_point_size(Canonicalizer *c, Builder *b, const Wrapper *wrappe
     Inst *home = written_home(c, wrapper, size);
     Builder first = builder_at_start(wrapper->call->block);
     b = home ? &first : b;
-    Inst *pointer = build_builtin_pointer(b, (Builtin){home ? home : size.variable, size.member});
+    Inst *pointer = build_part_pointer(b, (Builtin){home ? home : size.variable, size.member});
     build_store(b, pointer, const_f32(module, 1));
 }
 

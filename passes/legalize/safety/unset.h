@@ -10,13 +10,7 @@ void zero_unset_globals(Module *module);    /* unset_globals.c: Private and Outp
 
 /* --- zero_variables.c --- */
 
-/* A variable, or one member of the block in it. */
-typedef struct Part {
-    Inst *variable;
-    uint32_t member; /* or WHOLE_VARIABLE */
-} Part;
-
-typedef VEC(Part) PartList;
+typedef VEC(VariablePart) PartList;
 
 /* False for ray queries and hit objects, which their own instructions set up. */
 bool type_holds_values(Inst *type);

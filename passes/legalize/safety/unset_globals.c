@@ -121,7 +121,7 @@ static void note_sure_stores(const Zeroer *z, Function *function, Map *set)
     }
 }
 
-static bool is_set(const Map *set, Part part)
+static bool is_set(const Map *set, VariablePart part)
 {
     return map_get2(set, part.variable, WHOLE_VARIABLE) ||
            map_get2(set, part.variable, part.member);
@@ -150,10 +150,10 @@ static void add_output_parts(Zeroer *z, const EntryPoint *entry, Inst *variable,
     if (type->flags & STRUCT_BLOCK) {
         for (uint32_t i = 0; i < type->operand_count; i++) {
             if (wanted & member_bits(i))
-                VEC_PUSH(scratch, *parts, ((Part){variable, i}));
+                VEC_PUSH(scratch, *parts, ((VariablePart){variable, i}));
         }
     } else if (wanted) {
-        VEC_PUSH(scratch, *parts, ((Part){variable, WHOLE_VARIABLE}));
+        VEC_PUSH(scratch, *parts, ((VariablePart){variable, WHOLE_VARIABLE}));
     }
 }
 
@@ -172,7 +172,7 @@ static PartList own_outputs(Zeroer *z, const EntryPoint *entry)
         if (is_candidate(variable))
             add_output_parts(z, entry, variable, &parts);
         else if (entry->model == SpvExecutionModelGeometry && variable_initializer(variable))
-            VEC_PUSH(z->module->scratch, parts, ((Part){variable, WHOLE_VARIABLE}));
+            VEC_PUSH(z->module->scratch, parts, ((VariablePart){variable, WHOLE_VARIABLE}));
     }
     return parts;
 }
@@ -275,7 +275,7 @@ static void zero_entry_point(Zeroer *z, EntryPoint *entry)
     InstList globals =
         z->has_privates ? call_tree_globals(z->calls, entry->function) : (InstList){0};
     EACH(Inst, global, globals) {
-        Part whole = {global, WHOLE_VARIABLE};
+        VariablePart whole = {global, WHOLE_VARIABLE};
         if (is_candidate(global) && variable_storage(global) == SpvStorageClassPrivate &&
             map_get(&z->read, global) && !is_set(&set, whole) &&
             !try_null_initializer(module, global))

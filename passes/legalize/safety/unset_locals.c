@@ -98,7 +98,7 @@ void zero_unset_locals(Function *function)
     EACH(Inst, variable, variables) {
         if (may_be_read_unset(function, NOTE(Local, notes, variable), &steps_left) &&
             !try_null_initializer(module, variable))
-            VEC_PUSH(module->scratch, to_store, ((Part){variable, WHOLE_VARIABLE}));
+            VEC_PUSH(module->scratch, to_store, ((VariablePart){variable, WHOLE_VARIABLE}));
     }
     zero_at_start(function, &to_store);
 }

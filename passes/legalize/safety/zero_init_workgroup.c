@@ -255,7 +255,7 @@ static void clear_entry_point(EntryPoint *entry, const InstList *variables, Inst
                  .sweep_by_instances = empty};
     Builtin index = require_builtin(entry, SpvStorageClassInput, SpvBuiltInLocalInvocationIndex,
                                     type_u32(module));
-    Inst *invocation = build_load(&c.b, build_builtin_pointer(&c.b, index));
+    Inst *invocation = build_load(&c.b, build_part_pointer(&c.b, index));
     /* The function's DebugFunctionDefinition must stay in its first block. */
     invocation->debug_records = c.b.before->debug_records;
     c.b.before->debug_records = NULL;

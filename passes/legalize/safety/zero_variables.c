@@ -3,6 +3,7 @@
 #include "ir/cfg.h"
 #include "ir/constant.h"
 #include "passes/legalize/safety/unset.h"
+#include "rewrite/interface.h"
 #include "rewrite/zeros.h"
 
 /* For one variable. A type can unfold exponentially. */
@@ -71,10 +72,6 @@ void zero_at_start(Function *function, const PartList *parts)
     const Inst *last_variable = block_body(first)->prev;
     for (uint32_t i = parts->count; i-- > 0;) {
         Builder b = builder_before(last_variable ? last_variable->next : first->first);
-        Part part = parts->items[i];
-        Inst *pointer = part.member == WHOLE_VARIABLE
-                            ? part.variable
-                            : build_member_chain(&b, part.variable, part.member);
-        store_zeros(&b, pointer, &(uint32_t){0});
+        store_zeros(&b, build_part_pointer(&b, parts->items[i]), &(uint32_t){0});
     }
 }

@@ -54,7 +54,7 @@ static void clamp_at(Departure departure, DepthRange range)
 {
     Builder b = builder_before(departure.inst);
     Module *module = b.module;
-    Inst *pointer = build_builtin_pointer(&b, departure.output);
+    Inst *pointer = build_part_pointer(&b, departure.output);
     Inst *depth = build_load(&b, pointer);
     if (depth->type != type_float(module, 32))
         context_fail(module->context, FAILURE_REFUSED, "%s must be a 32-bit float",

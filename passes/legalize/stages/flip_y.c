@@ -162,7 +162,7 @@ static void flip_at_departures(Module *module, SpvBuiltIn builtin)
     for (uint32_t i = 0; i < departures.count; i++) {
         Departure departure = departures.items[i];
         Builder b = builder_before(departure.inst);
-        Inst *pointer = build_builtin_pointer(&b, departure.output);
+        Inst *pointer = build_part_pointer(&b, departure.output);
         Inst *position = build_load(&b, pointer);
         build_store(&b, pointer, build_flipped(&b, position));
         if (emits_vertex(departure.inst)) {

@@ -154,7 +154,7 @@ static void note_start(Lowering *l, EntryPoint *entry)
     Builtin builtin = require_builtin(entry, SpvStorageClassInput, SpvBuiltInHelperInvocation,
                                       type_bool(l->module));
     Builder b = builder_at_start(entry->function->first);
-    Inst *is_helper = build_load(&b, build_builtin_pointer(&b, builtin));
+    Inst *is_helper = build_load(&b, build_part_pointer(&b, builtin));
     build_store(&b, started_as_helper(l), is_helper);
 }
 
